@@ -1,0 +1,3 @@
+"""Trimtab's library."""
+
+__version__ = "1.0.0"

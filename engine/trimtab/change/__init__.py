@@ -1,0 +1,1 @@
+"""Impact, budgets, plans, edits and diffs."""

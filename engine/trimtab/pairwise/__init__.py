@@ -1,0 +1,1 @@
+"""Judgments, priorities and consistency."""

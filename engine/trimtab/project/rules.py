@@ -1,0 +1,45 @@
+"""Load and list the rules."""
+
+from os import PathLike
+from pathlib import Path
+
+import msgspec
+
+from trimtab.rules import Rule, Rules, load_rules
+
+__all__ = [
+    "Location",
+    "Rule",
+    "RuleListing",
+    "Rules",
+    "RulesArgument",
+    "list_rules",
+    "load_rules",
+    "rules_for",
+]
+
+Location = str | PathLike[str]
+RulesArgument = Rules | Location | None
+"""Rules to use as they are, or a file to lay over the folder's, or nothing for the folder's own."""
+
+
+class RuleListing(msgspec.Struct, frozen=True):
+    """The rules in force, and where each value comes from."""
+
+    rules: tuple[Rule, ...]
+    notes: tuple[str, ...]
+
+
+def rules_for(path: Location | None, rules: RulesArgument = None) -> Rules:
+    """The rules that apply to a folder, or to a table: those beside it, else the working folder's."""
+    if isinstance(rules, Rules):
+        return rules
+    if path is None or Path(path).is_dir():
+        return load_rules(path, rules)
+    beside = Path(path).parent
+    return load_rules(beside if (beside / ".trimtab").is_dir() else Path(), rules)
+
+
+def list_rules(folder: Location = ".", *, rules: RulesArgument = None) -> RuleListing:
+    """Every rule in force in a folder."""
+    return RuleListing(tuple(rules_for(folder, rules).listed.values()), ())

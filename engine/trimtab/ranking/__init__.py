@@ -1,0 +1,1 @@
+"""Boards, scores, ranks and weight perturbation."""

@@ -1,0 +1,80 @@
+"""A board: gaps, criteria, and a score for each cell."""
+
+from typing import Literal
+
+import msgspec
+
+Method = Literal["sum", "product"]
+Scaling = Literal["none", "minmax"]
+Reading = Literal["hold", "rescale-all"]
+
+
+class Criterion(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What gaps are scored on. Without a `scale`, one is inferred from the scores."""
+
+    name: str
+    weight: float
+    cost: bool = False
+    scale: tuple[float, float] | None = None
+    description: str = ""
+    computed: Literal["sessions"] | None = None
+    """Set when the scores come from the gaps' intended changes rather than from people."""
+
+
+class IntendedChange(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The change to the stack that would close a gap."""
+
+    kind: Literal["change", "rename", "replace", "split", "remove"]
+    asset: str
+    magnitude: str = ""
+    successors: tuple[str, ...] = ()
+    direction: str = ""
+    source: str = ""
+
+
+class Gap(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Something worth working on, with its scores by criterion name. A missing score has no key."""
+
+    id: str
+    title: str = ""
+    description: str = ""
+    domain: str = ""
+    source: str = ""
+    evidence: str = ""
+    context: str = ""
+    assets: tuple[str, ...] = ()
+    incomplete: bool = False
+    """Marked so by a person. A gap that lacks a required field is incomplete too."""
+    scores: dict[str, float] = {}
+    rationales: dict[str, str] = {}
+    changes: tuple[IntendedChange, ...] = ()
+    finding: str = ""
+    """The key of the finding that it came from, so that no finding becomes two gaps."""
+    closed: str = ""
+    """Why it is done. A closed gap stays on the board, unranked."""
+
+    @property
+    def name(self) -> str:
+        return self.title or self.id
+
+
+class Board(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Gaps in input order. An option that is None takes its default from the rules."""
+
+    criteria: tuple[Criterion, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    title: str = ""
+    method: Method | None = None
+    scaling: Scaling | None = None
+    per: str | None = None
+    """The size that the weighted sum is divided by: a key of each gap's scores, and not a criterion."""
+    customary: Literal["RICE", "ICE", "WSJF"] | None = None
+    """Show totals as that scheme does (the plain product, or the plain sum over the size)."""
+    renormalize: Reading | None = None
+    top: int | None = None
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The names that a gap needs a score for."""
+        names = tuple(criterion.name for criterion in self.criteria)
+        return names if self.per is None else (*names, self.per)

@@ -1,0 +1,1 @@
+"""From findings to gaps to plans, the best next session, and minutes."""

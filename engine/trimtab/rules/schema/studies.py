@@ -1,0 +1,7 @@
+"""Rules for sensitivity studies."""
+
+from trimtab.rules.schema.base import Section
+
+
+class StudyRules(Section, frozen=True, kw_only=True):
+    pass

@@ -1,0 +1,7 @@
+"""Rules for reading tables."""
+
+from trimtab.rules.schema.base import Section
+
+
+class TableRules(Section, frozen=True, kw_only=True):
+    pass

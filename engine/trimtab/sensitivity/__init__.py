@@ -1,0 +1,1 @@
+"""One study runner, and a module for each subject."""

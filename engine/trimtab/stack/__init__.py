@@ -1,0 +1,1 @@
+"""Trees, assets, references and health."""

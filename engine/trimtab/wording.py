@@ -1,0 +1,56 @@
+"""How names, counts and numbers are put into sentences."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+# Control characters but for the tab and the line feed, direction overrides, and lone surrogates.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_BREAKS = re.compile(r"[ ]*[\t\r\n][ \t\r\n]*")
+_CONTROL_PICTURES = 0x2400
+
+
+def harmless(text: str) -> str:
+    """The text with every character that could steer a terminal replaced by a visible one."""
+    return _UNSAFE.sub(
+        lambda match: chr(_CONTROL_PICTURES + ord(match[0])) if match[0] < " " else "\ufffd",
+        text.replace("\r\n", "\n"),
+    )
+
+
+def one_line(text: str) -> str:
+    """Harmless text without tabs or line breaks, for a cell or a title."""
+    return text if text.isprintable() else harmless(_BREAKS.sub(" ", text))
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    """`1 gap`, `1,200 gaps`, `2 criteria`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(words: Sequence[str], *, last: str = "and", most: int | None = None) -> str:
+    """`a, b and c`; with `most`, the rest become `and 4 more`."""
+    if most is not None and len(words) > most + 1:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def figure(value: float) -> str:
+    """A number as a person would type it: no trailing zeros and no rounding noise."""
+    return f"{value + 0.0:.12g}"
+
+
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that a mistyped word most likely meant, if any is close."""
+    from difflib import get_close_matches
+
+    folded = {choice.casefold(): choice for choice in choices}
+    close = get_close_matches(word.casefold(), folded, n=1)
+    return folded[close[0]] if close else None
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """The way out after an unknown name: the nearest choice, or else the choices."""
+    known = list(choices)
+    if close := nearest(word, known):
+        return f"Did you mean {close}?"
+    return f"Use {listing(known, last='or', most=12)}." if known else ""

@@ -1,0 +1,1 @@
+"""The files in `.trimtab/`, all writing, and undo."""

@@ -1,0 +1,1 @@
+"""Everything in Trimtab that talks to a terminal. Not a public interface."""

@@ -1,0 +1,29 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+rules_option = click.option(
+    "--rules", type=click.Path(path_type=Path), metavar="FILE", help="Rules to lay over the team's."
+)
+debug_option = click.option(
+    "--debug", is_flag=True, expose_value=False, help="Show the traceback of an error."
+)
+stack_option = click.option(
+    "--stack",
+    type=click.Path(path_type=Path),
+    default=".",
+    metavar="DIR",
+    help="The stack's root (default .).",
+)
+_json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def shared_options(command: F) -> F:
+    """Add --json, --rules and --debug. The command receives `as_json` and `rules`, a path or None."""
+    return _json_option(rules_option(debug_option(command)))
