@@ -1,19 +1,32 @@
 """Rules for scoring and planning a change."""
 
-from trimtab.rules.schema.base import Band, Section
+from typing import Literal
+
+from trimtab.rules.schema.base import Band, NotNegative, Positive, PositiveCount, Section
 
 
 class Magnitude(Section, frozen=True, kw_only=True):
-    pass
+    value: NotNegative
+    budget: PositiveCount | Literal["any"]
+    with_dependents: bool
+    meaning: str
+    example: str
 
 
 class Direction(Section, frozen=True, kw_only=True):
-    pass
+    multiplier: Positive
+    meaning: str = ""  # A team's own direction needs only its multiplier.
 
 
 class Gate(Band, frozen=True, kw_only=True):
-    pass
+    meaning: str
+    stepwise: bool
+    approval: bool
 
 
 class PlanRules(Section, frozen=True, kw_only=True):
-    pass
+    cosmetic: tuple[str, ...]
+    interface_magnitude: str
+    migration_magnitude: str
+    default_direction: str
+    no_source: str
