@@ -1,11 +1,18 @@
 """Rules for finding assets and references, and for tiers."""
 
-from trimtab.rules.schema.base import Band, Section
+from typing import Literal
+
+from trimtab.rules.schema.base import Band, Count, Section
 
 
 class ScanRules(Section, frozen=True, kw_only=True):
-    pass
+    interface_keys: tuple[str, ...]
 
 
 class Tier(Band, frozen=True, kw_only=True):
-    pass
+    protocol: str
+    scope: Literal["none", "direct", "stack"]
+    sample: Count
+    deprecation: bool
+    record: bool
+    request: bool

@@ -1,0 +1,79 @@
+"""From what a person typed (a name, `kind:name` or a path) to one asset."""
+
+import os
+import posixpath
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from trimtab.errors import InputError
+from trimtab.stack.model import Asset, Stack
+from trimtab.wording import listing, nearest
+
+_CHOICES_SHOWN = 12
+
+
+def find_asset(stack: Stack, argument: str, *, root: Path | None = None) -> Asset:
+    """The one asset that fits. With the stack's `root`, a path may also be absolute or from here."""
+    fitting = matching(stack, argument, root=root)
+    if len(fitting) == 1:
+        return fitting[0]
+    if fitting:
+        choices = [shortest_argument(stack, asset) for asset in fitting[:_CHOICES_SHOWN]]
+        choices += [f"one of {len(fitting) - len(choices)} more"] * (len(fitting) > len(choices))
+        raise InputError(
+            f"{argument} fits {len(fitting)} assets", remedy=f"Use {listing(choices, last='or')}."
+        )
+    known = [name for asset in stack.assets for name in asset.names]
+    close = nearest(argument, stack.by_id) if "/" in argument.strip("/") else None
+    close = close or nearest(argument.rpartition(":")[2], known)
+    remedy = f"Did you mean {close}?" if close else "See the assets with trimtab scan."
+    raise InputError(f"there is no asset {argument}", remedy=remedy)
+
+
+def matching(stack: Stack, argument: str, *, root: Path | None = None) -> Sequence[Asset]:
+    """The assets that fit best: by exact path, by name, by another of their names, then more loosely."""
+    text = argument.strip()
+    path = posixpath.normpath(text.replace("\\", "/"))
+    if path in stack.by_id:
+        return [stack.by_id[path]]
+    kind, _, rest = text.partition(":")
+    of_kind = [asset for asset in stack.assets if asset.kind == kind]
+    found = (_named(of_kind, rest) if rest else []) or _named(stack.assets, text.lstrip("/@$"))
+    found = found or _at(stack, path)
+    if not found and root is not None and "\0" not in text:
+        real, top = Path(os.path.realpath(text)), Path(os.path.realpath(root))
+        found = _at(stack, real.relative_to(top).as_posix()) if real.is_relative_to(top) else []
+    return found or [asset for asset in stack.assets if asset.id.endswith(f"/{path}")]
+
+
+def shortest_argument(stack: Stack, asset: Asset) -> str:
+    """What to type for this asset and no other."""
+    qualified = f"{asset.namespace}:{asset.name}" if asset.namespace else asset.name
+    tries = (asset.name, f"{asset.kind}:{asset.name}", qualified, f"{asset.kind}:{qualified}")
+    return next((each for each in tries if [a.id for a in matching(stack, each)] == [asset.id]), asset.id)
+
+
+def _named(assets: Sequence[Asset], text: str) -> list[Asset]:
+    folded = text.casefold()
+    tests: tuple[Callable[[Asset], bool], ...] = (
+        lambda asset: asset.name == text,
+        lambda asset: text in asset.names,
+        lambda asset: any(text == f"{asset.namespace}:{name}" for name in asset.names),
+        lambda asset: any(folded == name.casefold() for name in asset.names),
+    )
+    for test in tests:
+        if found := [asset for asset in assets if test(asset)]:
+            # A plugin is often named after its one skill, and nobody means the manifest by that.
+            return [asset for asset in found if asset.kind != "registry"] or found
+    return []
+
+
+def _at(stack: Stack, path: str) -> list[Asset]:
+    if path in stack.owners:
+        return [stack.by_id[stack.owners[path]]]
+    return [
+        asset
+        for asset in stack.assets
+        for main in (asset.id, *asset.links)
+        if path == main or (asset.kind == "skill" and path == posixpath.dirname(main))
+    ]

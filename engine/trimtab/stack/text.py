@@ -1,0 +1,46 @@
+"""A file's bytes as text and back, without loss. Every position in a scan counts characters of this text."""
+
+import codecs
+import hashlib
+
+_WIDE = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+# How far git itself looks for a zero byte.
+_SNIFFED = 8000
+
+
+def _codec(data: bytes) -> tuple[str, str]:
+    if data[:2] in _WIDE and len(data) % 2 == 0:
+        return _WIDE[data[:2]], "surrogatepass"
+    return "utf-8", "surrogateescape"
+
+
+def decode(data: bytes) -> str:
+    """The text, with its byte-order mark, its line ends and even its invalid bytes kept."""
+    return data.decode(*_codec(data))
+
+
+def encode(text: str, like: bytes = b"") -> bytes:
+    """Edited text in the encoding of the bytes that it came from."""
+    return text.encode(*_codec(like))
+
+
+def is_binary(data: bytes) -> bool:
+    return data.find(0, 0, _SNIFFED) >= 0 and _codec(data)[0] == "utf-8"
+
+
+def digest(data: bytes) -> str:
+    """The id that git gives these bytes, so that a folder and a revision share cached work."""
+    hashed = hashlib.sha1(b"blob %d\0" % len(data), usedforsecurity=False)
+    hashed.update(data)
+    return hashed.hexdigest()
+
+
+def valid(text: str) -> str:
+    """The text with a replacement character for each invalid byte, so that it can be stored and shown."""
+    if text.isascii():
+        return text
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return "".join("\ufffd" if "\ud800" <= each <= "\udfff" else each for each in text)
+    return text
