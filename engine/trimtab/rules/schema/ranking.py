@@ -1,19 +1,73 @@
 """Rules for boards, scoring and weight perturbation."""
 
-from trimtab.rules.schema.base import Band, Section
+import math
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+import msgspec
+
+from trimtab.rules.schema.base import Band, Count, Family, Fault, Positive, PositiveCount, Section, Share
+
+GapField = Literal["id", "title", "description", "domain", "source", "evidence", "context", "assets"]
+_Correlation = Annotated[float, msgspec.Meta(ge=-1, le=1)]
+_Step = Annotated[float, msgspec.Meta(gt=0, le=1)]
+_Tolerance = Annotated[float, msgspec.Meta(ge=0, lt=1)]
+_Several = Annotated[int, msgspec.Meta(ge=2)]
 
 
-class BoardRules(Section, frozen=True, kw_only=True):
-    pass
+class StartingCriterion(Section, frozen=True, kw_only=True):
+    name: Annotated[str, msgspec.Meta(min_length=1)]
+    weight: Share
+    cost: bool = False
 
 
-class ScoringRules(Section, frozen=True, kw_only=True):
-    pass
+class BoardRules(Family, frozen=True, kw_only=True):
+    criteria: tuple[StartingCriterion, ...]
+    scale: tuple[float, float]
+    inferred_scales: tuple[tuple[float, float], ...]
+    required_fields: tuple[GapField, ...]
+    min_gaps: _Several
+    max_criteria: _Several
+
+    def faults(self) -> Iterator[Fault]:
+        for key, scales in (("scale", [self.scale]), ("inferred_scales", self.inferred_scales)):
+            if any(low >= high for low, high in scales):
+                yield key, "a scale does not rise", "Give the lowest score first, as in [1, 5]."
+        if len({criterion.name for criterion in self.criteria}) < len(self.criteria):
+            yield "criteria", "a name is used twice", "Give each criterion its own name."
+        total = math.fsum(criterion.weight for criterion in self.criteria)
+        if not math.isclose(total, 1):
+            yield "criteria", f"the weights sum to {total:.12g}", "Make them sum to 1."
+
+
+class ScoringRules(Family, frozen=True, kw_only=True):
+    method: Literal["sum", "product"]
+    scaling: Literal["none", "minmax"]
+    tie_tolerance: _Tolerance
+    weight_tolerance: _Tolerance
+    dominance_top: Count
+    disagreement: Positive
+
+    def faults(self) -> Iterator[Fault]:
+        if self.method == "product" and self.scaling == "minmax":
+            yield (
+                "scaling",
+                "min-max scaling makes zeros, which a product cannot take",
+                "Keep one of the two.",
+            )
 
 
 class PerturbationRules(Section, frozen=True, kw_only=True):
-    pass
+    step: _Step
+    renormalize: Literal["hold", "rescale-all"]
+    min_scenarios: Annotated[int, msgspec.Meta(ge=4)]
+    large_move: PositiveCount
+    top: PositiveCount
+    what_if_step: _Step
 
 
 class Verdict(Band, frozen=True, kw_only=True):
-    pass
+    start: _Correlation | None = msgspec.field(name="from", default=None)
+    above: _Correlation | None = None
+    mark: str
+    steady: bool
