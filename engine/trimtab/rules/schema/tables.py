@@ -1,7 +1,90 @@
 """Rules for reading tables."""
 
-from trimtab.rules.schema.base import Section
+from collections.abc import Iterator
+from typing import Annotated
+
+import msgspec
+
+from trimtab.rules.schema.base import Family, Fault, NotNegative, Positive, PositiveCount, Section, Share
+
+Words = tuple[str, ...]
 
 
-class TableRules(Section, frozen=True, kw_only=True):
-    pass
+class TableLimits(Section, frozen=True, kw_only=True):
+    bytes: PositiveCount
+    unpacked_bytes: PositiveCount
+    line_characters: PositiveCount
+    rows: PositiveCount
+    columns: PositiveCount
+    cells: PositiveCount
+    tables: PositiveCount
+    depth: Annotated[int, msgspec.Meta(ge=1, le=200)]
+
+
+class Headings(Section, frozen=True, kw_only=True):
+    id: Words
+    title: Words
+    numbering: Words
+    weight: Words
+    criteria: Words
+    direction: Words
+    scale: Words
+    total: Words
+    derived: Words
+    rank: Words
+    summary: Words
+    aside: Words
+    rationale: Words
+    score: Words
+    weighted: Words
+    fields: dict[str, Words]
+
+
+class Marks(Section, frozen=True, kw_only=True):
+    cost: Words
+    benefit: Words
+    cost_like: Words
+    missing: Words
+    incomplete: Words
+    full_stars: str
+    empty_stars: str
+    units: Words
+    multiples: dict[str, Positive]
+
+
+class Scheme(Section, frozen=True, kw_only=True):
+    factors: dict[str, Words]
+    divisor: Words
+    subtotal: Words
+    percent: Words
+    words: dict[str, dict[str, float]]
+
+
+class Schemes(Section, frozen=True, kw_only=True):
+    RICE: Scheme
+    ICE: Scheme
+    WSJF: Scheme
+
+
+class TableRules(Family, frozen=True, kw_only=True):
+    separators: tuple[Annotated[str, msgspec.Meta(min_length=1, max_length=1)], ...]
+    encodings: Words
+    sample_rows: Annotated[int, msgspec.Meta(ge=3)]
+    score_share: Share
+    range_ratio: Annotated[float, msgspec.Meta(gt=1)]
+    total_tolerance: NotNegative
+    limits: TableLimits
+    headings: Headings
+    marks: Marks
+    score_words: dict[str, dict[str, float]]
+    schemes: Schemes
+    trials: dict[str, Words]
+
+    def faults(self) -> Iterator[Fault]:
+        for name in self.encodings:
+            try:
+                b"a".decode(name, "ignore")
+            except (LookupError, ValueError):
+                yield "encodings", f"{name} is not a text encoding", "Use a name such as cp1252."
+        if not self.separators or set(self.separators) & set('"\r\n'):
+            yield "separators", "these cannot separate cells", "Give at least one; no quote or line end."
