@@ -1,1 +1,1 @@
-"""One study runner, and a module for each subject."""
+"""Sensitivity studies: one runner, and a module for each subject."""
