@@ -47,14 +47,17 @@ class Pillar(Section, frozen=True, kw_only=True):
 
 
 class Trigger(Section, frozen=True, kw_only=True):
+    """Without `kinds`, `keys` or `words`, it proposes no assets."""
+
     label: str
     review: str
     priority: str
     pillars: tuple[str, ...]
     direction: str
-    kinds: tuple[str, ...]
-    keys: tuple[str, ...]
-    words: tuple[str, ...]
+    kinds: tuple[str, ...] = ()
+    keys: tuple[str, ...] = ()
+    unset: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
 
 
 class AlignmentRules(Family, frozen=True, kw_only=True):

@@ -1,0 +1,1 @@
+"""What a stack costs to load, what is weak in it, and how it follows its ecosystem."""

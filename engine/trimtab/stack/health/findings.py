@@ -1,0 +1,179 @@
+"""Everything that is worth a person's attention in a stack, in one shape, so that it can become a gap."""
+
+from collections.abc import Iterator, Mapping
+from typing import Literal
+
+import msgspec
+
+from trimtab.rules import Rules
+from trimtab.stack.health.alignment import Alignment
+from trimtab.stack.health.checkup import Health, Overlap
+from trimtab.stack.health.descriptions import WeakDescription, unwrapped
+from trimtab.stack.model import Problem, Reference, Stack
+from trimtab.wording import count, listing
+
+FindingKind = Literal["budget", "dangling", "fault", "description", "overlap", "unreferenced", "alignment"]
+
+
+class Finding(msgspec.Struct, frozen=True, kw_only=True):
+    """One thing to put right. Its key holds no line number, so it outlives edits around it."""
+
+    key: str
+    kind: FindingKind
+    title: str
+    evidence: str
+    remedy: str
+    assets: tuple[str, ...] = ()
+    file: str = ""
+    line: int = 0
+    rules: tuple[str, ...] = ()
+    """The keys of the rules that make it a finding."""
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+
+def findings(
+    stack: Stack, health: Health, alignments: Mapping[str, Alignment], rules: Rules
+) -> tuple[Finding, ...]:
+    """Every finding once, the worst first: what is over budget or broken, then what is merely weak."""
+    weak = [_description(stack, each) for each in health.descriptions]
+    missing = sum(each.problem == "missing" for each in health.descriptions)
+    found: dict[str, Finding] = {}
+    for finding in (
+        *_over_budget(health, rules),
+        *(dangling_finding(stack, reference) for reference in stack.dangling),
+        *(_fault(stack, problem) for problem in stack.problems if problem.code != "description"),
+        *weak[:missing],
+        *_alignment_due(health),
+        *(alignment_finding(name, each, rules) for name, each in alignments.items() if each.is_open),
+        *(_overlap(stack, overlap) for overlap in health.overlaps),
+        *weak[missing:],
+        *(_unreferenced(stack, asset) for asset in health.unreferenced),
+    ):
+        found.setdefault(finding.key, finding)
+    return tuple(found.values())
+
+
+def dangling_finding(stack: Stack, reference: Reference) -> Finding:
+    guess = f"Did you mean {reference.nearest}? " if reference.nearest else ""
+    return Finding(
+        key=f"dangling:{reference.source}:{reference.written}",
+        kind="dangling",
+        title=f"{_name(stack, reference.source)} refers to {reference.written}, which does not exist",
+        evidence=reference.quote,
+        remedy=f"{guess}Correct the reference, or take it out.",
+        assets=(reference.source,),
+        file=reference.file,
+        line=reference.line,
+    )
+
+
+def alignment_finding(name: str, alignment: Alignment, rules: Rules) -> Finding:
+    trigger = rules.alignment.triggers.get(alignment.trigger)
+    return Finding(
+        key=f"alignment:{name}",
+        kind="alignment",
+        title=f"Respond to: {alignment.signal or (trigger.label if trigger else alignment.trigger)}",
+        evidence=f"{alignment.date}, {alignment.source}: {alignment.response}.",
+        remedy=f"Review {trigger.review}." if trigger else "Plan the changes, or record why there are none.",
+        assets=alignment.assets,
+    )
+
+
+def _name(stack: Stack, asset: str) -> str:
+    return stack.by_id[asset].name if asset in stack.by_id else asset
+
+
+def _over_budget(health: Health, rules: Rules) -> Iterator[Finding]:
+    for group in health.groups:
+        band = rules.band_named("registry", group.status)
+        if band.index:
+            advice = rules.registry[group.status].advice
+            yield Finding(
+                key=f"budget:{group.folder}",
+                kind="budget",
+                title=f"{group.name} loads {count(group.skills, 'skill')} into every conversation",
+                evidence=f"{band.label} ({band.span}): about {group.tokens[0]:,} to {group.tokens[1]:,} tokens.",
+                remedy=f"{advice[:1].upper()}{advice[1:]}." if advice else "",
+                rules=(*(rule.key for rule in band.rules), "health.tokens_per_skill"),
+            )
+
+
+def _fault(stack: Stack, problem: Problem) -> Finding:
+    what = {
+        "front-matter": "has front matter that a host cannot load",
+        "name": "has a name that a host may refuse",
+        "call": "calls an asset in a way that a host may refuse",
+    }.get(problem.code, "has a file that cannot be read")
+    return Finding(
+        key=f"fault:{problem.file}:{problem.code}",
+        kind="fault",
+        title=f"{_name(stack, problem.asset)} {what}",
+        evidence=problem.message,
+        remedy="Correct that line.",
+        assets=(problem.asset,),
+        file=problem.file,
+        line=problem.line,
+    )
+
+
+def _description(stack: Stack, weak: WeakDescription) -> Finding:
+    asset = stack.by_id[weak.asset]
+    title, keys = {
+        "missing": (f"{asset.name} has no description", ()),
+        "too-long": (f"{asset.name} has a description of {weak.characters:,} characters", ("lines", "line_length")),
+        "no-trigger": (f"{asset.name} does not say when to use it", ("triggers",)),
+    }[weak.problem]
+    return Finding(
+        key=f"description:{weak.asset}:{weak.problem}",
+        kind="description",
+        title=title,
+        evidence=unwrapped(asset.description) or "Its front matter has no description.",
+        remedy=f"{weak.message[0].upper()}{weak.message[1:]}.",
+        assets=(weak.asset,),
+        file=weak.asset,
+        line=weak.line,
+        rules=tuple(f"health.descriptions.{key}" for key in keys),
+    )
+
+
+def _overlap(stack: Stack, overlap: Overlap) -> Finding:
+    skills = [stack.by_id[asset] for asset in overlap.assets]
+    return Finding(
+        key=f"overlap:{':'.join(overlap.assets)}",
+        kind="overlap",
+        title=f"{listing([skill.name for skill in skills])} overlap ({overlap.similarity:.2f})",
+        evidence="\n".join(f"{skill.name}: {unwrapped(skill.description)}" for skill in skills),
+        remedy="Merge them, or make their descriptions tell them apart.",
+        assets=overlap.assets,
+        file=overlap.assets[0],
+        rules=("health.overlaps.similarity", "health.overlaps.shared_words"),
+    )
+
+
+def _unreferenced(stack: Stack, asset: str) -> Finding:
+    files = sorted({mention.file for mention in stack.mentions_of(asset)})
+    mentioned = f"It is mentioned only in {listing(files, most=2)}." if files else "No document mentions it."
+    return Finding(
+        key=f"unreferenced:{asset}",
+        kind="unreferenced",
+        title=f"Nothing refers to {_name(stack, asset)}",
+        evidence=f"No other asset names it. {mentioned}",
+        remedy="A host can still pick it by its description. If nobody uses it, remove it.",
+        assets=(asset,),
+        file=asset,
+    )
+
+
+def _alignment_due(health: Health) -> Iterator[Finding]:
+    if health.alignment_due:
+        yield Finding(
+            key=f"alignment:after:{health.last_alignment or 'none'}",
+            kind="alignment",
+            title="An alignment with the ecosystem is due",
+            evidence=health.reminder,
+            remedy="Look at what vendors, hosts, the standard and the community have changed, and record it.",
+            rules=("alignment.due_after_days",),
+        )
