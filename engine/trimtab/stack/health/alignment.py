@@ -71,7 +71,7 @@ def _reasons(asset: Asset, tree: Tree, name: str, rules: Rules) -> Iterator[Touc
     if asset.kind in trigger.kinds:
         yield Touched(asset.id, 1, f"it is {'an' if asset.kind[0] in 'aeiou' else 'a'} {asset.kind}")
     keys = [key for key in trigger.keys if _is_set(asset, key, trigger.unset)]
-    text = main_text(asset, tree, rules) if keys or trigger.words else ""
+    text = main_text(asset, tree) if keys or trigger.words else ""
     for key in keys:
         value = valid(asset.front_matter.text(key))
         yield Touched(asset.id, key_line(text, asset, key), f"{key}: {value}" if value else f"it sets {key}")

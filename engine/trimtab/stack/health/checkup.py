@@ -91,7 +91,9 @@ def _summary(skills: int, groups: tuple[overhead.Group, ...], rules: Rules) -> s
     band = rules.band_named("registry", largest.status)
     counted = count(skills, "skill")
     if len(groups) > 1:
-        counted += f" in {len(groups):,} groups that load apart; {largest.name} has the most, {largest.skills:,}"
+        counted += (
+            f" in {len(groups):,} groups that load apart; {largest.name} has the most, {largest.skills:,}"
+        )
     advice = rules.registry[band.name].advice
     span = f" ({band.span})" if band.span else ""
     return f"{counted}{span}{f': {advice}' if advice else ''}."

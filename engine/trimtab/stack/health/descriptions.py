@@ -40,7 +40,7 @@ def weaknesses(asset: Asset, tree: Tree, rules: Rules) -> tuple[WeakDescription,
     problems = problems_of(asset.description, rules) if asset.kind == "skill" else ()
     if not problems:
         return ()
-    line = key_line(main_text(asset, tree, rules), asset, "description")
+    line = key_line(main_text(asset, tree), asset, "description")
     length = len(unwrapped(asset.description))
     messages = {
         "missing": "it has no description, so a host cannot know when to use it",

@@ -123,7 +123,10 @@ def _description(stack: Stack, weak: WeakDescription) -> Finding:
     asset = stack.by_id[weak.asset]
     title, keys = {
         "missing": (f"{asset.name} has no description", ()),
-        "too-long": (f"{asset.name} has a description of {weak.characters:,} characters", ("lines", "line_length")),
+        "too-long": (
+            f"{asset.name} has a description of {weak.characters:,} characters",
+            ("lines", "line_length"),
+        ),
         "no-trigger": (f"{asset.name} does not say when to use it", ("triggers",)),
     }[weak.problem]
     return Finding(

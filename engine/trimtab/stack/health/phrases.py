@@ -24,7 +24,8 @@ def pattern(phrases: tuple[str, ...]) -> re.Pattern[str]:
 def _expression(phrase: str) -> str:
     words = phrase.removeprefix("^").strip()
     parts = [
-        _WILDCARDS.get(part) or (r"\s+" if part.isspace() else re.escape(part)) for part in _PARTS.split(words)
+        _WILDCARDS.get(part) or (r"\s+" if part.isspace() else re.escape(part))
+        for part in _PARTS.split(words)
     ]
     # Scripts that are written without spaces have no word edges to ask for.
     before = r"(?<!\w)" if words[0].isascii() else ""

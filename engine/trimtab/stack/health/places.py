@@ -2,15 +2,14 @@
 
 import re
 
-from trimtab.rules import Rules
 from trimtab.stack.model import Asset
 from trimtab.stack.text import decode
 from trimtab.stack.trees import Tree, read_or_none
 
 
-def main_text(asset: Asset, tree: Tree, rules: Rules) -> str:
+def main_text(asset: Asset, tree: Tree) -> str:
     """The text of the asset's main file, or nothing if it has gone since the scan."""
-    return decode(read_or_none(tree, asset.id, rules.scan.limits.file_bytes) or b"")
+    return decode(read_or_none(tree, asset.id) or b"")
 
 
 def key_line(text: str, asset: Asset, key: str) -> int:
