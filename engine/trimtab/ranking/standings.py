@@ -240,8 +240,8 @@ def _ranked(
     order = sorted(totals, key=totals.__getitem__, reverse=True)
     margin = rules.scoring.tie_tolerance * max(totals[order[0]], -totals[order[-1]])
     if not is_product:
-        leading = sum(abs(term * weight) for term, weight in zip(terms[order[0]] or (), weights, strict=True))
-        margin = max(margin, formula.ROUNDING * leading)
+        ends = (terms[order[0]] or (), terms[order[-1]] or ())
+        margin = max(margin, *(formula.ROUNDING * sum(map(mul, map(abs, row), weights)) for row in ends))
     tied: list[int] = []
     start, above = 0, totals[order[0]]
     for place, total in enumerate([*map(totals.__getitem__, order), -math.inf]):

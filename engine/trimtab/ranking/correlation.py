@@ -1,0 +1,141 @@
+"""How far rankings agree: Kendall's τ-b as exact pair counts, Spearman's ρ, and the large moves."""
+
+import math
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+import msgspec
+import numpy as np
+
+from trimtab.errors import InputError
+from trimtab.ranking.inversions import inversions
+from trimtab.ranking.ranks import Ranks, batches, best_first, last_places, ranks_of
+from trimtab.rules import Rules
+from trimtab.wording import listing
+
+
+class Tau(msgspec.Struct, frozen=True):
+    """Kendall's τ-b. It compares exactly with a fraction, so that 8 of 10 is 0.8 and not just below."""
+
+    concordant: int
+    discordant: int
+    ordered_before: int
+    """The pairs that the first ranking does not tie."""
+    ordered_after: int
+
+    @property
+    def value(self) -> float:
+        lead, square = self._parts
+        return lead / (
+            self.ordered_before if self.ordered_before == self.ordered_after > 0 else math.sqrt(square)
+        )
+
+    @property
+    def signed_square(self) -> Fraction:
+        """τ × |τ|, which is rational and rises with τ."""
+        lead, square = self._parts
+        return Fraction(lead * abs(lead), square)
+
+    @property
+    def _parts(self) -> tuple[int, int]:
+        """τ is the first over the root of the second: 1 if both rankings are all ties, 0 if only one is."""
+        if self.ordered_before and self.ordered_after:
+            return self.concordant - self.discordant, self.ordered_before * self.ordered_after
+        return int(self.ordered_before == self.ordered_after), 1
+
+    def __ge__(self, bound: Fraction, /) -> bool:
+        return self._beyond(bound) >= 0
+
+    def __gt__(self, bound: Fraction, /) -> bool:
+        return self._beyond(bound) > 0
+
+    def _beyond(self, bound: Fraction) -> int:
+        lead, square = self._parts
+        return lead * abs(lead) * bound.denominator**2 - bound.numerator * abs(bound.numerator) * square
+
+
+class Move(msgspec.Struct, frozen=True, gc=False):
+    """A gap's rank in two rankings. In JSON, `from_` is `from`."""
+
+    id: str
+    from_: int = msgspec.field(name="from")
+    to: int
+
+
+class Agreement(msgspec.Struct, frozen=True):
+    """Two rankings of the same gaps, compared."""
+
+    kendall_tau: float
+    spearman_rho: float
+    rank_changes: int
+    large_moves: tuple[Move, ...]
+    tau: Tau
+
+
+def kendall_taus(baseline: Ranks, ranks: Ranks) -> list[Tau]:
+    """τ-b of each row against the baseline. Ranks are those of `ranks_of`: 1, 2, 2, 4."""
+    gaps = len(baseline)
+    pairs = gaps * (gaps - 1) // 2
+    # A rank less one is the number of strictly better gaps, so their sum counts the untied pairs.
+    before = int(baseline.sum(dtype=np.int64)) - gaps
+    shift = gaps.bit_length()
+    high = baseline.astype(np.int32 if 2 * shift < 32 else np.int64) << shift
+    taus = []
+    for batch in batches(len(ranks), gaps):
+        rows = ranks[batch]
+        after = (rows.sum(axis=1, dtype=np.int64) - gaps).tolist()
+        joint = high | rows
+        joint.sort()
+        discordant = inversions(joint & ((1 << shift) - 1)).tolist()
+        either = [pairs] * len(rows)
+        if before < pairs:
+            starts = (joint[:, 1:] != joint[:, :-1]) * np.arange(1, gaps, dtype=np.int32)
+            either = np.maximum.accumulate(starts, axis=1).sum(axis=1, dtype=np.int64).tolist()
+        taus += [
+            Tau(before + a - e - d, d, before, a) for a, e, d in zip(after, either, discordant, strict=True)
+        ]
+    return taus
+
+
+def spearman_rhos(baseline: Ranks, ranks: Ranks) -> list[float]:
+    """ρ of each row against the baseline, tied gaps at their mean rank. All ties count as they do for τ."""
+    gaps = len(baseline)
+    # Twice the distance from the middle rank is a whole number, so equal rankings give exactly 1.
+    before = baseline + last_places(baseline) - (gaps + 1.0)
+    spread = float((before * before).sum())
+    rhos = []
+    for batch in batches(len(ranks), gaps):
+        after = ranks[batch] + last_places(ranks[batch]) - (gaps + 1.0)
+        for shared, own in zip(
+            (after * before).sum(1).tolist(), (after * after).sum(1).tolist(), strict=True
+        ):
+            rho = shared / math.sqrt(spread * own) if spread and own else float(spread == own)
+            rhos.append(max(-1.0, min(1.0, rho)))
+    return rhos
+
+
+def large_moves(ids: Sequence[str], baseline: Ranks, ranks: Ranks, rules: Rules) -> list[Move]:
+    """The gaps that moved far, in the baseline's order."""
+    order = best_first(baseline)
+    moved = order[np.abs(ranks - baseline)[order] >= rules.perturbation.large_move]
+    return list(
+        map(Move, map(ids.__getitem__, moved.tolist()), baseline[moved].tolist(), ranks[moved].tolist())
+    )
+
+
+def compare_rankings(first: Mapping[str, float], second: Mapping[str, float], rules: Rules) -> Agreement:
+    """Compare two rankings given as each gap's rank. Lower is better, and equal numbers tie."""
+    if odd := [
+        gap for ranking in (first, second) for gap in ranking if gap not in first or gap not in second
+    ]:
+        raise InputError(
+            f"only one of the two rankings has {listing(odd, most=5)}", remedy="Rank the same gaps in both."
+        )
+    if not first:
+        raise InputError("the rankings are empty", remedy="Rank some gaps.")
+    ids = list(first)
+    ranks = ranks_of(-np.array([[first[gap] for gap in ids], [second[gap] for gap in ids]], float), 0)
+    before, after = ranks
+    (tau,), (rho,) = kendall_taus(before, ranks[1:]), spearman_rhos(before, ranks[1:])
+    moves = tuple(large_moves(ids, before, after, rules))
+    return Agreement(tau.value, rho, int((before != after).sum()), moves, tau)

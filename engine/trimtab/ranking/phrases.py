@@ -1,0 +1,68 @@
+"""The numbers and names of a ranking, as they are written for people."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from trimtab.wording import figure, listing, one_line
+
+_LONGEST_NAME = 60
+_MOST_NAMES = 4
+
+
+def shortened(name: str, longest: int = _LONGEST_NAME) -> str:
+    name = one_line(name)
+    return name if len(name) <= longest else f"{name[: longest - 1].rstrip()}…"
+
+
+def quoted(name: str) -> str:
+    """A name inside a sentence. One of several words gets quotation marks."""
+    name = shortened(name)
+    return f'"{name}"' if " " in name else name
+
+
+def named(
+    ids: Sequence[str], titles: Mapping[str, str], *, last: str = "and", most: int = _MOST_NAMES
+) -> str:
+    """`A, B and C`, and a count in place of a long tail."""
+    names = [quoted(titles[gap]) for gap in ids[: most + 1]]
+    if len(ids) > most + 1:
+        names[most] = f"{len(ids) - most:,} more"
+    return listing(names, last=last)
+
+
+def correlation(value: float) -> str:
+    """τ or ρ, rounded down: 0.799 is not shown as the 0.80 that it missed."""
+    return f"{math.floor(round(value * 100, 9)) / 100:.2f}".replace("-", "−")
+
+
+def weight(value: float) -> str:
+    """Two decimals where they say it all, else three, and more for a very small weight."""
+    if 0 < value < 0.005:
+        return f"{value:.2g}"
+    text = f"{value:.3f}"
+    return text.removesuffix("0")
+
+
+def percent(share: float) -> str:
+    """The size of a move, without its sign."""
+    size = abs(share) * 100
+    return f"{size:,.0f}%" if size >= 1 else f"{size:.1g}%" if size >= 0.01 else "under 0.01%"
+
+
+def signed(share: float) -> str:
+    """A step as the rules give it, such as +20% or −12.5%."""
+    return f"{'−' if share < 0 else '+'}{figure(abs(share) * 100)}%"
+
+
+def totals(values: Sequence[float]) -> list[str]:
+    """Totals with as few decimals as tell neighbours apart, the same for all so that they line up."""
+    largest = max(map(abs, values), default=0)
+    if largest and not 0.001 <= largest < 1e12:
+        return [f"{value:.6g}" for value in values]
+    distinct = len({f"{value:.9g}" for value in values})
+    fewest = 0 if largest >= 100 else 2 if largest >= 1 else 3
+    for decimals in range(fewest, fewest + 4):
+        texts = [f"{round(value, decimals) + 0.0:,.{decimals}f}" for value in values]
+        if len(set(texts)) >= distinct:
+            break
+    return texts

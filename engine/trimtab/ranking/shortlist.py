@@ -1,0 +1,35 @@
+"""Which gaps are in the pick whatever the scenario, which never are, and which are worth an argument."""
+
+from collections.abc import Sequence
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from trimtab.ranking.ranks import Ranks
+
+
+class Shortlist(msgspec.Struct, frozen=True):
+    """Gap ids, each list in the baseline's order."""
+
+    safe: list[str]
+    contested: list[str]
+    out: list[str]
+
+
+def across_the_cut(ranks: Ranks, top: int) -> NDArray[np.bool_]:
+    """In each ranking, the gaps of a tie that begins within the pick and does not fit into it."""
+    within = ranks <= top
+    last = (ranks * within).max(axis=-1, keepdims=True)
+    tied: NDArray[np.bool_] = (ranks == last) & (within.sum(axis=-1, keepdims=True) > top)
+    return tied
+
+
+def shortlist_of(ids: Sequence[str], order: NDArray[np.intp], ranks: Ranks, top: int) -> Shortlist:
+    """Sort the gaps by their ranks in all these rankings."""
+    ever = ranks.min(axis=0) <= top
+    candidates = order[ever[order]]
+    theirs = ranks[:, candidates]
+    safe = ((theirs <= top) & ~across_the_cut(theirs, top)).all(axis=0)
+    groups = candidates[safe], candidates[~safe], order[~ever[order]]
+    return Shortlist(*(list(map(ids.__getitem__, group.tolist())) for group in groups))

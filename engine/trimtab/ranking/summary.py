@@ -1,0 +1,114 @@
+"""What a perturbation found, in plain sentences."""
+
+from typing import TYPE_CHECKING
+
+from trimtab.ranking import phrases
+from trimtab.ranking.flips import Flip, ends_of
+from trimtab.wording import count, listing
+
+if TYPE_CHECKING:
+    from trimtab.ranking.perturbation import Perturbation
+
+
+def sentences(result: "Perturbation") -> list[str]:
+    """The shortlist comes first, because the verdict alone misleads."""
+    return [about_shortlist(result), about_leader(result), about_verdict(result)]
+
+
+def about_shortlist(result: "Perturbation") -> str:
+    top, titles = result.top, result.titles
+    safe, contested = result.shortlist.safe, result.shortlist.contested
+    if top >= len(titles):
+        return f"All {len(titles):,} gaps fit in the top {top:,}."
+    if not contested:
+        return f"The top {top:,} is safe: {phrases.named(safe, titles)}."
+    if result.tied_at_cut == contested or len(contested) > 4:
+        rivals = phrases.named(contested, titles)
+    else:
+        places = top - len(safe)
+        rivals = " against ".join(
+            phrases.named(side, titles) for side in (contested[:places], contested[places:])
+        )
+    tie = ", which tie at the cut" if result.tied_at_cut == contested else ""
+    if not safe:
+        return f"No gap is safe in the top {top:,}; argue about {rivals}{tie}."
+    verb = "is" if len(safe) == 1 else "are"
+    return f"{phrases.named(safe, titles)} {verb} safe in the top {top:,}; argue only about {rivals}{tie}."
+
+
+def about_leader(result: "Perturbation") -> str:
+    titles = result.titles
+    leader = phrases.named(result.leaders, titles)
+    if result.leader_flips is None:
+        return f"{leader} tie for first."
+    ends = ends_of(result.leader_flips)
+    if not ends:
+        close = ", though a scenario ties it" if result.leader_changes else ""
+        return f"{leader} stays first however far any one weight moves{close}."
+    takes = "takes" if len(ends[0].enters) == 1 else "take"
+    takeover = f"{phrases.named(ends[0].enters, titles)} {takes} over {when(ends[0])}"
+    if result.leader_changes:
+        return f"{leader} leads, but first place is close: {takeover}."
+    return f"{leader} leads in every scenario; {takeover.replace(' over once ', ' over only once ', 1)}."
+
+
+def when(flip: Flip) -> str:
+    """`once importance passes 0.455 (+14%)`."""
+    verb, sign = ("passes", "+") if flip.at > flip.weight else ("falls below", "−")
+    move = f" ({sign}{phrases.percent(flip.share)})" if flip.weight else ""
+    return f"once {phrases.shortened(flip.criterion)} {verb} {phrases.weight(flip.at)}{move}"
+
+
+def about_verdict(result: "Perturbation") -> str:
+    return f"The order as a whole is {result.verdict.label}: {evidence(result)}."
+
+
+def evidence(result: "Perturbation") -> str:
+    """What the verdict rests on, as a clause."""
+    tau, scenarios = phrases.correlation(result.min_kendall_tau), count(len(result.taus), "scenario")
+    if not result.rules.verdicts[result.stability_verdict].steady and result.sensitive_dimensions:
+        criteria = listing(
+            [phrases.shortened(name) for name in result.sensitive_dimensions], last="or", most=3
+        )
+        return f"τ falls as low as {tau} when {criteria} moves"
+    if result.min_kendall_tau == 1:
+        return f"no rank changes in any of the {scenarios}"
+    return f"τ ≥ {tau} in all {scenarios}"
+
+
+def headline(result: "Perturbation") -> str:
+    mark = result.rules.verdicts[result.stability_verdict].mark
+    verdict = f"{mark} {result.verdict.label} (τ {phrases.correlation(result.min_kendall_tau)})"
+    return f"{verdict}   {_danger(result)}"
+
+
+def _danger(result: "Perturbation") -> str:
+    if result.leader_flips is None:
+        return f"! {len(result.leaders):,} gaps tie for first"
+    if result.leader_changes and (ends := ends_of(result.leader_flips)):
+        way = "rises" if ends[0].at > ends[0].weight else "falls"
+        move = f" {phrases.percent(ends[0].share)}" if ends[0].weight else ""
+        return f"! the leader changes if {phrases.shortened(ends[0].criterion)} {way}{move}"
+    if result.leader_changes:
+        return "! a scenario ties first place"
+    if result.shortlist.contested:
+        return f"! the leader holds, but the top {result.top:,} is contested"
+    return "the leader holds" if result.top == 1 else f"the leader and the top {result.top:,} hold"
+
+
+def cautions(result: "Perturbation") -> list[str]:
+    """Notes on what would give another answer, and on what only people can decide."""
+    notes = []
+    if result.other_reading_verdict != result.stability_verdict:
+        other = result.rules.verdicts[result.other_reading_verdict].label
+        notes.append(
+            f"The verdict depends on the reading: it is {result.verdict.label} under {result.renormalize}, "
+            f"and would be {other} under {result.other_reading} (--renormalize {result.other_reading})."
+        )
+    ties = {"for first": result.leaders} if len(result.leaders) > 1 else {}
+    if result.tied_at_cut and result.tied_at_cut != result.leaders:
+        ties[f"at the cut of the top {result.top:,}"] = result.tied_at_cut
+    for where, tied in ties.items():
+        names = phrases.named(tied, result.titles)
+        notes.append(f"{names} tie {where}. A pairwise judgment can break the tie (trimtab judge).")
+    return notes
