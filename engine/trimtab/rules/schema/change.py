@@ -30,3 +30,9 @@ class PlanRules(Section, frozen=True, kw_only=True):
     migration_magnitude: str
     default_direction: str
     no_source: str
+    frozen_parts: tuple[str, ...]
+    free_parts: tuple[str, ...]
+    argument_keys: tuple[str, ...]
+    commands: tuple[str, ...]
+    command_seconds: Positive
+    search_limit: PositiveCount

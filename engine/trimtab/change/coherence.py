@@ -1,0 +1,112 @@
+"""The four coherence checks, over a tier's scope. Only new faults fail them."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Literal
+
+import msgspec
+
+from trimtab.change.edits import fingerprint
+from trimtab.change.impact import indirect_dependents
+from trimtab.rules import Rules
+from trimtab.stack.model import Asset, Reference, Stack
+
+Check = Literal["quality", "interface", "references", "registries"]
+
+_ARGUMENT = re.compile(r"(?<![\w-])(--[A-Za-z][\w-]*|[A-Za-z][\w-]*=)")
+
+
+class Fault(msgspec.Struct, frozen=True, order=True):
+    """`about` tells it from the asset's other faults, in a way that survives moved lines."""
+
+    check: Check
+    asset: str
+    file: str
+    line: int
+    message: str
+    about: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.message}"
+
+    def key(self, predecessors: Mapping[str, str]) -> str:
+        """Its fingerprint. A successor's inherited fault has that of the original."""
+        asset = predecessors.get(self.asset, self.asset)
+        return fingerprint(f"{self.check}\n{asset}\n{self.about}".encode(errors="replace"))
+
+
+def scope_of(stack: Stack, asset: Asset, rules: Rules, tier: str | None = None) -> set[str]:
+    """The assets that are checked after a change to this one."""
+    checked = rules.tiers[tier or asset.tier]
+    if checked.scope == "stack":
+        return set(stack.by_id)
+    if checked.scope == "none":
+        return set()
+    return {asset.id, *asset.dependents, *indirect_dependents(stack, asset)[: checked.sample]}
+
+
+def faults_in(stack: Stack, scope: Collection[str], rules: Rules) -> list[Fault]:
+    """Every fault of these assets, old or new."""
+    found = [
+        Fault(
+            "interface" if problem.code == "call" else "quality",
+            problem.asset,
+            problem.file,
+            problem.line,
+            problem.message,
+            problem.message if problem.code == "call" else problem.code,
+        )
+        for problem in stack.problems
+        if problem.asset in scope
+    ]
+    for reference in stack.dangling:
+        if reference.source in scope:
+            listed = stack.by_id[reference.source].kind == "registry"
+            check: Check = "registries" if listed else "references"
+            message = f"{'lists' if listed else 'refers to'} {reference.written}, which does not exist"
+            found.append(
+                Fault(check, reference.source, reference.file, reference.line, message, reference.name)
+            )
+    for reference in stack.references:
+        if reference.source in scope and reference.certainty == "certain":
+            found += _undeclared(reference, stack.by_id[reference.target], rules)
+    return sorted(set(found))
+
+
+def new_faults(
+    before: Stack,
+    after: Stack,
+    scope: Collection[str],
+    rules: Rules,
+    predecessors: Mapping[str, str] | None = None,
+) -> list[Fault]:
+    """The faults in the scope that `before` did not have. `predecessors` gives a successor's old id."""
+    earlier = predecessors or {}
+    wider = {*scope, *earlier, *earlier.values()}
+    old = {fault.key(earlier) for fault in faults_in(before, wider, rules)}
+    return [fault for fault in faults_in(after, scope, rules) if fault.key(earlier) not in old]
+
+
+def _undeclared(reference: Reference, target: Asset, rules: Rules) -> Iterator[Fault]:
+    """The arguments that a call passes although its target, which declares arguments, has no such one."""
+    scalars = [each for each in target.front_matter.scalars if each.keys[0] in rules.plans.argument_keys]
+    if not scalars or reference.origin == "path":
+        return
+    declared = _bare(
+        word for each in scalars for word in re.findall(r"[\w-]+", " ".join((*each.keys, each.value)))
+    )
+    for argument in _passed(reference):
+        if not _bare([argument]) <= declared:
+            message = f"passes {argument} to {target.name}, which does not declare it"
+            yield Fault("interface", reference.source, reference.file, reference.line, message, argument)
+
+
+def _passed(reference: Reference) -> list[str]:
+    """The flags and named arguments between a call and the end of its code span or sentence."""
+    opening = r"(?:^|(?<=[\s/$:`]))" if reference.in_code else r"(?<=[/$:`])"
+    calls = re.findall(rf"{opening}{re.escape(reference.name)}[ \t]((?:(?![.,;] )[^`|&])*)", reference.quote)
+    return [argument for call in calls for argument in _ARGUMENT.findall(call)]
+
+
+def _bare(arguments: Iterable[str]) -> set[str]:
+    return {argument.strip("-=").casefold() for argument in arguments}
