@@ -8,7 +8,7 @@ from msgspec import Meta
 from trimtab.rules.schema.base import Count, Positive
 from trimtab.rules.schema.studies import Estimator, Measure, Variation
 
-Value = bool | float | str
+Value = bool | int | float | str
 AxisKind = Literal["input", "assumption", "model", "analysis", "weight"]
 Distribution = Literal["uniform", "triangular", "normal", "loguniform"]
 WeightModel = Literal["free", "near", "ordered", "fixed"]

@@ -1,0 +1,160 @@
+"""A conclusion that is computed, by a formula or a callable."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from trimtab.errors import InputError
+from trimtab.rules import Rules
+from trimtab.sensitivity.arithmetic import UndefinedError
+from trimtab.sensitivity.break_even import sweep
+from trimtab.sensitivity.figures import apart, brief, spelled, tidy
+from trimtab.sensitivity.results import Charts, ScenarioResult, Table
+from trimtab.sensitivity.study import Study, Uncertainty
+from trimtab.sensitivity.subject import Description, Outcome, Progress, Run, Scenario, Subject, Sweep
+from trimtab.sensitivity.subjects.conclusion import assumptions, design
+from trimtab.sensitivity.subjects.conclusion.assumptions import SobolIndex
+from trimtab.sensitivity.subjects.conclusion.condition import share_used
+from trimtab.sensitivity.subjects.conclusion.maps import holds_maps
+from trimtab.sensitivity.subjects.conclusion.model import Function, Model
+from trimtab.wording import listing
+
+
+class ComputedConclusion(Subject):
+    keys = ("conclusion", "output", "holds_when", "baseline", "interactions", "axes", "scenarios", "uncertainty")
+    baseline_output: float
+
+    def __init__(self, study: Study, material: Function | None, rules: Rules) -> None:
+        super().__init__(study, material, rules)
+        self.axes = {name: axis.kind for name, axis in study.axes.items()}
+        self._scenarios = design.scenarios_of(study, rules)
+        self._sweeps: dict[str, Sweep] = {}
+        self.model = Model(study, material, rules)
+        self.baseline_output = self.model.baseline_output
+        band = f"the output is {self.model.concluded}" if isinstance(self.model.concluded, str) else ""
+        self.conclusion = study.conclusion or self.model.condition.text or band or study.output or "true"
+        if self.model.unused:
+            self.notes.append(f"The formula does not use {listing(self.model.unused)}.")
+        if study.uncertainty and replace(study.uncertainty, draws=None, seed=None) != Uncertainty():
+            remedy = "Keep draws and seed here, and give each axis its own distribution."
+            raise InputError("it has keys that only a ranking uses", place="uncertainty", remedy=remedy)
+
+    def prepare(self, progress: Progress) -> None:
+        for done, (name, axis) in enumerate(self.study.axes.items()):
+            progress(done, len(self.axes))
+            if design.is_numeric(axis, self.study.baseline[name]):
+                self._sweep(name)
+
+    def _sweep(self, name: str) -> None:
+        tried = [float(each.values[name]) for each in self._scenarios if list(each.values) == [name]]
+        baseline, differs = float(self.study.baseline[name]), partial(self._differs, name)
+        found = self._sweeps[name] = sweep(differs, baseline, tried, self.rules.studies.search)
+        # A conclusion can fail between two values at which it holds. A scenario must show that.
+        for low, high in found.differs:
+            if not any(low <= tidy(value) <= high for value in tried):
+                self._scenarios.append(design.at(name, tidy(low / 2 + high / 2)))
+
+    def _differs(self, name: str, value: float) -> bool | None:
+        return self.model.differs({name: value})
+
+    def scenarios(self) -> Sequence[Scenario]:
+        return self._scenarios
+
+    def sweeps(self) -> dict[str, Sweep]:
+        return self._sweeps
+
+    def evaluate(self, scenario: Scenario) -> Outcome:
+        baseline, declared = self.study.baseline, self.study.scenarios.get(scenario.id)
+        moves = listing([f"{n} {spelled(baseline[n])} → {spelled(v)}" for n, v in scenario.values.items()])
+        source = f" ({declared.evidence})" if declared and declared.evidence else ""
+        try:
+            output, changed = self.model.outcome(scenario.values)
+        except UndefinedError as error:
+            return Outcome(None, False, f"{moves}: {error}{source}", str(error))
+        before, after = apart(self.baseline_output, output)
+        return Outcome(output, changed, f"{moves}: the output goes from {before} to {after}{source}")
+
+    def describe(self, run: Run) -> Description:
+        holds = self.model.concluded is not False
+        pairs = assumptions.interactions(run, self._alone_effect)
+        report = assumptions.report(self, run, holds, self._margins_used(run), pairs)
+        uncertainties = list(self._unmoved())
+        if self.study.uncertainty:
+            try:
+                report = replace(report, sobol=self._sobol(run.progress))
+            except UndefinedError as error:
+                uncertainties.append(f"There are no Sobol indices: within the bounds, {error}. Narrow them.")
+        # A study that declines its pairs is not evaluated over two axes at all.
+        swept = self._sweeps if self.study.interactions else {}
+        thresholds = self.model.condition.thresholds(self.baseline_output, self.study.baseline)
+        return Description(
+            summary=assumptions.summary(self, run, holds),
+            report=report,
+            findings=[*self._turns(run), *_variance_findings(report.sobol), *assumptions.findings(run, report)],
+            uncertainties=uncertainties,
+            tables=[*assumptions.tables(self, run, report), _sobol_table(report.sobol or {}, self.rules)],
+            charts=Charts(maps=tuple(holds_maps(self.model, swept, run, pairs, self.rules.studies.maps))),
+            thresholds=[each for each in thresholds if each is not None and self.model.condition.declared],
+        )
+
+    def _alone_effect(self, joint: ScenarioResult, axis: str) -> float | None:
+        try:
+            return self.effect(self.model.output({axis: joint.values[axis]}))
+        except UndefinedError:
+            return None
+
+    def _margins_used(self, run: Run) -> dict[str, float]:
+        condition, baseline = self.model.condition, self.study.baseline
+        before = condition.margins(self.baseline_output, baseline)
+        used: dict[str, float] = {}
+        for done, result in enumerate(run.results):
+            if len(result.axes) == 1 and result.output is not None and result.axes[0] not in run.alone:
+                run.progress(done, len(run.results))
+                share = share_used(before, condition.margins(result.output, baseline | result.values))
+                used[result.axes[0]] = max(share, used.get(result.axes[0], 0))
+        return used
+
+    def _sobol(self, progress: Progress) -> dict[str, SobolIndex]:
+        from trimtab.sensitivity.subjects.conclusion.sobol import Sampling
+
+        sampling = Sampling(self.study, self.rules.studies)
+        self.notes += sampling.notes
+        return sampling.indices(self.model, progress)
+
+    def _turns(self, run: Run) -> Iterator[str]:
+        for axis in run.alone:
+            if axis not in self._sweeps:
+                ids = [r.scenario_id for r in run.results if r.axes == (axis,) and r.conclusion_changed]
+                yield f"The conclusion changes with {listing(ids, last='or', most=3)}."
+                continue
+            swept = self._sweeps[axis]
+            for verb, turn in (("falls", swept.below), ("rises", swept.above)):
+                if turn is not None and swept.low <= turn <= swept.high:
+                    before, after = apart(swept.baseline, turn)
+                    yield f"The conclusion turns when {axis} {verb} from {before} to {after}."
+
+    def _unmoved(self) -> Iterator[str]:
+        for axis, swept in self._sweeps.items():
+            if swept.low == swept.high:
+                yield f"{axis} never left {brief(swept.baseline)}, so it is untested. Give it a low and a high."
+        if fixed := [name for name in self.study.baseline if name not in self.axes]:
+            yield f"Taken as certain, since no axis is declared: {listing(fixed, most=8)}."
+
+
+def _variance_findings(sobol: dict[str, SobolIndex] | None) -> Iterator[str]:
+    if sobol and any(index.total for index in sobol.values()):
+        name, index = max(sobol.items(), key=lambda item: item[1].total)
+        yield f"Knowing {name} better would help most: its total Sobol index is {index.total:.2f}."
+
+
+def _sobol_table(sobol: dict[str, SobolIndex], rules: Rules) -> Table:
+    def shown(value: float, interval: tuple[float, float]) -> tuple[str, str]:
+        return f"{value:z.3f}", f"{interval[0]:z.3f} to {interval[1]:z.3f}"
+
+    level = f"{brief(100 * rules.studies.confidence)}% interval"
+    rows = tuple(
+        (name, *shown(index.first, index.first_interval), *shown(index.total, index.total_interval))
+        for name, index in sobol.items()
+    )
+    return Table("Sobol indices", ("Axis", "first-order", level, "total", level), "<>>>>", rows)
