@@ -3,6 +3,8 @@
 Totals are linear along that path (their logarithms, for a product), so crossings are solved for.
 """
 
+import math
+
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
@@ -12,20 +14,6 @@ from trimtab.ranking.ranks import Floats, batches
 from trimtab.ranking.scenarios import shares_of_the_rest
 
 Indices = NDArray[np.intp]
-
-
-class Flips(msgspec.Struct, frozen=True):
-    """The range of one weight over which the leader, or the shortlist, stays as it is."""
-
-    weight: float
-    low: float
-    high: float
-    below: tuple[str, ...]
-    """Who comes in below `low`: several if they tie, and nobody if the range is open to 0."""
-    above: tuple[str, ...]
-    leaves_below: str | None
-    """Who makes room for them."""
-    leaves_above: str | None
 
 
 class Flip(msgspec.Struct, frozen=True):
@@ -40,21 +28,47 @@ class Flip(msgspec.Struct, frozen=True):
     @property
     def share(self) -> float:
         """The move as a signed share of the weight. From a weight of 0, any move is infinitely large."""
-        return (self.at - self.weight) / self.weight if self.weight else float("inf")
+        return (self.at - self.weight) / self.weight if self.weight else math.inf
+
+
+class Flips(msgspec.Struct, frozen=True):
+    """The range of one weight over which the leader, or the shortlist, stays as it is."""
+
+    criterion: str
+    weight: float
+    low: float
+    high: float
+    below: tuple[str, ...]
+    """Who comes in below `low`: several if they tie, and nobody if the range is open to 0."""
+    above: tuple[str, ...]
+    leaves_below: str | None
+    """Who makes room for them."""
+    leaves_above: str | None
+
+    @property
+    def ends(self) -> list[Flip]:
+        """The ends at which the top does change."""
+        both = (self.high, self.above, self.leaves_above), (self.low, self.below, self.leaves_below)
+        return [Flip(self.criterion, self.weight, at, enters, leaves) for at, enters, leaves in both if leaves is not None]
+
+    @property
+    def nearest(self) -> Flip | None:
+        return min(self.ends, key=_nearness, default=None)
+
+    @property
+    def room(self) -> float:
+        """The share of itself by which the weight can move either way."""
+        return _nearness(flip) if (flip := self.nearest) else math.inf
+
+
+def _nearness(flip: Flip) -> float:
+    """Rounded, so that noise does not choose between equally near ends."""
+    return round(abs(flip.share), 9)
 
 
 def ends_of(flips: dict[str, Flips]) -> list[Flip]:
     """Every end at which the top changes, the smallest relative move first."""
-    ends = [
-        Flip(criterion, span.weight, at, enters, leaves)
-        for criterion, span in flips.items()
-        for at, enters, leaves in (
-            (span.high, span.above, span.leaves_above),
-            (span.low, span.below, span.leaves_below),
-        )
-        if leaves is not None
-    ]
-    return sorted(ends, key=lambda flip: (round(abs(flip.share), 9), flip.at))
+    return sorted((flip for span in flips.values() for flip in span.ends), key=_nearness)
 
 
 def flip_points(matrix: Matrix, inside: NDArray[np.bool_]) -> dict[str, Flips]:
@@ -69,8 +83,7 @@ def flip_points(matrix: Matrix, inside: NDArray[np.bool_]) -> dict[str, Flips]:
     for batch in batches(len(targets), len(start)):
         found += _first_crossings(matrix, start, targets[batch] @ matrix.terms, members)
     return {
-        name: Flips(
-            weight, weight * (1 - down[0]), weight + (1 - weight) * up[0], down[1], up[1], down[2], up[2]
+        name: Flips(name, weight, weight * (1 - down[0]), weight + (1 - weight) * up[0], down[1], up[1], down[2], up[2]
         )
         for name, weight, down, up in zip(
             matrix.criteria, weights, found[:criteria], found[criteria:], strict=True

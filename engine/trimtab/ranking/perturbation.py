@@ -12,7 +12,7 @@ from trimtab.ranking.dominance import dominators
 from trimtab.ranking.flips import Flips, flip_points
 from trimtab.ranking.matrix import Matrix, matrix_of
 from trimtab.ranking.people import People
-from trimtab.ranking.ranks import Ranks, best_first
+from trimtab.ranking.ranks import Ranks, best_first, last_places
 from trimtab.ranking.shortlist import Shortlist, across_the_cut, shortlist_of
 from trimtab.rules import BandMatch, Rules
 
@@ -125,6 +125,12 @@ class Perturbation:
         return [Scenario(self, row, ids[row], changes[row]) for row in range(len(ids))]
 
     @cached_property
+    def telling_first(self) -> list[Scenario]:
+        """The scenarios that change the leader, then the others, each from the lowest τ."""
+        changing = set(self.leader_changes)
+        return sorted(self.perturbation_scenarios, key=lambda s: (s.scenario_id not in changing, s.kendall_tau))
+
+    @cached_property
     def sensitive_dimensions(self) -> list[str]:
         """The criteria with a scenario whose τ is not in a steady band."""
         verdicts = self.rules.verdicts
@@ -194,6 +200,22 @@ class Perturbation:
         return shortlist_of(self.matrix.ids, self.order, self.ranks, self._pick)
 
     @cached_property
+    def _places(self) -> dict[str, str]:
+        return dict.fromkeys(self.shortlist.safe, "safe") | dict.fromkeys(self.shortlist.contested, "contested")
+
+    def place_of(self, gap: str) -> str:
+        """`safe`, `contested` or `out`."""
+        return self._places.get(gap, "out")
+
+    @cached_property
+    def _tied(self) -> NDArray[np.bool_]:
+        return last_places(self.ranks[0]) > self.ranks[0]
+
+    def is_tied(self, gap: str) -> bool:
+        """Whether it shares its rank in the baseline."""
+        return bool(self._tied[self.matrix.positions[gap]])
+
+    @cached_property
     def tied_at_cut(self) -> list[str]:
         """The gaps that tie for the last places of the pick, when there are more of them than places."""
         return self.named(np.flatnonzero(across_the_cut(self.ranks[0], self._pick)))
@@ -219,8 +241,17 @@ class Perturbation:
         return self.rules.band("verdicts", _least(kendall_taus(self.ranks[0], self.matrix.ranks(moved)))).name
 
     @cached_property
+    def sentences(self) -> list[str]:
+        """On the shortlist, on the leader, and on the verdict."""
+        return summary.sentences(self)
+
+    @property
     def summary(self) -> str:
-        return " ".join(summary.sentences(self))
+        return " ".join(self.sentences)
+
+    @property
+    def recipe(self) -> str:
+        return summary.recipe(self)
 
     @cached_property
     def headline(self) -> str:

@@ -46,7 +46,12 @@ def weight(value: float) -> str:
 def percent(share: float) -> str:
     """The size of a move, without its sign."""
     size = abs(share) * 100
-    return f"{size:,.0f}%" if size >= 1 else f"{size:.1g}%" if size >= 0.01 else "under 0.01%"
+    return f"{size:,.0f}%" if size >= 1 else f"{size:.1g}%" if size >= 0.01 else f"{size:.0e}%"
+
+
+def move(share: float) -> str:
+    """A relative move of a weight, such as +14%. From a weight of 0 there is no share to give."""
+    return f"{'−' if share < 0 else '+'}{percent(share)}" if math.isfinite(share) else "a rise"
 
 
 def signed(share: float) -> str:

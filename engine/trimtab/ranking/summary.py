@@ -54,8 +54,8 @@ def about_leader(result: "Perturbation") -> str:
 
 def when(flip: Flip) -> str:
     """`once importance passes 0.455 (+14%)`."""
-    verb, sign = ("passes", "+") if flip.at > flip.weight else ("falls below", "−")
-    move = f" ({sign}{phrases.percent(flip.share)})" if flip.weight else ""
+    verb = "passes" if flip.at > flip.weight else "falls below"
+    move = f" ({phrases.move(flip.share)})" if flip.weight else ""
     return f"once {phrases.shortened(flip.criterion)} {verb} {phrases.weight(flip.at)}{move}"
 
 
@@ -74,6 +74,23 @@ def evidence(result: "Perturbation") -> str:
     if result.min_kendall_tau == 1:
         return f"no rank changes in any of the {scenarios}"
     return f"τ ≥ {tau} in all {scenarios}"
+
+
+def recipe(result: "Perturbation") -> str:
+    """How the totals and the scenarios were made, since a report must name its reading."""
+    frame = result.matrix.frame
+    totals = f"the weighted {result.method}"
+    if frame.customary:
+        totals = f"{frame.customary} scores"
+    elif frame.per is not None:
+        totals += f" divided by {phrases.shortened(frame.per)}"
+    details = ["columns scaled to 0-1"] if result.scaling == "minmax" else []
+    if costs := [phrases.shortened(criterion.name) for criterion in frame.criteria if criterion.cost]:
+        details.append(f"lower is better for {listing(costs, most=3)}")
+    detail = f" ({'; '.join(details)})" if details else ""
+    step = phrases.signed(result.rules.perturbation.step)[1:]
+    others = "and the others make room" if result.renormalize == "hold" else "and all are divided by their sum"
+    return f"Totals are {totals}{detail}. Each weight moves ±{step}, {others} ({result.renormalize})."
 
 
 def headline(result: "Perturbation") -> str:
