@@ -145,7 +145,7 @@ def _grounds(comparisons: Sequence[CriterionComparison], winner: Gap, loser: Gap
 
     ahead, behind = won_by(winner), won_by(loser)
     if not ahead:
-        return "Neither is better on any criterion that carries weight."
+        return "Neither is better on any criterion."
     trailing = f"trails on {listing(behind, most=_MOST_NAMED)}" if behind else "trails on nothing"
     return f"It leads on {listing(ahead, most=_MOST_NAMED)}, and {trailing}."
 

@@ -1,0 +1,98 @@
+"""`trimtab ahp`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from trimtab.project.tabular import TableOptions
+from trimtab.project.weighing import ahp, preference_text, ratio_text
+from trimtab.wording import listing
+from trimtab_tui.cli.options import shared_options
+from trimtab_tui.cli.output import emit, table, wrapped
+from trimtab_tui.cli.table_options import file_options
+
+if TYPE_CHECKING:
+    from trimtab.pairwise.weighing import Weighing
+
+_BAR = 24
+_MOST_ESTIMATES = 6
+
+
+@click.command("ahp")
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True), metavar="FILE...")
+@file_options
+@shared_options
+def ahp_command(files: tuple[Path, ...], options: TableOptions, as_json: bool, rules: Path | None) -> None:
+    """Get weights from a square table of comparisons, and see how consistent they are.
+
+    A cell says how many times its row outweighs its column. One half is enough, 1/3 is a number,
+    and a blank is unasked. Several files are one for each person.
+
+    \b
+    A table:
+      ,speed,cost,risk
+      speed,1,3,5
+      cost,,1,2
+      risk,,,1
+
+    \b
+    Examples:
+      trimtab ahp criteria.csv
+      trimtab ahp ana.csv bo.csv chen.csv --json
+    """
+    emit(ahp(*files, options=options, rules=rules), as_json, _as_text)
+
+
+def _as_text(weighing: "Weighing") -> Iterator[str]:
+    first = [item for item, rank in weighing.ranks.items() if rank == 1]
+    yield wrapped(f"{listing(first, most=4)} {'weighs' if len(first) == 1 else 'weigh'} most. {weighing.summary}")
+    yield ""
+    yield from _weights(weighing)
+    yield ""
+    method = f"Priorities by {weighing.priorities.replace('-', ' ')}"
+    if weighing.cr is None:
+        yield f"{method}."
+    else:
+        yield wrapped(
+            f"{method}. λmax {weighing.lambda_max:.3f}, CI {weighing.ci:.3f}, "
+            f"RI {weighing.ri:.4g} ({weighing.random_index}), CR {weighing.cr:.3f}."
+        )
+    yield from _section(
+        "Revisit one of these:",
+        [
+            (preference_text(r.a, r.b, r.current), "→", preference_text(r.a, r.b, r.value), f"CR {r.cr:.3f}")
+            for r in weighing.revision_suggestions
+        ],
+    )
+    yield from _section("Preference cycles:", [(" > ".join((*ring, ring[0])),) for ring in weighing.cycles])
+    if len(weighing.completed) <= _MOST_ESTIMATES:
+        yield from _section("Completed:", [(preference_text(e.a, e.b, e.value),) for e in weighing.completed])
+    if weighing.agreement:
+        yield ""
+        yield wrapped(weighing.agreement.summary)
+        yield from _section(
+            "They differ most on:",
+            [
+                (f"{d.a} over {d.b}", ", ".join(f"{who} {ratio_text(v)}" for who, v in d.answers.items()))
+                for d in weighing.agreement.differences
+            ],
+        )
+
+
+def _weights(weighing: "Weighing") -> list[str]:
+    people, most = weighing.people, max(weighing.weights.values())
+    rows = [("#", "Item", "weight", *(person.name for person in people))]
+    for item in sorted(weighing.ranks, key=weighing.ranks.__getitem__):
+        weight = weighing.weights[item]
+        own = (f"{person.weights[item]:.3f}" if person.weights else "-" for person in people)
+        rows.append((str(weighing.ranks[item]), item, f"{weight:.3f}", *own, "█" * round(_BAR * weight / most)))
+    if people:
+        crs = (weighing.cr, *(person.cr for person in people))
+        rows.append(("", "CR", *("untested" if cr is None else f"{cr:.3f}" for cr in crs)))
+    return table(rows, "><>" + ">" * len(people))
+
+
+def _section(heading: str, rows: list[tuple[str, ...]]) -> list[str]:
+    return ["", heading, *table(rows, indent="  ")] if rows else []
