@@ -45,7 +45,9 @@ def find_gap(board: Board, name: str) -> Gap:
     if not found:
         raise InputError(f"there is no gap {name}", remedy=suggestion(name, (gap.id for gap in board.gaps)))
     if len(found) > 1:
-        raise InputError(f"{name} fits several gaps", remedy=f"Use {listing([g.id for g in found], last='or')}.")
+        raise InputError(
+            f"{name} fits several gaps", remedy=f"Use {listing([g.id for g in found], last='or')}."
+        )
     return found[0]
 
 
@@ -88,7 +90,9 @@ def answer_words(name: str | None, strength: int, rules: Rules) -> str:
 
 def find_criterion(board: Board, name: str) -> str:
     names = [criterion.name for criterion in board.criteria]
-    found = [name] if name in names else [each for each in names if each.casefold() == name.strip().casefold()]
+    found = (
+        [name] if name in names else [each for each in names if each.casefold() == name.strip().casefold()]
+    )
     if len(found) != 1:
         raise InputError(f"there is no criterion {name}", remedy=suggestion(name, names))
     return found[0]

@@ -91,7 +91,9 @@ def preference_cycles(comparisons: Comparisons, rules: Rules) -> tuple[tuple[str
         if round(ratio, DIGITS) != 1
     }
     graph: nx.DiGraph[str] = nx.DiGraph(sorted(strength))
-    tangle = {item: index for index, part in enumerate(nx.strongly_connected_components(graph)) for item in part}
+    tangle = {
+        item: index for index, part in enumerate(nx.strongly_connected_components(graph)) for item in part
+    }
     graph.remove_edges_from([(a, b) for a, b in strength if tangle[a] != tangle[b]])
     rings = set()
     for start in graph:

@@ -54,7 +54,8 @@ def against_board(board: Board, subject: Subject, weighing: Weighing, rules: Rul
     large = {move.id for move in agreement.large_moves}
     names = {gap.id: gap.name for gap in board.gaps}
     shifts = tuple(
-        Shift(gap, names[gap], before[gap], after[gap], gap in large) for gap in sorted(shared, key=after.__getitem__)
+        Shift(gap, names[gap], before[gap], after[gap], gap in large)
+        for gap in sorted(shared, key=after.__getitem__)
     )
     return BoardContrast(agreement.kendall_tau, agreement.spearman_rho, shifts, _summary(shifts, subject))
 

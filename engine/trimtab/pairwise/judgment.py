@@ -134,7 +134,9 @@ def _break_tie(
         return winner, f"The answers cancel out, so the heaviest with a preference decided: {names}."
     if leaning:
         return leaning, "The answers leave them level, so the lean decided."
-    why = f"the answers cancel out, and the heaviest ({names}) disagree" if decided else "every answer is equal"
+    why = (
+        f"the answers cancel out, and the heaviest ({names}) disagree" if decided else "every answer is equal"
+    )
     raise TieError(f"{a.id} and {b.id} tie: {why}", remedy=f"Name a lean: --lean {a.id} or --lean {b.id}.")
 
 

@@ -57,7 +57,9 @@ def comparisons_of(
         for cell in halves.values()
         if cell.value not in scale and not any(_stands_for(cell.value, value, rules) for value in scale)
     ]
-    note = f"Off the 1-{rules.pairwise.strongest} scale, and used as written: {listing(off, most=_MOST_NAMED)}."
+    note = (
+        f"Off the 1-{rules.pairwise.strongest} scale, and used as written: {listing(off, most=_MOST_NAMED)}."
+    )
     judgments = ((cell.row, cell.column, cell.value) for cell in halves.values())
     return Comparisons.of(items, judgments), [note] if off else []
 

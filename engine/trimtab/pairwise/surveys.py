@@ -7,9 +7,9 @@ import msgspec
 from trimtab.pairwise.comparisons import Comparisons
 from trimtab.pairwise.completion import complete
 from trimtab.pairwise.consistency import DIGITS
+from trimtab.pairwise.contrast import BoardContrast, against_board
 from trimtab.pairwise.people import Consensus, combine, consensus
 from trimtab.pairwise.questions import next_pair, settledness
-from trimtab.pairwise.contrast import BoardContrast, against_board
 from trimtab.pairwise.sheets import Sheet, Subject, items_of
 from trimtab.pairwise.squares import check_items
 from trimtab.pairwise.weighing import Weighing, weigh_together

@@ -68,7 +68,9 @@ def _read(path: Location, options: TableOptions | None, rules: Rules) -> tuple[B
     return replace(reading, problems=faults).checked().board, tuple(reading.notes)
 
 
-def sitting_for(stored: Mapping[str, Sitting], board: str, a: str, b: str, person: str) -> tuple[str, Sitting]:
+def sitting_for(
+    stored: Mapping[str, Sitting], board: str, a: str, b: str, person: str
+) -> tuple[str, Sitting]:
     """A person's stored sitting on two gaps, in either order, or else a new one; with its document's name."""
     for name, sitting in stored.items():
         if sitting.person == person and sitting.is_about(board, a, b):

@@ -56,7 +56,9 @@ def ahp(
     for person, path in zip(_people(tables), tables, strict=True):
         square = tabular.read_square(path, options=options, rules=in_force)
         comparisons, own = comparisons_of(square.items, square.cells, in_force, square.file)
-        people[person] = _with_items_of(next(iter(people.values()), comparisons), comparisons, tables[0], path)
+        people[person] = _with_items_of(
+            next(iter(people.values()), comparisons), comparisons, tables[0], path
+        )
         notes += [f"{square.file}: {note}" if len(tables) > 1 else note for note in (*square.notes, *own)]
     try:
         weighing = weigh_together(people, in_force)
@@ -74,7 +76,9 @@ def _people(tables: Sequence[Location]) -> list[str]:
     return [f"{Path(path).stem} ({number})" for number, path in enumerate(tables, 1)]
 
 
-def _with_items_of(first: Comparisons, other: Comparisons, first_file: Location, file: Location) -> Comparisons:
+def _with_items_of(
+    first: Comparisons, other: Comparisons, first_file: Location, file: Location
+) -> Comparisons:
     """A person's judgments under the first table's spelling of the labels, which may differ in case."""
     if set(other.items) == set(first.items):
         return other
@@ -84,7 +88,9 @@ def _with_items_of(first: Comparisons, other: Comparisons, first_file: Location,
         return Comparisons(renamed, other.ratios)
     extra = [item for item in renamed if item not in first.items]
     lacking = [item for item in first.items if item not in renamed]
-    faults = [f"{verb} {listing(items, most=5)}" for verb, items in (("has", extra), ("lacks", lacking)) if items]
+    faults = [
+        f"{verb} {listing(items, most=5)}" for verb, items in (("has", extra), ("lacks", lacking)) if items
+    ]
     raise InputError(
         f"its labels do not match those of {first_file}: it {listing(faults) or 'repeats one'}",
         file=file,
@@ -95,7 +101,9 @@ def _with_items_of(first: Comparisons, other: Comparisons, first_file: Location,
 
 def sheets_on(stored: Mapping[str, Sheet], board: str, subject: Subject) -> list[Sheet]:
     """Everyone's sheets on a board's criteria or gaps, by person."""
-    found = (each for each in stored.values() if (each.board, each.subject) == (board, subject) and each.answers)
+    found = (
+        each for each in stored.values() if (each.board, each.subject) == (board, subject) and each.answers
+    )
     return sorted(found, key=lambda sheet: sheet.person)
 
 

@@ -11,7 +11,9 @@ from trimtab.workspace.kinds import Kind, slug
 def _check_sitting(sitting: Sitting) -> None:
     if sitting.a == sitting.b:
         raise InputError(f"{sitting.a} is judged against itself", place="b", remedy="Name another gap.")
-    named = {f"answers.{each.criterion}.preferred": each.preferred for each in sitting.answers if each.strength > 1}
+    named = {
+        f"answers.{each.criterion}.preferred": each.preferred for each in sitting.answers if each.strength > 1
+    }
     named |= {"lean": sitting.lean} if sitting.lean else {}
     named |= {"outcome.preferred": sitting.outcome.preferred} if sitting.outcome else {}
     for place, gap in named.items():

@@ -21,7 +21,9 @@ _MOST_ESTIMATES = 6
 
 
 @click.command("ahp")
-@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True), metavar="FILE...")
+@click.argument(
+    "files", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True), metavar="FILE..."
+)
 @file_options
 @shared_options
 def ahp_command(files: tuple[Path, ...], options: TableOptions, as_json: bool, rules: Path | None) -> None:
@@ -47,7 +49,9 @@ def ahp_command(files: tuple[Path, ...], options: TableOptions, as_json: bool, r
 
 def _as_text(weighing: "Weighing") -> Iterator[str]:
     first = [item for item, rank in weighing.ranks.items() if rank == 1]
-    yield wrapped(f"{listing(first, most=4)} {'weighs' if len(first) == 1 else 'weigh'} most. {weighing.summary}")
+    yield wrapped(
+        f"{listing(first, most=4)} {'weighs' if len(first) == 1 else 'weigh'} most. {weighing.summary}"
+    )
     yield ""
     yield from _weights(weighing)
     yield ""
@@ -87,7 +91,9 @@ def _weights(weighing: "Weighing") -> list[str]:
     for item in sorted(weighing.ranks, key=weighing.ranks.__getitem__):
         weight = weighing.weights[item]
         own = (f"{person.weights[item]:.3f}" if person.weights else "-" for person in people)
-        rows.append((str(weighing.ranks[item]), item, f"{weight:.3f}", *own, "█" * round(_BAR * weight / most)))
+        rows.append(
+            (str(weighing.ranks[item]), item, f"{weight:.3f}", *own, "█" * round(_BAR * weight / most))
+        )
     if people:
         crs = (weighing.cr, *(person.cr for person in people))
         rows.append(("", "CR", *("untested" if cr is None else f"{cr:.3f}" for cr in crs)))

@@ -51,7 +51,13 @@ def judge_command(
 
 def _as_text(judgment: Judgment) -> list[str]:
     rows = [
-        (each.criterion, f"{each.weight:.2f}", each.preferred or "neither", str(each.strength), each.rationale)
+        (
+            each.criterion,
+            f"{each.weight:.2f}",
+            each.preferred or "neither",
+            str(each.strength),
+            each.rationale,
+        )
         for each in judgment.criteria_comparisons
     ]
     return [

@@ -1,0 +1,120 @@
+"""Sittings and sheets: what is stored, and what comes of it."""
+
+import pytest
+from msgspec.structs import replace
+from pytest import approx
+
+from tests.engine.pairwise.builders import CRITERIA, board
+from trimtab.errors import InputError
+from trimtab.project.judging import JUDGMENTS, Answer, Sitting, hear, sitting_for, tie_break
+from trimtab.project.weighing import SHEETS, Preference, Sheet, survey, with_weights
+
+A, B = "gap_001", "gap_002"
+
+
+def sitting(person, gap, strength):
+    return Sitting("main", A, B, person, answers=tuple(Answer(name, gap, strength) for name in CRITERIA))
+
+
+def sheet(subject, *answers, person="Ana"):
+    result = Sheet("main", subject, person)
+    for answer in answers:
+        result = result.answered(Preference(*answer))
+    return result
+
+
+def test_a_hint_is_no_answer(rules):
+    hearing = hear(Sitting("main", A, B, "Ana").answered(Answer("novelty", A, 3)), board(), rules)
+    assert (hearing.unanswered, hearing.judgment, hearing.sitting.outcome) == ([0, 1, 3], None, None)
+
+
+def test_a_tie_has_no_outcome_until_a_lean(rules):
+    tied = hear(sitting("Ana", None, 1), board(), rules)
+    assert tied.tied and tied.sitting.outcome is None
+    assert hear(tied.sitting.leaning(B), board(), rules).sitting.outcome.preferred == B
+
+
+def test_own_words_are_shown_only_for_the_gap_they_argue_for(rules):
+    mine = sitting("Ana", A, 2).reasoned(A, "Because.")
+    assert hear(mine, board(), rules).sitting.outcome.rationale == "Because."
+    turned = hear(mine.answered(Answer("importance", B, 9)), board(), rules)
+    assert turned.judgment.overall_rationale.startswith(f'"{B}" is preferred')
+    assert turned.sitting.rationales == {A: "Because."}
+
+
+def test_a_sitting_survives_its_file_and_is_found_from_either_side(rules):
+    stored = hear(sitting("Ana", A, 3).reasoned(A, 'Say "so".\nTwice.'), board(), rules).sitting
+    assert JUDGMENTS.decode(JUDGMENTS.encode(stored), "file") == stored
+    assert sitting_for({"x": stored}, "main", B, A, "Ana") == ("x", stored)
+    assert sitting_for({"x": stored}, "main", B, A, "Bo")[1].answers == ()
+    names = [sitting_for({}, "main", *pair, "Ana")[0] for pair in (("c", "C++"), ("C++", "c"), ("c", "C#"))]
+    assert names[0] == names[1] != names[2]
+
+
+def test_the_tie_break_combines_people(rules):
+    def broken(*people):
+        return tie_break(
+            [hear(sitting(*each), board(), rules).sitting for each in people], "main", B, A, rules
+        )
+
+    assert broken() is None
+    assert broken(("Ana", None, 1)) is None
+    result = broken(("Ana", A, 9), ("Bo", B, 2))
+    assert (result.preferred, result.other, result.people, result.label) == (A, B, ("Ana", "Bo"), "moderate")
+    assert broken(("Ana", A, 3), ("Bo", B, 3)).preferred is None
+    assert broken(("Ana", A, 9), ("Bo", B, 3), ("Chen", B, 3)).preferred == B
+
+
+def test_a_changed_answer_keeps_the_one_before():
+    changed = sheet("gaps", (A, B, 3, "Cheaper"), (A, B, 3, "Much cheaper"), (B, A, 5))
+    assert list(changed.answers.values()) == [
+        Preference(B, A, 5, earlier=(f"{A} over {B} by 3: Much cheaper",))
+    ]
+    assert SHEETS.decode(SHEETS.encode(changed), "file") == changed
+
+
+def test_damaged_files_are_refused_by_key():
+    twice = Sheet("main", "gaps", "Ana", {"one": Preference(A, B, 3), "two": Preference(B, A, 3)})
+    with pytest.raises(InputError, match=r"file, answers\.two: it contradicts answers\.one"):
+        SHEETS.decode(SHEETS.encode(twice), "file")
+    with pytest.raises(InputError, match=r"file, answers\.importance\.preferred"):
+        JUDGMENTS.decode(JUDGMENTS.encode(sitting("Ana", "other", 3)), "file")
+
+
+def test_unlinked_groups_give_no_order(rules):
+    result = survey(board(), "gaps", [sheet("gaps", (B, A, 3), ("gone", A, 2))], rules)
+    assert (result.asked, result.order, result.weighing) == (1, (), None)
+    assert result.groups == ((B, A), ("gap_003",), ("gap_004",), ("gap_005",))
+    assert result.advice.startswith("3 more answers")
+
+
+def test_weights_show_how_they_would_change_the_ranking(rules):
+    answers = [("importance", other, 3) for other in CRITERIA[1:]]
+    result = survey(board(), "criteria", [sheet("criteria", *answers)], rules)
+    weights = [c.weight for c in with_weights(board(), result.weighing.weights).criteria]
+    assert weights == approx([1 / 2, 1 / 6, 1 / 6, 1 / 6])
+    assert [(s.id, s.on_board, s.compared) for s in result.contrast.shifts[:2]] == [(B, 2, 1), (A, 1, 2)]
+    assert result.contrast.kendall_tau == approx(0.8)
+    assert result.contrast.summary == f'"{B}" would lead, and 2 gaps would move.'
+    assert not result.may_stop
+
+
+def test_a_ranking_is_held_against_the_boards_among_the_gaps_in_both(rules):
+    gaps = board().gaps
+    partly = replace(board(), gaps=(replace(gaps[0], incomplete=True), *gaps[1:]))
+    chain = sheet("gaps", ("gap_004", B, 2), (B, "gap_003", 2), ("gap_003", "gap_005", 2))
+    result = survey(partly, "gaps", [chain], rules)
+    assert result.notes == (f"Left out as incomplete: {A}.",)
+    assert [(s.id, s.on_board, s.compared) for s in result.contrast.shifts if s.large] == [("gap_004", 3, 1)]
+    assert (result.contrast.kendall_tau, result.contrast.spearman_rho) == approx((1 / 3, 0.4))
+
+
+def test_it_says_when_to_stop(rules, rules_with):
+    clear = [(gap, low, 7) for gap in (A, B) for low in ("gap_004", "gap_005")] + [("gap_003", "gap_004", 7)]
+    result = survey(board(), "gaps", [sheet("gaps", *clear)], rules)
+    assert result.may_stop and result.advice == "You can stop: the top 3 is settled."
+    assert not survey(replace(board(), top=1), "gaps", [sheet("gaps", *clear)], rules).may_stop
+    lax = rules_with("pairwise.questions.stop_at = 0.1")
+    assert survey(replace(board(), top=1), "gaps", [sheet("gaps", *clear)], lax).may_stop
+    muddled = survey(board(), "gaps", [sheet("gaps", *clear, ("gap_005", "gap_003", 9))], rules)
+    assert not muddled.may_stop and muddled.advice.startswith("Revisit")
