@@ -69,14 +69,15 @@ def _best_revision(comparisons: Comparisons, i: int, j: int, rules: Rules) -> Re
     others, current = comparisons.without(i, j), comparisons.ratio(i, j)
     if current is None or not others.connected:
         return None  # the only link between two groups fits whatever its value
-    # λmax is convex in the entry's logarithm, so the best value on the scale is a neighbour of the best of all.
+    # λmax is convex in the entry's logarithm, so the scale's best value is next to the best of all.
     values = scale_values(rules)
     above = bisect.bisect(values, complete(others).log_matrix[i, j], key=math.log)
-    cr, value = min(
-        (consistency_ratio(complete(others.answered(i, j, value)), rules), value)
+    names = comparisons.items[i], comparisons.items[j]
+    tried = (
+        Revision(*names, value, consistency_ratio(complete(others.answered(i, j, value)), rules), current)
         for value in values[max(above - 1, 0) : above + 1]
     )
-    return Revision(comparisons.items[i], comparisons.items[j], value, cr, current)
+    return min(tried, key=lambda each: (round(each.cr, DIGITS), abs(math.log(each.value / current))))
 
 
 def preference_cycles(comparisons: Comparisons, rules: Rules) -> tuple[tuple[str, ...], ...]:

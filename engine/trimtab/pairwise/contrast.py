@@ -82,4 +82,5 @@ def _summary(shifts: tuple[Shift, ...], subject: Subject) -> str:
     if subject == "criteria":
         lead = "The leader would stay" if same else f"{listing(leaders, most=_MOST_NAMED)} would lead"
         return f"{lead}, and {count(moved, 'gap')} would move."
-    return f"The board has {'the same' if same else 'another'} leader, and places {count(moved, 'gap')} differently."
+    which = "the same" if same else "another"
+    return f"The board has {which} leader, and places {count(moved, 'gap')} differently."

@@ -5,7 +5,7 @@ from tests.engine.pairwise.builders import simulated_judge, upper, wizard_pairs
 from trimtab.pairwise.comparisons import Comparisons
 from trimtab.pairwise.questions import next_pair, settledness
 
-WORTH, JUDGE = simulated_judge(np.random.default_rng(3))
+WORTH, JUDGE = simulated_judge(np.random.default_rng(4))
 ORDER = np.argsort(-WORTH).tolist()
 
 
@@ -48,7 +48,8 @@ def test_two_items_are_as_settled_as_the_normal_distribution_says(rules_with):
     from scipy.stats import norm
 
     rules = rules_with("[pairwise.questions]\nnoise=1\nspread=1\nclose_enough=0\ndraws=50000")
-    # The difference has prior variance 2 and one reading of variance 1, so 2/3 of the reading and variance 2/3.
+    # The difference has prior variance 2 and one reading of variance 1, so its mean is 2/3 of the reading,
+    # and its variance 2/3.
     expected = norm.cdf(2 / 3 * np.log(3) / np.sqrt(2 / 3))
     assert settledness(upper("ab", [3]), [0, 1], rules).overall == pytest.approx(expected, abs=0.01)
 
