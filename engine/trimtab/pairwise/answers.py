@@ -74,7 +74,7 @@ def suggested_answer(board: Board, criterion: Criterion, a: Gap, b: Gap, rules: 
     better, worse = (a, b) if (a.scores[name] > b.scores[name]) != criterion.cost else (b, a)
     low, high = effective_scale(criterion, board, rules)
     share = abs(exact(a.scores[name]) - exact(b.scores[name])) / (exact(high) - exact(low))
-    strength = half_up(1 + (rules.pairwise.strongest - 1) * min(share, 1), rules)
+    strength = half_up(1 + (rules.pairwise.strongest - 1) * share, rules)
     why = (
         f"From the scores: {figure(better.scores[name])} against {figure(worse.scores[name])}, "
         f"on {figure(low)} to {figure(high)}{', where lower is better' if criterion.cost else ''}."

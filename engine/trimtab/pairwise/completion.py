@@ -33,7 +33,8 @@ class Completed(NamedTuple):
         """Weights that sum to 1."""
         logs = self.log_eigenvector if method == "eigenvector" else self.log_matrix.mean(axis=1)
         weights: Floats = np.exp(logs - logs.max())
-        return weights / float(weights.sum())
+        weights /= weights.sum()
+        return weights
 
 
 class _Perron(NamedTuple):

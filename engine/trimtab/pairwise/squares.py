@@ -85,7 +85,7 @@ def _stands_for(written: float, meant: float, rules: Rules) -> bool:
         return True
     for decimals in range(rules.pairwise.rounding_decimals, DIGITS):
         if round(written, decimals) == written:
-            return -1 < round((written - meant) * 10**decimals, DIGITS) <= 1 / 2
+            return -1 < round((written - meant) * 10.0**decimals, DIGITS) <= 1 / 2
     return False
 
 

@@ -60,7 +60,7 @@ def test_no_general_optimiser_finds_a_better_completion(seed, rules):
     assert [entry.value for entry in result.completed] == approx(np.exp(best.x), rel=1e-4)
 
 
-@pytest.mark.parametrize("comparisons", [published("house"), noisy(1, 6, 14), noisy(2, 5, 7)])
+@pytest.mark.parametrize("comparisons", [published("house"), noisy(4, 6, 11), noisy(5, 6, 11)])
 def test_each_suggestion_is_the_best_value_on_the_scale(comparisons, rules, rules_with):
     quiet = rules_with("pairwise.suggestions = 0")
     result = weigh(comparisons, rules)
