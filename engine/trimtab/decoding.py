@@ -41,13 +41,18 @@ def read_bytes(path: Path, *, most: int | None = None, error: type[InputError] =
     return data
 
 
-def parse_toml(data: bytes, file: str | Path, *, error: type[InputError] = InputError) -> dict[str, Any]:
-    """The tables of a TOML file, which may begin with a byte-order mark."""
+def decode_text(data: bytes, file: str | Path, *, error: type[InputError] = InputError) -> str:
+    """UTF-8 text, or UTF-16 where a byte-order mark says so, as some Windows shells write it."""
     try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except UnicodeDecodeError as failure:
         place = f"line {data.count(10, 0, failure.start) + 1}"
         raise error("it is not UTF-8 text", file=file, place=place, remedy="Save it as UTF-8.") from None
+
+
+def parse_toml(data: bytes, file: str | Path, *, error: type[InputError] = InputError) -> dict[str, Any]:
+    """The tables of a TOML file."""
+    text = decode_text(data, file, error=error)
     try:
         return tomllib.loads(text)
     except RecursionError:

@@ -12,6 +12,8 @@ def _plain(value: object) -> object:
         return float(value)
     if isinstance(value, PurePath):
         return value.as_posix()
+    if hasattr(value, "json_fields"):  # a result that builds its long lists only when asked
+        return value.json_fields()
     if hasattr(value, "tolist"):  # a numpy array or number
         return value.tolist()
     raise NotImplementedError(f"{type(value).__name__} has no JSON form")

@@ -25,7 +25,7 @@ def merge(
     clashes: list[Clash] = []
 
     def values(base: Any, mine: Any, theirs: Any, keys: tuple[str, ...]) -> Any:
-        if theirs is base or theirs == base or theirs == mine:
+        if theirs in (base, mine):
             return mine
         if mine is base or mine == base:
             return theirs
