@@ -1,1 +1,4 @@
-"""The app's screens, one package or module each."""
+"""The app's screens. Each is a package whose `VIEW` is imported when it is first shown."""
+
+TABS = ("gaps", "compare", "stability", "studies", "stack", "plan", "health", "rules")
+SCREENS = (*TABS, "review")

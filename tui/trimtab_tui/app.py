@@ -1,0 +1,215 @@
+"""The app: the bars, the screen in view, and the actions that work everywhere."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.filter import LineFilter
+from textual.widget import Widget
+
+from trimtab.errors import InputError
+from trimtab.project.desk import Desk
+from trimtab.project.preferences import Preferences
+from trimtab_tui import themes, tones
+from trimtab_tui.screens import TABS
+from trimtab_tui.shell import saving
+from trimtab_tui.shell.bars import Footer, TabClicked, TopBar
+from trimtab_tui.shell.dispatch import Dispatcher
+from trimtab_tui.shell.keys import Keys
+from trimtab_tui.shell.scanning import Scanning
+from trimtab_tui.shell.view import View, make_view
+
+_STYLES = Path(__file__).parent / "styles"
+
+
+class TrimtabApp(Dispatcher, inherit_bindings=False):
+    TITLE = "trimtab"
+    CSS_PATH = sorted(_STYLES.glob("*.tcss"))
+
+    def __init__(
+        self,
+        desk: Desk,
+        *,
+        screen: str = TABS[0],
+        preferences: Preferences | None = None,
+        preferences_file: Path = Path("settings.toml"),
+        debug: bool = False,
+        **options: Any,
+    ) -> None:
+        preferences = preferences or Preferences()
+        self._ascii: list[LineFilter] = []
+        super().__init__(desk, Keys(preferences, preferences_file), debug=debug, **options)
+        if preferences.ascii:
+            from trimtab_tui.shell.ascii import AsciiFilter
+
+            self._ascii = [AsciiFilter()]
+        self.animation_level = "none"
+        self.ansi_theme_dark, self.ansi_theme_light = themes.DARK_TONES, themes.LIGHT_TONES
+        for theme in (themes.DARK, themes.LIGHT):
+            self.register_theme(theme)
+        self.theme = (themes.LIGHT if preferences.theme == "light" else themes.DARK).name
+        self.saving = saving.Saving(self)
+        self.scanning = Scanning(self)
+        self.current = screen
+        self.parting_words = ""
+        """Printed once the terminal is given back, so that it reaches the scrollback."""
+        self._views = {screen: make_view(screen)}
+        self._shown: dict[View, int] = {}
+        self._last_focus: dict[View, Widget | None] = {}
+        self._top, self._footer = TopBar("top"), Footer("footer")
+        self._body = Container(self.view, id="body")
+
+    @property
+    def view(self) -> View:
+        return self._views[self.current]
+
+    def compose(self) -> ComposeResult:
+        yield from (self._top, self._body, self._footer)
+
+    async def on_mount(self) -> None:
+        self.saving.start_following()
+        await self._attempt(self._enter)
+
+    def on_unmount(self) -> None:
+        self.finish()
+
+    def finish(self) -> None:
+        """Let what is being written end, and save what is left."""
+        self.jobs.close()
+        self.saving.close()
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._ascii]
+
+    def unfocused(self) -> Widget:
+        return self.dialog or self.view
+
+    def go(self, screen: str, **subject: Any) -> None:
+        """Show a screen, and pass its `reveal` the keywords."""
+        self.then(partial(self._switch, screen))
+        self.then(self._enter)
+        if subject:
+            self.then(lambda: self.view.reveal(**subject))
+
+    def open_editor(self, path: Path, line: int = 0) -> None:
+        """Open a file in the person's editor and wait; then read the disk again."""
+        from trimtab_tui.shell.editor import open_editor
+
+        self.desk.sync()
+        open_editor(self, self.desk.state.root / path, line)
+        self.desk.sync()
+        if self.desk.state.stack or self.desk.state.stack_problem:
+            self.scanning.rescan()
+
+    def publish(self) -> None:
+        state = self.desk.state
+        for view in self._body.query(View):
+            if view.is_mounted and all(node.display for node in view.ancestors_with_self[:-2]):
+                if view.needs_stack:
+                    self.scanning.need()
+                if self._shown.get(view) != state.revision:
+                    self._shown[view] = state.revision
+                    view.show(state)
+        self.scanning.after_change()
+        self.saving.after_change(self.desk.state)
+        self._mend_focus()
+        self._show_bars()
+
+    def on_tab_clicked(self, message: TabClicked) -> None:
+        if self.scopes == ("shell",):
+            self.go(message.name)
+
+    def action_next_screen(self, step: int = 1) -> None:
+        at = TABS.index(self.current) + step if self.current in TABS else 0
+        self.go(TABS[at % len(TABS)])
+
+    def action_previous_screen(self) -> None:
+        self.action_next_screen(-1)
+
+    def action_next_panel(self) -> None:
+        panels = self.screen.focus_chain
+        if len(panels) < 2:
+            raise InputError("This screen has only one panel")
+        at = panels.index(self.focused) + 1 if self.focused in panels else 0
+        self.screen.set_focus(panels[at % len(panels)], scroll_visible=False)
+
+    def action_undo(self) -> None:
+        self.say(f"Undone: {self.desk.undo()}")
+
+    def action_redo(self) -> None:
+        self.say(f"Redone: {self.desk.redo()}")
+
+    def action_help(self) -> None:
+        from trimtab_tui.shell.guides import help_dialog
+
+        view = next((part for part in self.parts() if isinstance(part, View)), self.view)
+        self.ask(help_dialog(self.current.title(), view.about, self.offers()))
+
+    def action_palette(self) -> None:
+        from trimtab_tui.shell.guides import palette
+
+        self.ask(palette(self, self.offers()), self.then)
+
+    def action_save(self) -> None:
+        if problem := self.desk.state.saving_problem:
+            self.saving.ask_about(problem)
+        else:
+            self.say("Every edit is saved as it is made.")
+
+    def action_theme(self) -> None:
+        self.theme = (themes.LIGHT if self.current_theme.dark else themes.DARK).name
+
+    def action_suspend(self) -> None:
+        self.desk.sync()
+        self.action_suspend_process()
+
+    def action_interrupt(self) -> None:
+        self.then(partial(self._press, "escape"))
+
+    async def action_quit(self) -> None:
+        self.desk.sync(retry=True)
+        state = self.desk.state
+        if not state.unsaved or self.saving.copied is state.documents:
+            self.exit()
+            return
+        from trimtab_tui.dialogs.choice import confirmation
+
+        why = [f"Some edits are not saved. {state.saving_problem or ''}"]
+        question = confirmation("Quit?", why, "Quit and lose them", "Stay, and save them")
+        self.ask(question, lambda yes: self.exit() if yes else self.action_save())
+
+    def _switch(self, screen: str) -> object:
+        view = self._views.get(screen) or make_view(screen)
+        self._last_focus[self.view] = self.screen_stack[0].focused
+        self.view.display = False
+        self._views[screen], self.current, view.display = view, screen, True
+        return None if view.is_attached else self._body.mount(view)
+
+    def _enter(self) -> None:
+        self.screen_stack[0].set_focus(self._last_focus.get(self.view), scroll_visible=False)
+        self.publish()
+
+    def _mend_focus(self) -> None:
+        """Keep the focus on something in view, also when a screen has hidden what had it."""
+        screen = self.screen_stack[0]
+        focused = screen.focused
+        if focused is None or not all(node.display for node in focused.ancestors_with_self[:-2]):
+            screen.set_focus(next(iter(screen.focus_chain), None), scroll_visible=False)
+
+    def _show_bars(self) -> None:
+        status = saving.status(self.desk.state)
+        for job, (done, total) in self.jobs.counts.items():
+            status = tones.text(
+                (f"{job.counting} {done:,}/{total:,}", tones.WARN), ("" if job.writes else " esc", tones.KEY)
+            )
+        self._top.update(self.current, status)
+        actions = [
+            o.action for o in self.offers() if o.action.footer and o.action.keys and not self.why_not(o)
+        ]
+        if self.dialog:
+            self.dialog.footer.update(actions, 1, self.message)
+        else:
+            self._footer.update(actions, 3 if self.scopes == ("shell",) else 1, self.message)

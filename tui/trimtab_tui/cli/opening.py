@@ -1,0 +1,99 @@
+"""`trimtab [PATH]` and `trimtab demo`: the app, or its main results where there is no terminal."""
+
+import gc
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from trimtab_tui.cli.options import F, rules_option
+from trimtab_tui.cli.table_options import table_options
+from trimtab_tui.screens import SCREENS
+
+if TYPE_CHECKING:
+    from trimtab.tables.options import TableOptions
+
+
+def _app_options(command: F) -> F:
+    options: list[Callable[[F], F]] = [
+        click.option(
+            "--screen", type=click.Choice(SCREENS), default=SCREENS[0], help="The screen to start on."
+        ),
+        click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII only."),
+        rules_option,
+        click.option("--debug", is_flag=True, help="End on a fault, with its traceback."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.command("open")
+@click.argument("path", type=click.Path(path_type=Path, allow_dash=True), default=".")
+@click.option("--read-only", is_flag=True, help="Follow along: show each saved edit, and write nothing.")
+@_app_options
+@table_options
+def open_command(
+    path: Path,
+    read_only: bool,
+    screen: str,
+    ascii_only: bool,
+    rules: Path | None,
+    debug: bool,
+    options: "TableOptions",
+) -> int:
+    """Open the app on a folder or a table. Without a terminal, print the main results.
+
+    \b
+    Examples:
+      trimtab
+      trimtab backlog.xlsx --cost Effort
+      trimtab ~/stack --screen review --read-only
+    """
+    if not _has_terminal() or str(path) == "-":
+        from trimtab_tui.cli.overview import print_overview
+
+        print_overview(path, rules, options)
+        return 0
+    # Start-up makes many objects and no garbage.
+    gc.disable()
+    from trimtab.project.opening import open_desk
+    from trimtab_tui.terminal import run_app
+
+    desk = open_desk(path, rules=rules, read_only=read_only, options=options)
+    return run_app(desk, screen, ascii_only=ascii_only, debug=debug)
+
+
+@click.command("demo")
+@click.option(
+    "--keep", type=click.Path(path_type=Path), metavar="DIR", help="Put the copy here, and keep it."
+)
+@_app_options
+def demo_command(keep: Path | None, screen: str, ascii_only: bool, rules: Path | None, debug: bool) -> int:
+    """Open the app on a scratch copy of the bundled example: a team's stack and their board.
+
+    \b
+    Examples:
+      trimtab demo
+      trimtab demo --screen plan
+      trimtab demo --keep example && cd example
+    """
+    from tempfile import TemporaryDirectory
+
+    from trimtab.project.demo import copy_demo
+    from trimtab.project.tabular import TableOptions
+
+    assert open_command.callback is not None
+    with TemporaryDirectory(prefix="trimtab-", ignore_cleanup_errors=True) as scratch:
+        path = copy_demo(keep or Path(scratch, "demo"))
+        code: int = open_command.callback(path, False, screen, ascii_only, rules, debug, TableOptions())
+        return code
+
+
+def _has_terminal() -> bool:
+    """The app reads standard input and draws on standard error. A redirected output asks for text."""
+    streams = (sys.stdin, sys.stdout, sys.stderr)
+    return all(stream and stream.isatty() for stream in streams) and os.environ.get("TERM") != "dumb"

@@ -1,0 +1,56 @@
+"""Dialogs that only tell: a message, an explanation, an error, a question with keys for answers."""
+
+import tempfile
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+from textual.widget import Widget
+
+from trimtab_tui import tones
+from trimtab_tui.dialogs.dialog import Dialog
+from trimtab_tui.widgets.page import Content, Page
+
+if TYPE_CHECKING:
+    from trimtab.project.explanation import Explanation
+
+
+class Message(Dialog[None]):
+    scopes: tuple[str, ...] = ("message",)
+
+    def __init__(self, title: str, content: Content, *, classes: str = "") -> None:
+        super().__init__(title, classes=classes)
+        self._page = Page(content, classes="grows")
+
+    def body(self) -> list[Widget]:
+        return [self._page]
+
+
+def explaining(explanation: "Explanation") -> Message:
+    """A number's inputs and formula, and each rule behind it with the file that set it."""
+    lines: list[str | Text] = [*explanation.lines]
+    if explanation.rules:
+        lines += ["", tones.text(("Rules that applied", tones.HEADING))]
+    for rule in explanation.rules:
+        lines.append(tones.text(f"  {rule.key} = {rule.shown}  ", (rule.source, tones.MUTED)))
+    return Message(explanation.title, lines)
+
+
+class ErrorDialog(Message):
+    """An error that can be copied, or written to a file where the terminal drops copies."""
+
+    scopes = ("message", "error")
+
+    def __init__(self, title: str, message: str, details: str = "") -> None:
+        super().__init__(title, [message], classes="error")
+        self._text = f"{message}\n\n{details}".strip()
+
+    def action_copy(self) -> None:
+        self.app.copy_to_clipboard(self._text)
+        self.say(f"Copied. If nothing arrives (tmux), {self.key_for('error', 'write')} writes a file.")
+
+    def action_write(self) -> None:
+        with tempfile.NamedTemporaryFile(
+            "w", encoding="utf-8", prefix="trimtab-", suffix=".txt", delete=False
+        ) as file:
+            file.write(f"{self._text}\n")
+        self.say(f"Written to {file.name}")

@@ -1,0 +1,46 @@
+"""The help and the command palette, both made from the table of actions."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from trimtab_tui import tones
+from trimtab_tui.dialogs.choice import Choice, Option
+from trimtab_tui.dialogs.message import Message
+from trimtab_tui.screens import SCREENS
+from trimtab_tui.shell.keys import Offer
+
+if TYPE_CHECKING:
+    from trimtab_tui.app import TrimtabApp
+
+_MOVING = "list"
+_HEADINGS = {"shell": "Everywhere", _MOVING: "Moving"}
+
+
+def help_dialog(title: str, about: str, offers: Sequence[Offer]) -> Message:
+    ordered = sorted(offers, key=lambda offer: (offer.scope == "shell", offer.scope == _MOVING))
+    key_width = max(cell_len(offer.action.all_keys_text) for offer in offers) + 2
+    lines: list[str | Text] = [about] if about else []
+    for heading, group in groupby(ordered, lambda offer: _HEADINGS.get(offer.scope, "Here")):
+        lines += ["", tones.text((heading, tones.HEADING))]
+        for offer in group:
+            keys = tones.cell(offer.action.all_keys_text or ":", key_width, tones.KEY)
+            lines.append(tones.text("  ", keys, offer.action.about))
+    return Message(f"Help: {title}", lines, classes="large")
+
+
+def palette(app: "TrimtabApp", offers: Sequence[Offer]) -> Choice[Callable[[], object]]:
+    """Every action that applies, with its key, and every screen."""
+    options: list[Option[Callable[[], object]]] = [
+        Option(
+            partial(app.run_offer, offer), offer.action.about, "", offer.action.all_keys_text.split(" ")[0]
+        )
+        for offer in offers
+        if offer.scope != _MOVING and not offer.action.takes_key
+    ]
+    options += [Option(partial(app.go, name), f"Go to {name.title()}") for name in SCREENS]
+    return Choice("Commands", options, search=True)

@@ -1,0 +1,45 @@
+"""One of the app's screens. It is a widget, so that one screen can be shown inside another."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from textual import events
+
+from trimtab_tui.shell.part import Part
+
+if TYPE_CHECKING:
+    from trimtab.project.state import State
+
+_WIDE_FROM = 120
+
+
+class View(Part):
+    """Shows the state, sends named edits, and keeps only its cursor and filter.
+
+    It has the class `wide` when there is room to put panels side by side.
+    """
+
+    about = ""
+    """A few plain sentences that open the help."""
+    needs_stack = False
+    """Whether showing it starts a scan, which arrives as `state.stack` or `state.stack_problem`."""
+
+    def show(self, state: "State") -> None:
+        """Draw the state. Called when the screen comes into view, and on each revision while it is."""
+
+    def reveal(self, *args: Any, **subject: Any) -> None:
+        """Go to what another screen has named in `go`. Called after `show`."""
+
+    @property
+    def subject(self) -> str:
+        """What has focus, in words, for a note or a decision: `gap Split the review skill`."""
+        return ""
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.set_class(event.size.width >= _WIDE_FROM, "wide")
+
+
+def make_view(name: str) -> View:
+    """A new screen by its name: the `VIEW` of `trimtab_tui.screens.<name>`."""
+    view: View = import_module(f"trimtab_tui.screens.{name}").VIEW(classes=f"view {name}")
+    return view

@@ -1,0 +1,87 @@
+"""Run the app in a real terminal, and end cleanly however the terminal goes."""
+
+import asyncio
+import gc
+import os
+import signal
+import sys
+from contextlib import suppress
+from locale import getencoding
+
+import msgspec
+
+from trimtab.errors import StorageError, TrimtabError
+from trimtab.project.desk import Desk
+from trimtab.project.preferences import load_preferences, preferences_file
+from trimtab.wording import harmless
+from trimtab_tui.app import TrimtabApp
+
+_SIGNALLED = 128
+
+
+class _TerminalApp(TrimtabApp, inherit_bindings=False):
+    crash: Exception | None = None
+
+    def on_load(self) -> None:
+        if sys.platform != "win32":
+            for number in (signal.SIGHUP, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(number, self._end, number)
+
+    def on_ready(self) -> None:
+        # What was loaded at start stays for good, so no collection need walk it during a key.
+        gc.freeze()
+        gc.enable()
+
+    def _end(self, number: int) -> None:
+        # Through the queue, so that keys which have already arrived are still acted on.
+        self.post(lambda: self.exit(return_code=_SIGNALLED + number))
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual would print every local variable, and exit with 0."""
+        self.crash = self.crash or error
+        self.panic()
+
+
+def run_app(desk: Desk, screen: str, *, ascii_only: bool, debug: bool) -> int:
+    """Run until the person quits, and return the exit code."""
+    file = preferences_file()
+    preferences = load_preferences(file)
+    if ascii_only or not _shows_unicode():
+        preferences = msgspec.structs.replace(preferences, ascii=True)
+    driver = None
+    if sys.platform != "win32":
+        from trimtab_tui.shell.driver import GuardedDriver
+
+        driver = GuardedDriver
+    app = _TerminalApp(
+        desk, screen=screen, preferences=preferences, preferences_file=file, debug=debug, driver_class=driver
+    )
+    try:
+        app.run()
+    finally:
+        app.finish()
+    if app.parting_words:
+        with suppress(OSError):
+            sys.stdout.write(f"{harmless(app.parting_words)}\n")
+            sys.stdout.flush()
+    if app.crash:
+        raise app.crash
+    if app.return_code and desk.state.unsaved and app.saving.copied is not desk.state.documents:
+        raise _rescued(desk)
+    return app.return_code or 0
+
+
+def _rescued(desk: Desk) -> TrimtabError:
+    """Nobody is there to ask where unsaved edits should go, so they go to the user's own folder."""
+    folder = desk.rescue()
+    cause = f"some edits could not be saved ({desk.state.saving_problem})"
+    return StorageError(cause, file=desk.state.root, remedy=f"They are kept in {folder}.")
+
+
+def _shows_unicode() -> bool:
+    """Python treats an unset or C locale as UTF-8, so only a locale that names another encoding counts."""
+    named = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "").partition(".")[2]
+    return (
+        sys.platform == "win32"
+        or "utf" in (named or ("utf-8" if sys.flags.utf8_mode else getencoding())).lower()
+    )
