@@ -5,16 +5,13 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from trimtab.project.tabular import TableOptions
 from trimtab_tui.cli.options import F, rules_option
 from trimtab_tui.cli.table_options import table_options
 from trimtab_tui.screens import SCREENS
-
-if TYPE_CHECKING:
-    from trimtab.tables.options import TableOptions
 
 
 def _app_options(command: F) -> F:
@@ -43,7 +40,7 @@ def open_command(
     ascii_only: bool,
     rules: Path | None,
     debug: bool,
-    options: "TableOptions",
+    options: TableOptions,
 ) -> int:
     """Open the app on a folder or a table. Without a terminal, print the main results.
 
@@ -53,18 +50,7 @@ def open_command(
       trimtab backlog.xlsx --cost Effort
       trimtab ~/stack --screen review --read-only
     """
-    if not _has_terminal() or str(path) == "-":
-        from trimtab_tui.cli.overview import print_overview
-
-        print_overview(path, rules, options)
-        return 0
-    # Start-up makes many objects and no garbage.
-    gc.disable()
-    from trimtab.project.opening import open_desk
-    from trimtab_tui.terminal import run_app
-
-    desk = open_desk(path, rules=rules, read_only=read_only, options=options)
-    return run_app(desk, screen, ascii_only=ascii_only, debug=debug)
+    return _open(path, options, screen, rules, read_only=read_only, ascii_only=ascii_only, debug=debug)
 
 
 @click.command("demo")
@@ -84,13 +70,34 @@ def demo_command(keep: Path | None, screen: str, ascii_only: bool, rules: Path |
     from tempfile import TemporaryDirectory
 
     from trimtab.project.demo import copy_demo
-    from trimtab.project.tabular import TableOptions
 
-    assert open_command.callback is not None
     with TemporaryDirectory(prefix="trimtab-", ignore_cleanup_errors=True) as scratch:
         path = copy_demo(keep or Path(scratch, "demo"))
-        code: int = open_command.callback(path, False, screen, ascii_only, rules, debug, TableOptions())
-        return code
+        return _open(path, TableOptions(), screen, rules, read_only=False, ascii_only=ascii_only, debug=debug)
+
+
+def _open(
+    path: Path,
+    options: TableOptions,
+    screen: str,
+    rules: Path | None,
+    *,
+    read_only: bool,
+    ascii_only: bool,
+    debug: bool,
+) -> int:
+    if not _has_terminal() or str(path) == "-":
+        from trimtab_tui.cli.overview import print_overview
+
+        print_overview(path, rules, options)
+        return 0
+    # Start-up makes many objects and no garbage.
+    gc.disable()
+    from trimtab.project.opening import open_desk
+    from trimtab_tui.terminal import run_app
+
+    desk = open_desk(path, rules=rules, read_only=read_only, options=options)
+    return run_app(desk, screen, ascii_only=ascii_only, debug=debug)
 
 
 def _has_terminal() -> bool:
