@@ -159,5 +159,11 @@ def _read(path: Path, options: TableOptions, rules: Rules) -> tuple[Board, tuple
         per=options.per,
     )
     taken = ("weights", "normalize", "cost", "scale", "method", "per")
-    unused = [f"--{f.replace('_', '-')}" for f in options.__struct_fields__ if f not in taken and getattr(options, f)]
-    return board, (f"A stored board is not a table, so it takes no {listing(unused, last='or')}.",) if unused else ()
+    unused = [
+        f"--{f.replace('_', '-')}"
+        for f in options.__struct_fields__
+        if f not in taken and getattr(options, f)
+    ]
+    return board, (
+        f"A stored board is not a table, so it takes no {listing(unused, last='or')}.",
+    ) if unused else ()

@@ -38,7 +38,11 @@ def labelled(
     if isinstance(weights, Mapping):
         keys = list(weights) if keys is None else keys
         if set(keys) != set(weights):
-            raise InputError("they do not name the same criteria as the scores", place="weights", remedy="Give one weight for each.")
+            raise InputError(
+                "they do not name the same criteria as the scores",
+                place="weights",
+                remedy="Give one weight for each.",
+            )
         weights = [weights[key] for key in keys]
     elif records and keys is None:
         keys = list(scores[0])
@@ -73,7 +77,9 @@ def _number(value: Any, place: str) -> float:
     try:
         return float(value)
     except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{value!r:.40} is not a usable number", place=place, remedy="Give a finite number.") from None
+        raise InputError(
+            f"{value!r:.40} is not a usable number", place=place, remedy="Give a finite number."
+        ) from None
 
 
 def _numbers(values: Sequence[Any], argument: str) -> list[float]:
@@ -100,7 +106,11 @@ def _table(scores: Any, ids: Sequence[str], criteria: Sequence[str]) -> Floats:
     """Convert at once where that works, and else cell by cell, which finds the place to name."""
     try:
         table = np.asarray(scores)
-        if table.shape == (len(ids), len(criteria)) and table.dtype.kind in "biuf" and not hasattr(scores, "mask"):
+        if (
+            table.shape == (len(ids), len(criteria))
+            and table.dtype.kind in "biuf"
+            and not hasattr(scores, "mask")
+        ):
             return table.astype(float)
     except ValueError:
         pass  # rows of unequal length
@@ -109,7 +119,9 @@ def _table(scores: Any, ids: Sequence[str], criteria: Sequence[str]) -> Floats:
         cells = _listed(row, f"scores, {gap}")
         if len(cells) != len(criteria):
             cause = f"it has {count(len(cells), 'score')} for {count(len(criteria), 'weight')}"
-            raise InputError(cause, place=gap, remedy="Give a row for each gap, with one score for each weight.")
+            raise InputError(
+                cause, place=gap, remedy="Give a row for each gap, with one score for each weight."
+            )
         rows.append([_number(cell, f"{gap}, {name}") for name, cell in zip(criteria, cells, strict=True)])
     return np.array(rows, float).reshape(len(ids), len(criteria))
 
@@ -120,7 +132,11 @@ def cost_names(cost: Any, frame: Board) -> list[str]:
     for item in _listed([cost] if isinstance(cost, str | int) else cost, "cost"):
         if isinstance(item, str):
             names.append(item)
-        elif isinstance(item, int | np.integer) and not isinstance(item, bool) and 0 <= item < len(frame.criteria):
+        elif (
+            isinstance(item, int | np.integer)
+            and not isinstance(item, bool)
+            and 0 <= item < len(frame.criteria)
+        ):
             names.append(frame.criteria[item].name)
         else:
             remedy = f"Give a name, or a column number from 0 to {len(frame.criteria) - 1}."

@@ -79,7 +79,7 @@ def kendall_taus(baseline: Ranks, ranks: Ranks) -> list[Tau]:
     # A rank less one is the number of strictly better gaps, so their sum counts the untied pairs.
     before = int(baseline.sum(dtype=np.int64)) - gaps
     shift = gaps.bit_length()
-    high = baseline.astype(np.int32 if 2 * shift < 32 else np.int64) << shift
+    high = np.left_shift(baseline, shift, dtype=np.int32 if 2 * shift < 32 else np.int64)
     taus = []
     for batch in batches(len(ranks), gaps):
         rows = ranks[batch]

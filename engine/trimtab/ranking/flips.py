@@ -49,7 +49,11 @@ class Flips(msgspec.Struct, frozen=True):
     def ends(self) -> list[Flip]:
         """The ends at which the top does change."""
         both = (self.high, self.above, self.leaves_above), (self.low, self.below, self.leaves_below)
-        return [Flip(self.criterion, self.weight, at, enters, leaves) for at, enters, leaves in both if leaves is not None]
+        return [
+            Flip(self.criterion, self.weight, at, enters, leaves)
+            for at, enters, leaves in both
+            if leaves is not None
+        ]
 
     @property
     def nearest(self) -> Flip | None:
@@ -83,7 +87,15 @@ def flip_points(matrix: Matrix, inside: NDArray[np.bool_]) -> dict[str, Flips]:
     for batch in batches(len(targets), len(start)):
         found += _first_crossings(matrix, start, targets[batch] @ matrix.terms, members)
     return {
-        name: Flips(name, weight, weight * (1 - down[0]), weight + (1 - weight) * up[0], down[1], up[1], down[2], up[2]
+        name: Flips(
+            name,
+            weight,
+            weight * (1 - down[0]),
+            weight + (1 - weight) * up[0],
+            down[1],
+            up[1],
+            down[2],
+            up[2],
         )
         for name, weight, down, up in zip(
             matrix.criteria, weights, found[:criteria], found[criteria:], strict=True

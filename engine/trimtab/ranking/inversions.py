@@ -44,7 +44,8 @@ def _within_blocks(keys: NDArray[np.signedinteger[Any]]) -> NDArray[np.int64]:
     counts: NDArray[np.int64] = np.bitwise_count(smaller >> came_from).sum(axis=(1, 2), dtype=np.int64)
     blocks >>= _BITS
     blocks <<= 1
-    return counts - keys.shape[1]
+    counts -= keys.shape[1]
+    return counts
 
 
 def _merge(pairs: NDArray[np.signedinteger[Any]], run: int) -> NDArray[np.int64]:
@@ -55,5 +56,6 @@ def _merge(pairs: NDArray[np.signedinteger[Any]], run: int) -> NDArray[np.int64]
     pairs -= from_right
     width = pairs.shape[2]
     places_before = pairs.shape[1] * (run + width - 1) * (width - run) // 2
-    places_after: NDArray[np.int64] = from_right.sum(axis=1, dtype=np.int64) @ np.arange(width)
-    return places_before - places_after
+    from_right *= np.arange(width, dtype=pairs.dtype)
+    moved: NDArray[np.int64] = places_before - from_right.sum(axis=(1, 2), dtype=np.int64)
+    return moved

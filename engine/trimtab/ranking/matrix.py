@@ -7,6 +7,7 @@ from functools import cached_property
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from trimtab.errors import InputError
 from trimtab.ranking import formula, gates
@@ -41,6 +42,17 @@ class Matrix(msgspec.Struct, frozen=True, dict=True, eq=False):
     @cached_property
     def positions(self) -> dict[str, int]:
         return {gap: index for index, gap in enumerate(self.ids)}
+
+    def title(self, gap: str) -> str:
+        return gap if self.names is self.ids else self.names[self.positions[gap]]
+
+    def ids_at(self, indices: NDArray[np.intp]) -> list[str]:
+        found: list[str] = self._id_array[indices].tolist()
+        return found
+
+    @cached_property
+    def _id_array(self) -> NDArray[np.object_]:
+        return np.fromiter(self.ids, object, len(self.ids))
 
     @cached_property
     def _can_cancel(self) -> bool:
@@ -147,7 +159,7 @@ def matrix_from(
     )
 
 
-def _usable(scores: Floats, board: Board, rules: Rules) -> np.typing.NDArray[np.bool_]:
+def _usable(scores: Floats, board: Board, rules: Rules) -> NDArray[np.bool_]:
     usable = np.isfinite(scores)
     if formula.method_of(board, rules) == "product":
         usable &= scores > 0

@@ -27,7 +27,9 @@ def overridden(
     """The board with whatever is given in place of its own."""
     for name, value in (("method", method), ("scale", scale), ("renormalize", renormalize)):
         if value is not None and value not in _CHOICES[name]:
-            raise InputError(f"{value!r} is not allowed", place=name, remedy=suggestion(str(value), _CHOICES[name]))
+            raise InputError(
+                f"{value!r} is not allowed", place=name, remedy=suggestion(str(value), _CHOICES[name])
+            )
     if top is not None and not (isinstance(top, Integral) and top >= 1):
         raise InputError(f"{top!r} is not allowed", place="top", remedy="Give a whole number from 1.")
     if per is not None:

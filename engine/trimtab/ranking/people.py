@@ -94,7 +94,7 @@ def merge_boards(boards: Mapping[str, Board], rules: Rules, *, normalize: bool =
 
 
 def compare_boards(boards: Mapping[str, Board], merged: Merged, matrix: Matrix, rules: Rules) -> People:
-    """Rank by each person's own table. `matrix` is the merged board's, whose mean fills what they left out."""
+    """Rank by each person's own table, the mean filling what they left out. `matrix` is the merged one."""
     ranked = [gap for gap in merged.board.gaps if gap.id in matrix.positions]
     rows = []
     for person, board in boards.items():
@@ -219,5 +219,6 @@ def _people(
             if agreed
             else "no gap is in every pick"
         )
-        summary = f"The differences change the top {top:,}: {shared}; they differ on {phrases.named(disputed, titles)}."
+        rest = phrases.named(disputed, titles)
+        summary = f"The differences change the top {top:,}: {shared}; they differ on {rest}."
     return People(opinions, not disputed, same_leader, agreed, disputed, disagreements, summary)

@@ -1,11 +1,12 @@
 """Move each weight, rank again, and say what that does to the ranking."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from trimtab.ranking import scenarios, summary
+from trimtab.ranking import phrases, scenarios, summary
 from trimtab.ranking.board import Board, Method, Reading, Scaling
 from trimtab.ranking.correlation import Move, Tau, kendall_taus, large_moves, spearman_rhos
 from trimtab.ranking.dominance import dominators
@@ -59,7 +60,7 @@ class Scenario:
 
     @cached_property
     def ranking(self) -> list[str]:
-        return self._of.named(best_first(self.ranks))
+        return self._of.matrix.ids_at(best_first(self.ranks))
 
     @cached_property
     def large_moves(self) -> list[Move]:
@@ -67,7 +68,7 @@ class Scenario:
 
     @cached_property
     def leaders(self) -> list[str]:
-        return self._of.named(np.flatnonzero(self.ranks == 1))
+        return self._of.matrix.ids_at(np.flatnonzero(self.ranks == 1))
 
     def json_fields(self) -> dict[str, object]:
         # A copy is read, so that a huge board holds the lists of only one scenario at a time.
@@ -107,8 +108,9 @@ class Perturbation:
     def json_fields(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in _FIELDS}
 
-    def named(self, indices: NDArray[np.intp]) -> list[str]:
-        return list(map(self.matrix.ids.__getitem__, indices.tolist()))
+    def naming(self, gaps: Sequence[str], last: str = "and") -> str:
+        """These gaps by their titles, for a sentence."""
+        return phrases.named(gaps, self.matrix.title, last=last)
 
     @cached_property
     def order(self) -> NDArray[np.intp]:
@@ -128,18 +130,22 @@ class Perturbation:
     def telling_first(self) -> list[Scenario]:
         """The scenarios that change the leader, then the others, each from the lowest τ."""
         changing = set(self.leader_changes)
-        return sorted(self.perturbation_scenarios, key=lambda s: (s.scenario_id not in changing, s.kendall_tau))
+        return sorted(
+            self.perturbation_scenarios, key=lambda s: (s.scenario_id not in changing, s.kendall_tau)
+        )
 
     @cached_property
     def sensitive_dimensions(self) -> list[str]:
         """The criteria with a scenario whose τ is not in a steady band."""
         verdicts = self.rules.verdicts
+        if all(band.steady for band in list(verdicts.values())[self.verdict.index :]):
+            return []
         shaken = (s.criterion for s in self.perturbation_scenarios if not verdicts[s.verdict.name].steady)
         return list(dict.fromkeys(shaken))
 
     @cached_property
     def baseline_ranking(self) -> list[str]:
-        return self.named(self.order)
+        return self.matrix.ids_at(self.order)
 
     @cached_property
     def baseline_ranks(self) -> dict[str, int]:
@@ -169,12 +175,12 @@ class Perturbation:
     def dominated(self) -> dict[str, str]:
         """Each of the best gaps that another matches everywhere and beats somewhere, with that other."""
         best = self.order[: self.rules.scoring.dominance_top]
-        ids = self.named(best)
+        ids = self.matrix.ids_at(best)
         return {ids[a]: ids[b] for a, b in dominators(self.matrix.terms.T[best].tolist()).items()}
 
     @cached_property
     def leaders(self) -> list[str]:
-        return self.named(np.flatnonzero(self.ranks[0] == 1))
+        return self.matrix.ids_at(np.flatnonzero(self.ranks[0] == 1))
 
     @cached_property
     def leader_changes(self) -> list[str]:
@@ -197,11 +203,13 @@ class Perturbation:
 
     @cached_property
     def shortlist(self) -> Shortlist:
-        return shortlist_of(self.matrix.ids, self.order, self.ranks, self._pick)
+        return shortlist_of(self.matrix, self.order, self.ranks, self._pick)
 
     @cached_property
     def _places(self) -> dict[str, str]:
-        return dict.fromkeys(self.shortlist.safe, "safe") | dict.fromkeys(self.shortlist.contested, "contested")
+        return dict.fromkeys(self.shortlist.safe, "safe") | dict.fromkeys(
+            self.shortlist.contested, "contested"
+        )
 
     def place_of(self, gap: str) -> str:
         """`safe`, `contested` or `out`."""
@@ -209,7 +217,7 @@ class Perturbation:
 
     @cached_property
     def _tied(self) -> NDArray[np.bool_]:
-        return last_places(self.ranks[0]) > self.ranks[0]
+        return np.greater(last_places(self.ranks[0]), self.ranks[0])
 
     def is_tied(self, gap: str) -> bool:
         """Whether it shares its rank in the baseline."""
@@ -218,7 +226,7 @@ class Perturbation:
     @cached_property
     def tied_at_cut(self) -> list[str]:
         """The gaps that tie for the last places of the pick, when there are more of them than places."""
-        return self.named(np.flatnonzero(across_the_cut(self.ranks[0], self._pick)))
+        return self.matrix.ids_at(np.flatnonzero(across_the_cut(self.ranks[0], self._pick)))
 
     @cached_property
     def shortlist_flips(self) -> dict[str, Flips] | None:

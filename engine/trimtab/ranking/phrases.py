@@ -1,7 +1,7 @@
 """The numbers and names of a ranking, as they are written for people."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from trimtab.wording import figure, listing, one_line
 
@@ -21,10 +21,15 @@ def quoted(name: str) -> str:
 
 
 def named(
-    ids: Sequence[str], titles: Mapping[str, str], *, last: str = "and", most: int = _MOST_NAMES
+    ids: Sequence[str],
+    titles: Mapping[str, str] | Callable[[str], str],
+    *,
+    last: str = "and",
+    most: int = _MOST_NAMES,
 ) -> str:
     """`A, B and C`, and a count in place of a long tail."""
-    names = [quoted(titles[gap]) for gap in ids[: most + 1]]
+    title = titles if callable(titles) else titles.__getitem__
+    names = [quoted(title(gap)) for gap in ids[: most + 1]]
     if len(ids) > most + 1:
         names[most] = f"{len(ids) - most:,} more"
     return listing(names, last=last)

@@ -38,7 +38,8 @@ def last_places(ranks: Ranks) -> Ranks:
     rows = np.atleast_2d(ranks)
     cells = rows + np.arange(-1, rows.size - 1, rows.shape[1])[:, None]
     sharing = np.bincount(cells.ravel())[cells]
-    return (rows + sharing - 1).astype(np.int32).reshape(ranks.shape)
+    places: Ranks = (rows + sharing - 1).astype(np.int32)
+    return places.reshape(ranks.shape)
 
 
 def best_first(ranks: Ranks) -> NDArray[np.intp]:

@@ -1,11 +1,10 @@
 """Which gaps are in the pick whatever the scenario, which never are, and which are worth an argument."""
 
-from collections.abc import Sequence
-
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from trimtab.ranking.matrix import Matrix
 from trimtab.ranking.ranks import Ranks
 
 
@@ -25,11 +24,11 @@ def across_the_cut(ranks: Ranks, top: int) -> NDArray[np.bool_]:
     return tied
 
 
-def shortlist_of(ids: Sequence[str], order: NDArray[np.intp], ranks: Ranks, top: int) -> Shortlist:
+def shortlist_of(matrix: Matrix, order: NDArray[np.intp], ranks: Ranks, top: int) -> Shortlist:
     """Sort the gaps by their ranks in all these rankings."""
     ever = ranks.min(axis=0) <= top
     candidates = order[ever[order]]
     theirs = ranks[:, candidates]
     safe = ((theirs <= top) & ~across_the_cut(theirs, top)).all(axis=0)
     groups = candidates[safe], candidates[~safe], order[~ever[order]]
-    return Shortlist(*(list(map(ids.__getitem__, group.tolist())) for group in groups))
+    return Shortlist(*map(matrix.ids_at, groups))

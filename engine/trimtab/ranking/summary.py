@@ -16,29 +16,26 @@ def sentences(result: "Perturbation") -> list[str]:
 
 
 def about_shortlist(result: "Perturbation") -> str:
-    top, titles = result.top, result.titles
+    top, gaps = result.top, len(result.matrix.ids)
     safe, contested = result.shortlist.safe, result.shortlist.contested
-    if top >= len(titles):
-        return f"All {len(titles):,} gaps fit in the top {top:,}."
+    if top >= gaps:
+        return f"All {gaps:,} gaps fit in the top {top:,}."
     if not contested:
-        return f"The top {top:,} is safe: {phrases.named(safe, titles)}."
+        return f"The top {top:,} is safe: {result.naming(safe)}."
     if result.tied_at_cut == contested or len(contested) > 4:
-        rivals = phrases.named(contested, titles)
+        rivals = result.naming(contested)
     else:
         places = top - len(safe)
-        rivals = " against ".join(
-            phrases.named(side, titles) for side in (contested[:places], contested[places:])
-        )
+        rivals = " against ".join(result.naming(side) for side in (contested[:places], contested[places:]))
     tie = ", which tie at the cut" if result.tied_at_cut == contested else ""
     if not safe:
         return f"No gap is safe in the top {top:,}; argue about {rivals}{tie}."
     verb = "is" if len(safe) == 1 else "are"
-    return f"{phrases.named(safe, titles)} {verb} safe in the top {top:,}; argue only about {rivals}{tie}."
+    return f"{result.naming(safe)} {verb} safe in the top {top:,}; argue only about {rivals}{tie}."
 
 
 def about_leader(result: "Perturbation") -> str:
-    titles = result.titles
-    leader = phrases.named(result.leaders, titles)
+    leader = result.naming(result.leaders)
     if result.leader_flips is None:
         return f"{leader} tie for first."
     ends = ends_of(result.leader_flips)
@@ -46,7 +43,7 @@ def about_leader(result: "Perturbation") -> str:
         close = ", though a scenario ties it" if result.leader_changes else ""
         return f"{leader} stays first however far any one weight moves{close}."
     takes = "takes" if len(ends[0].enters) == 1 else "take"
-    takeover = f"{phrases.named(ends[0].enters, titles)} {takes} over {when(ends[0])}"
+    takeover = f"{result.naming(ends[0].enters)} {takes} over {when(ends[0])}"
     if result.leader_changes:
         return f"{leader} leads, but first place is close: {takeover}."
     return f"{leader} leads in every scenario; {takeover.replace(' over once ', ' over only once ', 1)}."
@@ -89,7 +86,9 @@ def recipe(result: "Perturbation") -> str:
         details.append(f"lower is better for {listing(costs, most=3)}")
     detail = f" ({'; '.join(details)})" if details else ""
     step = phrases.signed(result.rules.perturbation.step)[1:]
-    others = "and the others make room" if result.renormalize == "hold" else "and all are divided by their sum"
+    others = (
+        "and the others make room" if result.renormalize == "hold" else "and all are divided by their sum"
+    )
     return f"Totals are {totals}{detail}. Each weight moves ±{step}, {others} ({result.renormalize})."
 
 
@@ -126,6 +125,6 @@ def cautions(result: "Perturbation") -> list[str]:
     if result.tied_at_cut and result.tied_at_cut != result.leaders:
         ties[f"at the cut of the top {result.top:,}"] = result.tied_at_cut
     for where, tied in ties.items():
-        names = phrases.named(tied, result.titles)
+        names = result.naming(tied)
         notes.append(f"{names} tie {where}. A pairwise judgment can break the tie (trimtab judge).")
     return notes

@@ -66,14 +66,18 @@ def _ranking(result: Perturbation, most: int | None) -> list[str]:
             )
         )
     hidden = result.baseline_ranking[len(shown) :]
-    rest = ", all out" if len(hidden) <= len(result.shortlist.out) and all(result.place_of(g) == "out" for g in hidden) else ""
+    rest = (
+        ", all out"
+        if len(hidden) <= len(result.shortlist.out) and all(result.place_of(g) == "out" for g in hidden)
+        else ""
+    )
     return _section(rows, "><><<<", len(hidden), rest)
 
 
 def _flips(
     result: Perturbation, heading: str, flips: dict[str, Flips], most: int | None, *, pairs: bool
 ) -> list[str]:
-    rows = [(heading, "Now", "From", "To", "Nearest change")]
+    rows: list[Sequence[str]] = [(heading, "Now", "From", "To", "Nearest change")]
     for name in sorted(flips, key=lambda name: flips[name].room)[:most]:
         span, change = flips[name], "none"
         if flip := span.nearest:
@@ -96,7 +100,9 @@ def _scenarios(result: Perturbation, most: int | None) -> list[str]:
     for scenario in scenarios:
         changed = scenario.scenario_id in result.leader_changes
         moves = scenario.large_moves
-        jumps = [f"{_name(result, [move.id], 20)} {move.from_}→{move.to}" for move in moves[: 1 if most else None]]
+        jumps = [
+            f"{_name(result, [move.id], 20)} {move.from_}→{move.to}" for move in moves[: 1 if most else None]
+        ]
         more = f" +{len(moves) - len(jumps):,}" if len(moves) > len(jumps) else ""
         rows.append(
             (
