@@ -7,7 +7,9 @@ from trimtab.sensitivity.figures import brief
 from trimtab.sensitivity.subject import Sweep
 
 
-def fragility(sweeps: Mapping[str, Sweep], discrete: Sequence[str], alone: Collection[str]) -> tuple[float, str]:
+def fragility(
+    sweeps: Mapping[str, Sweep], discrete: Sequence[str], alone: Collection[str]
+) -> tuple[float, str]:
     """The largest index over the axes, and how it came about."""
     found = [each for axis, sweep in sweeps.items() for each in _numeric(axis, sweep)]
     if changing := sum(axis in alone for axis in discrete):

@@ -69,7 +69,9 @@ def run_study(study: Study, material: object, rules: Rules, progress: Progress |
         uncertainties=(*_failures(results), *told.uncertainties, _NOT_A_CAUSE),
         scenario_results=results,
         tables=tuple(table for table in told.tables if table.rows),
-        charts=msgspec.structs.replace(told.charts, tornado=tornado(subject, ranked, single, told.thresholds)),
+        charts=msgspec.structs.replace(
+            told.charts, tornado=tornado(subject, ranked, single, told.thresholds)
+        ),
         notes=tuple(dict.fromkeys(subject.notes)),
     )
 

@@ -1,7 +1,7 @@
 """What the runner asks of a subject. A new subject is one module in `subjects/` that answers it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from msgspec import Struct
@@ -131,3 +131,12 @@ def no_baseline(missing: str, place: str, remedy: str) -> InputError:
 
 def no_results(missing: str, place: str, remedy: str) -> InputError:
     return InputError(f"a verdict needs scenario results, but {missing}", place=place, remedy=remedy)
+
+
+def check_declared(study: Study, scenario_id: str, moved: Iterable[str]) -> None:
+    """Refuse a scenario that changes anything but declared axes."""
+    for name in moved:
+        if name not in study.axes:
+            remedy = f"Declare it as [axes.{name}], or take it out of the scenario."
+            cause = f"it changes {name}, which is not a declared axis"
+            raise InputError(cause, place=f"scenarios.{scenario_id}", remedy=remedy)

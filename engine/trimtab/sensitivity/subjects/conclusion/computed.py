@@ -22,7 +22,16 @@ from trimtab.wording import listing
 
 
 class ComputedConclusion(Subject):
-    keys = ("conclusion", "output", "holds_when", "baseline", "interactions", "axes", "scenarios", "uncertainty")
+    keys = (
+        "conclusion",
+        "output",
+        "holds_when",
+        "baseline",
+        "interactions",
+        "axes",
+        "scenarios",
+        "uncertainty",
+    )
     baseline_output: float
 
     def __init__(self, study: Study, material: Function | None, rules: Rules) -> None:
@@ -91,7 +100,11 @@ class ComputedConclusion(Subject):
         return Description(
             summary=assumptions.summary(self, run, holds),
             report=report,
-            findings=[*self._turns(run), *_variance_findings(report.sobol), *assumptions.findings(run, report)],
+            findings=[
+                *self._turns(run),
+                *_variance_findings(report.sobol),
+                *assumptions.findings(run, report),
+            ],
             uncertainties=uncertainties,
             tables=[*assumptions.tables(self, run, report), _sobol_table(report.sobol or {}, self.rules)],
             charts=Charts(maps=tuple(holds_maps(self.model, swept, run, pairs, self.rules.studies.maps))),

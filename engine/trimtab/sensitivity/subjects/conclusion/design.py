@@ -1,28 +1,19 @@
 """The scenarios of a computed conclusion: each axis alone, each pair, and those that the study spells out."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import combinations, product
 
 from trimtab.errors import InputError
 from trimtab.rules import Rules
 from trimtab.sensitivity.figures import evenly, spelled, tidy
 from trimtab.sensitivity.study import Axis, Study, Value
-from trimtab.sensitivity.subject import Scenario, no_baseline
+from trimtab.sensitivity.subject import Scenario, check_declared, no_baseline
 from trimtab.wording import figure, listing, suggestion
 
 
 def is_numeric(axis: Axis, baseline: Value) -> bool:
     return not axis.discrete and not isinstance(baseline, bool | str)
-
-
-def check_declared(study: Study, scenario_id: str, moved: Iterable[str]) -> None:
-    """Refuse a scenario that changes anything but declared axes."""
-    for name in moved:
-        if name not in study.axes:
-            remedy = f"Declare it as [axes.{name}], or take it out of the scenario."
-            cause = f"it changes {name}, which is not a declared axis"
-            raise InputError(cause, place=f"scenarios.{scenario_id}", remedy=remedy)
 
 
 def at(name: str, value: Value) -> Scenario:
@@ -67,7 +58,9 @@ def _ends(study: Study, name: str, step: float) -> list[Scenario]:
     if isinstance(baseline, str) or axis.discrete:
         raise InputError("a choice has no step to take", place=place, remedy="List its challenged values.")
     moves = (("-", 1 - step), ("+", 1 + step))
-    return [Scenario(f"{name}_{sign}{figure(100 * step)}%", {name: tidy(baseline * by)}) for sign, by in moves]
+    return [
+        Scenario(f"{name}_{sign}{figure(100 * step)}%", {name: tidy(baseline * by)}) for sign, by in moves
+    ]
 
 
 def _check_value(value: Value, baseline: Value, place: str) -> None:
@@ -96,7 +89,9 @@ def _spelled_out(study: Study) -> Iterator[Scenario]:
         check_declared(study, name, (*scenario.set, *scenario.axes))
         stated = [key for key in ("axes", "output", "holds") if getattr(scenario, key) not in (None, ())]
         if stated or not scenario.set:
-            cause = f"it states {listing(stated)}, but its outcome is computed" if stated else "it moves nothing"
+            cause = (
+                f"it states {listing(stated)}, but its outcome is computed" if stated else "it moves nothing"
+            )
             raise InputError(cause, place=place, remedy="Give it only values, as in set = { users = 60 }.")
         for axis, value in scenario.set.items():
             _check_value(value, study.baseline[axis], place)

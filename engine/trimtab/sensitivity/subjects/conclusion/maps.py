@@ -45,8 +45,12 @@ def _sentence(cells: Sequence[str], x_axis: str, y_axis: str) -> str:
     if "+" not in marks:
         return f"The conclusion holds nowhere that {over} were tried."
     columns = ["".join(column) for column in zip(*cells, strict=True)]
-    sides = [f"{axis} {side}" for axis, lines in ((x_axis, columns), (y_axis, cells)) if (side := _side(lines))]
-    return f"The conclusion fails with {' and '.join(sides)}." if sides else f"It fails in patches over {over}."
+    sides = [
+        f"{axis} {side}" for axis, lines in ((x_axis, columns), (y_axis, cells)) if (side := _side(lines))
+    ]
+    return (
+        f"The conclusion fails with {' and '.join(sides)}." if sides else f"It fails in patches over {over}."
+    )
 
 
 def _side(lines: Sequence[str]) -> str:

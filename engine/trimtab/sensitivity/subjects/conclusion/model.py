@@ -10,7 +10,13 @@ from trimtab.sensitivity.arithmetic import UndefinedError
 from trimtab.sensitivity.formula import parse_formula
 from trimtab.sensitivity.study import Study
 from trimtab.sensitivity.subject import no_baseline
-from trimtab.sensitivity.subjects.conclusion.condition import OUTPUT, Condition, Inputs, no_condition, numbers_of
+from trimtab.sensitivity.subjects.conclusion.condition import (
+    OUTPUT,
+    Condition,
+    Inputs,
+    no_condition,
+    numbers_of,
+)
 
 Function = Callable[..., float]
 

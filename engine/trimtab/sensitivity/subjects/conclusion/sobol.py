@@ -40,7 +40,9 @@ class Sampling:
         if self.draws != asked:
             self.notes.append(f"Sobol indices need a power of 2, so {asked:,} draws became {self.draws:,}.")
         if fixed := [name for name in study.axes if name not in self.distributions]:
-            self.notes.append(f"Held at the baseline in the Sobol indices, for lack of bounds: {listing(fixed)}.")
+            self.notes.append(
+                f"Held at the baseline in the Sobol indices, for lack of bounds: {listing(fixed)}."
+            )
 
     def indices(self, model: Model, progress: Progress) -> dict[str, SobolIndex]:
         """Raises `UndefinedError` if a draw has no output: leaving it out would bias every index."""

@@ -8,10 +8,18 @@ from trimtab.sensitivity.arithmetic import UndefinedError
 from trimtab.sensitivity.figures import brief
 from trimtab.sensitivity.results import ScenarioResult
 from trimtab.sensitivity.study import Axis, Study
-from trimtab.sensitivity.subject import Description, Outcome, Run, Scenario, Subject, no_baseline, no_results
+from trimtab.sensitivity.subject import (
+    Description,
+    Outcome,
+    Run,
+    Scenario,
+    Subject,
+    check_declared,
+    no_baseline,
+    no_results,
+)
 from trimtab.sensitivity.subjects.conclusion import assumptions
 from trimtab.sensitivity.subjects.conclusion.condition import OUTPUT, Condition, share_used
-from trimtab.sensitivity.subjects.conclusion.design import check_declared
 
 HOLDS = "holds"
 
@@ -30,7 +38,9 @@ class StatedConclusion(Subject):
         for name, axis in study.axes.items():
             if axis != Axis(axis.kind, axis.statement):
                 remedy = 'Give the study a formula, as output = "...", or keep only kind and statement.'
-                raise InputError("it has values, but nothing computes them", place=f"axes.{name}", remedy=remedy)
+                raise InputError(
+                    "it has values, but nothing computes them", place=f"axes.{name}", remedy=remedy
+                )
 
     def _concluded(self, output: float | None, holds: bool | None, place: str) -> bool | str | None:
         if output is None or not self.condition.declared:
@@ -41,7 +51,9 @@ class StatedConclusion(Subject):
         try:
             concluded = self.condition.of(output, self.study.baseline)
         except UndefinedError as error:
-            raise InputError(f"holds_when has no value, as {error}", place=place, remedy="Correct it.") from None
+            raise InputError(
+                f"holds_when has no value, as {error}", place=place, remedy="Correct it."
+            ) from None
         if holds is not None and isinstance(concluded, bool) and holds != concluded:
             cause = f"holds contradicts {self.condition.text} at an output of {brief(output)}"
             raise InputError(cause, place=place, remedy="Correct one of them.")
@@ -94,7 +106,9 @@ class StatedConclusion(Subject):
             summary=assumptions.summary(self, run, holds),
             report=report,
             findings=[*map(self._finding, changing), *assumptions.findings(run, report)],
-            uncertainties=["The outcomes were stated, not computed; challenges that nobody tried are unknown."],
+            uncertainties=[
+                "The outcomes were stated, not computed; challenges that nobody tried are unknown."
+            ],
             tables=assumptions.tables(self, run, report),
             thresholds=thresholds,
         )
@@ -116,5 +130,7 @@ def _baseline(study: Study) -> tuple[float | None, bool | None]:
     if isinstance(output, bool | str):
         raise InputError(f"{output!r:.60} is not allowed", place="baseline.output", remedy="Give a number.")
     if holds is not None and not isinstance(holds, bool):
-        raise InputError(f"{holds!r:.60} is not allowed", place="baseline.holds", remedy="Give true or false.")
+        raise InputError(
+            f"{holds!r:.60} is not allowed", place="baseline.holds", remedy="Give true or false."
+        )
     return None if output is None else float(output), holds

@@ -11,7 +11,16 @@ from trimtab.rules import Rules
 from trimtab.rules.schema.studies import Estimator
 from trimtab.sensitivity.results import Charts, Forest, ForestRow, Interval
 from trimtab.sensitivity.study import Study
-from trimtab.sensitivity.subject import Description, Outcome, Progress, Run, Scenario, Subject, Sweep, no_baseline
+from trimtab.sensitivity.subject import (
+    Description,
+    Outcome,
+    Progress,
+    Run,
+    Scenario,
+    Subject,
+    Sweep,
+    no_baseline,
+)
 from trimtab.sensitivity.subjects.meta_analysis import report
 from trimtab.sensitivity.subjects.meta_analysis.pooling import Pool, Pooled
 from trimtab.sensitivity.subjects.meta_analysis.subgroups import chi_square_p, subgroups_by
@@ -59,7 +68,9 @@ class MetaAnalysis(Subject):
         self.without = dict(zip(self.names, without, strict=True))
         self.residuals = {
             name: float((effect - rest.estimate) / math.sqrt(variance + rest.tau2 + rest.se**2))
-            for name, effect, variance, rest in zip(self.names, self.pool.y, self.pool.v, without, strict=True)
+            for name, effect, variance, rest in zip(
+                self.names, self.pool.y, self.pool.v, without, strict=True
+            )
         }
         beyond = self.rules.studies.meta.outlier_residual
         found = [name for name, residual in self.residuals.items() if abs(residual) > beyond]
@@ -140,7 +151,9 @@ class MetaAnalysis(Subject):
     def _forest(self, found: report.MetaReport) -> Forest:
         weights = self.pooled.se**2 / (self.pool.v + self.pooled.tau2)
         reaches = self.pool.critical * np.sqrt(self.pool.v)
-        columns = zip(self.without.items(), self.pool.y.tolist(), reaches.tolist(), weights.tolist(), strict=True)
+        columns = zip(
+            self.without.items(), self.pool.y.tolist(), reaches.tolist(), weights.tolist(), strict=True
+        )
         rows = tuple(
             ForestRow(
                 name,

@@ -81,7 +81,18 @@ class Pool:
         i2 = 100 * (1 - 1 / np.maximum(h2, 1))
         _, total, mean, _ = self._weighted(keep, tau2)
         se = total**-0.5
-        columns = (k, mean, se, mean - self.critical * se, mean + self.critical * se, mean / se, tau2, q, i2, h2)
+        columns = (
+            k,
+            mean,
+            se,
+            mean - self.critical * se,
+            mean + self.critical * se,
+            mean / se,
+            tau2,
+            q,
+            i2,
+            h2,
+        )
         return [Pooled(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
 
     def _reml(self, keep: Masks) -> Floats:

@@ -31,7 +31,9 @@ class MetaReport(SensitivityReport, frozen=True, kw_only=True):
 def conclusion_of(pooled: Pooled) -> str:
     sign, excludes = pooled.conclusion
     side = ("zero", "positive", "negative")[sign]
-    return f"{side}, and its interval excludes zero" if excludes else f"{side}, but its interval includes zero"
+    return (
+        f"{side}, and its interval excludes zero" if excludes else f"{side}, but its interval includes zero"
+    )
 
 
 def estimate_of(pooled: Pooled) -> str:
@@ -39,7 +41,9 @@ def estimate_of(pooled: Pooled) -> str:
 
 
 def summary(found: MetaReport, run: Run, kinds: Mapping[str, str]) -> str:
-    start = f"The pooled effect of {found.pooled.k} studies is {estimate_of(found.pooled)}: {found.conclusion}."
+    start = (
+        f"The pooled effect of {found.pooled.k} studies is {estimate_of(found.pooled)}: {found.conclusion}."
+    )
     studies = [axis for axis in run.alone if kinds[axis] == "study"]
     causes = [f"without {listing(studies, last='or', most=2)}"] if studies else []
     others = {"analysis": "without the outliers", "model": "with another estimator"}
@@ -90,7 +94,8 @@ def uncertainties(found: MetaReport) -> Iterator[str]:
 def tables(found: MetaReport) -> Iterator[Table]:
     def table(title: str, first: str, fits: Mapping[str, Pooled]) -> Table:
         rows = tuple(
-            (name, str(fit.k), estimate_of(fit), brief(fit.tau2), f"{fit.i2:.0f}%") for name, fit in fits.items()
+            (name, str(fit.k), estimate_of(fit), brief(fit.tau2), f"{fit.i2:.0f}%")
+            for name, fit in fits.items()
         )
         return Table(title, (first, "studies", "pooled (interval)", "τ²", "I²"), "<><>>", rows)
 

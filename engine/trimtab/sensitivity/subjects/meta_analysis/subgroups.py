@@ -31,7 +31,9 @@ def subgroups_by(column: str, trials: Sequence[Trial], pool: Pool, estimator: Es
         remedy = suggestion(column, columns.values()) or "Add a column that gives each study's group."
         raise InputError(f"the trials have no column {column}", place="subgroups", remedy=remedy)
     groups = [trial.groups.get(columns[column.casefold()], "").strip() or "(blank)" for trial in trials]
-    levels = {level: pool.of([group == level for group in groups], estimator) for level in sorted(set(groups))}
+    levels = {
+        level: pool.of([group == level for group in groups], estimator) for level in sorted(set(groups))
+    }
     weighted = [(pooled.se**-2, pooled.estimate) for pooled in levels.values()]
     mean = sum(weight * estimate for weight, estimate in weighted) / sum(weight for weight, _ in weighted)
     q = sum(weight * (estimate - mean) ** 2 for weight, estimate in weighted)

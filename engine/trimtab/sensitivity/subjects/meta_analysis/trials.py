@@ -34,7 +34,9 @@ def uses_counts(trial: Trial, measure: Measure | None) -> bool:
     return trial.counts is not None and (measure is not None or trial.effect is None)
 
 
-def effects_of(trials: Sequence[Trial], measure: Measure | None, rules: MetaRules) -> list[tuple[float, float]]:
+def effects_of(
+    trials: Sequence[Trial], measure: Measure | None, rules: MetaRules
+) -> list[tuple[float, float]]:
     """Each trial's effect and variance."""
     if len(trials) < 2:
         cause = f"there {'is only 1 study' if trials else 'are no studies'}, and pooling takes at least two"

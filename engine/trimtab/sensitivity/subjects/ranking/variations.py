@@ -1,0 +1,148 @@
+"""The other axes of a ranking: a criterion or a gap dropped, one score moved, the method, the people."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from trimtab.errors import InputError
+from trimtab.ranking import phrases
+from trimtab.ranking.gates import checked_weights
+from trimtab.ranking.ranks import Ranks, ranks_of
+from trimtab.ranking.scenarios import moved_weights
+from trimtab.sensitivity.figures import brief, tidy
+from trimtab.sensitivity.subject import Scenario
+from trimtab.sensitivity.subjects.ranking.methods import METHODS, SCALINGS, Scorer, Variant
+from trimtab.wording import suggestion
+
+
+class Reranked(NamedTuple):
+    """A scenario's ranks. `dropped` is the gap that they lack, `cell` the score that moved."""
+
+    scenario: Scenario
+    kind: str
+    label: str
+    words: str
+    ranks: Ranks
+    dropped: int | None = None
+    cell: tuple[int, int] | None = None
+
+
+class Reversal(Struct, frozen=True):
+    """Without the gap `dropped`, `passes` comes before `passed`, although neither's scores changed."""
+
+    variant: str
+    dropped: str
+    passes: str
+    passed: str
+
+
+def without_criteria(scorer: Scorer) -> Iterator[Reranked]:
+    matrix = scorer.matrix
+    for column, name in enumerate(matrix.criteria):
+        axis, ranks = f"without criterion {name}", matrix.ranks(moved_weights(matrix.weights, column, 0.0))
+        yield Reranked(Scenario(axis, {axis: True}), "analysis", f"without {name}", f"without {name}", ranks)
+
+
+def _without(scorer: Scorer, variant: Variant, gap: int) -> Ranks:
+    ranks: Ranks = scorer.ranks(variant, np.delete(scorer.table, gap, axis=0)[None])[0]
+    return ranks
+
+
+def among_the_rest(ranks: Ranks, dropped: int) -> Ranks:
+    """The ranks as they would be if dropping a gap only closed the hole."""
+    return ranks_of(-np.delete(ranks, dropped).astype(float), 0)
+
+
+def without_gaps(scorer: Scorer, gaps: Sequence[int]) -> Iterator[Reranked]:
+    for gap in gaps:
+        axis, words = (
+            f"without gap {scorer.matrix.ids[gap]}",
+            f"without {phrases.quoted(scorer.matrix.names[gap])}",
+        )
+        yield Reranked(
+            Scenario(axis, {axis: True}), "analysis", words, words, _without(scorer, scorer.own, gap), gap
+        )
+
+
+def reversals(scorer: Scorer, variants: Sequence[Variant], gaps: Sequence[int]) -> Iterator[Reversal]:
+    """For each way of scoring and each dropped gap, the highest pair that trades places."""
+    ids = scorer.matrix.ids
+    for variant in variants:
+        whole = scorer.ranks(variant, scorer.table[None])[0]
+        for gap in gaps:
+            after = _without(scorer, variant, gap)
+            order = np.lexsort((after, np.delete(whole, gap)))
+            placed = after[order]
+            passed = np.flatnonzero(placed > np.minimum.accumulate(placed[::-1])[::-1])
+            if len(passed):
+                pair = order[[passed[0] + placed[passed[0] :].argmin(), passed[0]]].tolist()
+                yield Reversal(variant.name, ids[gap], *(ids[at + (at >= gap)] for at in pair))
+
+
+def single_scores(scorer: Scorer, gaps: Sequence[int]) -> Iterator[Reranked]:
+    matrix = scorer.matrix
+    for gap in gaps:
+        for at, column in enumerate(scorer.columns):
+            score = float(scorer.table[gap, at])
+            axis, label = (
+                f"score {matrix.ids[gap]}.{column.name}",
+                f"{column.name} of {phrases.quoted(matrix.names[gap])}",
+            )
+            for value in (
+                tidy(min(score + column.step, column.highest)),
+                tidy(max(score - column.step, column.lowest)),
+            ):
+                if 0 < abs(value - tidy(score)) <= 2 * column.step and (
+                    value > 0 or not scorer.needs_positive(at)
+                ):
+                    table = scorer.table.copy()
+                    table[gap, at] = value
+                    scenario = Scenario(f"{axis}={value:.12g}", {axis: value})
+                    words = f"{label} {brief(score)} → {brief(value)}"
+                    yield Reranked(
+                        scenario,
+                        "input",
+                        label,
+                        words,
+                        scorer.ranks(scorer.own, table[None])[0],
+                        None,
+                        (gap, at),
+                    )
+
+
+def other_variants(scorer: Scorer, vary: Sequence[str]) -> dict[Variant, str]:
+    """The other ways of scoring that the study asks for, each with its axis."""
+    found: dict[Variant, str] = {}
+    by_sum = scorer.own.method == "sum"
+    if "methods" in vary:
+        found |= {variant: "scoring method" for variant in METHODS if variant.method != scorer.own.method}
+    if "scalings" in vary:
+        found |= {v: "score scaling" for v in SCALINGS if v != scorer.own and (by_sum or v not in METHODS)}
+    return found
+
+
+def by_variant(scorer: Scorer, variant: Variant, axis: str) -> Reranked:
+    ranks = scorer.ranks(variant, scorer.table[None])[0]
+    return Reranked(Scenario(variant.name, {axis: variant.name}), "model", axis, f"by {variant.name}", ranks)
+
+
+def by_people(scorer: Scorer, people: Mapping[str, Mapping[str, float]]) -> Iterator[Reranked]:
+    matrix = scorer.matrix
+    for person, points in people.items():
+        for name in points:
+            if name not in matrix.criteria:
+                remedy = suggestion(name, matrix.criteria)
+                raise InputError("there is no such criterion", place=f"people.{person}.{name}", remedy=remedy)
+        try:
+            given = [points.get(name, 0) for name in matrix.criteria]
+            weights = checked_weights(matrix.criteria, given, scorer.rules, normalize=True)
+        except InputError as error:
+            raise InputError(
+                error.cause, place=f"people.{person}", remedy="Give points of 0 or more."
+            ) from None
+        axis = f"{person}'s weights"
+        yield Reranked(
+            Scenario(axis, {axis: True}), "weight", axis, f"by {axis}", matrix.ranks(np.array(weights))
+        )
