@@ -20,7 +20,16 @@ if TYPE_CHECKING:
     from trimtab.ranking.perturbation import Perturbation
     from trimtab.tables.options import TableOptions
 
-__all__ = ["meets_verdict", "perturb", "perturb_files", "phrases", "stability_of"]
+__all__ = [
+    "board_at",
+    "home_of",
+    "meets_verdict",
+    "perturb",
+    "perturb_files",
+    "phrases",
+    "short_names",
+    "stability_of",
+]
 
 NEVER = "never"
 
@@ -83,12 +92,12 @@ def perturb_files(
     if not files:
         raise InputError("there is nothing to rank", remedy="Name a table, a stored board or a folder.")
     options = options or TableOptions()
-    paths = dict(zip(_people_names(files), map(Path, files), strict=True))
-    in_force = rules_for(_home(Path(files[0])), rules)
+    paths = dict(zip(short_names(files), map(Path, files), strict=True))
+    in_force = rules_for(home_of(Path(files[0])), rules)
     boards, noted = {}, dict[str, list[str]]()
     try:
         for person, path in paths.items():
-            board, notes = _read(path, options, in_force)
+            board, notes = board_at(path, options, in_force)
             boards[person] = overridden(board, renormalize=renormalize, top=top)
             for note in notes:
                 noted.setdefault(note, []).append(person)
@@ -111,7 +120,12 @@ def stability_of(board: Board, rules: Rules) -> Perturbation:
     """The stability of a board that is being edited: gaps that cannot be ranked yet are left out."""
     from trimtab.ranking.perturbation import perturb_board
 
-    return perturb_board(board, rules, skip_unranked=True)
+    try:
+        return perturb_board(board, rules, skip_unranked=True)
+    except InputError as error:
+        if "--" in error.remedy:  # the app has no flags
+            error.remedy = "Correct the weights on the Gaps screen."
+        raise
 
 
 def meets_verdict(result: Perturbation, verdict: str) -> bool:
@@ -129,12 +143,12 @@ def _is_stored(path: Path) -> bool:
     return path.is_dir() or path.suffix == ".toml"
 
 
-def _home(path: Path) -> Path:
+def home_of(path: Path) -> Path:
     """Where to look for rules: a stored board follows those of the folder that holds its `.trimtab`."""
     return next((folder.parent for folder in path.parents if folder.name == ".trimtab"), path)
 
 
-def _people_names(files: Sequence[Location]) -> list[str]:
+def short_names(files: Sequence[Location]) -> list[str]:
     """Each file's shortest name that tells it from the others."""
     paths = [Path(file) for file in files]
     places = [path.resolve() for path in paths]
@@ -144,7 +158,8 @@ def _people_names(files: Sequence[Location]) -> list[str]:
     return stems if len(set(stems)) == len(stems) else list(map(str, paths))
 
 
-def _read(path: Path, options: TableOptions, rules: Rules) -> tuple[Board, tuple[str, ...]]:
+def board_at(path: Path, options: TableOptions, rules: Rules) -> tuple[Board, tuple[str, ...]]:
+    """A table's, a stored or a folder's board with the options applied, and the notes on reading it."""
     from trimtab.project.tabular import read_table
 
     if not _is_stored(path):

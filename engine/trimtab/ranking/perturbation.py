@@ -196,6 +196,13 @@ class Perturbation:
         """None on a tie for first."""
         return None if len(self.leaders) > 1 else flip_points(self.matrix, self.ranks[0] == 1)
 
+    @property
+    def touchiest(self) -> str:
+        """The criterion whose weight matters most for first place."""
+        if flips := self.leader_flips:
+            return min(flips, key=lambda name: flips[name].room)
+        return self.telling_first[0].criterion
+
     @cached_property
     def leader_intervals(self) -> dict[str, list[float]] | None:
         flips = self.leader_flips
@@ -258,6 +265,11 @@ class Perturbation:
         return " ".join(self.sentences)
 
     @property
+    def evidence(self) -> str:
+        """What the verdict rests on, as a clause."""
+        return summary.evidence(self)
+
+    @property
     def recipe(self) -> str:
         return summary.recipe(self)
 
@@ -268,9 +280,14 @@ class Perturbation:
 
     @cached_property
     def notes(self) -> list[str]:
+        return [*self.board_notes, *summary.cautions(self)]
+
+    @property
+    def board_notes(self) -> list[str]:
+        """The notes on what was read, left out or could not move."""
         weights, step = self.matrix.weights.tolist(), self.rules.perturbation.step
         moves = scenarios.scenario_notes(self.matrix.criteria, weights, step, self.renormalize)
-        return [*self._notes, *self.matrix.notes, *moves, *summary.cautions(self)]
+        return [*self._notes, *self.matrix.notes, *moves]
 
 
 def _least(taus: list[Tau]) -> Tau:

@@ -1,0 +1,31 @@
+"""The actions of the Stability screen."""
+
+from trimtab_tui.actions.model import Action, Scopes
+
+SCOPES: Scopes = {
+    "stability": (
+        Action("explain", ("enter",), "explain", "Explain the numbers on this line", footer=True),
+        Action(
+            "raise", ("right", "l"), "what if", "What if this weight were higher", footer=True, shown="← →"
+        ),
+        Action("lower", ("left", "h"), "what if lower", "What if this weight were lower"),
+        Action("raise_far", ("L", "shift+right"), "far higher", "What if this weight were much higher"),
+        Action("lower_far", ("H", "shift+left"), "far lower", "What if this weight were much lower"),
+        Action("compare", ("c",), "compare", "Settle a tie or a contested place by a judgment", footer=True),
+        Action(
+            "options",
+            ("t",),
+            "top",
+            "Set how many gaps you pick, and how weights move",
+            footer=True,
+            edits=True,
+        ),
+    ),
+    "stability.what_if": (
+        Action(
+            "keep", ("w",), "keep weights", "Give the board the what-if's weights", footer=True, edits=True
+        ),
+        Action("reset", ("escape",), "back", "Go back to the board's own weights", footer=True),
+    ),
+    "stability.empty": (Action("open_gaps", ("enter",), "go to Gaps", "Go to the Gaps screen", footer=True),),
+}

@@ -1,0 +1,70 @@
+"""The answer in words, at the top of the screen."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from trimtab.errors import TrimtabError
+from trimtab.wording import count
+from trimtab_tui import tones
+
+if TYPE_CHECKING:
+    from trimtab.project.stability import CloseCall
+    from trimtab.ranking.perturbation import Perturbation
+    from trimtab.rules import BandMatch
+
+_MOST_JUDGMENTS = 2
+
+
+def verdict_tone(result: Perturbation, verdict: BandMatch) -> str:
+    if result.rules.verdicts[verdict.name].steady:
+        return tones.GOOD
+    return tones.BAD if verdict.index == 0 else tones.WARN
+
+
+def answer(result: Perturbation, calls: Sequence[CloseCall], compare_key: str, unranked: int) -> list[Text]:
+    """The verdict, the shortlist and the leader, and any tie-break."""
+    verdicts = result.rules.verdicts
+    heading = f"{verdicts[result.stability_verdict].mark} {result.verdict.label.upper()}"
+    first = tones.text((heading, f"bold {verdict_tone(result, result.verdict)}"), f"  {result.evidence}")
+    if result.other_reading_verdict != result.stability_verdict:
+        other = verdicts[result.other_reading_verdict].label
+        first += tones.text((f"; {other} under {result.other_reading}", tones.WARN))
+    if unranked:
+        first += tones.text((f" · {count(unranked, 'gap')} not ranked", tones.MUTED))
+    shortlist, leader, _ = result.sentences
+    close = bool(result.leader_changes) or len(result.leaders) > 1
+    lines = [first, _marked(shortlist, bool(result.shortlist.contested)), _marked(leader, close)]
+    judged = [call.judged for call in calls if call.judged]
+    lines += [tones.text("  ", (text, tones.OTHER)) for text in judged[:_MOST_JUDGMENTS]]
+    if not judged and (len(result.leaders) > 1 or result.tied_at_cut):
+        lines.append(
+            tones.text("  Press ", (compare_key, tones.KEY), " to break the tie with a pairwise judgment.")
+        )
+    return lines
+
+
+def _marked(sentence: str, warns: bool) -> Text:
+    tone = tones.WARN if warns else tones.GOOD
+    return tones.text((f"{tones.SIGNS[tone]} ", tone), sentence)
+
+
+def nothing_to_test(problem: TrimtabError, has_gaps: bool, key: str) -> list[str | Text]:
+    """What to do first."""
+    reason = str(TrimtabError(problem.cause, place=problem.place if problem.place != "weights" else ""))
+    what = (
+        f"{reason[:1].upper()}{reason[1:]} {problem.remedy}" if has_gaps else "Add a few gaps and score them."
+    )
+    return [
+        "",
+        tones.text(("There is no ranking to test yet.", tones.STRONG)),
+        tones.text((what, tones.WARN if has_gaps else "")),
+        "",
+        "This screen then moves each weight up and down, and tells you which gaps are safe to pick, "
+        "which are worth an argument, and at what weight the leader changes.",
+        "",
+        tones.text("Press ", (key, tones.KEY), " to go to the Gaps screen."),
+    ]
