@@ -22,7 +22,7 @@ def explain_verdict(result: Perturbation) -> Explanation:
     lowest = phrases.correlation(result.min_kendall_tau)
     span = f" ({result.verdict.span})" if result.verdict.span else ""
     lines = [
-        f"The lowest τ of the {len(result.taus):,} scenarios is {lowest}, which is {result.verdict.label}{span}.",
+        f"The lowest τ of all scenarios is {lowest}, which is {result.verdict.label}{span}.",
         "τ compares two rankings pair by pair: 1 when every pair keeps its order, −1 when all turn over. "
         "It weighs the bottom like the top, so look at the leader and the shortlist too.",
         f"{result.recipe} Under {result.other_reading} it would be {other}.",
@@ -45,9 +45,11 @@ def explain_scenario(result: Perturbation, scenario: Scenario) -> Explanation:
         )
     else:
         formula = "All gaps tie before or after. τ is then 1 if they do both times and else 0, so here τ"
+    far = result.rules.perturbation.large_move
     first = "tie for first" if len(scenario.leaders) > 1 else "is first"
     lines = [
-        f"{count(scenario.rank_changes, 'gap changes', 'gaps change')} rank, and {result.naming(scenario.leaders)} {first}.",
+        f"{count(scenario.rank_changes, 'gap changes', 'gaps change')} rank, "
+        f"and {result.naming(scenario.leaders)} {first}.",
         "",
         *(
             f"  {phrases.weight(result.weights[name]):>5} → {phrases.weight(weight):<5}  {name}"
@@ -56,7 +58,7 @@ def explain_scenario(result: Perturbation, scenario: Scenario) -> Explanation:
         "",
         f"{formula} = {phrases.correlation(scenario.kendall_tau)}, which is {scenario.verdict.label}.",
         f"Spearman's ρ, the correlation of the ranks, is {phrases.correlation(scenario.spearman_rho)}.",
-        f"{count(len(moves), 'gap moves', 'gaps move')} {result.rules.perturbation.large_move} or more places.",
+        f"{count(len(moves), 'gap moves', 'gaps move')} {far} or more places.",
         *(f"  {m.from_} → {m.to}  {result.matrix.title(m.id)}" for m in moves[:_MOST_MOVES]),
         *["  …"] * (len(moves) > _MOST_MOVES),
     ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -25,7 +26,9 @@ def verdict_tone(result: Perturbation, verdict: BandMatch) -> str:
     return tones.BAD if verdict.index == 0 else tones.WARN
 
 
-def answer(result: Perturbation, calls: Sequence[CloseCall], compare_key: str, unranked: int) -> list[Text]:
+def answer(
+    result: Perturbation, calls: Sequence[CloseCall], compare_key: str, unranked: int, width: int
+) -> list[Text]:
     """The verdict, the shortlist and the leader, and any tie-break."""
     verdicts = result.rules.verdicts
     heading = f"{verdicts[result.stability_verdict].mark} {result.verdict.label.upper()}"
@@ -37,7 +40,11 @@ def answer(result: Perturbation, calls: Sequence[CloseCall], compare_key: str, u
         first += tones.text((f" · {count(unranked, 'gap')} not ranked", tones.MUTED))
     shortlist, leader, _ = result.sentences
     close = bool(result.leader_changes) or len(result.leaders) > 1
-    lines = [first, _marked(shortlist, bool(result.shortlist.contested)), _marked(leader, close)]
+    lines = [
+        first,
+        _marked(shortlist, bool(result.shortlist.contested), width),
+        _marked(leader, close, width),
+    ]
     judged = [call.judged for call in calls if call.judged]
     lines += [tones.text("  ", (text, tones.OTHER)) for text in judged[:_MOST_JUDGMENTS]]
     if not judged and (len(result.leaders) > 1 or result.tied_at_cut):
@@ -47,9 +54,11 @@ def answer(result: Perturbation, calls: Sequence[CloseCall], compare_key: str, u
     return lines
 
 
-def _marked(sentence: str, warns: bool) -> Text:
+def _marked(sentence: str, warns: bool, width: int) -> Text:
+    """The sentence hanging beside its sign."""
     tone = tones.WARN if warns else tones.GOOD
-    return tones.text((f"{tones.SIGNS[tone]} ", tone), sentence)
+    folded = textwrap.wrap(sentence, max(1, width - 2), break_on_hyphens=False)
+    return tones.text((f"{tones.SIGNS[tone]} ", tone), "\n  ".join(folded))
 
 
 def nothing_to_test(problem: TrimtabError, has_gaps: bool, key: str) -> list[str | Text]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 from textual import events
 
@@ -24,7 +24,7 @@ DEPTH = 10
 """The most ranks that are drawn."""
 
 _LABEL = 3
-_SHORTEST_NAME = 5
+_SHORTEST_NAME = 7
 _ROOMY_FROM = 24
 # The first gaps keep a colour each. Names are written on the lines, so the colour is only a help.
 _GAP_TONES = (tones.ACCENT, tones.OTHER, tones.GOOD, tones.WARN, "blue", tones.BAD)
@@ -70,7 +70,7 @@ class RankChart(Page):
             label = cell(
                 f"{place + 1} ", _LABEL, tones.STRONG if place < result.top else tones.MUTED, right=True
             )
-            lines.append(text(label, *_ribbon(result, row, marker)))
+            lines.append(text(label, _ribbon(result, row, marker)))
         lines += [text(" " * _LABEL, line) for line in _axis(span, marker, own, weight, trying)]
         return [*heading, *lines, *(_standings(result, trial, ranks, width) if roomy else ())]
 
@@ -92,21 +92,18 @@ def _tone(result: Perturbation, gap: str) -> str:
     return _GAP_TONES[first.index(gap)] if gap in first else ""
 
 
-def _ribbon(result: Perturbation, holders: list[str], marker: int) -> Iterator[Text]:
-    """Each stretch begins with a tick, and has its holder's name on the longer side of the marker."""
-    start = 0
+def _ribbon(result: Perturbation, holders: list[str], marker: int) -> Text:
+    """Each stretch begins with a tick and carries its holder's name. The marker's cell is inverted."""
+    line = Text()
     for gap, cells in groupby(holders):
-        length, tone = len(list(cells)), _tone(result, gap)
-        pieces = ["┝" if start else "━", *"━" * (length - 1)]
-        sides = [range(1, length)]
-        if 0 <= (at := marker - start) < length:
-            pieces[at], sides = "●", [range(1, at), range(at + 1, length)]
-        side = max(sides, key=len)
-        if name := _fitting_name(result, gap, len(side)):
-            first = side.start + (len(side) - cell_len(name)) // 2
-            pieces[first : first + cell_len(name)] = [name]
-        yield text(*((piece, tones.STRONG if piece == "●" else tone) for piece in pieces))
-        start += length
+        tick = "┝" if line else ""
+        room = len(list(cells)) - len(tick)
+        name = _fitting_name(result, gap, room)
+        before = (room - cell_len(name)) // 2
+        line.append(f"{tick}{'━' * before}{name}{'━' * (room - cell_len(name) - before)}", _tone(result, gap))
+    at = len(set_cell_size(line.plain, marker + 1)) - 1
+    line.stylize("reverse", at, at + 1)
+    return line
 
 
 def _fitting_name(result: Perturbation, gap: str, room: int) -> str:
@@ -114,8 +111,10 @@ def _fitting_name(result: Perturbation, gap: str, room: int) -> str:
     title = one_line(result.matrix.title(gap))
     if cell_len(title) + 2 <= room:
         return f" {title} "
-    if cell_len(title) <= room or room > _SHORTEST_NAME:
-        return cell(title, room).plain.rstrip()
+    if cell_len(title) <= room:
+        return title
+    if room > _SHORTEST_NAME:
+        return f" {cell(title, room - 2).plain.rstrip()} "
     number = f"#{result.baseline_ranks[gap]}"
     return number if len(number) <= room else ""
 

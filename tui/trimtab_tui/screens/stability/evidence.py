@@ -114,7 +114,7 @@ class Evidence:
     def _flips(self, title: str, flips: dict[str, Flips], *, of_leader: bool) -> Iterator[Row]:
         def heading(width: int) -> Text:
             name, bar, _ = _flip_widths(width)
-            axis = f"0{'0.5':^{bar - 2}}1  {'then first' if of_leader else 'then in'}"
+            axis = f"0{'0.5':^{bar - 2}}1  {'who takes over' if of_leader else 'who comes in'}"
             return text(cell(title, name + 21, tones.HEADING), (axis, tones.MUTED))
 
         yield from (_BLANK, Row(heading))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
@@ -121,7 +122,8 @@ class StabilityView(View):
             state = self.state
             self._calls = stability.close_calls(result, state.all(JUDGMENTS).values(), state.board_name)
             unranked = max(0, len(state.board.gaps) - len(result.baseline_ranking))
-            self._answer.write(answer(result, self._calls, self.key_for("stability", "compare"), unranked))
+            key = self.key_for("stability", "compare")
+            self._answer.write(partial(answer, result, self._calls, key, unranked))
 
     def _show_chart(self) -> None:
         self._show_mode()
