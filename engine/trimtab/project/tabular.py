@@ -1,13 +1,45 @@
 """Read tables as people keep them."""
 
+from pathlib import Path
+from typing import Literal
+
 from trimtab.project.rules import Location, RulesArgument, rules_for
+from trimtab.tables import rankings, sources, squares, trials
 from trimtab.tables.boards import read_board
+from trimtab.tables.grid import Grid
 from trimtab.tables.numbers import parse_number
 from trimtab.tables.options import TableOptions
 from trimtab.tables.pasted import read_pasted
+from trimtab.tables.rankings import RankedRow, RankingTable
 from trimtab.tables.reading import Problem, TableReading
+from trimtab.tables.squares import SquareCell, SquareTable
+from trimtab.tables.trials import TrialRow, TrialTable
 
-__all__ = ["Problem", "TableOptions", "TableReading", "parse_number", "read_pasted", "read_table"]
+__all__ = [
+    "Problem",
+    "RankedRow",
+    "RankingTable",
+    "SquareCell",
+    "SquareTable",
+    "TableOptions",
+    "TableReading",
+    "TrialRow",
+    "TrialTable",
+    "is_table",
+    "parse_number",
+    "read_grids",
+    "read_pasted",
+    "read_ranking",
+    "read_square",
+    "read_table",
+    "read_trials",
+    "table_kind",
+]
+
+
+def is_table(path: Location) -> bool:
+    """Whether a path is named like a table, or is `-`."""
+    return str(path) == "-" or Path(path).suffix.lower() in sources.SUFFIXES
 
 
 def read_table(
@@ -20,3 +52,40 @@ def read_table(
     """
     reading = read_board(path, options or TableOptions(), rules_for(path, rules))
     return reading.checked() if strict else reading
+
+
+def read_grids(
+    path: Location, *, options: TableOptions | None = None, rules: RulesArgument = None
+) -> tuple[Grid, ...]:
+    """A file's worksheets or tables as cells of text, with their line numbers."""
+    return tuple(sources.read_grids(path, options or TableOptions(), rules_for(path, rules).tables))
+
+
+def read_square(
+    path: Location, *, options: TableOptions | None = None, rules: RulesArgument = None
+) -> SquareTable:
+    """The judgments in a labelled square table, or in one triangle of it."""
+    return squares.read_square(path, options or TableOptions(), rules_for(path, rules))
+
+
+def read_trials(
+    path: Location, *, options: TableOptions | None = None, rules: RulesArgument = None
+) -> TrialTable:
+    """The trials in a table: each with an effect and its variance, or with 2×2 counts."""
+    return trials.read_trials(path, options or TableOptions(), rules_for(path, rules))
+
+
+def read_ranking(
+    path: Location, *, options: TableOptions | None = None, rules: RulesArgument = None
+) -> RankingTable | TableReading:
+    """The names in a list or a table with their ranks, or the board if the file scores them on criteria."""
+    return rankings.read_ranking(path, options or TableOptions(), rules_for(path, rules))
+
+
+def table_kind(
+    path: Location, *, options: TableOptions | None = None, rules: RulesArgument = None
+) -> Literal["trials", "board"]:
+    """What a table holds, going by its headings."""
+    return (
+        "trials" if trials.holds_trials(path, options or TableOptions(), rules_for(path, rules)) else "board"
+    )

@@ -1,49 +1,216 @@
-"""From a file to a board."""
+"""From a file to a board, step by step: the table, its header, its orientation, its rows, its columns."""
 
-import json
-from os import PathLike
-from pathlib import Path
+from typing import Literal
 
-from trimtab.ranking.board import Board, Criterion, Gap
+import msgspec
+
+from trimtab.decoding import convert
+from trimtab.errors import InputError
+from trimtab.ranking.board import Board, Criterion, Method, Reading, Scaling
+from trimtab.ranking.formula import method_of
+from trimtab.ranking.scales import inferred_scale
 from trimtab.rules import Rules
-from trimtab.tables.delimited import read_delimited
-from trimtab.tables.numbers import parse_number
-from trimtab.tables.options import TableOptions
-from trimtab.tables.reading import Problem, TableReading
+from trimtab.tables import remarks, schemes, totals, weights
+from trimtab.tables.blocks import Chosen, choose, label, split_tables
+from trimtab.tables.context import Context, one_named
+from trimtab.tables.folding import matching
+from trimtab.tables.gaps import build_gaps, read_columns, without_nameless
+from trimtab.tables.grid import Grid
+from trimtab.tables.header import Frame, frame_of
+from trimtab.tables.options import Orientation, TableOptions
+from trimtab.tables.orientation import oriented
+from trimtab.tables.reading import Choices, TableReading
+from trimtab.tables.roles import Slot, assign_roles, having, named, slots_of
+from trimtab.tables.rows import set_apart, without_ignored
+from trimtab.tables.scores import Scores, settle_decimal_mark
+from trimtab.tables.sources import Source, read_grids
+from trimtab.wording import figure
 
 
-def read_board(path: str | PathLike[str], options: TableOptions, rules: Rules) -> TableReading:
-    text, problems = Path(path).read_text(), []
-    if text.startswith("{"):
-        data = json.loads(text)
-        weights = data["weights"]
-        records = data.get("records") or [{"id": k, "scores": v} for k, v in data["score_matrix"].items()]
-        gaps = [
-            Gap(
-                r["id"],
-                r.get("title", r["id"]),
-                incomplete=r.get("status") == "incomplete",
-                scores=r["scores"],
+class Settings(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What a file says about its board beside the table. A flag outranks it."""
+
+    title: str = ""
+    method: Method | None = None
+    scaling: Scaling | None = None
+    per: str | None = None
+    customary: Literal["RICE", "ICE", "WSJF"] | None = None
+    renormalize: Reading | None = None
+    top: int | None = None
+    computed: dict[str, Literal["sessions"]] = {}
+    keep: tuple[str, ...] = ()
+    criteria_in: Orientation | None = None
+
+
+def read_board(path: Source, options: TableOptions, rules: Rules) -> TableReading:
+    """The board in a file. Faults of single cells are listed; any other is raised."""
+    return board_in(read_grids(path, options, rules.tables), Context(options, rules))
+
+
+def board_in(grids: list[Grid], context: Context) -> TableReading:
+    chosen = choose(split_tables(grids, context.cells), context.options, lambda grid: merit(grid, context))
+    try:
+        return _read(chosen, context)
+    except InputError as error:
+        if len(chosen.tables) > 1 and context.options.table is None:
+            error.remedy += (
+                f" This is table {chosen.index + 1} of {len(chosen.tables):,}; --table chooses another."
             )
-            for r in records
-        ]
-    else:
-        grid = read_delimited(text.split("\n"), str(path), options.separator, rules.tables)
-        names, gaps = grid.rows[0][1:], []
-        weights = dict(zip(names, map(float, grid.rows[1][1:]), strict=True))
-        for line, (gap, *cells) in zip(grid.lines[2:], grid.rows[2:], strict=True):
-            scores = {}
-            for name, cell in zip(names, cells, strict=True):
-                if (value := parse_number(cell)) is not None:
-                    scores[name] = value
-                    continue
-                cause, place = f"{gap} has no {name}", grid.place(line, name)
-                problems.append(
-                    Problem(
-                        gap=gap, criterion=name, text=cell, line=line, place=place, cause=cause, remedy=""
-                    )
-                )
-            gaps.append(Gap(gap, gap, scores=scores))
-    criteria = tuple(Criterion(n, w, n in options.cost) for n, w in (options.weights or weights).items())
-    board = Board(criteria, tuple(gaps), method=options.method, scaling=options.scale)
-    return TableReading(file=str(path), board=board, problems=tuple(problems))
+        raise
+
+
+def merit(grid: Grid, context: Context) -> int:
+    """How much a table looks like a board. Typos and faults do not count, or they would hide behind a legend."""
+    trial = context.trial()
+    most = context.rules.tables.sample_rows
+    grid = msgspec.structs.replace(grid, rows=[*grid.rows[:most]], lines=[*grid.lines[:most]])
+    try:
+        frame, slots, _ = _laid_out(grid, trial)
+        is_scheme = schemes.recognise(slots, grid.name, trial) is not None
+    except InputError:
+        numbers = sum(sum(map(trial.cells.is_number, row)) > 1 for row in grid.rows)
+        return 3 if numbers > 1 else 0
+    scored = [slot for slot in having(slots, "criterion", "size") if slot.scored]
+    if len(scored) < 2 or len(frame.lines) < 2:
+        return int(bool(scored))
+    numeric = sum(slot.numeric for slot in scored) > 1
+    decisive = is_scheme or any(slot.weight for slot in scored)
+    return 2 + numeric + (2 if decisive else any(slot.numeric for slot in having(slots, "total")) and numeric)
+
+
+def _laid_out(
+    grid: Grid, context: Context, tables: list[Grid] | None = None
+) -> tuple[Frame, list[Slot], str]:
+    """The gaps' rows, the columns with their roles, and the place of the weights if they have a row."""
+    frame = frame_of(grid, context.options, context.cells, context.notes)
+    _check_kept(frame, context)
+    frame, about = set_apart(oriented(without_ignored(frame, context), context), context)
+    slots = slots_of(frame, about, context)
+    weights.borrow_weights(slots, frame, tables or [], context)
+    assign_roles(slots, frame, context)
+    return frame, slots, about["weight"].place or "the document" if "weight" in about else ""
+
+
+def _check_kept(frame: Frame, context: Context) -> None:
+    for name in context.options.keep if not frame.grid.settings.get("keep") else ():
+        known = [text for column in frame.columns[:3] for text in column.cells if text]
+        headings = [column.heading for column in frame.columns]
+        if not matching(name, headings):
+            one_named(name, [*headings, *known], "--keep", frame.grid.file)
+
+
+def _read(chosen: Chosen, context: Context) -> TableReading:
+    grid, asked = chosen.grid, context.options
+    settings = convert(grid.settings, Settings, grid.file)
+    context.options = options = msgspec.structs.replace(
+        asked,
+        per=asked.per or settings.per,
+        keep=asked.keep + settings.keep,
+        criteria_in=asked.criteria_in or settings.criteria_in,
+    )
+    frame, slots, weights_place = _laid_out(grid, context, chosen.tables)
+    numeric = [slot.column for slot in having(slots, "criterion", "total") if slot.numeric]
+    settle_decimal_mark(frame, numeric, (slot.weight for slot in slots), context)
+    scheme = schemes.recognise(slots, grid.name, context)
+    _apply_flags(slots, frame, context)
+    weights.drop_unweighted(slots, frame, context)
+    totals.spot_total(slots, frame, context)
+    frame = without_nameless(frame, slots, context)
+    criteria = _checked_criteria(slots, frame)
+    shares, weight_sum = weights.weights_of(criteria, frame, weights_place, context)
+    if not scheme and options.weights is None and not any(slot.weight for slot in criteria):
+        context.notes.append("The table has no weights, so they are equal; --weights gives others.")
+    scores = read_columns(slots, context)
+    method = options.method or settings.method or (schemes.METHODS[scheme] if scheme else None)
+    customary = scheme or settings.customary
+    board = Board(
+        tuple(
+            _criterion(slot, share, scores[slot], settings, context)
+            for slot, share in zip(criteria, shares, strict=True)
+        ),
+        title=settings.title,
+        method=method,
+        scaling=options.scale or settings.scaling,
+        per=next((slot.name for slot in having(slots, "size")), None),
+        customary=customary if customary and not _departs(asked, customary) else None,
+        renormalize=settings.renormalize,
+        top=settings.top,
+    )
+    gaps = build_gaps(frame, slots, scores, method_of(board, context.rules), context)
+    board = msgspec.structs.replace(board, gaps=gaps)
+    if asked.weights is None and not (asked.scale == "minmax" or (customary and not board.customary)):
+        totals.check_totals(board, slots, frame, weight_sum, context)
+    remarks.warn(board, scores, context)
+    uses = remarks.uses_of(slots)
+    return TableReading(
+        file=grid.file,
+        board=board,
+        notes=(*chosen.notes, *remarks.layout_notes(board, uses, frame), *context.notes),
+        problems=tuple(context.problems),
+        choices=Choices(
+            tables=tuple(map(label, chosen.tables)),
+            table=chosen.index + 1,
+            header_line=frame.header_line,
+            criteria_in="columns" if frame.across is None else "rows",
+            columns=uses,
+            doubtful=context.doubtful or chosen.rivalled,
+        ),
+    )
+
+
+def _departs(asked: TableOptions, scheme: schemes.Name) -> bool:
+    """Whether the flags make another total than the scheme's customary one."""
+    return (
+        asked.weights is not None
+        or asked.scale == "minmax"
+        or asked.method not in (None, schemes.METHODS[scheme])
+    )
+
+
+def _apply_flags(slots: list[Slot], frame: Frame, context: Context) -> None:
+    options = context.options
+    scored = having(slots, "criterion", "size")
+    for name in options.cost:
+        named(scored, name, "--cost", frame).cost = True
+    if options.per:
+        size = named(scored, options.per, "--per", frame)
+        for slot in having(slots, "size"):
+            slot.skip("--per names another size")
+        size.role = "size"
+        if size.weight:
+            context.notes.append(
+                f"{size.name} divides the total, so its weight {size.weight} does not count."
+            )
+
+
+def _checked_criteria(slots: list[Slot], frame: Frame) -> list[Slot]:
+    criteria = having(slots, "criterion")
+    if not criteria:
+        remedy = "Add scores, or show the way with --header-line, --criteria-in, --separator or --keep."
+        raise frame.grid.refusal(f"no {frame.noun} holds scores", remedy, frame.header_line)
+    if not frame.lines:
+        raise frame.grid.refusal(
+            "there are no gaps under the headings", "Add a row for each.", frame.header_line
+        )
+    seen: dict[str, Slot] = {}
+    for slot in having(slots, "criterion", "size"):
+        if seen.setdefault(slot.name if slot.kept else slot.name.casefold(), slot) is not slot:
+            line = slot.column.line or frame.header_line
+            raise frame.grid.refusal(
+                f"two {frame.noun}s are called {slot.name}", "Rename or delete one.", line
+            )
+    return criteria
+
+
+def _criterion(slot: Slot, weight: float, scores: Scores, settings: Settings, context: Context) -> Criterion:
+    scale, values = slot.scale, scores.values.values()
+    if scale and values and not scale[0] <= min(values) <= max(values) <= scale[1]:
+        stray = min(values) if min(values) < scale[0] else max(values)
+        span = f"{figure(scale[0])} to {figure(scale[1])}"
+        context.doubt(f"{slot.name} has a score of {figure(stray)}, so its scale of {span} was not used.")
+        scale = None
+    if not scale and scores.top and min(values, default=0) >= 0:
+        scale = None if inferred_scale(values, context.rules)[1] == scores.top else (0, scores.top)
+    return Criterion(
+        slot.name, weight, bool(slot.cost), scale, slot.description, settings.computed.get(slot.name)
+    )

@@ -1,6 +1,7 @@
 """A table as text: rows of cells that remember where they stood."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import msgspec
 
@@ -8,6 +9,7 @@ from trimtab.errors import InputError
 from trimtab.rules.schema.tables import TableLimits
 
 RAISE_LIMIT = "Use a smaller table, or raise tables.limits.{} in the rules."
+SETTINGS_MARK = "# trimtab:"
 
 
 class Grid(msgspec.Struct, frozen=True, kw_only=True):
@@ -26,13 +28,19 @@ class Grid(msgspec.Struct, frozen=True, kw_only=True):
     """The lines that follow an empty row."""
     headed: bool = False
     """Whether the format itself says that the first row is the header."""
-    settings: dict[str, str] = {}
+    settings: dict[str, Any] = {}
     """What the document says about the board beside the table, such as its method."""
     notes: tuple[str, ...] = ()
 
     @property
     def width(self) -> int:
         return len(self.rows[0]) if self.rows else 0
+
+    def part(self, start: int, end: int) -> "Grid":
+        return msgspec.structs.replace(self, rows=self.rows[start:end], lines=self.lines[start:end])
+
+    def noting(self, *notes: str) -> "Grid":
+        return msgspec.structs.replace(self, notes=(*self.notes, *notes))
 
     def place(self, line: int, column: str = "") -> str:
         """`sheet Scores, row 5, column novelty`."""
@@ -77,9 +85,13 @@ def check_size(grid: Grid, height: int, width: int, limits: TableLimits, line: i
 
 
 def stored_number(value: float) -> str:
-    """A number that its format stored as one, as text that no decimal mark can read otherwise."""
-    text = f"{value:.15g}"
-    return f"{text}0" if text[-4:-3] == "." and text[-3:].isdigit() else text
+    """A number that its format stored as one, without the noise of its last binary digits."""
+    return settle_digits(f"{value:.15g}")
+
+
+def settle_digits(text: str) -> str:
+    """1.234 as 1.2340, which nobody can take for a thousand and more."""
+    return f"{text}0" if text[-4:-3] == "." and text[-3:].isdigit() and text.lstrip("-")[0] != "0" else text
 
 
 def column_letter(index: int) -> str:

@@ -24,8 +24,8 @@ class TableOptions(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True
     header_line: int | None = None
     criteria_in: Orientation | None = None
     name_column: str | None = None
-    criterion: tuple[str, ...] = ()
-    """Columns to score on, although they look like totals, numbering or text."""
+    keep: tuple[str, ...] = ()
+    """Columns to score on and rows to rank, although they look like totals, numbering or text."""
     ignore: tuple[str, ...] = ()
     """Columns or rows to leave out, by their heading or name."""
     separator: str | None = None

@@ -42,13 +42,13 @@ _BOARD_FLAGS = (
     click.option("--method", type=_choice("sum", "product"), help="How scores make a total."),
     click.option("--per", metavar="NAME", help="Divide the total by this column, as WSJF does."),
     click.option("--criteria-in", type=_choice("columns", "rows"), help="Which way the table runs."),
-    click.option("--criterion", multiple=True, metavar="NAME", help="Score on a column that was skipped."),
 )
 _FILE_FLAGS = (
     click.option("--table", "--sheet", metavar="NAME|N", help="The worksheet, or the table of a document."),
     click.option("--header-line", type=click.IntRange(min=1), metavar="N", help="The line of the headings."),
     click.option("--name-column", metavar="NAME", help="The column that names the rows."),
     click.option("--ignore", multiple=True, metavar="NAME", help="Leave out a column or a row."),
+    click.option("--keep", multiple=True, metavar="NAME", help="Read a column or a row that was skipped."),
     click.option("--separator", metavar="CHAR", help="What separates cells: a character, tab or space."),
     click.option("--decimal", type=_choice("point", "comma"), help="The decimal mark, to settle 1,200."),
     click.option("--encoding", metavar="NAME", help="The text's encoding, such as cp1250."),

@@ -1,13 +1,25 @@
 """Rules for reading tables."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
 from trimtab.rules.schema.base import Family, Fault, NotNegative, Positive, PositiveCount, Section, Share
 
 Words = tuple[str, ...]
+Field = Literal[
+    "description",
+    "domain",
+    "source",
+    "evidence",
+    "context",
+    "assets",
+    "status",
+    "closed",
+    "finding",
+    "changes",
+]
 
 
 class TableLimits(Section, frozen=True, kw_only=True):
@@ -26,18 +38,22 @@ class Headings(Section, frozen=True, kw_only=True):
     title: Words
     numbering: Words
     weight: Words
+    weight_too: Words
     criteria: Words
+    common_criteria: Words
     direction: Words
     scale: Words
     total: Words
     derived: Words
     rank: Words
     summary: Words
+    subtotal: Words
+    results: Words
     aside: Words
     rationale: Words
     score: Words
     weighted: Words
-    fields: dict[str, Words]
+    fields: dict[Field, Words]
 
 
 class Marks(Section, frozen=True, kw_only=True):
@@ -53,7 +69,9 @@ class Marks(Section, frozen=True, kw_only=True):
 
 
 class Scheme(Section, frozen=True, kw_only=True):
+    signs: Words
     factors: dict[str, Words]
+    inverse: Words
     divisor: Words
     subtotal: Words
     percent: Words
@@ -64,6 +82,18 @@ class Schemes(Section, frozen=True, kw_only=True):
     RICE: Scheme
     ICE: Scheme
     WSJF: Scheme
+
+
+class TrialHeadings(Section, frozen=True, kw_only=True):
+    name: Words
+    year: Words
+    yi: Words
+    vi: Words
+    se: Words
+    tpos: Words
+    tneg: Words
+    cpos: Words
+    cneg: Words
 
 
 class TableRules(Family, frozen=True, kw_only=True):
@@ -78,7 +108,7 @@ class TableRules(Family, frozen=True, kw_only=True):
     marks: Marks
     score_words: dict[str, dict[str, float]]
     schemes: Schemes
-    trials: dict[str, Words]
+    trials: TrialHeadings
 
     def faults(self) -> Iterator[Fault]:
         for name in self.encodings:

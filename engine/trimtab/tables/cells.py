@@ -1,0 +1,142 @@
+"""The forms that a score takes in a cell: `1,200`, `80%`, `3x`, `4/5`, `7 (14.0)`, `★★★☆☆`, `High`."""
+
+import re
+from collections.abc import Iterable
+
+import msgspec
+
+from trimtab.rules.schema.tables import TableRules
+from trimtab.tables.folding import fold, folded
+from trimtab.tables.numbers import DIGITS
+
+_LONGEST = 2000
+# Emoji, and the marks of emphasis and of a spreadsheet's text cells.
+_ORNAMENT = (
+    "\\s*`'\u200b-\u200f\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff"
+)
+_ORNAMENTS = re.compile(f"[{_ORNAMENT}]*")
+_CURRENCY = "[$€£¥₹]"
+_REMARK = re.compile(r"\s?[(\[（]|\s[-–—]\s(?!\s*\d)|[:,;]\s(?!\s*\d)|\s?[—\n]")
+_NUMBER = re.compile(
+    rf"[~≈=]?\s?(?P<sign>-(?={_CURRENCY}))?(?P<currency>{_CURRENCY}|(?:USD|EUR|GBP|CHF)\s|[x×])?\s?"
+    rf"(?P<digits>{DIGITS})(?:\s?(?:/|out of|of)\s?(?P<top>{DIGITS}))?"
+    rf"(?P<space>\s*)(?P<unit>[%％×]|{_CURRENCY}|/?[^\W\d_](?:[^\W\d_]|[-/. ]){{0,30}})?"
+)
+_NEAR = re.compile(r"(?i)[-+<>~≤≥]?(?:\d.{0,11}|nan|inf|infinity|∞)|#[A-Z/0]{3,6}[!?]?|[a-z]\d")
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d{4}[- ]?[QHW]\d")
+
+
+class Cell(msgspec.Struct, frozen=True):
+    """A score as it was written. It has `digits` or a `word`; what the digits mean depends on the table."""
+
+    digits: str = ""
+    word: str = ""
+    top: str = ""
+    """The 5 of 4/5."""
+    unit: str = ""
+    factor: float = 1
+    remark: str = ""
+
+
+class CellReader:
+    """Knows the rules' words, units and symbols, and remembers the cells that it has seen."""
+
+    def __init__(self, rules: TableRules) -> None:
+        self.rules = rules
+        own = (words for scheme in msgspec.structs.astuple(rules.schemes) for words in scheme.words.values())
+        self._words = {fold(word) for words in (*rules.score_words.values(), *own) for word in words}
+        self._missing = {"", *(word.casefold() for word in rules.marks.missing)}
+        self._units = folded(rules.marks.units)
+        self._seen: dict[str, Cell | None] = {}
+
+    def is_missing(self, text: str) -> bool:
+        return text.casefold() in self._missing
+
+    def is_score(self, text: str) -> bool:
+        return not self.is_missing(text) and self.read(text) is not None
+
+    def is_number(self, text: str) -> bool:
+        cell = self.read(text)
+        return cell is not None and bool(cell.digits)
+
+    def is_text(self, text: str) -> bool:
+        return not self.is_missing(text) and self.read(text) is None
+
+    def is_near(self, text: str) -> bool:
+        """Whether a cell that is no score was meant as one: `4o`, `3-5`, `nan`, `#REF!`."""
+        return bool(_NEAR.fullmatch(text)) and not _DATE.match(text)
+
+    def holds_scores(self, cells: Iterable[str]) -> bool:
+        """Whether a column is one of scores, perhaps with typos."""
+        filled = [cell for cell in cells if not self.is_missing(cell)]
+        scores = sum(map(self.is_score, filled))
+        near = sum(self.is_near(cell) for cell in filled if not self.is_score(cell))
+        return bool(scores) and scores + near >= self.rules.score_share * len(filled)
+
+    def read(self, text: str) -> Cell | None:
+        if text not in self._seen:
+            self._seen[text] = self._parsed(text) if 0 < len(text) <= _LONGEST else None
+        return self._seen[text]
+
+    def is_measure(self, unit: str) -> bool:
+        """Whether it is a known unit or currency, rather than a word of explanation."""
+        return unit in self._units or not unit.replace(" ", "").isalpha()
+
+    def _parsed(self, text: str) -> Cell | None:
+        opening = _REMARK.search(text, 1)
+        head, remark = (text[: opening.start()], text[opening.end() :].strip(" *")) if opening else (text, "")
+        if remark.endswith((")", "]", "）")) and opening and opening[0][-1] in "([（":
+            remark = remark[:-1]
+        cell = self._number(_bare(head)) or self._stars(head) or self._word(head)
+        if cell is None or not remark:
+            return cell
+        stated = self._number(remark)
+        if stated and cell.word:
+            return stated  # High (3)
+        # A number in brackets is the score times its weight.
+        return cell if stated and not stated.unit else msgspec.structs.replace(cell, remark=remark)
+
+    def _number(self, text: str) -> Cell | None:
+        found = _NUMBER.fullmatch(text)
+        if not found:
+            return None
+        digits, unit, factor = (found["sign"] or "") + found["digits"], (found["unit"] or "").strip(" ."), 1.0
+        if unit in ("%", "％"):
+            return Cell(digits, top=found["top"] or "", unit="%", factor=0.01)
+        first = re.split("[ /]", unit)[0]
+        if first in self.rules.marks.multiples:
+            factor, unit = self.rules.marks.multiples[first], unit[len(first) :].strip()
+        elif unit[:1].isalpha() and unit.isascii() and not found["space"] and not self._unit(first):
+            return None  # 4o is a typo, not four of something.
+        elif len(unit) == 1 and unit.isascii() and unit.isalpha() and not self._unit(unit):
+            return None
+        unit = (found["currency"] or "").strip() + (self._unit(unit) or unit.casefold())
+        return Cell(digits, top=found["top"] or "", unit=unit.replace("×", "x"), factor=factor)
+
+    def _unit(self, word: str) -> str:
+        return next((unit for unit in (fold(word), fold(word).removesuffix("s")) if unit in self._units), "")
+
+    def _stars(self, text: str) -> Cell | None:
+        marks = self.rules.marks
+        symbols = text.replace("\ufe0f", "").replace(" ", "")
+        if not symbols.rstrip("½") or symbols.rstrip("½").strip(marks.full_stars + marks.empty_stars + "*"):
+            return None
+        full = sum(symbol in marks.full_stars for symbol in symbols)
+        if "*" in symbols and not full:
+            full = symbols.count("*") if not symbols.strip("*") else 0
+        return Cell(f"{full}.5" if symbols.endswith("½") else str(full))
+
+    def _word(self, text: str) -> Cell | None:
+        bare = _bare(text)
+        # Folding drops signs, and `-low` or `high?` is not plainly that word.
+        if bare[:1].isalnum() != bare[-1:].isalnum() and not bare.endswith("."):
+            return None
+        word = fold(bare or text.strip("* "))
+        return Cell(word=word) if word in self._words else None
+
+
+def _bare(text: str) -> str:
+    if text[:1].isalnum() and text[-1:].isalnum():
+        return text
+    start, end = _ORNAMENTS.match(text), _ORNAMENTS.match(text[::-1])
+    return text[start.end() : len(text) - end.end()] if start and end else text

@@ -1,0 +1,48 @@
+"""One reading in progress: what it was told, and what it has to say so far."""
+
+from collections.abc import Iterable
+
+from trimtab.errors import InputError
+from trimtab.rules import Rules
+from trimtab.tables.cells import CellReader
+from trimtab.tables.folding import matching
+from trimtab.tables.options import DecimalMark, TableOptions
+from trimtab.tables.reading import Problem
+from trimtab.wording import suggestion
+
+
+class Context:
+    def __init__(self, options: TableOptions, rules: Rules, cells: CellReader | None = None) -> None:
+        self.options = options
+        self.rules = rules
+        self.words = rules.tables.headings
+        self.marks = rules.tables.marks
+        self.cells = cells or CellReader(rules.tables)
+        self.mark: DecimalMark = options.decimal or "point"
+        self.notes: list[str] = []
+        self.problems: list[Problem] = []
+        self.doubtful = False
+
+    def trial(self) -> "Context":
+        """For a look at a table that may not be the one, whose notes are thrown away."""
+        return Context(TableOptions(criteria_in=self.options.criteria_in), self.rules, self.cells)
+
+    def doubt(self, note: str) -> None:
+        """Note a guess that could change the result."""
+        self.notes.append(note)
+        self.doubtful = True
+
+
+def one_named(name: str, choices: Iterable[str], flag: str, file: str) -> str:
+    """The heading or name that a flag's value means."""
+    known = list(dict.fromkeys(choices))
+    found = matching(name, known)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise InputError(
+            f"{flag} {name} fits several names", file=file, remedy=f"Use {' or '.join(found[:5])}."
+        )
+    raise InputError(
+        f"{flag} names {name}, which is not in the table", file=file, remedy=suggestion(name, known)
+    )

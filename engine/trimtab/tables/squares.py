@@ -1,0 +1,212 @@
+"""A labelled square table of pairwise judgments, whole or as one triangle."""
+
+import re
+
+import msgspec
+
+from trimtab.rules import Rules
+from trimtab.tables.blocks import choose, split_tables
+from trimtab.tables.context import Context
+from trimtab.tables.folding import fold, is_one_of
+from trimtab.tables.gaps import check_names_differ
+from trimtab.tables.grid import Grid
+from trimtab.tables.header import Column, Frame, frame_of, sample
+from trimtab.tables.headings import only_of
+from trimtab.tables.numbers import parse_number
+from trimtab.tables.options import TableOptions
+from trimtab.tables.rows import without_asides, without_ignored
+from trimtab.tables.scores import settle_decimal_mark
+from trimtab.tables.sources import Source, read_grids
+from trimtab.wording import listing, nearest
+
+_DATE = re.compile(
+    r"\d{4}-\d\d-\d\d.*|\d{1,2}[-. ][^\W\d]{3,4}\.?|[^\W\d]{3,4}[-. ]\d{1,2}|\d{1,2}[/.]\d{1,2}[/.]\d{2,4}"
+)
+
+
+class SquareCell(msgspec.Struct, frozen=True):
+    """How much `row` is preferred to `column`."""
+
+    row: str
+    column: str
+    value: float
+    text: str
+    line: int
+    place: str
+
+
+class SquareTable(msgspec.Struct, frozen=True):
+    """The filled cells as they were typed. Nothing is mirrored or checked against its reciprocal."""
+
+    file: str
+    items: tuple[str, ...]
+    cells: tuple[SquareCell, ...]
+    notes: tuple[str, ...]
+
+
+def read_square(path: Source, options: TableOptions, rules: Rules) -> SquareTable:
+    context = Context(options, rules)
+    grids = read_grids(path, options, rules.tables)
+    chosen = choose(
+        split_tables(grids, context.cells), options, lambda grid: min(max(_fits(grid, context)), 2)
+    )
+    grid = chosen.grid
+    fits = dict(zip(map(id, grid.rows), _fits(grid, context), strict=False))
+    frame = frame_of(grid, options, context.cells, context.notes, lambda row: fits.get(id(row), 0))
+    headings = {fold(column.heading) for column in frame.columns}
+    if options.name_column is None:
+        labels = max(frame.columns[:3], key=lambda column: len(headings & set(map(fold, column.cells))))
+    else:
+        labels = frame.named(options.name_column, "--name-column")
+    at = frame.columns.index(labels)
+    # An item may be called Total or Max, if it heads a column too and is compared with itself there.
+    both = tuple(
+        name for name in labels.cells if fold(name) in headings and _on_diagonal(frame, labels, name)
+    )
+    context.options = msgspec.structs.replace(options, keep=options.keep + both)
+    frame = without_asides(without_ignored(frame, context), context)
+    labels = next((column for column in frame.columns if column.heading == labels.heading), frame.columns[0])
+    frame, labels = _without_figures(frame, labels, headings if not at else set(), context)
+    items, columns = _matched(frame, labels, context)
+    settle_decimal_mark(frame, list(columns.values()), (), context)
+    cells = [
+        cell
+        for row, name in enumerate(labels.cells)
+        for item, column in columns.items()
+        if (cell := _cell(frame, row, name, item, column, context))
+    ]
+    return SquareTable(grid.file, items, tuple(cells), (*chosen.notes, *context.notes))
+
+
+def _fits(grid: Grid, context: Context) -> list[int]:
+    """For each of the first rows, how many of its cells come again as the name of a row below it."""
+    rows = grid.rows[: context.rules.tables.sample_rows]
+    last = {fold(cell): at for at, row in enumerate(rows) for cell in row[:3] if context.cells.is_text(cell)}
+    return [
+        sum(last.get(fold(cell), -1) > at for cell in set(row[1:]) if cell) for at, row in enumerate(rows)
+    ]
+
+
+def _on_diagonal(frame: Frame, labels: Column, name: str) -> bool:
+    row = labels.cells.index(name)
+    return any(fold(c.heading) == fold(name) and parse_number(c.cells[row]) == 1 for c in frame.columns)
+
+
+def _without_figures(
+    frame: Frame, labels: Column, headings: set[str], context: Context
+) -> tuple[Frame, Column]:
+    """Without the rows that hold the table's own results, such as its weights or its consistency."""
+    words, at = context.words, frame.columns.index(labels)
+    rows = {
+        row
+        for row, name in enumerate(labels.cells)
+        if fold(name) not in headings and only_of(name, words.results + words.weight + words.summary)
+    }
+    if rows:
+        context.notes.append(
+            f"Skipped the results in {listing([frame.place(row) for row in sorted(rows)], most=5)}."
+        )
+    frame = frame.without(rows)
+    return frame, frame.columns[at]
+
+
+def _matched(frame: Frame, labels: Column, context: Context) -> tuple[tuple[str, ...], dict[str, Column]]:
+    """The items, and the column of each that has one."""
+    words, names = context.words, list(labels.cells)
+    if "" in names:
+        raise frame.refusal("this row has no name", "Give it the name of its column.", names.index(""))
+    check_names_differ(frame, list(map(str.casefold, names)), "item")
+    by_name = {name.casefold(): name for name in names} | {name: name for name in names}
+    by_name = {fold(name): name for name in names} | by_name
+    columns: dict[str, Column] = {}
+    strangers, skipped = [], []
+    for column in (column for column in frame.columns if column is not labels):
+        spellings = (column.heading, column.heading.casefold(), fold(column.heading))
+        item = next((by_name[text] for text in spellings if text in by_name and not column.headless), None)
+        cells = sample(column.cells, context.cells)
+        if item in columns:
+            raise frame.grid.refusal(f"two columns are called {item}", "Rename one.", frame.header_line)
+        if item:
+            columns[item] = column
+        elif (
+            only_of(column.heading, words.results + words.weight + words.total + words.derived + words.rank)
+            or is_one_of(column.heading, words.numbering + words.id + words.aside)
+            or frame.columns.index(column) < frame.columns.index(labels)
+            or (cells and not context.cells.holds_scores(cells))
+        ):
+            skipped.append(column.heading)
+        else:
+            strangers.append(column)
+    if skipped:
+        context.notes.append(
+            f"Skipped the column{'s' * (len(skipped) > 1)} {listing(skipped, most=8)}: not items."
+        )
+    lonely = [name for name in names if name not in columns]
+    if not columns and len(strangers) == len(names) > 1 and _has_diagonal(strangers):
+        context.notes.append(
+            "The columns are not named like the rows, and were taken to be in the same order."
+        )
+        return tuple(names), dict(zip(names, strangers, strict=True))
+    if not strangers and not lonely:
+        return tuple(names), columns
+    if _is_triangle(frame, names, lonely, strangers, columns):
+        extra = {column.heading: column for column in strangers}
+        items = [*extra, *names] if lonely == names[-1:] and strangers else [*names, *extra]
+        return tuple(items), columns | extra
+    if strangers:
+        close = nearest(strangers[0].heading, lonely)
+        remedy = (
+            f"Is it {close}? " * bool(close) + "Name rows and columns alike, or leave it out with --ignore."
+        )
+        raise frame.grid.refusal(f"no row is called {strangers[0].heading}", remedy, frame.header_line)
+    remedy = "A table of comparisons has a column for each row. Add it, or leave the row out with --ignore."
+    raise frame.refusal(f"no column is called {lonely[0]}", remedy, names.index(lonely[0]))
+
+
+def _has_diagonal(columns: list[Column]) -> bool:
+    return all(parse_number(column.cells[at]) in (1, None) for at, column in enumerate(columns))
+
+
+def _is_triangle(
+    frame: Frame, names: list[str], lonely: list[str], strangers: list[Column], columns: dict[str, Column]
+) -> bool:
+    """A triangle may leave out the row and the column that would be empty. A misspelt name looks different."""
+    if len(strangers) > 1 or len(lonely) > 1 or (lonely and lonely[0] not in (names[0], names[-1])):
+        return False
+    order = [*columns.items(), *((column.heading, column) for column in strangers)]
+    filled = {
+        (names[row], item)
+        for item, column in order
+        for row, cell in enumerate(column.cells)
+        if parse_number(cell)
+    }
+    if any(a != b and (b, a) in filled for a, b in filled) or any(column.headless for column in strangers):
+        return False
+    if lonely and strangers:
+        corner = strangers[0].cells[names.index(lonely[0])]
+        first, last = lonely == names[:1], frame.columns[-1] is strangers[0]
+        return (
+            bool(corner) and (first == last or len(names) == 1) and not nearest(strangers[0].heading, lonely)
+        )
+    return bool(columns)
+
+
+def _cell(
+    frame: Frame, row: int, name: str, item: str, column: Column, context: Context
+) -> SquareCell | None:
+    text = column.cells[row]
+    if context.cells.is_missing(text):
+        return None
+    value = parse_number(text, context.mark)
+    if value is None and (cell := context.cells.read(text)) and cell.digits and not cell.unit.strip("x"):
+        value = parse_number(f"{cell.digits}/{cell.top or 1}", context.mark)
+    if value is None and name == item and len(text) == 1:
+        return None  # A mark that strikes out the diagonal.
+    if value is None:
+        remedy = "Give a number such as 3 or 1/3, or leave it blank."
+        if _DATE.fullmatch(text):
+            remedy = "A spreadsheet probably took a fraction for a date; type it as =1/3."
+        raise frame.refusal(
+            f"{name} against {item} is {text[:60]}, which is not a number", remedy, row, column
+        )
+    return SquareCell(name, item, value, text, frame.lines[row], frame.place(row, column))

@@ -1,0 +1,120 @@
+"""A table's own totals: spotting those that do not say so, and checking them against the scores."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+
+from trimtab.ranking.board import Board
+from trimtab.ranking.standings import standings
+from trimtab.tables.context import Context
+from trimtab.tables.folding import mentions
+from trimtab.tables.header import Frame
+from trimtab.tables.roles import Slot, having
+from trimtab.tables.scores import read_scores
+from trimtab.wording import figure, listing
+
+_DECIMALS = re.compile(r"\d[.,](\d+)")
+_FORMULAS: tuple[Callable[[Sequence[float]], float], ...] = (
+    sum,
+    math.prod,
+    lambda row: sum(row) / len(row),
+    lambda row: sum(row[:-1]) / row[-1],
+    lambda row: math.prod(row[:-1]) / row[-1],
+)
+_FEWEST = 3
+"""With fewer rows, or fewer other criteria than that less one, a sum may be chance."""
+
+
+def spot_total(slots: list[Slot], frame: Frame, context: Context) -> None:
+    """Without weights, a last column may be a total under any name. Counting it would count the others twice."""
+    criteria = having(slots, "criterion")
+    if len(criteria) >= _FEWEST and not (criteria[-1].weight or criteria[-1].kept):
+        most = context.rules.tables.sample_rows
+        columns = [slot.column.cells[:most] for slot in criteria]
+        values = [map(read_scores(cells, "", context.trial()).values.get, cells) for cells in columns]
+        rows = [[v for v in row if v is not None] for row in zip(*values, strict=True) if None not in row]
+        last = criteria[-1]
+        called_so = mentions(last.name, context.words.total) and not any(
+            mentions(slot.name, context.words.total) for slot in criteria[:-1]
+        )
+        if _follows(rows, _rounding(columns[-1])) or (called_so and _stands_out(rows)):
+            last.role = "total"
+            context.doubt(f"{last.name} looks like a total of the others; --keep makes it a criterion.")
+    for slot in having(slots, "criterion"):
+        if slot.column.headless and not slot.kept:
+            remedy = f"Give it one, or leave it out with --ignore {slot.name[1:-1]}."
+            cause = f"a {frame.noun} of scores has no heading"
+            raise frame.grid.refusal(cause, remedy, slot.column.line or frame.header_line, slot.name[1:-1])
+
+
+def _follows(rows: list[list[float]], rounding: float) -> bool:
+    if len({row[-1] for row in rows}) < _FEWEST:
+        return False
+    # Whole scores are often near the mean of the others by chance, so they must be it exactly.
+    margin = rounding if rounding < 0.5 else 1e-9
+    return all(row[-2] for row in rows) and any(
+        all(abs(formula(row[:-1]) - row[-1]) <= margin for row in rows) for formula in _FORMULAS
+    )
+
+
+def _stands_out(rows: list[list[float]]) -> bool:
+    """Whether the last column is on another scale than the rest, which share one."""
+    if not rows:
+        return False
+    others, last = [value for row in rows for value in row[:-1]], [row[-1] for row in rows]
+    whole = all(value.is_integer() for value in others)
+    return whole and (max(last) > 2 * max(others) or not all(value.is_integer() for value in last))
+
+
+def _rounding(cells: Sequence[str]) -> float:
+    decimals = max((len(found[1]) for cell in cells if (found := _DECIMALS.search(cell))), default=0)
+    return 0.5 * 10.0 ** -min(decimals, 12) + 1e-12
+
+
+def check_totals(board: Board, slots: list[Slot], frame: Frame, weight_sum: float, context: Context) -> None:
+    """Note the totals that the scores do not give. A table may keep them times its weights' sum, or out of 100."""
+    stated = [slot for slot in having(slots, "total") if slot.numeric]
+    if not stated:
+        return
+    totals = standings(board, context.rules).totals
+    tops = {high for _, high in context.rules.board.inferred_scales if high}
+    factors = [1.0, weight_sum, 100.0, 0.01, *(100 / top for top in tops), *(1 / top for top in tops)]
+    found = [(_mismatches(slot, totals, factors, context), slot) for slot in stated]
+    (wrong, compared), slot = min(found, key=lambda each: len(each[0][0]) / max(each[0][1], 1))
+    if not wrong:
+        return
+    shown = [
+        f"{board.gaps[row].id} totals {figure(float(f'{total:.5g}'))}, not {slot.column.cells[row]} "
+        f"({frame.grid.place(frame.line(row, slot.column))})"
+        for row, total in wrong[:3]
+    ]
+    shown += [f"{len(wrong) - 3:,} more differ"] * (len(wrong) > 3)
+    context.notes.append(f"{slot.name} does not follow from the scores, which were used: {listing(shown)}.")
+    # When all differ, the table has a formula of its own, or was misread.
+    context.doubtful = context.doubtful or len(wrong) * 2 > compared
+
+
+def _mismatches(
+    slot: Slot, totals: Sequence[float | None], factors: list[float], context: Context
+) -> tuple[list[tuple[int, float]], int]:
+    cells, most = slot.column.cells, context.rules.tables.sample_rows
+    values = read_scores(cells, slot.name, context).values
+    pairs = [
+        (row, values[cells[row]], total)
+        for row, total in enumerate(totals)
+        if total is not None and cells[row] in values
+    ]
+    rounding = _rounding(cells[:most]) * (0.01 if "%" in "".join(cells[:most]) else 1)
+    share = context.rules.tables.total_tolerance
+
+    def wrong(factor: float, among: list[tuple[int, float, float]]) -> list[tuple[int, float]]:
+        return [
+            (row, total * factor)
+            for row, value, total in among
+            if abs(total * factor - value) > rounding + share * abs(value)
+        ]
+
+    def distance(factor: float) -> tuple[int, float]:
+        return len(wrong(factor, pairs[:most])), sum(abs(t * factor - v) for _, v, t in pairs[:most])
+
+    return wrong(min(factors, key=distance), pairs), len(pairs)

@@ -1,0 +1,192 @@
+"""A table of trials: each with an effect and its variance or standard error, or with 2×2 counts."""
+
+import msgspec
+
+from trimtab.rules import Rules
+from trimtab.tables.blocks import choose, split_tables
+from trimtab.tables.context import Context
+from trimtab.tables.folding import BRACKETS, is_one_of
+from trimtab.tables.gaps import check_names_differ
+from trimtab.tables.grid import Grid
+from trimtab.tables.header import Column, Frame, frame_of, sample
+from trimtab.tables.numbers import parse_number
+from trimtab.tables.options import TableOptions
+from trimtab.tables.rows import without_asides, without_ignored
+from trimtab.tables.scores import settle_decimal_mark
+from trimtab.tables.sources import Source, read_grids
+from trimtab.wording import listing
+
+_COUNTS = ("tpos", "tneg", "cpos", "cneg")
+_FORMS = (("yi", "vi"), ("yi", "se"), _COUNTS)
+
+
+class TrialRow(msgspec.Struct, frozen=True, kw_only=True):
+    """It has `yi` and `vi`, or the four counts, or both. A standard error is already squared."""
+
+    name: str
+    line: int
+    place: str
+    yi: float | None = None
+    vi: float | None = None
+    tpos: float | None = None
+    tneg: float | None = None
+    cpos: float | None = None
+    cneg: float | None = None
+    extra: dict[str, str] = {}
+
+
+class TrialTable(msgspec.Struct, frozen=True):
+    """`columns` are the headings of each trial's `extra` cells, by which subgroups can be formed."""
+
+    file: str
+    trials: tuple[TrialRow, ...]
+    columns: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def holds_trials(path: Source, options: TableOptions, rules: Rules) -> bool:
+    """Whether a file has the headings of trials, or enough of them that nothing else can be meant."""
+    context = Context(options, rules)
+    tables = split_tables(read_grids(path, options, rules.tables), context.cells)
+    if options.table is not None:
+        tables = [choose(tables, options, lambda grid: 0).grid]
+    rows = (row for grid in tables for row in _upright(grid, context).rows[: rules.tables.sample_rows])
+    return any(
+        _fit(row, context) or any(cell.casefold() in ("yi", "vi", *_COUNTS) for cell in row) for row in rows
+    )
+
+
+def read_trials(path: Source, options: TableOptions, rules: Rules) -> TrialTable:
+    context = Context(options, rules)
+    tables = split_tables(read_grids(path, options, rules.tables), context.cells)
+    chosen = choose(tables, options, lambda grid: _has_headings(_upright(grid, context), context))
+    grid = _upright(chosen.grid, context)
+    if grid is not chosen.grid:
+        context.notes.append("The trials were read from the columns.")
+    frame = frame_of(grid, options, context.cells, context.notes, lambda row: _fit(row, context))
+    frame = without_asides(without_ignored(frame, context), context)
+    found = _measures(frame, context)
+    settle_decimal_mark(frame, list(found.values()), (), context)
+    others = [c for c in frame.columns if not any(c is used for used in found.values()) and any(c.cells)]
+    names = _names(frame, others, context)
+    context.notes.append(
+        f"Read {len(names):,} trials from the columns {listing([c.heading for c in found.values()])}."
+    )
+    trials = [
+        TrialRow(
+            name=name,
+            line=frame.lines[row],
+            place=frame.place(row),
+            extra={column.heading: column.cells[row] for column in others},
+            **_figures(frame, row, name, found, context),
+        )
+        for row, name in enumerate(names)
+    ]
+    return TrialTable(
+        grid.file, tuple(trials), tuple(c.heading for c in others), (*chosen.notes, *context.notes)
+    )
+
+
+def _meaning(heading: str, context: Context) -> str:
+    """`Effect (yi)` and `yi (log RR)` both mean yi."""
+    words = context.rules.tables.trials
+    for text in (heading, *BRACKETS.findall(heading)):
+        for key in ("yi", "vi", "se", *_COUNTS):
+            if text and is_one_of(text, getattr(words, key)):
+                return key
+    return ""
+
+
+def _fit(row: list[str], context: Context) -> int:
+    meanings = {_meaning(cell, context) for cell in row}
+    return sum(meanings >= set(form) for form in _FORMS)
+
+
+def _has_headings(grid: Grid, context: Context) -> bool:
+    return any(_fit(row, context) for row in grid.rows[: context.rules.tables.sample_rows])
+
+
+def _upright(grid: Grid, context: Context) -> Grid:
+    """The grid with a row for each trial."""
+    if _has_headings(grid, context) or not _fit([row[0] for row in grid.rows[:50]], context):
+        return grid
+    rows = [list(cells) for cells in zip(*grid.rows, strict=True)]
+    lines = [at for at, row in enumerate(rows, 1) if any(row)]
+    return msgspec.structs.replace(
+        grid, rows=list(filter(any, rows)), lines=lines, unit="column", breaks=frozenset()
+    )
+
+
+def _measures(frame: Frame, context: Context) -> dict[str, Column]:
+    candidates: dict[str, list[Column]] = {}
+    for column in frame.columns:
+        candidates.setdefault(_meaning(column.heading, context), []).append(column)
+    forms = [form for form in _FORMS if all(key in candidates for key in form)]
+    if not forms:
+        remedy = "It needs yi with vi or se (effect, variance, standard error), or tpos, tneg, cpos and cneg."
+        has = listing([column.heading for column in frame.columns], most=8)
+        raise frame.grid.refusal(f"these are not the headings of trials: {has}", remedy, frame.header_line)
+    found = {}
+    for key in dict.fromkeys(key for form in forms for key in form):
+        columns = [column for column in candidates[key] if column.heading.casefold() == key] or candidates[
+            key
+        ]
+        if len(columns) > 1:
+            cause = f"{listing([column.heading for column in columns])} could each be {key}"
+            raise frame.grid.refusal(cause, "Leave out all but one with --ignore.", frame.header_line)
+        found[key] = columns[0]
+    if "vi" in found and "se" in found:
+        context.notes.append(f"{found['se'].heading} is used only where {found['vi'].heading} is empty.")
+    return found
+
+
+def _names(frame: Frame, others: list[Column], context: Context) -> list[str]:
+    words = context.rules.tables.trials
+    texts = [c for c in others if not all(map(context.cells.is_number, sample(c.cells, context.cells)))]
+    called = [column for column in others if is_one_of(column.heading, words.name)]
+    if context.options.name_column:
+        likely = [frame.named(context.options.name_column, "--name-column")]
+    else:
+        likely = (
+            [c for c in called if c in texts] or [c for c in texts[:1] if c in frame.columns[:2]] or called
+        )
+        likely = likely or [column for column in others if column is frame.columns[0]]
+    if not likely:
+        context.notes.append("No column names the trials, so they are numbered.")
+        return [f"trial {number}" for number in range(1, len(frame.lines) + 1)]
+    column = max(likely, key=lambda column: len(set(column.cells)) == len(column.cells))
+    names = list(column.cells)
+    if "" in names:
+        remedy = "Give it one, or choose the names with --name-column."
+        raise frame.refusal("this trial has no name", remedy, names.index(""), column)
+    year = next((other for other in others if is_one_of(other.heading, words.year)), None)
+    if year and len(set(names)) < len(names):
+        names = [f"{name} {when}".strip() for name, when in zip(names, year.cells, strict=True)]
+        context.notes.append(f"{column.heading} repeats, so the trials are named by it and {year.heading}.")
+    check_names_differ(frame, names, "trial")
+    return names
+
+
+def _figures(
+    frame: Frame, row: int, name: str, found: dict[str, Column], context: Context
+) -> dict[str, float]:
+    values = {}
+    for key, column in found.items():
+        text = column.cells[row]
+        if context.cells.is_missing(text):
+            continue
+        value = parse_number(text, context.mark)
+        # 4/123 is more likely events out of a total than a fraction.
+        if value is None or "/" in text or ":" in text or (key == "se" and not 0 < value < 1e150):
+            cause = f"the {column.heading} of {name} is {text[:60]}, which is not a number"
+            raise frame.refusal(cause + " above 0" * (key == "se"), "Correct the cell.", row, column)
+        values[key] = value
+    error = values.pop("se", None)
+    if error is not None:
+        values.setdefault("vi", error * error)
+    forms = [form for form in _FORMS if all(key in values for key in form)]
+    if not forms:
+        empty = next(column for column in found.values() if context.cells.is_missing(column.cells[row]))
+        remedy = "Fill it in, or leave the trial out with --ignore NAME."
+        raise frame.refusal(f"{name} has no {empty.heading}", remedy, row, empty)
+    return {key: values[key] for form in forms for key in form}
