@@ -6,7 +6,8 @@ from typing import Any, Literal
 
 import msgspec
 
-Kind = Literal["skill", "agent", "command", "prompt", "instructions", "template", "registry"]
+from trimtab.rules.schema.stack import Kind as Kind
+
 Certainty = Literal["certain", "possible", "mention", "dangling", "external"]
 Origin = Literal["declared", "stem", "path", "title"]
 """Where a name comes from: the `name` key, the file's stem or the skill's folder, the file's path, or

@@ -1,12 +1,94 @@
 """Rules for finding assets and references, and for tiers."""
 
-from typing import Literal
+from collections.abc import Iterator
+from typing import Annotated, Literal
 
-from trimtab.rules.schema.base import Band, Count, Section
+import msgspec
+
+from trimtab.rules.schema.base import Band, Count, Family, Fault, PositiveCount, Section, Share
+
+Kind = Literal["skill", "agent", "command", "prompt", "instructions", "template", "registry"]
+Kinds = Annotated[tuple[Kind, ...], msgspec.Meta(min_length=1)]
+Words = tuple[str, ...]
 
 
-class ScanRules(Section, frozen=True, kw_only=True):
-    interface_keys: tuple[str, ...]
+class ScanLimits(Section, frozen=True, kw_only=True):
+    file_bytes: PositiveCount
+    files: PositiveCount
+    # Deeper nesting would exhaust the interpreter's stack.
+    depth: Annotated[int, msgspec.Meta(ge=1, le=200)]
+    values: PositiveCount
+    references: PositiveCount
+    quote: PositiveCount
+    skill_name: PositiveCount
+    skill_description: PositiveCount
+
+
+class Keys(Section, frozen=True, kw_only=True):
+    descriptive: Words
+    tools: Words
+    plugins: Words
+    sources: Words
+    pointers: dict[str, Kinds]
+
+
+class Cues(Section, frozen=True, kw_only=True):
+    verbs: Words
+    other_things: Words
+    indefinite: Words
+    joining: Words
+    slash_verbs: Words
+    hedges: Words
+    conditions: Words
+    placeholders: Words
+    calls: dict[str, Kinds]
+    arguments: dict[str, Kinds]
+    sigils: dict[str, Kinds]
+    kinds: dict[str, Kinds]
+    weak_kinds: dict[str, Kinds]
+
+
+class Format(Section, frozen=True, kw_only=True):
+    kind: Kind
+    host: str
+    named_by: Literal["name", "stem", "route", "path"]
+    loose: bool
+    paths: Words
+
+
+class ScanRules(Family, frozen=True, kw_only=True):
+    interface_keys: Words
+    skipped_folders: Words
+    skipped_endings: Words
+    gitignore: bool
+    folder_named_skills: Words
+    host_folders: dict[str, str]
+    asset_folders: Words
+    test_folders: Words
+    doc_folders: Words
+    silent_files: Words
+    prose_endings: Words
+    resource_folders: Words
+    sample_folders: Words
+    catalogue_entries: PositiveCount
+    prefix_names: PositiveCount
+    nearest_likeness: Share
+    limits: ScanLimits
+    keys: Keys
+    cues: Cues
+    built_in: dict[str, Words]
+    formats: dict[str, Format]
+
+    def faults(self) -> Iterator[Fault]:
+        for sigil in self.cues.sigils:
+            if len(sigil) != 1 or sigil.isalnum():
+                yield f"cues.sigils.{sigil}", "a sigil is one sign", "Use a single character such as / or @."
+        for name, row in self.formats.items():
+            if not all(path.rpartition("/")[2].strip("*") for path in row.paths):
+                yield f"formats.{name}.paths", "a pattern must end in a file name", "Write it like bots/*.md."
+        for key in ("skipped_endings", "skipped_folders"):
+            if "" in getattr(self, key):
+                yield key, "an empty entry would skip everything", "Take it out."
 
 
 class Tier(Band, frozen=True, kw_only=True):

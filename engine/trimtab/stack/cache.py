@@ -1,0 +1,73 @@
+"""Work that one scan can take over from another, keyed by the content of each file."""
+
+from typing import Self
+
+import msgspec
+
+from trimtab import __version__
+from trimtab.rules.schema.stack import ScanRules
+from trimtab.stack.model import FrontMatter, Reference
+from trimtab.stack.text import digest
+
+# Raise this with any change to what a scan finds, so that no stale result is taken over.
+_REVISION = 1
+_DIGEST_LENGTH = len(digest(b""))
+
+
+class Sighted(msgspec.Struct, array_like=True):
+    """One version of a file, searched for one set of names."""
+
+    vocabulary: str
+    hits: str
+    """A digest of where the names stood. Other names that give the same hits give the same sightings."""
+    packed: bytes
+    """Its `Sightings`, which are unpacked only to link them anew."""
+    prefixed: tuple[tuple[str, str, bool], ...]
+    successors: tuple[str, ...]
+    cut_short: bool
+
+
+class Linked(msgspec.Struct, array_like=True):
+    """One file's references, which hold for as long as the file and the stack's layout stay the same."""
+
+    version: str
+    references: list[Reference]
+    is_catalogue: bool
+
+
+class ScanCache(msgspec.Struct):
+    """Share one between scans. It holds no result that a changed file or changed rules would falsify."""
+
+    rules: str = ""
+    front_matter: dict[str, FrontMatter] = {}
+    sighted: dict[str, Sighted] = {}
+    linked: dict[str, Linked] = {}
+    changed: bool = False
+
+    def prepare(self, rules: ScanRules) -> None:
+        """Forget what was found under other rules, or by another version of the scanner."""
+        fingerprint = digest(msgspec.msgpack.encode((__version__, _REVISION, rules)))
+        if fingerprint != self.rules:
+            self.rules, self.front_matter, self.sighted, self.linked = fingerprint, {}, {}, {}
+
+    def keep_only(self, digests: dict[str, str]) -> None:
+        """Drop what is not about these files, so that a stored cache does not grow for ever."""
+        wanted = set(digests.values())
+        self.front_matter = {k: v for k, v in self.front_matter.items() if k[:_DIGEST_LENGTH] in wanted}
+        self.sighted = {k: v for k, v in self.sighted.items() if k[:_DIGEST_LENGTH] in wanted}
+        self.linked = {path: linked for path, linked in self.linked.items() if path in digests}
+
+    def to_bytes(self) -> bytes:
+        body = msgspec.msgpack.encode(msgspec.structs.replace(self, changed=False))
+        return digest(body).encode() + body
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self | None:
+        """None if the bytes are damaged. A cache in another version's form is merely empty."""
+        body = data[_DIGEST_LENGTH:]
+        if digest(body).encode() != data[:_DIGEST_LENGTH]:
+            return None
+        try:
+            return msgspec.msgpack.decode(body, type=cls)
+        except (msgspec.DecodeError, RecursionError):
+            return cls()

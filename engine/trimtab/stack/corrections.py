@@ -1,0 +1,112 @@
+"""A team's corrections: making one from a reference, and laying them over what a scan found."""
+
+from collections.abc import Container, Iterable, Sequence
+
+from msgspec.structs import replace
+
+from trimtab.errors import InputError
+from trimtab.stack.model import Correction, Reference
+
+
+def check(correction: Correction) -> None:
+    """Refuse a correction that lacks what its action needs."""
+    if not correction.target.strip():
+        raise InputError("a correction needs a target", place="target", remedy="Name an asset or a pattern.")
+    if correction.action in ("confirm", "reject", "add") and not correction.source:
+        remedy = "Give the path of the asset that refers to the target."
+        raise InputError(
+            f"to {correction.action} a reference takes its source", place="source", remedy=remedy
+        )
+    if correction.action == "add" and correction.source == correction.target:
+        raise InputError("an asset cannot depend on itself", place="target", remedy="Choose another asset.")
+
+
+def confirmation(reference: Reference, *, reason: str = "", by: str = "") -> Correction:
+    """Says that a possible reference is real."""
+    if not reference.target:
+        remedy = "Correct the name in the file, or reject the reference."
+        raise InputError(f"{reference.written} fits no asset, so it cannot be confirmed", remedy=remedy)
+    source, target, quote = _identity(reference)
+    return Correction(action="confirm", source=source, target=target, quote=quote, reason=reason, by=by)
+
+
+def rejection(reference: Reference, *, reason: str = "", by: str = "") -> Correction:
+    """Says that a reference, or a dangling one, is a coincidence."""
+    if reference.certainty == "certain" and not reason.strip():
+        remedy = "Say why this line does not depend on the asset."
+        raise InputError("rejecting a certain reference needs a reason", remedy=remedy)
+    source, target, quote = _identity(reference)
+    return Correction(
+        action="reject", source=source, target=target, quote=quote, reason=reason.strip(), by=by
+    )
+
+
+def _identity(reference: Reference) -> tuple[str, str, str]:
+    return reference.source, reference.target or reference.written, " ".join(reference.quote.split())
+
+
+def corrected(
+    references: Iterable[Reference], corrections: Sequence[Correction], assets: Container[str]
+) -> tuple[list[Reference], list[Reference], list[str]]:
+    """The references that stand, those that were rejected, and a note on each correction without effect."""
+    about: dict[tuple[str, str, str], Correction] = {}
+    # Where two people disagree about a line, the higher tier is the safer mistake: confirming wins.
+    for each in sorted(corrections, key=lambda each: each.action == "confirm"):
+        if each.action in ("confirm", "reject"):
+            about[each.source, each.target, " ".join(each.quote.split())] = each
+    sources = {source for source, _, _ in about}
+    kept, rejected, used, notes = [], [], set(), []
+    for reference in references:
+        correction = None
+        if reference.source in sources:
+            source, target, quote = _identity(reference)
+            correction = about.get((source, target, quote)) or about.get((source, target, ""))
+        if correction is None:
+            kept.append(reference)
+            continue
+        used.add(correction)
+        if correction.action == "confirm":
+            kept.append(
+                replace(reference, certainty="certain", reason=_said("confirmed", correction))
+                if reference.target
+                else reference
+            )
+        elif reference.certainty == "certain" and not correction.reason.strip():
+            kept.append(reference)
+            notes.append(
+                f"The rejection of {reference.file}, line {reference.line} gives no reason, so that certain reference still counts."
+            )
+        else:
+            rejected.append(replace(reference, reason=_said("rejected", correction)))
+    for each in corrections:
+        if each.action == "add" and each.source in assets and each.target in assets:
+            kept.append(
+                Reference(
+                    each.source,
+                    each.target,
+                    each.source,
+                    0,
+                    0,
+                    0,
+                    0,
+                    "",
+                    "added",
+                    "certain",
+                    _said("added", each),
+                    "",
+                )
+            )
+        elif (
+            each.action != "exclude"
+            and each not in used
+            and not (each.action == "doubt" and each.target in assets)
+        ):
+            pair = f"{each.source} → {each.target}" if each.source else each.target
+            notes.append(f"A correction ({each.action} {pair}) no longer fits anything, and has no effect.")
+    return kept, rejected, notes
+
+
+def _said(done: str, correction: Correction) -> str:
+    return f"{done} by {correction.by or 'the team'}" + (
+        f": {correction.reason}" if correction.reason else ""
+    )

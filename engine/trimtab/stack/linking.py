@@ -1,0 +1,94 @@
+"""Turn one file's sightings into references."""
+
+from trimtab.rules.schema.stack import ScanRules
+from trimtab.stack.discovery import Layout, Place
+from trimtab.stack.model import Reference, Stack
+from trimtab.stack.name_judge import NameJudge
+from trimtab.stack.names import Names
+from trimtab.stack.path_judge import PathJudge
+from trimtab.stack.sighting import Sighting
+from trimtab.stack.verdict import Verdict
+
+
+class Linker:
+    def __init__(self, layout: Layout, names: Names, rules: ScanRules, earlier: Stack | None) -> None:
+        self._rules = rules
+        self._by_name = NameJudge(names, rules)
+        self._by_path = PathJudge(layout, names, rules, earlier)
+
+    def link(self, place: Place, sightings: list[Sighting]) -> tuple[list[Reference], bool]:
+        """The file's references, and whether it holds a catalogue."""
+        judged: list[tuple[Sighting, Verdict]] = []
+        covered = 0
+        for sighting in sorted(sightings, key=lambda each: (each.start, not each.is_path)):
+            if sighting.is_path:
+                verdicts = self._by_path.judge(place, sighting)
+                covered = sighting.end if verdicts else covered
+            else:
+                verdicts = self._by_name.judge(place, sighting) if sighting.start >= covered else []
+            judged += [(sighting, verdict) for verdict in verdicts]
+        listed = {v.target.id for s, v in judged if s.in_catalogue and v.target and v.certainty == "certain"}
+        in_block = any(s.in_catalogue and not s.kinds for s, _ in judged)
+        is_catalogue = in_block or len(listed) >= self._rules.catalogue_entries
+        if not is_catalogue:
+            judged = [(s, v) for s, v in judged if not (s.in_catalogue and v.certainty == "dangling")]
+        found = (self._reference(place, sighting, verdict) for sighting, verdict in _supported(judged))
+        return [reference for reference in found if reference], is_catalogue
+
+    def _reference(self, place: Place, sighting: Sighting, verdict: Verdict) -> Reference | None:
+        certainty, reason, nearest = verdict.certainty, verdict.reason, verdict.nearest
+        target, former = verdict.target.id if verdict.target else "", ""
+        if certainty != "certain" and (place.source is None or verdict.gone):
+            return None
+        if verdict.gone and verdict.target:
+            former = target
+            if place.source:
+                certainty, target = "dangling", ""
+                reason = f"it meant the {verdict.target.kind} {verdict.target.name}, which is gone or renamed"
+                if sighting.is_path:
+                    nearest = self._by_path.nearest(place, sighting.name.rstrip("/"))
+                else:
+                    nearest = self._by_name.successor_of(place, sighting, verdict.target)
+        return Reference(
+            place.source.id if place.source else "",
+            target,
+            place.file,
+            sighting.line,
+            sighting.column,
+            sighting.start,
+            sighting.end,
+            sighting.name,
+            "display-name" if sighting.form == "name" and " " in sighting.name else sighting.form,
+            certainty if place.source else "mention",
+            reason,
+            sighting.quote,
+            verdict.origin,
+            sighting.namespace,
+            sighting.key,
+            verdict.target_file,
+            sighting.in_code,
+            "" if former else verdict.warning,
+            nearest,
+            former,
+        )
+
+
+def _supported(judged: list[tuple[Sighting, Verdict]]) -> list[tuple[Sighting, Verdict]]:
+    """A file that certainly names an asset once means that asset by its weaker uses of the name, too."""
+    sure = {v.target.id for _, v in judged if v.target and v.certainty == "certain"}
+    backed: dict[int, list[Verdict]] = {}
+    for sighting, verdict in judged:
+        if (
+            verdict.certainty == "possible"
+            and verdict.wants_support
+            and verdict.target
+            and verdict.target.id in sure
+        ):
+            backed.setdefault(sighting.start, []).append(verdict)
+    settled = {start: verdicts[0] for start, verdicts in backed.items() if len(verdicts) == 1}
+    reason = "the same file certainly refers to it elsewhere"
+    return [
+        (s, v._replace(certainty="certain", reason=reason) if s.start in settled else v)
+        for s, v in judged
+        if settled.get(s.start, v) is v
+    ]

@@ -1,0 +1,157 @@
+"""Which assets answer to a name, and which of them is nearest to the file that uses it."""
+
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from trimtab.stack.discovery import Layout, Place
+from trimtab.stack.formats import is_within
+from trimtab.stack.model import Asset, Origin, Stack
+from trimtab.stack.sighting import is_plain
+
+
+class Answer(NamedTuple):
+    """One name of one asset."""
+
+    asset: Asset
+    text: str
+    origin: Origin
+    gone: bool
+    """Whether only the earlier scan had it."""
+
+
+def _own_names(asset: Asset) -> Iterator[tuple[str, Origin]]:
+    # The `name` of an instructions file or a template is a title, which no host resolves.
+    declared = "" if asset.kind in ("instructions", "template") else asset.declared.rpartition(":")[2].strip()
+    if declared:
+        yield declared, "declared"
+    if asset.stem and asset.stem != declared:
+        yield asset.stem, "stem"
+
+
+def _answers(asset: Asset, gone: bool) -> Iterator[Answer]:
+    own = dict(_own_names(asset))
+    yield from (Answer(asset, text, origin, gone) for text, origin in own.items())
+    if asset.kind in ("skill", "agent"):
+        titles = {text.replace("-", " ").lower() for text in own} - {text.lower() for text in own}
+        yield from (Answer(asset, title, "title", gone) for title in sorted(titles))
+
+
+class Names:
+    def __init__(self, layout: Layout, earlier: Stack | None) -> None:
+        self._layout = layout
+        self.answers: dict[str, list[Answer]] = {}
+        """By the name in lower case."""
+        living = [answer for asset in layout.assets.values() for answer in _answers(asset, False)]
+        for answer in (*living, *(_departed(earlier, living) if earlier else ())):
+            self.answers.setdefault(answer.text.lower(), []).append(answer)
+        self._prefixes: dict[str, frozenset[str]] = {}
+        self.learned: dict[str, set[str]] = {}
+        """The prefixes that each tree uses for its own assets."""
+        self.declared = {name for names in layout.plugins.names.values() for name in names}
+        """The namespaces that plugins of this repository have."""
+        self.declared |= (
+            {asset.namespace for asset in earlier.assets if asset.namespace} if earlier else set()
+        )
+
+    def prefixes(self, asset: Asset) -> frozenset[str]:
+        """Every namespace that the asset can be called under."""
+        if asset.id not in self._prefixes:
+            found = (
+                {asset.namespace, *self._layout.plugins.names.get(asset.plugin, ())}
+                if asset.plugin is not None
+                else set()
+            )
+            found |= {posixpath.basename(asset.plugin or ""), posixpath.basename(asset.tree)}
+            found |= self.learned.get(asset.tree, set())
+            found |= {name.rpartition(":")[0] for name in (asset.declared, asset.name)}
+            # A folder below commands/ or agents/ is a namespace, alone or after the plugin's.
+            below = (
+                asset.folder[len(asset.tree) :]
+                .strip("/")
+                .split("/")[1 : -1 if asset.kind == "skill" else None]
+            )
+            if route := ":".join(below):
+                found |= {route, *(f"{prefix}:{route}" for prefix in found if prefix)}
+            self._prefixes[asset.id] = frozenset(found - {""})
+        return self._prefixes[asset.id]
+
+    def learn(self, uses: Iterable[tuple[Place, Sequence[tuple[str, str, bool]]]], least: int) -> None:
+        """Take as a tree's own each prefix that it mostly puts before its own names."""
+        fitting: dict[tuple[str, str], set[str]] = {}
+        used: dict[tuple[str, str], set[str]] = {}
+        convincing = set()
+        for place, pairs in uses:
+            for prefix, name, cued in pairs:
+                if prefix in self.declared:
+                    continue
+                trees = {
+                    a.asset.tree
+                    for a in self.nearest(place, self.answers.get(name.lower(), []))
+                    if self.is_near(place, a.asset)
+                }
+                used.setdefault((place.tree, prefix), set()).add(name)
+                for tree in trees:
+                    fitting.setdefault((tree, prefix), set()).add(name)
+                    if cued or not is_plain(name):
+                        convincing.add((tree, prefix))
+        for (tree, prefix), names in fitting.items():
+            mostly = 2 * len(names) >= len(used.get((tree, prefix), ()))
+            if len(names) >= least and mostly and (tree, prefix) in convincing:
+                self.learned.setdefault(tree, set()).add(prefix)
+        self._prefixes.clear()
+
+    def own_namespaces(self) -> set[str]:
+        """The prefixes under which a missing name is this repository's fault."""
+        assets = self._layout.assets.values()
+        found = {asset.namespace for asset in assets if asset.kind != "registry"}
+        found |= {prefix for prefixes in self.learned.values() for prefix in prefixes}
+        found |= {
+            name.rpartition(":")[0]
+            for a in assets
+            if a.kind in ("skill", "command")
+            for name in (a.declared, a.name)
+        }
+        return found - {""}
+
+    def is_near(self, place: Place, asset: Asset) -> bool:
+        """Whether the two are loaded together, so that no prefix is needed."""
+        if place.tree == asset.tree or (place.plugin and place.plugin == asset.plugin):
+            return True
+        home = self._layout.formats.home
+        own, other = home(place.tree), home(asset.tree)
+        return is_within(own, other) or (is_within(other, own) and not (place.plugin and asset.plugin))
+
+    def nearest(self, place: Place, answers: list[Answer]) -> list[Answer]:
+        """Those in the same tree, else in the same plugin, else closest in the folders."""
+        if len(answers) < 2:
+            return answers
+        ranks = [self.closeness(place, answer.asset) for answer in answers]
+        best = max(ranks)
+        return [answer for answer, rank in zip(answers, ranks, strict=True) if rank == best]
+
+    def closeness(self, place: Place, asset: Asset) -> tuple[int, ...]:
+        if place.tree == asset.tree:
+            return (3,)
+        home = self._layout.formats.home
+        own, other = home(place.tree), home(asset.tree)
+        shared = len(posixpath.commonprefix([own.split("/"), other.split("/")])) if own else 0
+        above = is_within(own, other)
+        same_plugin = place.plugin is not None and place.plugin == asset.plugin
+        return (
+            2 if same_plugin else int(self.is_near(place, asset)),
+            shared,
+            above,
+            above and bool(place.host) and place.host == asset.host,
+            above and other == asset.tree,
+        )
+
+
+def _departed(earlier: Stack, living: list[Answer]) -> Iterator[Answer]:
+    """The earlier names that their asset has lost, unless a new file of that kind has taken them over."""
+    kept = {(answer.asset.id, answer.text) for answer in living}
+    moved = {(a.asset.kind, a.text) for a in living if a.asset.id not in earlier.by_id}
+    for asset in earlier.assets:
+        for answer in _answers(asset, True):
+            if (asset.id, answer.text) not in kept and (asset.kind, answer.text) not in moved:
+                yield answer

@@ -1,0 +1,52 @@
+"""A place in a file that may refer to an asset, described without knowing which assets exist."""
+
+from typing import Literal
+
+import msgspec
+
+from trimtab.rules.schema.stack import Kind
+
+Cue = Literal["", "listed", "verb", "section", "word", "call"]
+"""What says that a name is meant, weakest first: other names listed with it, a verb such as "invoke",
+the heading or column that it stands under, a word such as "skill", or a sigil, key or call."""
+
+CUE_STRENGTH: dict[Cue, int] = {"": 0, "listed": 1, "verb": 2, "section": 3, "word": 4, "call": 5}
+
+
+class Sighting(msgspec.Struct, gc=False, array_like=True):
+    start: int
+    end: int
+    name: str
+    form: str
+    is_path: bool = False
+    namespace: str = ""
+    cue: Cue = ""
+    evidence: str = ""
+    """The cue, in words."""
+    kinds: tuple[Kind, ...] = ()
+    """What the cue says that it is, the likeliest first."""
+    marked: bool = False
+    """Whether backticks, bold type or quotes hold exactly the name."""
+    doubt: str = ""
+    """What speaks against it, in words."""
+    must_exist: bool = False
+    """Whether it is plainly an invocation or a path, and so dangles if nothing fits."""
+    in_code: bool = False
+    in_catalogue: bool = False
+    key: str = ""
+    line: int = 0
+    column: int = 0
+    quote: str = ""
+
+
+class Sightings(msgspec.Struct, array_like=True):
+    """All that one file holds."""
+
+    found: list[Sighting] = []
+    successors: tuple[str, ...] = ()
+    cut_short: bool = False
+
+
+def is_plain(name: str) -> bool:
+    """Whether a name could as well be an ordinary word."""
+    return name.isalpha() and (name[1:].islower() or name.isupper() or len(name) < 2)

@@ -1,0 +1,121 @@
+"""A scan as it is published: the fields that scripts may rely on, and the counts that people read."""
+
+from collections import Counter
+
+import msgspec
+
+from trimtab.stack.model import Problem, Reference, Skipped, Stack
+
+
+class ListedAsset(msgspec.Struct, frozen=True):
+    id: str
+    kind: str
+    name: str
+    tier: str
+    dependents: tuple[str, ...]
+    possible_dependents: tuple[str, ...]
+    tier_reason: str
+    namespace: str
+
+
+class ListedReference(msgspec.Struct, frozen=True, gc=False):
+    source: str
+    """For a mention, which no asset makes, its file."""
+    target: str
+    """For an external reference, which reaches no asset, the name as written."""
+    file: str
+    line: int
+    column: int
+    form: str
+    certainty: str
+    name: str
+    reason: str
+
+
+class ListedDangling(msgspec.Struct, frozen=True):
+    source: str
+    file: str
+    line: int
+    column: int
+    name: str
+    form: str
+    reason: str
+    nearest: str | None
+
+
+class Listing(msgspec.Struct, frozen=True):
+    """What `trimtab scan --json` prints."""
+
+    assets: list[ListedAsset]
+    references: list[ListedReference]
+    dangling: list[ListedDangling]
+    problems: tuple[Problem, ...]
+    files_read: int
+    skipped: tuple[Skipped, ...]
+    notes: tuple[str, ...]
+
+
+def as_listing(stack: Stack) -> Listing:
+    assets = [
+        ListedAsset(
+            a.id, a.kind, a.name, a.tier, a.dependents, a.possible_dependents, a.tier_reason, a.namespace
+        )
+        for a in stack.assets
+    ]
+    references = [
+        ListedReference(
+            r.source or r.file,
+            r.target or r.written,
+            r.file,
+            r.line,
+            r.column,
+            r.form,
+            r.certainty,
+            r.written,
+            r.reason,
+        )
+        for r in (*stack.references, *stack.mentions, *stack.external)
+    ]
+    dangling = [
+        ListedDangling(r.source, r.file, r.line, r.column, r.written, r.form, r.reason, r.nearest or None)
+        for r in stack.dangling
+    ]
+    return Listing(
+        assets, references, dangling, stack.problems, len(stack.digests), stack.skipped, stack.notes
+    )
+
+
+class Summary(msgspec.Struct, frozen=True):
+    """The counts of a scan, and its lists in order of importance."""
+
+    kinds: list[tuple[str, int]]
+    tiers: Counter[str]
+    certain: int
+    """Pairs of a dependent and its asset."""
+    possible: int
+    ranked: list[str]
+    """The ids of the assets, those with the most dependents first."""
+    dangling: list[list[Reference]]
+    """Grouped by the missing name, the most used first."""
+    skipped: list[tuple[str, list[str]]]
+    """The paths for each reason."""
+
+
+def summarize(stack: Stack) -> Summary:
+    missing: dict[str, list[Reference]] = {}
+    for reference in stack.dangling:
+        missing.setdefault(reference.written, []).append(reference)
+    skipped: dict[str, list[str]] = {}
+    for each in stack.skipped:
+        skipped.setdefault(each.reason, []).append(each.path)
+    ranked = sorted(stack.assets, key=lambda a: (-len(a.dependents), -len(a.possible_dependents), a.name))
+    return Summary(
+        kinds=Counter(asset.kind for asset in stack.assets).most_common(),
+        tiers=Counter(asset.tier for asset in stack.assets),
+        certain=sum(len(asset.dependents) for asset in stack.assets),
+        possible=sum(len(asset.possible_dependents) for asset in stack.assets),
+        ranked=[asset.id for asset in ranked],
+        # A missing asset matters more than a missing page, so names go before paths.
+        dangling=sorted(missing.values(), key=lambda group: (group[0].origin == "path", -len(group))),
+        skipped=sorted(skipped.items()),
+    )

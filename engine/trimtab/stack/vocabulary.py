@@ -1,0 +1,61 @@
+"""Find every known name in a text in one pass, as whole words, the longest match winning."""
+
+from collections.abc import Iterable
+
+from ahocorasick_rs import AhoCorasick, BytesAhoCorasick
+
+from trimtab.stack.text import digest
+
+
+def _is_word(character: str) -> bool:
+    return character.isalnum() or character in "-_"
+
+
+# One byte for each character: a letter in lower case, and a space for whatever ends a word. A name
+# between two spaces is then a whole word, and its place in the bytes is its place in the text.
+_FOLD = bytes(ord(c.lower()) if _is_word(c) else 32 for c in map(chr, range(256)))
+
+
+def _folded(text: str) -> bytes:
+    return f" {text} ".encode("latin-1", "replace").translate(_FOLD)
+
+
+class Vocabulary:
+    """Names in lower case."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = frozenset(name for name in names if any(map(str.isalnum, name)))
+        self.id = digest("\n".join(sorted(self.names)).encode())
+        self._searchers: tuple[BytesAhoCorasick, AhoCorasick | None] | None = None
+
+    def _build(self) -> tuple[BytesAhoCorasick, AhoCorasick | None]:
+        latin = [name for name in self.names if max(name) <= "\xff"]
+        other = list(self.names.difference(latin))
+        words = {_folded(name) for name in latin} | {_folded(f"_{name}_") for name in latin}
+        return BytesAhoCorasick(list(words)), AhoCorasick(other) if other else None
+
+    def find(self, text: str) -> list[tuple[int, int]]:
+        """The start and end of each name, in order."""
+        latin, other = self._searchers = self._searchers or self._build()
+        spans = [(start, end - 2) for _, start, end in latin.find_matches_as_indexes(_folded(text), True)]
+        if other and len(lower := text.lower()) == len(text):
+            spans += [
+                (start, end)
+                for _, start, end in other.find_matches_as_indexes(lower, True)
+                if not _continues(lower[start - 1 : start], lower[start])
+                and not _continues(lower[end : end + 1], lower[end - 1])
+            ]
+        spans.sort(key=lambda span: (span[0], -span[1]))
+        found, reached = [], 0
+        for start, end in spans:
+            if text[start] == "_" == text[end - 1]:
+                start, end = start + 1, end - 1
+            if start >= reached and text[start:end].lower() in self.names:
+                found.append((start, end))
+                reached = end
+        return found
+
+
+def _continues(neighbour: str, edge: str) -> bool:
+    """Whether a word goes on. The scripts from U+2E80 up put no spaces between words."""
+    return neighbour != "" and _is_word(neighbour) and max(neighbour, edge) < "\u2e80"

@@ -1,0 +1,104 @@
+"""Find the paths and links in a text."""
+
+import re
+from collections.abc import Iterator
+
+from trimtab.stack.markup import Markup
+from trimtab.stack.sighting import Sighting
+from trimtab.stack.wordlists import Wordlists, any_of
+
+# Scripts without spaces between words are left out, or a sentence would run into its path.
+_CHARACTER = r"[^\x00-\x20!\"#&'()*,:;<=>?@\[\]^`{|}\x7f-\xbf\u2000-\U0010ffff]"
+_AHEAD = re.compile(rf"(?:{_CHARACTER}|(?<=[/-])(?:\*+|\{{[\w-]+\}}|<[\w-]+>))*+")
+_BACK = re.compile(
+    rf"(?:{_CHARACTER}|\}}+[\w .:-]{{1,40}}\{{+|(?<=[/.-])(?:>[\w -]{{1,40}}<|\][\w -]{{1,40}}\[|\*++(?=[/-])))*+"
+)
+_LINK = re.compile(r"\]\([ \t]*(?:<([^<>\n#]+)[^<>\n]*>|([^\s()#?<>]+)[^\s()]*)(?:[ \t]+[\"'][^\n)]*)?\)")
+_DEFINITION = re.compile(r"\]:[ \t]+(\.{0,2}/?[\w./-]+\.\w+)(?:#\S*)?[ \t]*\r?$", re.MULTILINE)
+_IMPORT = re.compile(r"@(?<![\w`]@)\{?((?:\.{1,2}/|[\w.-]+/)*[\w.-]*\w\.[A-Za-z]{2,5})(?![\w/@-])")
+_SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
+_LONGEST = 300
+
+
+class PathFinder:
+    def __init__(self, words: Wordlists) -> None:
+        self._words = words
+        patterns = [path for row in words.rules.formats.values() for path in row.paths]
+        # Of JSON, only the manifests can be assets, and programs are full of other JSON files.
+        endings = {p.rpartition("/")[2] if p.endswith(".json") else p.rpartition(".")[2] for p in patterns}
+        self._manifests = tuple(ending for ending in endings if "." in ending)
+        self._ending = re.compile(rf"\.(?:{any_of(e.rpartition('.')[2] for e in endings)})(?![\w-])")
+
+    def find(self, markup: Markup, names: list[tuple[int, int]]) -> Iterator[Sighting]:
+        """Links and imports, and every other path that ends like an asset or holds one of the names."""
+        text = markup.text
+        taken: set[int] = set()
+        for sighting in self._links(markup) if markup.prose else ():
+            taken.update(range(sighting.start, sighting.end))
+            yield sighting
+        anchors = [
+            ending.start()
+            for ending in self._ending.finditer(text)
+            if ending[0] != ".json" or text.endswith(self._manifests, 0, ending.end())
+        ]
+        anchors += [
+            start for start, end in names if text[end : end + 1] == "/" or text[start - 1 : start] == "/"
+        ]
+        reached = 0
+        for anchor in sorted(anchors):
+            if anchor >= reached and anchor not in taken:
+                start, reached = _extent(text, anchor)
+                if sighting := self._path(markup, start, reached):
+                    yield sighting
+
+    def _links(self, markup: Markup) -> Iterator[Sighting]:
+        text = markup.text
+        for pattern, form in ((_LINK, "link"), (_DEFINITION, "link"), (_IMPORT, "import")):
+            for match in pattern.finditer(text):
+                group = match.lastindex or 1
+                start, end = match.span(group)
+                if _SCHEME.match(match[group]) or end - start > _LONGEST:
+                    continue
+                sighting = Sighting(start, end, match[group], form, is_path=True, cue="call")
+                sighting.in_code = start in markup.code
+                sighting.must_exist = not sighting.in_code and not markup.in_backticks(start)
+                if form == "import" and "/" not in sighting.name and not self._ending.search(sighting.name):
+                    continue  # a handle or a decorator, such as @jo.smith
+                yield sighting
+
+    def _path(self, markup: Markup, start: int, end: int) -> Sighting | None:
+        text = markup.text
+        path = text[start:end]
+        lead = text[max(0, start - 6) : start]
+        if path.startswith(("//", "www.")) or (
+            lead[-1:] in ("=", "?", "#") and "://" in _word_before(text, start)
+        ):
+            return Sighting(start, end, path, "url", is_path=True)
+        if path.startswith("/") and path.count("/") == 1 and "." not in path:
+            return None  # a slash command
+        sighting = Sighting(start, end, path, "path", is_path=True, in_code=start in markup.code)
+        if lead.endswith(("#file:", "@", "@{")):
+            sighting.form, sighting.cue = "import", "call"
+        elif "/" not in path and "\\" not in path:
+            sighting.form = "file"
+        words = text[max(0, start - 30) : start].rstrip("`*\"' ").lower().split()
+        if words and not sighting.cue and words[-1] in self._words.verbs:
+            sighting.cue = "verb"
+        sighting.must_exist = not sighting.in_code and (lead[-1:] != "@" or not markup.in_backticks(start))
+        return sighting
+
+
+def _word_before(text: str, position: int) -> str:
+    return text[max(0, position - _LONGEST) : position].rpartition(" ")[2]
+
+
+def _extent(text: str, anchor: int) -> tuple[int, int]:
+    """The whole of the path around a position."""
+    back = _BACK.match(text[max(0, anchor - _LONGEST) : anchor + 1][::-1], 1)
+    ahead = _AHEAD.match(text, anchor, anchor + _LONGEST)
+    assert back and ahead  # both match the empty string
+    start, end = anchor - (back.end() - 1), ahead.end()
+    path = text[start:end]
+    if (escape := path.rfind("\\n", 0, anchor - start)) >= 0 and "/" in path:
+        start += escape + 2
+    return start, max(anchor + 1, start + len(text[start:end].rstrip("._\\")))

@@ -1,0 +1,159 @@
+"""`trimtab scan`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from trimtab.project.rules import Rules, rules_for
+from trimtab.project.scanning import (
+    Asset,
+    Reference,
+    Stack,
+    Summary,
+    as_listing,
+    dot,
+    find_asset,
+    mermaid,
+    scan,
+    summarize,
+)
+from trimtab.wording import count, listing, one_line
+from trimtab_tui.cli.options import shared_options
+from trimtab_tui.cli.output import counting, emit, table, wrapped
+
+_DRAWINGS = {"mermaid": mermaid, "dot": dot}
+_SHOWN = 12
+_PLURALS = {"registry": ("registry", "registries"), "instructions": ("instructions file", "")}
+
+
+@click.command("scan")
+@click.argument("folder", type=click.Path(path_type=Path), default=".", metavar="[DIR]")
+@click.option(
+    "--asset", metavar="ASSET", help="Show the evidence for one asset, or draw only its neighbours."
+)
+@click.option("--all", "everything", is_flag=True, help="List every asset, finding and skipped path.")
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", *_DRAWINGS]),
+    default="text",
+    help="Print the graph instead.",
+)
+@shared_options
+def scan_command(
+    folder: Path, asset: str | None, everything: bool, style: str, as_json: bool, rules: Path | None
+) -> None:
+    """Find the assets of a stack, what refers to each, and their tiers.
+
+    \b
+    Examples:
+      trimtab scan
+      trimtab scan --asset verify
+      trimtab scan --asset verify --format mermaid
+      trimtab scan ../plugins --json
+    """
+    if as_json and (asset or style != "text"):
+        raise click.UsageError("--json prints the whole scan. Leave out --asset and --format, or --json.")
+    in_force = rules_for(folder, rules)
+    with counting("Files read") as progress:
+        stack = scan(folder, rules=in_force, progress=progress)
+    chosen = None if asset is None else find_asset(stack, asset, root=folder)
+    most = None if everything else _SHOWN
+    if as_json:
+        emit(as_listing(stack), True, lambda _: ())
+    elif style in _DRAWINGS:
+        emit(stack, False, lambda _: [_DRAWINGS[style](stack, chosen)])
+    elif chosen:
+        emit(stack, False, lambda _: _evidence(stack, chosen, in_force, most))
+    else:
+        emit(stack, False, lambda _: _overview(stack, summarize(stack), in_force, most))
+
+
+def _overview(stack: Stack, summary: Summary, rules: Rules, most: int | None) -> Iterator[str]:
+    kinds = listing([count(number, *_PLURALS.get(kind, (kind,))) for kind, number in summary.kinds])
+    yield wrapped(f"{count(len(stack.assets), 'asset')}: {kinds}.")
+    dangling = count(len(stack.dangling), "reference dangles", "references dangle")
+    yield wrapped(
+        f"{count(summary.certain, 'dependency is', 'dependencies are')} certain and {summary.possible:,} possible. "
+        f"{dangling if stack.dangling else 'Nothing dangles'}."
+    )
+    yield ""
+    tiers = reversed(rules.tiers.items())
+    yield from table(
+        [(name, t.label, count(summary.tiers[name], "asset"), t.protocol) for name, t in tiers], "<<>", "  "
+    )
+    yield from _assets([stack.by_id[asset] for asset in summary.ranked], stack, most)
+    if summary.dangling:
+        yield "\nDangling"
+        for first, *others in summary.dangling[:most]:
+            hint = f" Did you mean {first.nearest}?" if first.nearest else ""
+            yield wrapped(one_line(f"{first.written}: {first.reason}.{hint}"), "  ")
+            shown = [first] if most else [first, *others]
+            also = f" and {count(len(others), 'more place')}" if most and others else ""
+            yield from (f"      {one_line(each.file)}:{each.line}{also}" for each in shown)
+        yield from _more(summary.dangling, most)
+    if stack.problems:
+        yield "\nWarnings"
+        yield from (one_line(f"  {p.file}:{p.line}: {p.message}") for p in stack.problems[:most])
+        yield from _more(stack.problems, most)
+    yield f"\nRead {count(len(stack.digests), 'file')}, and skipped {'these:' if stack.skipped else 'nothing.'}"
+    for reason, paths in summary.skipped:
+        yield wrapped(one_line(f"{reason}: {listing(paths, most=most and 2)}"), "  ")
+
+
+def _assets(ranked: list[Asset], stack: Stack, most: int | None) -> Iterator[str]:
+    shown = [asset for asset in ranked[:most] if not most or asset.dependents or asset.possible_dependents]
+    if not shown:
+        yield "\nNo asset refers to another."
+        return
+    uses = Counter((asset.kind, asset.name) for asset in stack.assets)
+    rows = [
+        (
+            asset.tier + "↑" * asset.raised,
+            asset.name if uses[asset.kind, asset.name] == 1 else asset.id,
+            asset.kind,
+            f"{len(asset.dependents):,}",
+            f"+{len(asset.possible_dependents):,}" if asset.possible_dependents else "",
+        )
+        for asset in shown
+    ]
+    yield ""
+    yield from table([("Tier", "Asset", "Kind", "Dependents", "Possible"), *rows], "<<<>>", "  ")
+    yield from _more(ranked, len(shown))
+    if any(asset.raised for asset in shown):
+        yield "  ↑ one tier higher, in doubt; --asset NAME shows why"
+
+
+def _evidence(stack: Stack, asset: Asset, rules: Rules, most: int | None) -> Iterator[str]:
+    tier = rules.tiers[asset.tier]
+    yield wrapped(one_line(f"{asset.name} ({asset.kind}) is {asset.tier} {tier.label}: {asset.tier_reason}."))
+    yield wrapped(f"A change to it asks for: {tier.protocol}.")
+    yield one_line(asset.id)
+    incoming = stack.references_to(asset.id)
+    sections = {
+        "Certain references to it": [each for each in incoming if each.certainty == "certain"],
+        "Possible references to it": [each for each in incoming if each.certainty == "possible"],
+        "Mentions, which count for nothing": stack.mentions_of(asset.id),
+        "Its own dangling references": [each for each in stack.dangling if each.source == asset.id],
+    }
+    for title, references in sections.items():
+        if references:
+            yield f"\n{title} ({len(references):,})"
+            yield from (line for each in references[:most] for line in _quoted(each))
+            yield from _more(references, most)
+    if needed := [stack.by_id[target].name for target in stack.dependencies(asset.id)]:
+        yield "\n" + wrapped(one_line(f"It depends on {listing(needed, most=most)}."))
+
+
+def _quoted(reference: Reference) -> Iterator[str]:
+    place = f"{reference.file}:{reference.line}" if reference.line else reference.file
+    yield one_line(f"  {place}  {reference.form}: {reference.reason}")
+    if reference.quote:
+        yield wrapped(one_line(reference.quote), "    │ ")
+
+
+def _more(items: Sequence[object], shown: int | None) -> Iterator[str]:
+    if shown is not None and len(items) > shown:
+        yield f"  … and {len(items) - shown:,} more; --all lists them"
