@@ -139,6 +139,7 @@ def _as_read(asset: Asset, seen: Sighted, linked: Linked, layout: Layout) -> Ass
 
 def _by_class(references: list[Reference], assets: dict[str, Asset]) -> dict[str, list[Reference]]:
     pairs = {(asset.id, successor) for asset in assets.values() for successor in asset.successors}
+    pairs |= {(successor, old) for old, successor in pairs}
     classes: dict[str, list[Reference]] = {
         n: [] for n in ("references", "internal", "mention", "dangling", "external")
     }
