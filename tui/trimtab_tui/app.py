@@ -73,6 +73,9 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         self.saving.start_following()
         await self._attempt(self._enter)
 
+    def on_ready(self) -> None:
+        self.call_after_refresh(self.jobs.begin)
+
     def on_unmount(self) -> None:
         self.finish()
 

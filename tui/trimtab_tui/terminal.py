@@ -20,8 +20,6 @@ _SIGNALLED = 128
 
 
 class _TerminalApp(TrimtabApp, inherit_bindings=False):
-    crash: Exception | None = None
-
     def on_load(self) -> None:
         if sys.platform != "win32":
             for number in (signal.SIGHUP, signal.SIGTERM):
@@ -35,11 +33,6 @@ class _TerminalApp(TrimtabApp, inherit_bindings=False):
     def _end(self, number: int) -> None:
         # Through the queue, so that keys which have already arrived are still acted on.
         self.post(lambda: self.exit(return_code=_SIGNALLED + number))
-
-    def _handle_exception(self, error: Exception) -> None:
-        """Textual would print every local variable, and exit with 0."""
-        self.crash = self.crash or error
-        self.panic()
 
 
 def run_app(desk: Desk, screen: str, *, ascii_only: bool, debug: bool) -> int:

@@ -10,6 +10,7 @@ from zlib import crc32
 import msgspec
 
 from trimtab.errors import InputError, TrimtabError
+from trimtab.project.person import usual_person
 from trimtab.ranking.board import Board
 from trimtab.rules import Rules
 from trimtab.workspace.boards import BOARDS, MAIN, ORIGINS, Origin
@@ -58,6 +59,8 @@ class State:
     """The documents as they were last seen on disk."""
     saving_problem: TrimtabError | None = None
     edited: bool = False
+    named_person: str = ""
+    """Who has said that they are at the keyboard."""
     stack: "Stack | None" = None
     stack_problem: TrimtabError | None = None
 
@@ -90,6 +93,11 @@ class State:
             except InputError as error:
                 found[name] = error
         return found
+
+    @property
+    def person(self) -> str:
+        """Who is at the keyboard: git's user, unless someone has given their name."""
+        return self.named_person or usual_person(self.root)
 
     @property
     def board(self) -> Board:

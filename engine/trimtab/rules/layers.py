@@ -128,7 +128,8 @@ def _build(layers: Sequence[Layer]) -> Rules:
         key: Rule(key, value, sources.get(key, PACKAGED))
         for key, value in ((".".join(keys), value) for keys, value in leaves(merged))
     }
-    rules = Rules(**msgspec.structs.asdict(values), listed=listed)
+    dotted = {".".join(keys): keys for keys, _ in leaves(merged) if "." in "".join(keys)}
+    rules = Rules(**msgspec.structs.asdict(values), listed=listed, _paths=dotted)
     for fault in _family_faults(values, ""):
         raise refuse(fault, fault[0].rpartition(".")[0])
     return rules

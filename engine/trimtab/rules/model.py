@@ -110,6 +110,7 @@ class Rules(RuleValues, frozen=True, kw_only=True):
     """The rules in force. Get them from `load_rules`; attributes follow the keys of `rules.toml`."""
 
     listed: dict[str, Rule]
+    _paths: dict[str, tuple[str, ...]]
 
     def __repr__(self) -> str:
         return f"<Rules from {', '.join(self.files)}>"
@@ -124,6 +125,10 @@ class Rules(RuleValues, frozen=True, kw_only=True):
         if key not in self.listed:
             raise InputError(f"there is no rule {key}", remedy=suggestion(key, self.listed))
         return self.listed[key]
+
+    def path_of(self, key: str) -> tuple[str, ...]:
+        """A dotted key's parts. A part may hold a dot itself, as a file's name does."""
+        return self._paths.get(key) or tuple(key.split("."))
 
     def band(self, family: str, value: float | Decimal | Exact) -> BandMatch:
         """The band of a family (`verdicts`, `tiers`, `gates`, ...) that holds the value."""

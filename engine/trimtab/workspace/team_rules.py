@@ -24,14 +24,16 @@ class _TextKind(Kind[RulesText]):
 TEAM_RULES = _TextKind("", RulesText)
 NAME = "rules"
 
-_OPENING = "# This team's rules: only what differs from Trimtab's defaults. `trimtab rules` lists them all.\n"
+EMPTY = RulesText(
+    "# This team's rules: only what differs from the defaults. `trimtab rules` lists them all.\n"
+)
 
 
 def with_rule(current: RulesText | None, keys: tuple[str, ...], value: Any) -> RulesText:
     """The text with one key set, or removed if the value is None. Comments and layout stay."""
     import tomlkit
 
-    text = current.text if current else _OPENING
+    text = (current or EMPTY).text
     document = tomlkit.parse(text.replace("\r\n", "\n"))
     tables: list[Any] = [document]
     for depth, key in enumerate(keys[:-1], 2):

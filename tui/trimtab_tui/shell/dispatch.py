@@ -43,6 +43,7 @@ class Dispatcher(App[None], inherit_bindings=False):
         self.keys = keys
         self.jobs = Jobs(self.post, self.publish)
         self.message: Text | None = None
+        self.crash: Exception | None = None
         self._raise_faults = debug
         self._steps: list[Callable[[], object]] = []
 
@@ -144,6 +145,14 @@ class Dispatcher(App[None], inherit_bindings=False):
 
     def on_descendant_focus(self) -> None:
         self.post(lambda: None)
+
+    def _handle_exception(self, error: Exception) -> None:
+        self.crash = self.crash or error
+        super()._handle_exception(error)
+
+    def _fatal_error(self) -> None:
+        """End quietly, where Textual would print every local variable. The caller reports `crash`."""
+        self.panic()
 
     async def _attempt(self, first: Callable[[], object]) -> None:
         """Run a step and those that it asks for, then show the result."""

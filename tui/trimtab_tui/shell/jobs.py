@@ -36,11 +36,16 @@ class Jobs:
         self._counted = counted
         self._running: dict[Hashable, tuple[Job, threading.Thread]] = {}
         self._waiting: dict[Hashable, Job] = {}
+        self._begun = threading.Event()
         self.counts: dict[Job, tuple[int, int]] = {}
 
     @property
     def busy(self) -> bool:
         return bool(self._running)
+
+    def begin(self) -> None:
+        """Until now jobs have waited, so that their imports do not hold up the first frame."""
+        self._begun.set()
 
     def is_running(self, key: Hashable) -> bool:
         return key in self._running
@@ -64,6 +69,7 @@ class Jobs:
 
     def close(self) -> None:
         """Cancel what only reads, and wait for what writes."""
+        self.begin()
         for job, thread in list(self._running.values()):
             if job.writes:
                 thread.join()
@@ -71,6 +77,7 @@ class Jobs:
                 job.cancelled.set()
 
     def _run(self, key: Hashable, job: Job) -> None:
+        self._begun.wait()
         due = time.monotonic() + _PROGRESS_SECONDS
 
         def progress(done: int, total: int) -> None:

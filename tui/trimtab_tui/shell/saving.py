@@ -77,9 +77,8 @@ class Saving:
                 [f"Someone else has also changed {Path(problem.file).name}:", ""],
             )
             for clash in problem.clashes[:_CLASHES_SHOWN]:
-                lines.append(
-                    f"  {clash.place or 'the file'}: yours {_short(clash.mine)}, theirs {_short(clash.theirs)}"
-                )
+                mine, theirs = _short(clash.mine), _short(clash.theirs)
+                lines.append(f"  {clash.place or 'the file'}: yours {mine}, theirs {theirs}")
             options = [
                 Option(partial(self._sync, "mine"), "Keep mine", "all their other edits stay", "m"),
                 Option(partial(self._sync, "theirs"), "Take theirs", "all your other edits stay", "t"),

@@ -1,12 +1,5 @@
-from trimtab_tui import tones
-from trimtab_tui.shell.view import View
-from trimtab_tui.widgets.lines import Lines
+"""The Gaps screen: the matrix."""
 
+from trimtab_tui.screens.gaps.view import GapsView
 
-class VIEW(View):
-    def compose(self):
-        self.l = Lines()
-        yield self.l
-
-    def show(self, state):
-        self.l.show(len(state.board.gaps), lambda i, w: tones.text(state.board.gaps[i].name))
+VIEW = GapsView

@@ -1,0 +1,38 @@
+"""The main results for a folder or a table."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from trimtab.errors import InputError
+from trimtab.project.boards import find_board
+from trimtab.project.perturbation import perturb_files
+from trimtab.project.rules import Rules, RulesArgument, rules_for
+from trimtab.project.scanning import Stack, scan, scan_folder
+from trimtab.project.tabular import TableOptions
+
+if TYPE_CHECKING:
+    from trimtab.ranking.perturbation import Perturbation
+
+
+class Overview(NamedTuple):
+    rules: Rules
+    ranking: "Perturbation | None"
+    stack: Stack | None
+    notes: tuple[str, ...] = ()
+
+
+def overview(path: Path, *, options: TableOptions, rules: RulesArgument) -> Overview:
+    """A table's ranking, or a folder's board and stack. A folder with neither is refused."""
+    in_force = rules_for(path, rules)
+    if not path.is_dir():
+        return Overview(in_force, perturb_files(path, options=options, rules=in_force), None)
+    if find_board(path, in_force) is None:
+        return Overview(in_force, None, scan(path, rules=in_force))
+    stack = scan_folder(path, rules=in_force)
+    try:
+        ranking = perturb_files(path, options=options, rules=in_force)
+    except InputError as error:
+        if not stack.assets:
+            raise
+        return Overview(in_force, None, stack, (f"The board has no ranking yet: {error}",))
+    return Overview(in_force, ranking, stack if stack.assets else None)

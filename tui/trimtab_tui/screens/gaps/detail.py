@@ -1,0 +1,70 @@
+"""The words around the matrix: about the cell in focus, and about the board as a whole."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from trimtab.project.gaps import GAP_TEXTS, lacking_fields, phrases
+from trimtab.wording import figure, listing
+from trimtab_tui import tones
+
+if TYPE_CHECKING:
+    from trimtab.ranking.perturbation import Perturbation
+    from trimtab.ranking.standings import Standings
+    from trimtab.tables.reading import Problem
+
+
+def about_gap(
+    ranked: "Standings", index: int, column: int, problem: "Problem | None", whole: bool
+) -> Iterator[Text]:
+    """What matters most comes first, since a small screen shows only three lines."""
+    board = ranked.board
+    gap = board.gaps[index]
+    name = board.columns[column] if 0 <= column < len(board.columns) else None
+    if problem:
+        yield tones.text((f"✗ {problem.place}: {problem.cause}. Type the score here.", tones.BAD))
+    elif reason := ranked.why_unranked(index):
+        yield tones.text((f"Not ranked: {reason}.", tones.MUTED if gap.closed else tones.WARN))
+    if name in gap.rationales and not whole:
+        yield _labelled(f"* {name}", gap.rationales[name])
+    if whole:
+        yield tones.text((gap.name, tones.HEADING))
+    if gap.description:
+        yield tones.text(gap.description)
+    if gap.incomplete or lacking_fields(gap, ranked.rules):
+        lacks = listing(lacking_fields(gap, ranked.rules), last="or")
+        yield tones.text((f"? Incomplete: {f'it has no {lacks}' if lacks else 'marked so'}.", tones.WARN))
+    if (rival := ranked.dominated.get(index)) is not None:
+        better = phrases.quoted(board.gaps[rival].name)
+        yield tones.text((f"▽ {better} is at least as good on every criterion.", tones.MUTED))
+    facts = {field.title(): getattr(gap, field) for field in GAP_TEXTS[2:]} | {
+        "Assets": ", ".join(gap.assets)
+    }
+    if whole:
+        facts |= {f"* {column}": why for column, why in gap.rationales.items()}
+    for label, text in facts.items():
+        if text:
+            yield from [Text()] * whole
+            yield _labelled(label, text)
+
+
+def about_criterion(ranked: "Standings", column: int) -> Iterator[Text]:
+    if 0 <= column < len(ranked.board.criteria):
+        criterion, (low, high) = ranked.board.criteria[column], ranked.scale(column)
+        better = "lower" if criterion.cost else "higher"
+        yield _labelled(criterion.name, f"{figure(low)} to {figure(high)}, and {better} is better.")
+        if criterion.description:
+            yield tones.text(criterion.description)
+    yield tones.text(("Changing one weight rescales the others, so that they sum to 1.", tones.MUTED))
+
+
+def verdict_line(result: "Perturbation") -> Text:
+    count = len(result.rules.verdicts)
+    verdict, space, rest = result.headline.partition("   ")
+    tone = tones.grade(count - 1 - result.verdict.index, count)
+    return tones.text((verdict, f"bold {tone}"), space, (rest, tones.WARN if rest.startswith("!") else ""))
+
+
+def _labelled(label: str, text: str) -> Text:
+    return tones.text((f"{label}: ", tones.MUTED), text)

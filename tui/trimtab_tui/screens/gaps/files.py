@@ -1,0 +1,65 @@
+"""The Gaps screen's dealings with files: other boards, the opened table, and export."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from trimtab.errors import InputError
+from trimtab.project.gaps import BOARDS
+from trimtab.project.opening import choose_board, take_table
+from trimtab.project.state import slug
+from trimtab.wording import count
+from trimtab_tui import tones
+from trimtab_tui.dialogs.choice import Choice, Option
+from trimtab_tui.dialogs.form import Field, Form, Values
+
+if TYPE_CHECKING:
+    from trimtab_tui.screens.gaps.view import GapsView
+
+
+def ask_for_board(view: "GapsView") -> None:
+    state, desk = view.state, view.shell.desk
+    names = sorted({state.board_name, *state.names(BOARDS)})
+
+    def about(name: str) -> str:
+        board = state.board if name == state.board_name else state.get(BOARDS, name)
+        return (
+            "cannot be read" if name in state.damaged(BOARDS) or not board else count(len(board.gaps), "gap")
+        )
+
+    def chosen(name: str) -> None:
+        if name:
+            choose_board(desk, name)
+        else:
+            field = Field("name", "Name", hint="It becomes a file in .trimtab/boards with your first edit.")
+            view.ask(Form("New board", [field], lambda values: slug(values["name"], names)), chosen)
+
+    options = [*(Option(name, name, about(name)) for name in names), Option("", "A new board…")]
+    view.ask(Choice("Boards", options, cursor=names.index(state.board_name)), chosen)
+
+
+def preview_table(view: "GapsView") -> None:
+    from trimtab_tui.screens.importing import ImportPreview
+
+    if table := view.state.table:
+        preview = ImportPreview(table.path, table.options, view.state.rules)
+        view.ask(preview, lambda answer: take_table(view.shell.desk, *answer))
+
+
+def ask_for_export(view: "GapsView") -> None:
+    from trimtab.project.exporting import export_board
+
+    def write(values: Values) -> str:
+        state = view.state
+        path = state.root / Path(values["file"]).expanduser()
+        if path.exists():
+            raise InputError(
+                f"{values['file']} is already there", place="file", remedy="Choose another name."
+            )
+        export_board(state.board, path, state.rules)
+        return values["file"]
+
+    name = f"{slug(view.state.board.title or view.state.board_name)}-ranked.csv"
+    field = Field("file", "File", name, "End it in .csv or .md. It goes in the opened folder.")
+    view.ask(
+        Form("Export the board", [field], write), lambda file: view.say(f"Written to {file}", tones.GOOD)
+    )

@@ -1,0 +1,180 @@
+"""The Gaps screen's showing half: the grid, its order and filter, and the words around it."""
+
+import time
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from trimtab.errors import TrimtabError
+from trimtab.project import gaps
+from trimtab.wording import count
+from trimtab_tui import tones
+from trimtab_tui.screens.gaps import detail
+from trimtab_tui.screens.gaps.grid import Grid
+from trimtab_tui.screens.gaps.welcome import welcome
+from trimtab_tui.shell.jobs import Progress
+from trimtab_tui.shell.view import View
+from trimtab_tui.widgets.page import Page
+
+if TYPE_CHECKING:
+    from trimtab.project.state import State
+    from trimtab.ranking.standings import Standings
+    from trimtab.tables.reading import Problem
+
+# The verdict waits this long, so that the key which changed it is painted first.
+_PAINT_SECONDS = 0.03
+
+
+class Matrix(View):
+    def __init__(self, classes: str) -> None:
+        super().__init__(classes=classes)
+        self.grid = Grid(self._show_detail)
+        self.query_text = ""
+        self._detail = Page(id="detail", classes="fit")
+        self._verdict = Page(id="verdict", classes="fit")
+        self._welcome = Page(id="welcome")
+        self._board_area = Container(self.grid, self._detail, id="board")
+        self._standings: Standings | None = None
+        self._board_name = ""
+        self._ids: list[str] = []
+        self._order: list[int] = []
+        self._problems: dict[tuple[str, str], Problem] = {}
+        self._headline = Text()
+
+    def compose(self) -> ComposeResult:
+        yield from (self._board_area, self._verdict, self._welcome)
+
+    @property
+    def ranked(self) -> "Standings":
+        self._standings = gaps.standings(self.state.board, self.state.rules, self._standings)
+        return self._standings
+
+    @property
+    def subject(self) -> str:
+        index = self.grid.gap_index if self.state.board.gaps else None
+        return "the weights" if index is None else f"gap {self.state.board.gaps[index].name}"
+
+    def on_resize(self) -> None:
+        self.set_class(self.size.height < 16, "short")
+        self.call_next(self._show_detail)
+
+    def show(self, state: "State") -> None:
+        filled = bool(state.board.gaps)
+        self._board_area.display = self._verdict.display = filled
+        self._welcome.display = not filled
+        if not filled:
+            self._ids, self._order = [], []
+            self._welcome.write(welcome(state, self.key_for))
+            if state.table is None:
+                self.shell.scanning.need()
+            return
+        reading = state.table.reading if state.table and state.shows_table else None
+        self._problems = {(p.gap, p.criterion): p for p in reading.problems} if reading else {}
+        self._show_rows(self._keep_order())
+        self._ask_for_verdict(state)
+
+    def sort(self, column: int | None = None) -> None:
+        focused = self.grid.gap_index
+        self._order = gaps.sorted_gaps(self.ranked, column)
+        self._show_rows(focused)
+
+    def narrow(self, query: str) -> None:
+        focused, self.query_text = self.grid.gap_index, query
+        self._show_rows(focused)
+
+    def go_to_gap(self, index: int, column: int = 0) -> None:
+        self.show(self.state)
+        if index not in self.grid.rows:
+            self.narrow("")
+        self.grid.place(row=self.grid.rows.index(index), column=column)
+
+    def _keep_order(self) -> int | None:
+        """Rows hold their places through edits, and new gaps go last. Returns the gap that had focus."""
+        ids = [gap.id for gap in self.state.board.gaps]
+        if ids == self._ids and self._board_name == self.state.board_name:
+            return self.grid.gap_index
+        index_of = {gap: index for index, gap in enumerate(ids)}
+        kept = [index_of[self._ids[old]] for old in self._order if self._ids[old] in index_of]
+        focused = self.grid.gap_index
+        focused = index_of.get(self._ids[focused]) if focused is not None and self._ids else None
+        if not kept or self._board_name != self.state.board_name:
+            kept, focused, self.grid.cursor = gaps.sorted_gaps(self.ranked), None, 0
+        self._order = [*kept, *sorted(set(range(len(ids))).difference(kept))]
+        self._ids, self._board_name = ids, self.state.board_name
+        return focused
+
+    def _show_rows(self, focused: int | None) -> None:
+        rows, listed = self._order, self.state.board.gaps
+        if self.query_text:
+            from trimtab_tui.dialogs.filter import matches
+
+            fields = ("id", *gaps.GAP_TEXTS)
+            rows = [i for i in rows if matches(self.query_text, *(getattr(listed[i], f) for f in fields))]
+        typed = {cell: problem.text for cell, problem in self._problems.items()}
+        self.grid.show_board(self.ranked, rows, typed, rows.index(focused) if focused in rows else None)
+        self._show_detail()
+        self._show_verdict()
+
+    def _show_detail(self) -> None:
+        if not self._ids:
+            return
+        index, column, board = self.grid.gap_index, self.grid.column, self.state.board
+        if index is None:
+            self._detail.write(detail.about_criterion(self.ranked, column) if self.grid.on_weights else ())
+            return
+        gap = board.gaps[index]
+        open_cells = [
+            name for name in (*board.columns[max(column, 0) :], *board.columns) if name not in gap.scores
+        ]
+        problem = next(filter(None, (self._problems.get((gap.id, name)) for name in open_cells)), None)
+        self._detail.write(detail.about_gap(self.ranked, index, column, problem, self.has_class("wide")))
+
+    def _ask_for_verdict(self, state: "State") -> None:
+        def work(progress: Progress) -> Text:
+            time.sleep(_PAINT_SECONDS)
+            progress(0, 1)
+            from trimtab.project.perturbation import stability_of
+
+            return detail.verdict_line(stability_of(state.board, state.rules))
+
+        def failed(error: TrimtabError) -> None:
+            self._show_verdict(tones.text((f"No verdict yet: {error.cause}.", tones.MUTED)))
+
+        self.derive("verdict", (state.board, state.rules), work, self._show_verdict, failed=failed)
+
+    def _show_verdict(self, headline: Text | None = None) -> None:
+        self._headline = self._headline if headline is None else headline
+        problem = self.ranked.problem
+        first = (
+            tones.text((f"✗ {problem.cause[:1].upper()}{problem.cause[1:]}.", tones.BAD))
+            if problem
+            else self._headline
+        )
+        hint = self._hint() if self._ids else ""
+        self._verdict.write(lambda width: [tones.cell(first, width), tones.cell(hint, width, tones.MUTED)])
+
+    def _hint(self) -> str:
+        """The one thing that is most worth doing next."""
+        ranked, state, key = self.ranked, self.state, self.key_for
+        waiting = sum(
+            rank is None and not gap.closed for rank, gap in zip(ranked.ranks, state.board.gaps, strict=True)
+        )
+        reading = state.table.reading if state.table and state.shows_table else None
+        if self.query_text:
+            shown = f"{len(self.grid.rows):,} of {count(len(self._ids), 'gap')}"
+            return f"{shown} match /{self.query_text}; {key('gaps.board', 'back')} shows all."
+        if ranked.problem:
+            weights, normalize = key("gaps.board", "weights"), key("gaps.weights", "normalize")
+            return f"{weights} goes to the weights, where {normalize} makes them sum to 1."
+        if waiting:
+            return f"{count(waiting, 'gap is', 'gaps are')} unranked until every score is in."
+        if len(self._ids) < state.rules.board.min_gaps:
+            return f"{key('gaps', 'add')} adds another gap, to have something to rank."
+        if not gaps.is_in_rank_order(ranked, self.grid.rows):
+            return f"Rows keep their places while you score; {key('gaps.board', 'sort')} sorts them by rank."
+        if reading and reading.notes and not state.edited:
+            notes = count(len(reading.notes), "note")
+            return f"{key('gaps', 'import')} shows {notes} on how the table was read."
+        return "The Stability screen shows where the ranking flips."
