@@ -81,6 +81,8 @@ class Settledness(NamedTuple):
     """In which the first `top` stay the first, or without `top` the whole order holds."""
     places: tuple[float, ...]
     """For each place, in which nothing below it clearly beats it."""
+    weights: float
+    """In which the weights stay about as they are."""
 
 
 def settledness(
@@ -99,4 +101,12 @@ def settledness(
         overall = best_from[:, top] - drawn[:, :top].min(axis=1) <= margin
     else:
         overall = holds.all(axis=1)
-    return Settledness(float(np.mean(overall)), tuple(holds.mean(axis=0).tolist()))
+    drift = np.abs(_weights(drawn) - _weights(mean[order])).sum(axis=1) / 2
+    steady = float(np.mean(drift <= settings.weight_drift))
+    return Settledness(float(np.mean(overall)), tuple(holds.mean(axis=0).tolist()), steady)
+
+
+def _weights(log_worths: Floats) -> Floats:
+    worths: Floats = np.exp(log_worths - log_worths.max(axis=-1, keepdims=True))
+    worths /= worths.sum(axis=-1, keepdims=True)
+    return worths

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import msgspec
 
+from trimtab.errors import InputError
 from trimtab.pairwise.comparisons import Comparisons
 from trimtab.pairwise.completion import complete
 from trimtab.pairwise.consistency import DIGITS
@@ -49,6 +50,13 @@ class Survey(msgspec.Struct, frozen=True):
     may_stop: bool = False
     contrast: BoardContrast | None = None
 
+    @property
+    def aim(self) -> str:
+        """What `settled` speaks of."""
+        if self.subject == "criteria":
+            return "the weighting"
+        return f"the top {self.top}" if self.top else "the order"
+
 
 def survey(
     board: Board,
@@ -61,6 +69,8 @@ def survey(
     """The state of one person's sheet, or of several people's combined."""
     names = items_of(board, subject, rules)
     items = tuple(names)
+    if len(items) < 2:
+        raise InputError(f"It takes two {subject} to compare", remedy="Add or complete them on the Gaps screen.")
     check_items(items, rules)
     people = _by_person(sheets, items) or {"": Comparisons(items)}
     comparisons = combine(people)
@@ -92,12 +102,13 @@ def _with_order(so_far: Survey, board: Board, people: Mapping[str, Comparisons],
     drawn = sorted(items, key=lambda item: (weighing.ranks[item], item))
     settled = settledness(comparisons, [items.index(item) for item in drawn], rules, top=so_far.top)
     firm = {item: share >= stop_at for item, share in zip(drawn, settled.places, strict=True)}
-    may_stop, advice = _advice(so_far, weighing, settled.overall >= stop_at)
+    share = settled.weights if so_far.subject == "criteria" else settled.overall
+    may_stop, advice = _advice(so_far, weighing, share >= stop_at)
     return msgspec.structs.replace(
         so_far,
         weighing=weighing,
         order=tuple(Place(item, weighing.ranks[item], weighing.weights[item], firm[item]) for item in ranked),
-        settled=settled.overall,
+        settled=share,
         may_stop=may_stop,
         advice=advice,
         contrast=against_board(board, so_far.subject, weighing, rules),
@@ -105,11 +116,11 @@ def _with_order(so_far: Survey, board: Board, people: Mapping[str, Comparisons],
 
 
 def _advice(so_far: Survey, weighing: Weighing, is_settled: bool) -> tuple[bool, str]:
-    what = f"the top {so_far.top}" if so_far.top else "the order"
+    what = so_far.aim
     if weighing.cr_acceptable is False:
         return False, "Revisit an answer before you rely on this."
     if so_far.asked == so_far.pairs:
-        return True, f"Every pair is answered, and {what} is {'settled' if is_settled else 'a close call'}."
+        return True, f"Every pair is answered, and {what} is {'settled' if is_settled else 'still a close call'}."
     if weighing.cr is None:
         return False, "This is a first order. A few more answers will test it."
     if is_settled:

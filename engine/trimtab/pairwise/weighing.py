@@ -125,7 +125,7 @@ def consistency_words(cr: float | None, rules: Rules) -> str:
     decimals = next((d for d in range(3, DIGITS) if (round(cr, d) > limit) == (cr > limit)), 3)
     if round(cr, DIGITS) <= limit:
         return f"The answers fit together: CR {cr:.{decimals}f}, within {figure(limit)}."
-    return f"The answers pull against each other: CR {cr:.{decimals}f}, above {figure(limit)}."
+    return f"The answers conflict: CR {cr:.{decimals}f}, above {figure(limit)}."
 
 
 def _personal(name: str, comparisons: Comparisons, rules: Rules) -> PersonalWeights:

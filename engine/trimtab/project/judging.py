@@ -6,13 +6,17 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from trimtab.errors import InputError
-from trimtab.pairwise.answers import Answer, IncompleteGapError, answer_words, parse_answer
+from trimtab.pairwise.answers import Answer, IncompleteGapError, parse_answer
+from trimtab.pairwise.close_calls import closest_call, gaps_to_pick
+from trimtab.project.explanation import Explanation
 from trimtab.pairwise.judgment import Judgment, judge_gaps
 from trimtab.pairwise.sittings import Hearing, Sitting, TieBreak, hear, tie_break
 from trimtab.project.boards import load_board
 from trimtab.project.rules import Location, RulesArgument, rules_for
 from trimtab.project.tabular import TableOptions, read_table
 from trimtab.ranking.board import Board
+from trimtab.ranking.gates import checked_weights
+from trimtab.ranking.overrides import overridden
 from trimtab.rules import Rules
 from trimtab.workspace.judgments import JUDGMENTS, file_name
 
@@ -24,7 +28,9 @@ __all__ = [
     "Judgment",
     "Sitting",
     "TieBreak",
-    "answer_words",
+    "closest_call",
+    "explain_judgment",
+    "gaps_to_pick",
     "hear",
     "judge",
     "sitting_for",
@@ -61,11 +67,21 @@ def judge(
 
 def _read(path: Location, options: TableOptions | None, rules: Rules) -> tuple[Board, tuple[str, ...]]:
     if Path(path).is_dir() or Path(path).suffix == ".toml":
-        return load_board(Path(path), rules), ()
+        return _with_options(load_board(Path(path), rules), options or TableOptions(), rules), ()
     reading = read_table(path, options=options, strict=False, rules=rules)
     # A blank score matters only where no answer stands in for it, and the judgment says so itself.
     faults = tuple(problem for problem in reading.problems if problem.text.strip() or not problem.gap)
     return replace(reading, problems=faults).checked().board, tuple(reading.notes)
+
+
+def _with_options(board: Board, options: TableOptions, rules: Rules) -> Board:
+    board = overridden(
+        board, weights=options.weights, cost=options.cost, scale=options.scale, method=options.method, per=options.per
+    )
+    if not options.normalize:
+        return board
+    weights = checked_weights([c.name for c in board.criteria], [c.weight for c in board.criteria], rules, normalize=True)
+    return replace(board, criteria=tuple(replace(c, weight=w) for c, w in zip(board.criteria, weights, strict=True)))
 
 
 def sitting_for(
@@ -76,3 +92,21 @@ def sitting_for(
         if sitting.person == person and sitting.is_about(board, a, b):
             return name, sitting
     return file_name(board, *sorted((a, b)), person), Sitting(board, a, b, person)
+
+
+def explain_judgment(judgment: Judgment, rules: Rules) -> Explanation:
+    """How the answers give the overall strength."""
+    factors = [
+        f"{each.strength if each.preferred != judgment.gap_b_id else f'(1/{each.strength})'}^{each.weight:.3g}"
+        for each in judgment.criteria_comparisons
+    ]
+    band = rules.band_named("pairwise.strengths", judgment.preference_strength)
+    lines = (
+        "A over B is the weighted geometric mean of the answers. One for B counts as its reciprocal.",
+        "",
+        f"  {' × '.join(factors)} = {judgment.ratio:.3g}",
+        "",
+        f"Above 1 prefers A, and below 1 B. Rounded to the scale that is {judgment.saaty_value}: "
+        f"{band.name.replace('_', ' ')}. At 1 the heaviest criteria with a preference decide, or else your lean.",
+    )
+    return Explanation("The overall judgment", lines, (*band.rules, rules.rule("pairwise.tie_tolerance")))

@@ -11,8 +11,10 @@ from trimtab.pairwise.comparisons import Comparisons
 from trimtab.pairwise.scale import preference_text, ratio_text, strength_words
 from trimtab.pairwise.sheets import Preference, Sheet, Subject, items_of
 from trimtab.project import tabular
+from trimtab.project.explanation import Explanation
 from trimtab.project.rules import Location, RulesArgument, rules_for
 from trimtab.ranking.board import Board
+from trimtab.ranking.phrases import correlation
 from trimtab.rules import Rules
 from trimtab.wording import listing
 from trimtab.workspace.judgments import SHEETS, file_name
@@ -26,6 +28,8 @@ __all__ = [
     "Preference",
     "Sheet",
     "ahp",
+    "correlation",
+    "explain_survey",
     "items_of",
     "preference_text",
     "ratio_text",
@@ -69,11 +73,12 @@ def ahp(
 
 
 def _people(tables: Sequence[Location]) -> list[str]:
-    """A name for each table's author: its stem, or as much more as tells them apart."""
-    for names in ([Path(path).stem for path in tables], [str(path) for path in tables]):
-        if len(set(names)) == len(names):
-            return names
-    return [f"{Path(path).stem} ({number})" for number, path in enumerate(tables, 1)]
+    """A name for each table's author: its stem, or its path where stems repeat."""
+    places = [Path(path).resolve() for path in tables]
+    if twice := [path for path, place in zip(tables, places, strict=True) if places.count(place) > 1]:
+        raise InputError("it is named twice", file=twice[0], remedy="Give one table for each person.")
+    stems = [Path(path).stem for path in tables]
+    return stems if len(set(stems)) == len(stems) else list(map(str, tables))
 
 
 def _with_items_of(
@@ -134,3 +139,31 @@ def with_weights(board: Board, weights: Mapping[str, float]) -> Board:
     from trimtab.pairwise import contrast
 
     return contrast.with_weights(board, weights)
+
+
+def explain_survey(result: "Survey", rules: Rules) -> Explanation:
+    """Where the weights, the consistency and the settledness come from."""
+    weighing, size = result.weighing, len(result.names)
+    if weighing is None:
+        return Explanation("No order yet", (result.advice,))
+    lines = [
+        f"The answers fill a table of ratios. Unasked pairs get the values that fit best (the least λmax). "
+        f"The weights are that table's {weighing.priorities.replace('-', ' ')}.",
+        "",
+    ]
+    if weighing.cr is None:
+        lines.append("An answer tests the others only when they already imply it, and none does yet.")
+    else:
+        lines += [
+            f"λmax is {size} when all answers fit, and grows as they pull apart. RI is the CI of random answers.",
+            f"  CI = (λmax − n) ÷ (n − 1) = ({weighing.lambda_max:.3f} − {size}) ÷ {size - 1} = {weighing.ci:.3f}",
+            f"  CR = CI ÷ RI = {weighing.ci:.3f} ÷ {weighing.ri:.4g} ({weighing.random_index}) = {weighing.cr:.3f}",
+        ]
+    margin = "weight_drift" if result.subject == "criteria" else "close_enough"
+    lines += [
+        "",
+        f"Settled: if each answer is somewhat off, many results fit them. In {result.settled:.0%} of those "
+        f"{result.aim} stays about as it is.",
+    ]
+    keys = ("priorities", "random_index", "max_cr", "questions.stop_at", f"questions.{margin}")
+    return Explanation("How this is worked out", tuple(lines), tuple(rules.rule(f"pairwise.{k}") for k in keys))

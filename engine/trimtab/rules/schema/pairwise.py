@@ -36,6 +36,7 @@ class QuestionRules(Section, frozen=True, kw_only=True):
     noise_weight: PositiveCount
     rest_of_order: Share
     close_enough: Share
+    weight_drift: Share
     stop_at: Share
     draws: Annotated[int, msgspec.Meta(ge=1, le=100_000)]
     seed: Count

@@ -1,0 +1,63 @@
+"""The two things being compared, side by side."""
+
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from trimtab.wording import figure, listing
+from trimtab_tui import tones
+from trimtab_tui.screens.compare.slider import LETTERS, SIDE_TONES
+
+if TYPE_CHECKING:
+    from trimtab.ranking.board import Criterion, Gap
+
+Record = list[Text]
+Wrap = Callable[[Text, int], Sequence[Text]]
+
+_BETWEEN = " │ "
+
+
+def side_name(side: int, name: str) -> Text:
+    return tones.text((f"{LETTERS[side]}  {name}", f"bold {SIDE_TONES[side]}"))
+
+
+def _field(label: str, value: str) -> Text:
+    return tones.text((f"{label}: ", tones.MUTED), value) if value else Text()
+
+
+def gap_record(side: int, gap: "Gap", criterion: str | None = None) -> Record:
+    """With a criterion, the gap's score on it and the reason for that score come first."""
+    score = ""
+    if criterion is not None and criterion in gap.scores:
+        score = " · ".join(filter(None, (figure(gap.scores[criterion]), gap.rationales.get(criterion))))
+    return [
+        side_name(side, gap.name),
+        _field("Score", score),
+        tones.text(gap.description),
+        _field("Evidence", gap.evidence),
+        _field("Context", gap.context),
+        _field("Domain", gap.domain),
+        _field("Source", gap.source),
+        _field("Assets", listing(gap.assets)),
+    ]
+
+
+def criterion_record(side: int, criterion: "Criterion") -> Record:
+    return [
+        side_name(side, criterion.name),
+        tones.text(criterion.description),
+        tones.text(("A cost: lower is better." * criterion.cost, tones.MUTED)),
+    ]
+
+
+def side_by_side(a: Record, b: Record, width: int, wrap: Wrap) -> list[Text]:
+    """Each field begins on the same line on both sides, so that the eye can go across."""
+    half = max(1, (width - len(_BETWEEN)) // 2)
+    return [
+        tones.text(tones.cell(left, half), (_BETWEEN, tones.MUTED), tones.cell(right, half))
+        for first, second in zip(a, b, strict=True)
+        if first or second
+        for left, right in zip_longest(wrap(first, half), wrap(second, half), fillvalue=Text())
+    ]

@@ -1,0 +1,185 @@
+"""A run of comparisons in words: under each question, and as its summary."""
+
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from trimtab.project.weighing import correlation, preference_text, ratio_text
+from trimtab.wording import count, listing, one_line
+from trimtab_tui import tones
+
+if TYPE_CHECKING:
+    from trimtab.pairwise.surveys import Place, Survey
+    from trimtab.pairwise.weighing import Weighing
+    from trimtab.ranking.board import Board
+
+Paragraphs = list[str | Text]
+
+_NARROWEST_COLUMN = 34
+_BAR = 16
+_MOST_NAMED = 6
+
+
+def _signed(words: str, tone: str, style: str = "") -> Text:
+    return tones.text((f"{tones.SIGNS.get(tone, '·')} {words}", f"{style} {tone}"))
+
+
+def _heading(words: str, aside: str = "") -> Paragraphs:
+    return ["", tones.text((words, tones.HEADING), (aside, tones.MUTED))]
+
+
+def _advice(result: "Survey") -> Text:
+    return _signed(result.advice, tones.GOOD if result.may_stop else "", "bold")
+
+
+def _consistency(weighing: "Weighing") -> Text:
+    tone = {None: tones.MUTED, True: tones.GOOD, False: tones.WARN}[weighing.cr_acceptable]
+    figures = "" if weighing.cr is None else f" λmax {weighing.lambda_max:.2f}, CI {weighing.ci:.3f}"
+    return tones.text(_signed(weighing.summary, tone), (figures, tones.MUTED))
+
+
+def settled_words(result: "Survey") -> str:
+    return f"So far · {result.aim} is {result.settled:.0%} settled" if result.order else "So far"
+
+
+def _rank(place: "Place") -> Text:
+    return tones.text((f"{place.rank:>2}", tones.STRONG), ("  " if place.firm else "? ", tones.WARN))
+
+
+def so_far(result: "Survey", room: int, width: int) -> Paragraphs:
+    """The advice, the consistency, and as much of the order as fits in `room` lines."""
+    if not result.weighing:
+        linked = [f"  {_chain(result, group)}" for group in result.groups if len(group) > 1]
+        return [_advice(result), *linked]
+    columns = max(1, width // _NARROWEST_COLUMN)
+    share = width // columns
+    entries = [
+        tones.text(_rank(place), (f"{place.weight:.2f} ", tones.MUTED), one_line(result.names[place.item]))
+        for place in result.order
+    ]
+    if len(entries) > room * columns:
+        more = len(entries) - room * columns + 1
+        entries[-more:] = [tones.text((f"    and {more:,} more", tones.MUTED))]
+    rows = -(-len(entries) // columns)
+    order = [tones.text(*(tones.cell(each, share) for each in entries[row::rows])) for row in range(rows)]
+    return [_advice(result), _consistency(result.weighing), *order]
+
+
+def _chain(result: "Survey", group: tuple[str, ...]) -> str:
+    return " ≥ ".join(one_line(result.names[item]) for item in group)
+
+
+def summary(result: "Survey", board: "Board", own: bool, width: int) -> Paragraphs:
+    """With `own`, these are one person's answers, and the suggestions have numbers to press."""
+    weighing = result.weighing
+    answered = f"{result.asked:,} of {count(result.pairs, 'pair')} answered"
+    if not weighing:
+        lines = [_signed("No order yet: the answers do not link everything.", tones.WARN, "bold")]
+        return [*lines, f"{answered}. {result.advice}", *_groups(result), *_people(result), *_notes(result)]
+    return [
+        _advice(result),
+        tones.text((f"  {answered}; {result.aim} is {result.settled:.0%} settled.", tones.MUTED)),
+        _consistency(weighing),
+        *_revisit(result, weighing, own),
+        "",
+        *_order(result, board, width),
+        *_contrast(result),
+        *_people(result),
+        *_notes(result),
+    ]
+
+
+def _groups(result: "Survey") -> Paragraphs:
+    linked = [f"  {_chain(result, group)}" for group in result.groups if len(group) > 1]
+    alone = [result.names[group[0]] for group in result.groups if len(group) == 1]
+    return [
+        *([*_heading("Groups that are linked, each best first"), *linked] if linked else []),
+        *([*_heading("Not compared yet"), f"  {listing(alone, most=_MOST_NAMED)}"] if alone else []),
+    ]
+
+
+def _revisit(result: "Survey", weighing: "Weighing", own: bool) -> Paragraphs:
+    names = result.names
+    lines: Paragraphs = [
+        _signed(f"A cycle: {' > '.join(names[item] for item in (*ring, ring[0]))}", tones.WARN)
+        for ring in weighing.cycles
+    ]
+    if weighing.revision_suggestions:
+        lines += _heading("Press a number to accept a change" if own else "Worth revisiting")
+    for number, each in enumerate(weighing.revision_suggestions, 1):
+        lines.append(
+            tones.text(
+                (f"  {number if own else '·'} ", tones.KEY),
+                f"{names[each.a]} over {names[each.b]}: {ratio_text(each.current)} → ",
+                (ratio_text(each.value), tones.STRONG),
+                (f" gives CR {each.cr:.3f}", tones.MUTED),
+            )
+        )
+    return lines
+
+
+def _order(result: "Survey", board: "Board", width: int) -> Paragraphs:
+    if result.subject == "criteria":
+        now = {criterion.name: f"{criterion.weight:.3f}" for criterion in board.criteria}
+    else:
+        shifts = result.contrast.shifts if result.contrast else ()
+        now = {shift.id: str(shift.on_board) for shift in shifts}
+    longest = max(cell_len(name) for name in result.names.values())
+    name_width, most = min(max(longest, 10) + 1, width - _BAR - 22), result.order[0].weight
+    label = "Criterion" if result.subject == "criteria" else "Gap"
+    heading = tones.text(" #  ", tones.cell(label, name_width), " weight ", " " * _BAR, " on board")
+    lines: Paragraphs = [tones.cell(heading, width, tones.MUTED)]
+    for place in result.order:
+        row = tones.text(
+            _rank(place),
+            tones.cell(result.names[place.item], name_width),
+            f"  {place.weight:.3f} ",
+            (tones.bar(place.weight / most, _BAR), tones.ACCENT),
+            tones.cell(now.get(place.item, ""), 9, right=True),
+        )
+        lines.append(tones.cell(row, width))
+    if not all(place.firm for place in result.order):
+        lines.append(tones.text(("  ? one below it may yet pass it", tones.MUTED)))
+    return lines
+
+
+def _contrast(result: "Survey") -> Paragraphs:
+    contrast = result.contrast
+    if not contrast:
+        return []
+    for_weights = result.subject == "criteria"
+    figures = f"  τ {correlation(contrast.kendall_tau)}, ρ {correlation(contrast.spearman_rho)}"
+    moved = [s for s in contrast.shifts if (s.on_board != s.compared if for_weights else s.large)]
+    return [
+        *_heading("With these weights" if for_weights else "Against the board's ranking", figures),
+        contrast.summary,
+        *(
+            tones.text(
+                (f"  {'↑' if shift.compared < shift.on_board else '↓'} ", tones.WARN if shift.large else ""),
+                f"{shift.on_board} → {shift.compared}  {one_line(shift.name)}",
+            )
+            for shift in moved
+        ),
+    ]
+
+
+def _people(result: "Survey") -> Paragraphs:
+    people = result.weighing.people if result.weighing else ()
+    if not people and not result.agreement:
+        return []
+    names, agreement = result.names, result.agreement
+    lines = [*_heading("Together"), agreement.summary if agreement else "No pair has two people's answers yet."]
+    for difference in agreement.differences if agreement else ():
+        lines.append(f"  {names[difference.a]} (A) and {names[difference.b]} (B)")
+        said = (f"{who}: {preference_text('A', 'B', ratio)}" for who, ratio in difference.answers.items())
+        lines.append(tones.text((f"    {'; '.join(said)}", tones.MUTED)))
+    for person in people:
+        consistency = "not yet tested" if person.cr is None else f"CR {person.cr:.3f}"
+        lines.append(f"  {person.name}: {count(person.judgments, 'answer')}, {consistency}")
+    return lines
+
+
+def _notes(result: "Survey") -> Paragraphs:
+    notes = [*result.notes, *(result.weighing.notes if result.weighing else ())]
+    return ["", *(tones.text((note, tones.MUTED)) for note in notes)] if notes else []
