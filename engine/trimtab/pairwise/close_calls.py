@@ -47,13 +47,16 @@ def gaps_to_pick(board: Board, rules: Rules, against: str | None = None) -> list
     """The open gaps, best first; or the opponents of one, nearest in rank first."""
     ranks = standings(board, rules).ranks
     start = next((rank for gap, rank in zip(board.gaps, ranks, strict=True) if gap.id == against), None) or 0
-    open_gaps = [(g, rank) for g, rank in zip(board.gaps, ranks, strict=True) if not g.closed and g.id != against]
+    open_gaps = [
+        (g, rank) for g, rank in zip(board.gaps, ranks, strict=True) if not g.closed and g.id != against
+    ]
     open_gaps.sort(key=lambda each: (each[1] is None, abs((each[1] or 0) - start)))
     return [
         Candidate(
             gap.id,
             gap.name,
-            ("unranked" if rank is None else f"rank {rank}") + ", incomplete" * (status(gap, rules) != "complete"),
+            ("unranked" if rank is None else f"rank {rank}")
+            + ", incomplete" * (status(gap, rules) != "complete"),
         )
         for gap, rank in open_gaps
     ]

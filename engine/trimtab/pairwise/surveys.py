@@ -70,7 +70,9 @@ def survey(
     names = items_of(board, subject, rules)
     items = tuple(names)
     if len(items) < 2:
-        raise InputError(f"It takes two {subject} to compare", remedy="Add or complete them on the Gaps screen.")
+        raise InputError(
+            f"It takes two {subject} to compare", remedy="Add or complete them on the Gaps screen."
+        )
     check_items(items, rules)
     people = _by_person(sheets, items) or {"": Comparisons(items)}
     comparisons = combine(people)
@@ -120,7 +122,10 @@ def _advice(so_far: Survey, weighing: Weighing, is_settled: bool) -> tuple[bool,
     if weighing.cr_acceptable is False:
         return False, "Revisit an answer before you rely on this."
     if so_far.asked == so_far.pairs:
-        return True, f"Every pair is answered, and {what} is {'settled' if is_settled else 'still a close call'}."
+        return (
+            True,
+            f"Every pair is answered, and {what} is {'settled' if is_settled else 'still a close call'}.",
+        )
     if weighing.cr is None:
         return False, "This is a first order. A few more answers will test it."
     if is_settled:

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from trimtab.errors import InputError
 from trimtab.pairwise.answers import Answer, IncompleteGapError, parse_answer
 from trimtab.pairwise.close_calls import closest_call, gaps_to_pick
-from trimtab.project.explanation import Explanation
 from trimtab.pairwise.judgment import Judgment, judge_gaps
 from trimtab.pairwise.sittings import Hearing, Sitting, TieBreak, hear, tie_break
 from trimtab.project.boards import load_board
+from trimtab.project.explanation import Explanation
 from trimtab.project.rules import Location, RulesArgument, rules_for
 from trimtab.project.tabular import TableOptions, read_table
 from trimtab.ranking.board import Board
@@ -76,12 +76,21 @@ def _read(path: Location, options: TableOptions | None, rules: Rules) -> tuple[B
 
 def _with_options(board: Board, options: TableOptions, rules: Rules) -> Board:
     board = overridden(
-        board, weights=options.weights, cost=options.cost, scale=options.scale, method=options.method, per=options.per
+        board,
+        weights=options.weights,
+        cost=options.cost,
+        scale=options.scale,
+        method=options.method,
+        per=options.per,
     )
     if not options.normalize:
         return board
-    weights = checked_weights([c.name for c in board.criteria], [c.weight for c in board.criteria], rules, normalize=True)
-    return replace(board, criteria=tuple(replace(c, weight=w) for c, w in zip(board.criteria, weights, strict=True)))
+    weights = checked_weights(
+        [c.name for c in board.criteria], [c.weight for c in board.criteria], rules, normalize=True
+    )
+    return replace(
+        board, criteria=tuple(replace(c, weight=w) for c, w in zip(board.criteria, weights, strict=True))
+    )
 
 
 def sitting_for(

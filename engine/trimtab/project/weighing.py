@@ -166,4 +166,6 @@ def explain_survey(result: "Survey", rules: Rules) -> Explanation:
         f"{result.aim} stays about as it is.",
     ]
     keys = ("priorities", "random_index", "max_cr", "questions.stop_at", f"questions.{margin}")
-    return Explanation("How this is worked out", tuple(lines), tuple(rules.rule(f"pairwise.{k}") for k in keys))
+    return Explanation(
+        "How this is worked out", tuple(lines), tuple(rules.rule(f"pairwise.{k}") for k in keys)
+    )

@@ -55,7 +55,8 @@ def test_two_items_are_as_settled_as_the_normal_distribution_says(rules_with):
 
 
 @pytest.mark.parametrize(
-    "rule", ["noise=1", "spread=0.2", "noise_weight=99", "close_enough=0", "draws=9", "seed=2", "weight_drift=0.3"]
+    "rule",
+    ["noise=1", "spread=0.2", "noise_weight=99", "close_enough=0", "draws=9", "seed=2", "weight_drift=0.3"],
 )
 def test_each_rule_moves_the_settledness(rule, rules, rules_with):
     asked = wizard_pairs(JUDGE, rules, 18)

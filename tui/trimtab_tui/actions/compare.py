@@ -40,7 +40,9 @@ SCOPES: Scopes = {
         _BACK,
         Action("summary", ("s",), "summary", "Skip to the summary", footer=True),
     ),
-    "compare.criterion": (Action("hint", ("space",), "take the hint", "Answer as the scores do", edits=True),),
+    "compare.criterion": (
+        Action("hint", ("space",), "take the hint", "Answer as the scores do", edits=True),
+    ),
     "compare.pair": (Action("skip", ("n",), "not sure", "Leave this pair unanswered"),),
     "compare.why": (
         Action("next", ("enter",), "next", "Keep this answer and go on", footer=True),
@@ -55,7 +57,9 @@ SCOPES: Scopes = {
         _EXPLAIN,
     ),
     "compare.rationale": (
-        Action("stop_typing", ("enter", "escape"), "keep", "Keep it; an empty one is drafted anew", footer=True),
+        Action(
+            "stop_typing", ("enter", "escape"), "keep", "Keep it; an empty one is drafted anew", footer=True
+        ),
     ),
     "compare.result": (
         Action("apply", ("a",), "apply", "Put these weights on the board", footer=True, edits=True),

@@ -26,7 +26,12 @@ def summary(
     lines: list[str | Text] = [_headline(hearing), ""]
     if judgment := hearing.judgment:
         lines += [tones.text(("Rationale", tones.HEADING)), typed or judgment.overall_rationale, ""]
-    lines += [side_name(0, hearing.a.name), side_name(1, hearing.b.name), "", *_answers(hearing, rules, width)]
+    lines += [
+        side_name(0, hearing.a.name),
+        side_name(1, hearing.b.name),
+        "",
+        *_answers(hearing, rules, width),
+    ]
     if judgment and judgment.notes:
         lines += ["", *(tones.text((f"! {note}", tones.WARN)) for note in judgment.notes)]
     if together and set(together.people) - {hearing.sitting.person}:

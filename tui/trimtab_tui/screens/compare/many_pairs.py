@@ -97,7 +97,9 @@ class ManyPairs(Wizard):
             title = f"You answered: {was}"
         self.show_question(title, (self._record(0), self._record(1)), self._question)
         self.status.border_title = tones.text(survey_text.settled_words(result))
-        self.status.write(lambda width: survey_text.so_far(result, max(1, self.status.size.height - _ADVICE_LINES), width))
+        self.status.write(
+            lambda width: survey_text.so_far(result, max(1, self.status.size.height - _ADVICE_LINES), width)
+        )
 
     def keep(self) -> None:
         better, worse = self.pair[::-1] if self.slider.prefers else self.pair
@@ -168,9 +170,14 @@ class ManyPairs(Wizard):
     def action_apply(self) -> None:
         if weighing := self.survey.weighing:
             state = self.state
-            self.edit("weights from comparisons", *state.put_board(with_weights(state.board, weighing.weights)))
+            self.edit(
+                "weights from comparisons", *state.put_board(with_weights(state.board, weighing.weights))
+            )
             self.reread()
-            self.say(f"The board has these weights now. {self.key_for('compare.wizard', 'undo')} undoes it.", tones.GOOD)
+            self.say(
+                f"The board has these weights now. {self.key_for('compare.wizard', 'undo')} undoes it.",
+                tones.GOOD,
+            )
 
     def action_explain(self) -> None:
         self.explain(explain_survey(self.survey, self.state.rules))

@@ -75,7 +75,9 @@ def _comparisons(state: "State", subject: "Subject", label: str, about: str) -> 
         now = (f"  {criterion.weight:.2f}  {criterion.name}" for criterion in state.board.criteria)
         about = "\n".join([about, "", "The board's weights now:", *now])
     if sheets:
-        words = listing([f"{count(len(s.answers), 'answer')} by {s.person}" for s in sheets], most=_MOST_NAMED)
+        words = listing(
+            [f"{count(len(s.answers), 'answer')} by {s.person}" for s in sheets], most=_MOST_NAMED
+        )
     else:
         size = len(items_of(state.board, subject, state.rules))
         items = count(size, "criterion", "criteria") if subject == "criteria" else count(size, "gap")
@@ -85,7 +87,9 @@ def _comparisons(state: "State", subject: "Subject", label: str, about: str) -> 
 
 def _judged(name: str, sitting: "Sitting", names: dict[str, str], state: "State") -> Line:
     pair, outcome = (sitting.a, sitting.b), sitting.outcome
-    first, second = (names.get(gap, gap) for gap in (pair[::-1] if outcome and outcome.preferred == sitting.b else pair))
+    first, second = (
+        names.get(gap, gap) for gap in (pair[::-1] if outcome and outcome.preferred == sitting.b else pair)
+    )
     if outcome:
         reasons = [f"{each.criterion}: {each.why}" for each in sitting.answers if each.why]
         about = "\n".join([outcome.rationale, *reasons])

@@ -57,7 +57,10 @@ def drawn(slider: Slider, scale: Sequence[str], width: int) -> list[Text]:
     reach, step, middle = len(scale) - 1, _step(len(scale), width), width // 2
     numbers = ("─" * (step - 1)).join(str(abs(at) + 1) for at in range(-reach, reach + 1))
     track = tones.text(
-        " " * max(0, middle - reach * step - 3), ("A  ", f"bold {SIDE_TONES[0]}"), (numbers, tones.MUTED), ("  B", f"bold {SIDE_TONES[1]}")
+        " " * max(0, middle - reach * step - 3),
+        ("A  ", f"bold {SIDE_TONES[0]}"),
+        (numbers, tones.MUTED),
+        ("  B", f"bold {SIDE_TONES[1]}"),
     )
     if slider.strength:
         centre = track.plain.index("1")

@@ -169,7 +169,10 @@ def _people(result: "Survey") -> Paragraphs:
     if not people and not result.agreement:
         return []
     names, agreement = result.names, result.agreement
-    lines = [*_heading("Together"), agreement.summary if agreement else "No pair has two people's answers yet."]
+    lines = [
+        *_heading("Together"),
+        agreement.summary if agreement else "No pair has two people's answers yet.",
+    ]
     for difference in agreement.differences if agreement else ():
         lines.append(f"  {names[difference.a]} (A) and {names[difference.b]} (B)")
         said = (f"{who}: {preference_text('A', 'B', ratio)}" for who, ratio in difference.answers.items())

@@ -67,7 +67,9 @@ class TwoGaps(Wizard):
         together = tie_break(state.all(JUDGMENTS).values(), sitting.board, sitting.a, sitting.b, state.rules)
         self.question.display = False
         typed = self.reason.shown() if self.writing else None
-        self.reading.write(partial(judgment_text.summary, hearing, together, state.rules, typed), keep_place=True)
+        self.reading.write(
+            partial(judgment_text.summary, hearing, together, state.rules, typed), keep_place=True
+        )
 
     def keep(self) -> None:
         side, criterion = self.slider.prefers, self.hearing.steps[self.at].criterion

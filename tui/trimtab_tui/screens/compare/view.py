@@ -160,7 +160,11 @@ class CompareView(View):
         gaps = [gap for name in pair for gap in self.state.board.gaps if gap.id == name]
         if len(gaps) < len(pair):
             return [about, "", tones.text(("! One of these gaps is no longer on the board.", tones.WARN))]
-        return [about, "", *side_by_side(gap_record(0, gaps[0]), gap_record(1, gaps[1]), width, self._detail.wrap)]
+        return [
+            about,
+            "",
+            *side_by_side(gap_record(0, gaps[0]), gap_record(1, gaps[1]), width, self._detail.wrap),
+        ]
 
     def _surveyed(self, subject: str, result: "Survey | TrimtabError") -> None:
         self._surveys[subject] = result

@@ -108,7 +108,9 @@ class Wizard(Dialog[None]):
         rules, side = self.state.rules, self.slider.prefers
         if self.slider.strength is None:
             keys = [self.key_for("compare.question", name) for name in ("side_a", "side_b")]
-            said = tones.text((f"Slide with the arrows, or press {keys[0]} or {keys[1]} and a digit.", tones.MUTED))
+            said = tones.text(
+                (f"Slide with the arrows, or press {keys[0]} or {keys[1]} and a digit.", tones.MUTED)
+            )
         elif side is None:
             said = tones.text((f"They are {strength_words(1, rules)}", tones.STRONG))
         else:
@@ -126,8 +128,12 @@ class Wizard(Dialog[None]):
         room = width - LABEL_WIDTH
         if self.writing:
             return tones.text(tones.cell("Why", LABEL_WIDTH, tones.HEADING), self.reason.shown(room))
-        prompt = tones.text((self.key_for("compare.question", "why"), tones.KEY), (" adds a reason", tones.MUTED))
-        return tones.text(tones.cell("Why", LABEL_WIDTH, tones.MUTED), tones.cell(self.reason.text or prompt, room))
+        prompt = tones.text(
+            (self.key_for("compare.question", "why"), tones.KEY), (" adds a reason", tones.MUTED)
+        )
+        return tones.text(
+            tones.cell("Why", LABEL_WIDTH, tones.MUTED), tones.cell(self.reason.text or prompt, room)
+        )
 
     def slide(self, to: Slider) -> None:
         self.slider = to
