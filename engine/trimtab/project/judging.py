@@ -106,8 +106,10 @@ def sitting_for(
 def explain_judgment(judgment: Judgment, rules: Rules) -> Explanation:
     """How the answers give the overall strength."""
     factors = [
-        f"{each.strength if each.preferred != judgment.gap_b_id else f'(1/{each.strength})'}^{each.weight:.3g}"
-        for each in judgment.criteria_comparisons
+        f"(1/{c.strength})^{c.weight:.3g}"
+        if c.preferred == judgment.gap_b_id
+        else f"{c.strength}^{c.weight:.3g}"
+        for c in judgment.criteria_comparisons
     ]
     band = rules.band_named("pairwise.strengths", judgment.preference_strength)
     lines = (
@@ -116,6 +118,6 @@ def explain_judgment(judgment: Judgment, rules: Rules) -> Explanation:
         f"  {' × '.join(factors)} = {judgment.ratio:.3g}",
         "",
         f"Above 1 prefers A, and below 1 B. Rounded to the scale that is {judgment.saaty_value}: "
-        f"{band.name.replace('_', ' ')}. At 1 the heaviest criteria with a preference decide, or else your lean.",
+        f"{band.name.replace('_', ' ')}. At exactly 1 the heaviest criteria decide, or else your lean.",
     )
     return Explanation("The overall judgment", lines, (*band.rules, rules.rule("pairwise.tie_tolerance")))

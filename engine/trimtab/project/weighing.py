@@ -154,10 +154,11 @@ def explain_survey(result: "Survey", rules: Rules) -> Explanation:
     if weighing.cr is None:
         lines.append("An answer tests the others only when they already imply it, and none does yet.")
     else:
+        ci, ri = f"{weighing.ci:.3f}", f"{weighing.ri:.4g} ({weighing.random_index})"
         lines += [
-            f"λmax is {size} when all answers fit, and grows as they pull apart. RI is the CI of random answers.",
-            f"  CI = (λmax − n) ÷ (n − 1) = ({weighing.lambda_max:.3f} − {size}) ÷ {size - 1} = {weighing.ci:.3f}",
-            f"  CR = CI ÷ RI = {weighing.ci:.3f} ÷ {weighing.ri:.4g} ({weighing.random_index}) = {weighing.cr:.3f}",
+            f"λmax is {size} when all answers fit, and grows as they conflict. RI is the CI of random ones.",
+            f"  CI = (λmax − n) ÷ (n − 1) = ({weighing.lambda_max:.3f} − {size}) ÷ {size - 1} = {ci}",
+            f"  CR = CI ÷ RI = {ci} ÷ {ri} = {weighing.cr:.3f}",
         ]
     margin = "weight_drift" if result.subject == "criteria" else "close_enough"
     lines += [

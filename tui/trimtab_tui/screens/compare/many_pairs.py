@@ -36,7 +36,7 @@ _ADVICE_LINES = 2
 
 
 class ManyPairs(Wizard):
-    """It works out each next question at once, not in a worker, so that typing ahead answers the right one."""
+    """Each next question is worked out at once, not in a worker, so that typing ahead is safe."""
 
     question_scope = "compare.pair"
     summary_scope = "compare.result"
