@@ -32,9 +32,13 @@ class Completed(NamedTuple):
     def priorities(self, method: Priorities) -> Floats:
         """Weights that sum to 1."""
         logs = self.log_eigenvector if method == "eigenvector" else self.log_matrix.mean(axis=1)
-        weights: Floats = np.exp(logs - logs.max())
-        weights /= weights.sum()
-        return weights
+        return as_weights(logs)
+
+
+def as_weights(logs: Floats) -> Floats:
+    """Log worths as weights that sum to 1 along the last axis."""
+    worths = np.exp(logs - logs.max(axis=-1, keepdims=True))
+    return np.asarray(worths / worths.sum(axis=-1, keepdims=True), dtype=np.float64)
 
 
 class _Perron(NamedTuple):

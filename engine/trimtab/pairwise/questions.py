@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trimtab.pairwise.comparisons import Comparisons, Pair
-from trimtab.pairwise.completion import Floats, differences, laplacian, log_ratios
+from trimtab.pairwise.completion import Floats, as_weights, differences, laplacian, log_ratios
 from trimtab.pairwise.consistency import DIGITS
 from trimtab.rules import Rules
 
@@ -101,12 +101,6 @@ def settledness(
         overall = best_from[:, top] - drawn[:, :top].min(axis=1) <= margin
     else:
         overall = holds.all(axis=1)
-    drift = np.abs(_weights(drawn) - _weights(mean[order])).sum(axis=1) / 2
+    drift = np.abs(as_weights(drawn) - as_weights(mean[order])).sum(axis=1) / 2
     steady = float(np.mean(drift <= settings.weight_drift))
     return Settledness(float(np.mean(overall)), tuple(holds.mean(axis=0).tolist()), steady)
-
-
-def _weights(log_worths: Floats) -> Floats:
-    worths: Floats = np.exp(log_worths - log_worths.max(axis=-1, keepdims=True))
-    worths /= worths.sum(axis=-1, keepdims=True)
-    return worths

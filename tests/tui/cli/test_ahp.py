@@ -53,7 +53,7 @@ def test_a_cell_that_is_no_ratio_is_named(cli, square, cell):
     ("rows", "said"),
     [
         ("a,1,2,4 b,,1,2", "c"),
-        ("a,1,2,4 b,,1,2 d,,,1", "line 4"),
+        ("a,1,2,4 b,,1,2 d,,,1", "no row is called c"),
         ("a,1,2,4 b,,2,2 c,,,1", "b over itself"),
         ("a,1,2, b,,1, c,,,1", "(a and b) and (c)"),
     ],

@@ -24,7 +24,7 @@ def open_judgment(part: Part, a: str, b: str) -> None:
         part.ask(TwoGaps(hear(sitting, state.board, state.rules)))
     except IncompleteGapError as refusal:
         gap = refusal.gap_id
-        why = [tones.text((f"✗ {refusal.cause}.", tones.BAD)), refusal.remedy]
+        why = [tones.text((f"✗ {refusal.cause}.", tones.BAD)), tones.text(refusal.remedy)]
         choice = Choice("This gap is incomplete", [Option(gap, "Go and fill it in", key="e")], intro=why)
         part.ask(choice, lambda gap: part.go("gaps", gap=gap, edit=True))
 

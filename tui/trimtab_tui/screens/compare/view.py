@@ -106,7 +106,7 @@ class CompareView(View):
 
         hint = f"So far: {listing(sorted(known))}." if known else "Each person's answers are kept apart."
         form = Form("Who is answering?", [Field("name", "Name", state.person, hint, replace=True)], named)
-        self.ask(form, lambda name: self.shell.desk.set(person=name))
+        self.ask(form, lambda name: self.shell.desk.set(named_person=name))
 
     def action_delete(self) -> None:
         self.edit("delete answers", *self._deletion())
