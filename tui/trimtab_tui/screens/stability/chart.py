@@ -26,6 +26,7 @@ DEPTH = 10
 _LABEL = 3
 _SHORTEST_NAME = 7
 _ROOMY_FROM = 24
+_MARKED = {"━": "┿", "┝": "┿", " ": "│"}
 # The first gaps keep a colour each. Names are written on the lines, so the colour is only a help.
 _GAP_TONES = (tones.ACCENT, tones.OTHER, tones.GOOD, tones.WARN, "blue", tones.BAD)
 
@@ -58,7 +59,7 @@ class RankChart(Page):
             heading += [Text()] * (4 - len(heading))
             ranks = min(len(path.places), (height - len(heading) - 4) // 3)
         else:
-            heading += [Text()] * (2 - len(heading))
+            heading += [Text()] * (3 - len(heading))
             ranks = min(len(path.places), max(1, height - len(heading) - 2))
         span = max(2, width - _LABEL)
         weight, own = trial.weights[trial.criterion], result.weights[trial.criterion]
@@ -93,7 +94,7 @@ def _tone(result: Perturbation, gap: str) -> str:
 
 
 def _ribbon(result: Perturbation, holders: list[str], marker: int) -> Text:
-    """Each stretch begins with a tick and carries its holder's name. The marker's cell is inverted."""
+    """Each stretch begins with a tick and carries its holder's name. The marker hides no letter."""
     line = Text()
     for gap, cells in groupby(holders):
         tick = "┝" if line else ""
@@ -102,6 +103,8 @@ def _ribbon(result: Perturbation, holders: list[str], marker: int) -> Text:
         before = (room - cell_len(name)) // 2
         line.append(f"{tick}{'━' * before}{name}{'━' * (room - cell_len(name) - before)}", _tone(result, gap))
     at = len(set_cell_size(line.plain, marker + 1)) - 1
+    if (under := line.plain[at]) in _MARKED:
+        return text(line[:at], (_MARKED[under], tones.STRONG), line[at + 1 :])
     line.stylize("reverse", at, at + 1)
     return line
 

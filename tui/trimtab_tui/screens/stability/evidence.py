@@ -115,7 +115,7 @@ class Evidence:
         def heading(width: int) -> Text:
             name, bar, _ = _flip_widths(width)
             axis = f"0{'0.5':^{bar - 2}}1  {'who takes over' if of_leader else 'who comes in'}"
-            return text(cell(title, name + 21, tones.HEADING), (axis, tones.MUTED))
+            return text(cell(title, name + 22, tones.HEADING), (axis, tones.MUTED))
 
         yield from (_BLANK, Row(heading))
         for span in sorted(flips.values(), key=lambda span: span.room):
@@ -139,7 +139,7 @@ class Evidence:
         return text(
             cell(span.criterion, name),
             cell(f"{span.weight:.2f}", 5, right=True),
-            cell(f" {'!' if close else ' '}{room}", 16, tones.WARN if close else ""),
+            cell(f" {'!' if close else ' '} {room}", 17, tones.WARN if close else ""),
             _range_bar(span, bar, tones.WARN if close else tones.GOOD),
             "  ",
             cell(self._result.matrix.title(flip.enters[0]) if flip else "", taker),
@@ -195,9 +195,9 @@ def _scenario_columns(name: Text, tau: Text, rho: Text, moved: Text, leader: Tex
 
 
 def _flip_widths(width: int) -> tuple[int, int, int]:
-    """Of the criterion's name, the bar, and the gap that takes over. The numbers take 23 cells."""
+    """Of the criterion's name, the bar, and the gap that takes over. The numbers take 24 cells."""
     name, bar = max(8, width // 6 + 1), max(7, width // 4) | 1
-    return name, bar, width - name - bar - 23
+    return name, bar, width - name - bar - 24
 
 
 def _range_bar(span: Flips, width: int, tone: str) -> Text:
