@@ -12,7 +12,7 @@ from trimtab.stack.health.places import key_line, line_at, main_text
 from trimtab.stack.model import Asset, Stack
 from trimtab.stack.text import valid
 from trimtab.stack.trees import Tree
-from trimtab.wording import count, listing
+from trimtab.wording import count, listing, one_line
 
 
 class Alignment(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -32,6 +32,10 @@ class Alignment(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, f
     def is_open(self) -> bool:
         """Whether it still waits for a plan, or for a reason to do nothing."""
         return not (self.no_action or self.plan)
+
+    def title(self, rules: Rules) -> str:
+        trigger = rules.alignment.triggers.get(self.trigger)
+        return self.signal or (trigger.label if trigger else self.trigger)
 
     @property
     def response(self) -> str:
@@ -91,3 +95,23 @@ def due_on(last: datetime.date | None, rules: Rules) -> datetime.date | None:
     """The day from which the next alignment is due; without an earlier one, it is due at once."""
     wait = datetime.timedelta(days=rules.alignment.due_after_days)
     return None if last is None else min(last, datetime.date.max - wait) + wait
+
+
+def checked(alignment: Alignment, rules: Rules) -> Alignment:
+    """The alignment as it is stored. One without a source could not be followed up, and is refused."""
+    if not alignment.source.strip():
+        remedy = "Say where it comes from: an address, a release or a talk."
+        raise InputError("a signal needs a source", remedy=remedy)
+    return msgspec.structs.replace(
+        alignment,
+        trigger=trigger_named(alignment.trigger, rules),
+        source=one_line(alignment.source).strip(),
+        signal=one_line(alignment.signal).strip(),
+        assets=tuple(dict.fromkeys(alignment.assets)),
+    )
+
+
+def reason_for_no_action(reason: str) -> str:
+    if not reason.strip():
+        raise InputError("doing nothing needs a reason", remedy="Say why the stack can stay as it is.")
+    return one_line(reason).strip()

@@ -45,7 +45,7 @@ def weaknesses(asset: Asset, tree: Tree, rules: Rules) -> tuple[WeakDescription,
     messages = {
         "missing": "it has no description, so a host cannot know when to use it",
         "too-long": f"its description has {length:,} characters; keep it to {longest(rules):,}",
-        "no-trigger": 'its description does not say when to use it; add "Use when ..."',
+        "no-trigger": 'its description lacks a trigger such as "Use when ..."',
     }
     return tuple(
         WeakDescription(asset=asset.id, problem=each, line=line, characters=length, message=messages[each])

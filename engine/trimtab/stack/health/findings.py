@@ -28,6 +28,8 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
     line: int = 0
     rules: tuple[str, ...] = ()
     """The keys of the rules that make it a finding."""
+    alignment: str = ""
+    """The name of the stored alignment that it is about."""
 
     @property
     def place(self) -> str:
@@ -75,10 +77,11 @@ def alignment_finding(name: str, alignment: Alignment, rules: Rules) -> Finding:
     return Finding(
         key=f"alignment:{name}",
         kind="alignment",
-        title=f"Respond to: {alignment.signal or (trigger.label if trigger else alignment.trigger)}",
+        title=f"Respond to: {alignment.title(rules)}",
         evidence=f"{alignment.date}, {alignment.source}: {alignment.response}.",
         remedy=f"Review {trigger.review}." if trigger else "Plan the changes, or record why there are none.",
         assets=alignment.assets,
+        alignment=name,
     )
 
 
@@ -90,12 +93,12 @@ def _over_budget(health: Health, rules: Rules) -> Iterator[Finding]:
     for group in health.groups:
         band = rules.band_named("registry", group.status)
         if band.index:
-            advice = rules.registry[group.status].advice
+            advice, (low, high) = rules.registry[group.status].advice, group.tokens
             yield Finding(
                 key=f"budget:{group.folder}",
                 kind="budget",
                 title=f"{group.name} loads {count(group.skills, 'skill')} into every conversation",
-                evidence=f"{band.label} ({band.span}): about {group.tokens[0]:,} to {group.tokens[1]:,} tokens.",
+                evidence=f"{band.label} ({band.span}): about {low:,} to {high:,} tokens.",
                 remedy=f"{advice[:1].upper()}{advice[1:]}." if advice else "",
                 rules=(*(rule.key for rule in band.rules), "health.tokens_per_skill"),
             )

@@ -61,4 +61,4 @@ def tokens(skills: int, rules: Rules) -> tuple[int, int]:
 
 def _name(tree: str, skills: Sequence[Asset]) -> str:
     first = skills[0]
-    return (first.namespace if first.plugin is not None else "") or tree or "."
+    return (first.namespace if first.plugin is not None else "") or tree or "the root"

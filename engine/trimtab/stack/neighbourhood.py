@@ -1,0 +1,131 @@
+"""One asset among its neighbours, and the references that wait for a person's word."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+import msgspec
+
+from trimtab.stack import graph
+from trimtab.stack.model import Asset, Problem, Reference, Stack
+
+if TYPE_CHECKING:
+    import networkx
+
+Link = Literal["certain", "possible", "dangling"]
+
+_FIRMEST_FIRST: tuple[Link, ...] = ("certain", "possible", "dangling")
+
+
+class Neighbour(msgspec.Struct, frozen=True):
+    """What is at the other end of some references: an asset, or a name that nothing has."""
+
+    name: str
+    asset: Asset | None
+    link: Link
+    references: tuple[Reference, ...]
+    mutual: bool
+    """Whether each of the two certainly refers to the other."""
+
+
+class Neighbourhood(msgspec.Struct, frozen=True, kw_only=True):
+    """Each side has its certain neighbours first, and of those the most used."""
+
+    asset: Asset
+    name: str
+    dependents: tuple[Neighbour, ...]
+    dependencies: tuple[Neighbour, ...]
+    indirect: dict[str, int]
+    """The assets that reach it only through others, with the number of steps, nearest first."""
+    cycles: tuple[tuple[str, ...], ...]
+    mentions: tuple[Reference, ...]
+    problems: tuple[Problem, ...]
+
+
+class Atlas:
+    """A scanned stack, indexed to answer for one asset after another."""
+
+    def __init__(self, stack: Stack) -> None:
+        self.stack = stack
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Each asset's name, with its plugin or folder where another of its kind has the same."""
+        assets = self.stack.assets
+        uses = Counter((asset.kind, asset.name) for asset in assets)
+        longer = {a.id: _qualified(a) if uses[a.kind, a.name] > 1 else a.name for a in assets}
+        again = Counter((asset.kind, longer[asset.id]) for asset in assets)
+        return {a.id: a.id if again[a.kind, longer[a.id]] > 1 else longer[a.id] for a in assets}
+
+    @cached_property
+    def dangling(self) -> dict[str, list[Reference]]:
+        """The dangling references of each asset that has any."""
+        return _grouped(self.stack.dangling, lambda reference: reference.source)
+
+    @cached_property
+    def in_cycles(self) -> frozenset[str]:
+        return frozenset(asset for cycle in graph.cycles(self._graph) for asset in cycle)
+
+    @cached_property
+    def unsettled(self) -> tuple[Reference, ...]:
+        """The dangling references, then the possible ones by how much hangs on them."""
+
+        def stakes(reference: Reference) -> tuple[bool, bool]:
+            target = self.stack.by_id[reference.target]
+            return reference.source not in target.possible_dependents, not target.raised
+
+        possible = [reference for reference in self.stack.references if reference.certainty == "possible"]
+        return (*self.stack.dangling, *sorted(possible, key=stakes))
+
+    def neighbourhood(self, asset_id: str) -> Neighbourhood:
+        stack, asset = self.stack, self.stack.by_id[asset_id]
+        # During a migration an asset and its successor are one dependent, so only one of them is drawn.
+        counted = {*asset.dependents, *asset.possible_dependents}
+        inward = _grouped(stack.references_to(asset_id), lambda reference: reference.source)
+        outward = _grouped(stack.references_from(asset_id), lambda reference: reference.target)
+        missing = _grouped(self.dangling.get(asset_id, ()), lambda reference: reference.written)
+        return Neighbourhood(
+            asset=asset,
+            name=self.names[asset_id],
+            dependents=_ordered(
+                self._neighbour(asset, *each) for each in inward.items() if each[0] in counted
+            ),
+            dependencies=(
+                *_ordered(self._neighbour(asset, *each) for each in outward.items()),
+                *(Neighbour(name, None, "dangling", tuple(found), False) for name, found in missing.items()),
+            ),
+            indirect=graph.indirect_dependents(self._graph, asset_id),
+            cycles=graph.cycles_through(self._graph, asset_id) if asset_id in self.in_cycles else (),
+            mentions=stack.mentions_of(asset_id),
+            problems=tuple(problem for problem in stack.problems if problem.asset == asset_id),
+        )
+
+    @cached_property
+    def _graph(self) -> "networkx.DiGraph[str]":
+        return graph.dependency_graph(self.stack)
+
+    def _neighbour(self, asset: Asset, other_id: str, references: list[Reference]) -> Neighbour:
+        other = self.stack.by_id[other_id]
+        certain_first = tuple(sorted(references, key=lambda reference: reference.certainty != "certain"))
+        link: Link = "certain" if certain_first[0].certainty == "certain" else "possible"
+        mutual = self._graph.has_edge(asset.id, other_id) and self._graph.has_edge(other_id, asset.id)
+        return Neighbour(self.names[other_id], other, link, certain_first, mutual)
+
+
+def _qualified(asset: Asset) -> str:
+    return f"{asset.namespace}:{asset.name}" if asset.namespace else asset.id
+
+
+def _ordered(neighbours: Iterable[Neighbour]) -> tuple[Neighbour, ...]:
+    def place(each: Neighbour) -> tuple[int, int, str]:
+        return _FIRMEST_FIRST.index(each.link), -len(each.asset.dependents if each.asset else ()), each.name
+
+    return tuple(sorted(neighbours, key=place))
+
+
+def _grouped(references: Iterable[Reference], key: Callable[[Reference], str]) -> dict[str, list[Reference]]:
+    groups: dict[str, list[Reference]] = {}
+    for reference in references:
+        groups.setdefault(key(reference), []).append(reference)
+    return groups

@@ -1,0 +1,182 @@
+"""What is said about one asset, in words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from rich.text import Text
+
+from trimtab.project.explanation import Explanation
+from trimtab.project.exploring import Asset, Atlas, Neighbour, Neighbourhood, Reference, scores_by_magnitude
+from trimtab.project.impacts import Impact, Score, assess_impact, rules_behind, shown
+from trimtab.project.rules import Rules
+from trimtab.wording import count, listing, one_line
+from trimtab_tui import tones
+from trimtab_tui.screens.stack.listing import tier_tones
+
+_NAMES = 12
+_NEIGHBOURS = 30
+_QUOTES = 3
+_CYCLES = 5
+SIGNS = {"certain": ("─", tones.GOOD), "possible": ("?", tones.WARN), "dangling": ("✗", tones.BAD)}
+
+
+class WhatIf(NamedTuple):
+    """The change that a person is trying out."""
+
+    magnitude: str
+    direction: str
+    source: str = ""
+
+    def impact(self, atlas: Atlas, asset: Asset, rules: Rules) -> Impact:
+        return assess_impact(
+            atlas.stack, asset, self.magnitude, rules, direction=self.direction, source=self.source
+        )
+
+    def ladder(self, asset: Asset, rules: Rules) -> dict[str, Score]:
+        """The score of this change at each magnitude."""
+        return scores_by_magnitude(asset, rules, direction=self.direction, source=self.source)
+
+
+def tier_line(around: Neighbourhood, rules: Rules) -> list[Text]:
+    asset = around.asset
+    tier = rules.tiers[asset.tier]
+    tone = f"bold {tier_tones(rules)[asset.tier]}"
+    doubt = (" (raised, in doubt)", tones.WARN) if asset.raised else ""
+    return [tones.text((f"{asset.tier} {tier.label}", tone), doubt, f": {tier.protocol}.")]
+
+
+def gate_tone(gate: str, rules: Rules) -> str:
+    entry = rules.gates[gate]
+    mildest = gate == next(iter(rules.gates))
+    return (
+        tones.BAD
+        if entry.approval
+        else tones.WARN
+        if entry.stepwise
+        else tones.GOOD
+        if mildest
+        else tones.ACCENT
+    )
+
+
+def impact_lines(ladder: dict[str, Score], what_if: WhatIf, rules: Rules, cite_key: str) -> list[Text]:
+    """The impact at every magnitude, and the arithmetic and gate of the chosen one."""
+    steps = [
+        tones.text(
+            (f"●{name} ", tones.STRONG) if name == what_if.magnitude else (f"{name} ", tones.MUTED),
+            (shown(each.effective_impact), gate_tone(each.gate, rules)),
+        )
+        for name, each in ladder.items()
+    ]
+    chosen = ladder[what_if.magnitude]
+    gate, tone = rules.gates[chosen.gate], gate_tone(chosen.gate, rules)
+    arithmetic = tones.text(("A change scores ", tones.MUTED), chosen.arithmetic)
+    if chosen.unsourced:
+        cite = (f"! {chosen.unsourced} needs a source: ", tones.WARN), (cite_key, tones.KEY)
+        arithmetic = tones.text(chosen.arithmetic, "  ", *cite)
+    return [
+        Text("  ").join(steps),
+        arithmetic,
+        tones.text((gate.label.upper(), f"bold {tone}"), f": {gate.meaning}."),
+    ]
+
+
+def explanation(asset: Asset, impact: Impact, rules: Rules) -> Explanation:
+    lines = (
+        f"{asset.tier}: {asset.tier_reason}",
+        "",
+        "Impact = certain dependents × magnitude × direction",
+        f"  {impact.score.arithmetic}",
+        f"The gate is {impact.gate}: {impact.asks}.",
+        *impact.score.notes,
+        "",
+        *(f"  {line}" for line in impact.record),
+    )
+    behind = (*rules.band_named("tiers", asset.tier).rules, *rules_behind(impact.score, rules))
+    return Explanation(f"The tier and impact of {asset.name}", lines, behind)
+
+
+def details(around: Neighbourhood, chosen: Neighbour | None, atlas: Atlas) -> Iterator[str | Text]:
+    """The evidence for the chosen neighbour, or else for all of them, and the asset's reach."""
+    if chosen:
+        yield from _quotes(chosen.references, atlas, None)
+        yield ""
+    elif around.asset.description:
+        yield from (tones.text((one_line(around.asset.description), "italic")), "")
+    if around.asset.raised:
+        yield tones.text(("In doubt  ", tones.WARN), around.asset.tier_reason)
+    for problem in around.problems:
+        yield tones.text(("Fault  ", tones.BAD), str(problem))
+    yield from _reach(around, atlas)
+    if not chosen:
+        yield from _side("Used by", around.dependents, atlas)
+        yield from _side("Uses", around.dependencies, atlas)
+
+
+def quoted(reference: Reference) -> Text:
+    """A reference's line, with the name marked."""
+    line = tones.text(one_line(reference.quote))
+    if reference.name:
+        line.highlight_words([reference.name], f"bold {SIGNS.get(reference.certainty, ('', ''))[1]}")
+    return line
+
+
+def place(reference: Reference) -> str:
+    return one_line(f"{reference.file}:{reference.line}" if reference.line else reference.file)
+
+
+def ends(reference: Reference, atlas: Atlas) -> str:
+    target = atlas.names.get(reference.target, reference.written)
+    return one_line(f"{atlas.names.get(reference.source, reference.file)} → {target}")
+
+
+def evidence(reference: Reference, atlas: Atlas) -> Iterator[Text]:
+    """Where a reference stands, what the line says, and why it has its class."""
+    yield tones.text((ends(reference, atlas), tones.STRONG), "  ", (place(reference), tones.MUTED))
+    if reference.quote:
+        yield tones.text("  ", quoted(reference))
+    nearest = f" Did you mean {reference.nearest}?" if reference.nearest else ""
+    why = f" ({reference.form}): {reference.reason.rstrip('.')}.{nearest}"
+    yield tones.text("  ", (reference.certainty, SIGNS[reference.certainty][1]), (one_line(why), tones.MUTED))
+    if reference.warning:
+        yield tones.text((f"  ! {reference.warning}", tones.WARN))
+
+
+def _quotes(references: Sequence[Reference], atlas: Atlas, most: int | None) -> Iterator[Text]:
+    for reference in references[:most]:
+        yield from evidence(reference, atlas)
+    if most is not None and len(references) > most:
+        yield tones.text((f"  and {count(len(references) - most, 'more line')}", tones.MUTED))
+
+
+def _side(title: str, neighbours: Sequence[Neighbour], atlas: Atlas) -> Iterator[str | Text]:
+    if neighbours:
+        yield from ("", tones.text((title, tones.HEADING)))
+    for neighbour in neighbours[:_NEIGHBOURS]:
+        yield from _quotes(neighbour.references, atlas, _QUOTES)
+    if len(neighbours) > _NEIGHBOURS:
+        yield tones.text(
+            (f"and {len(neighbours) - _NEIGHBOURS:,} more; walk the drawing to see each", tones.MUTED)
+        )
+
+
+def _reach(around: Neighbourhood, atlas: Atlas) -> Iterator[Text]:
+    def names(ids: Iterable[str]) -> list[str]:
+        return [one_line(atlas.names[each]) for each in ids]
+
+    reach = "no asset depends on it indirectly"
+    if around.indirect:
+        further = listing(names(around.indirect), most=_NAMES)
+        reach = f"{len(around.indirect):,} more through its dependents: {further}"
+    yield tones.text(("Reach   ", tones.HEADING), reach)
+    if not around.cycles:
+        yield tones.text(("Cycles  ", tones.HEADING), "none")
+    for cycle in around.cycles[:_CYCLES]:
+        yield tones.text(("Cycle   ", tones.HEADING), " → ".join(names((*cycle, cycle[0]))))
+    if len(around.cycles) > _CYCLES:
+        yield tones.text((f"        and {count(len(around.cycles) - _CYCLES, 'longer cycle')}", tones.MUTED))
+    if around.mentions:
+        files = list(dict.fromkeys(one_line(mention.file) for mention in around.mentions))
+        yield tones.text(
+            ("Also in ", tones.HEADING), f"{listing(files, most=_QUOTES)} (mentions, which do not count)"
+        )
