@@ -32,7 +32,7 @@ def run_study(study: Study, material: object, rules: Rules, progress: Progress |
     """Assess a study. An `InputError` names the key at fault; the caller knows the file."""
     progress = progress or (lambda done, total: None)
     bands = OwnBands(study)
-    subject = _subject(study, material, rules)
+    subject = checked_subject(study, material, rules)
     study = subject.study
     subject.prepare(progress)
     results = _results(subject, bands, progress)
@@ -76,7 +76,7 @@ def run_study(study: Study, material: object, rules: Rules, progress: Progress |
     )
 
 
-def _subject(study: Study, material: object, rules: Rules) -> Subject:
+def checked_subject(study: Study, material: object, rules: Rules) -> Subject:
     """The study's subject. The metric is fixed first, so that no result can steer the choice of it."""
     if study.subject not in subject_names():
         cause = f"{study.subject!r:.60} is not a subject" if study.subject else "the study has no subject"

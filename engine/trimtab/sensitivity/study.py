@@ -83,6 +83,10 @@ class Decision(_Declared, frozen=True):
     owner: str = ""
     date: str = ""
 
+    def __str__(self) -> str:
+        about = ", ".join(filter(None, (self.owner, self.date)))
+        return f"{self.text} ({about})" if about else self.text
+
 
 class Study(_Declared, frozen=True):
     """What to move and what to measure. Paths are counted from the study's project folder."""

@@ -1,0 +1,180 @@
+"""Find what a conclusion hangs on."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from trimtab.decoding import convert, parse_toml, read_bytes
+from trimtab.errors import InputError
+from trimtab.project.perturbation import NEVER, home_of
+from trimtab.project.rules import Location, Rules, RulesArgument, rules_for
+from trimtab.project.study_sources import Sources
+from trimtab.rules.schema.studies import Measure
+from trimtab.sensitivity.figures import brief
+from trimtab.sensitivity.history import SavedRun, saved_run, updates
+from trimtab.sensitivity.results import Assessment, ScenarioResult, Table
+from trimtab.sensitivity.runner import run_study, subject_names
+from trimtab.sensitivity.study import Study
+from trimtab.tables.options import TableOptions
+from trimtab.wording import suggestion
+from trimtab.workspace.kinds import FOLDER, slug
+from trimtab.workspace.store import Store
+from trimtab.workspace.studies import RUNS, STUDIES
+
+__all__ = ["Assessment", "ScenarioResult", "Study", "Table", "assess", "brief", "meets_verdict"]
+
+RANKING, TRIALS = "ranking", "meta-analysis"
+# A study that does not name its subject shows it by one of these keys.
+_TELLING_KEYS = {"board": RANKING, "trials": TRIALS, "change": "change"}
+
+
+def assess(
+    study: Location | Mapping[str, Any] | Study,
+    *,
+    function: Callable[..., float] | None = None,
+    subject: str | None = None,
+    subgroups: Iterable[str] = (),
+    outliers: Iterable[str] = (),
+    measure: Measure | None = None,
+    top: int | None = None,
+    options: TableOptions | None = None,
+    save: bool = False,
+    rules: RulesArgument = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Assessment:
+    """Run a sensitivity study: a study file, a board, a table of trials, or a study file's keys as a mapping.
+
+    `function` takes the place of a conclusion's formula, and is called with the inputs as keywords.
+    The other options are the flags of `trimtab assess`, and the result has its JSON fields as attributes.
+    """
+    path = None if isinstance(study, Mapping | Study) else Path(study)
+    home = home_of(path) if path else Path()
+    in_force = rules_for(home, rules)
+    root = home if home.is_dir() else home.parent
+    sources = Sources(root, path.parent if path else root, in_force, options or TableOptions())
+    flags = {"subgroups": list(subgroups), "outliers": list(outliers), "measure": measure, "top": top}
+    try:
+        if subject is not None and subject not in subject_names():
+            raise InputError(
+                f"{subject} is not a subject", place="--subject", remedy=suggestion(subject, subject_names())
+            )
+        declared, material = _declared(study, subject, sources)
+        declared = _with_flags(declared, flags)
+        if function is not None and declared.subject != "conclusion":
+            raise InputError("only a conclusion takes a function", place="subject", remedy="Leave it out.")
+        result = run_study(declared, function or material or sources.material(declared), in_force, progress)
+    except InputError as error:
+        error.file = error.file or str(path or "")
+        raise
+    result = replace(result, notes=(*sources.notes, *result.notes))
+    if path is None or not path.exists():
+        if save:
+            raise InputError("only the run of a file can be saved", remedy="Write the study to a file first.")
+        return result
+    return _beside_last_run(result, Store(root, in_force), _run_name(path), save)
+
+
+def _declared(
+    study: Location | Mapping[str, Any] | Study, subject: str | None, sources: Sources
+) -> tuple[Study, object]:
+    """The study, and for a bare table what it holds."""
+    if isinstance(study, Study):
+        return with_subject(study, subject), None
+    if isinstance(study, Mapping):
+        return with_subject(convert(_plain(study), Study, ""), subject), None
+    path = Path(study)
+    if path.suffix.lower() == ".toml" and (found := _study_file(path, sources.rules)) is not None:
+        return with_subject(found, subject), None
+    if subject not in (None, RANKING, TRIALS):
+        remedy = "Give a study file, or leave out --subject."
+        raise InputError(f"a table cannot be studied as a {subject}", place="--subject", remedy=remedy)
+    if subject is None and not path.is_dir() and path.suffix != ".toml":
+        from trimtab.project.tabular import table_kind
+
+        subject = (
+            TRIALS if table_kind(path, options=sources.options, rules=sources.rules) == "trials" else None
+        )
+    if subject == TRIALS:
+        return Study(TRIALS), sources.read_trials(path)
+    return Study(RANKING), sources.read_board(path)
+
+
+def _plain(study: Mapping[str, Any]) -> object:
+    def plainer(value: Any) -> object:
+        if hasattr(value, "tolist"):
+            return value.tolist()
+        if isinstance(value, Mapping | Path):
+            return str(value) if isinstance(value, Path) else dict(value)
+        raise InputError(f"{value!r:.60} cannot be part of a study", remedy="Pass a callable as function=.")
+
+    return msgspec.to_builtins(dict(study), enc_hook=plainer)
+
+
+def _study_file(path: Path, rules: Rules) -> Study | None:
+    """None for a stored board. A loose file need not state its format."""
+    data = read_bytes(path, most=rules.workspace.max_file_bytes)
+    table = parse_toml(data, path)
+    if "subject" not in table and {"criteria", "gaps"} & table.keys():
+        return None
+    return STUDIES.decode(data, str(path)) if "format" in table else convert(table, Study, path)
+
+
+def with_subject(study: Study, subject: str | None = None) -> Study:
+    if subject and study.subject and subject != study.subject:
+        cause = f"it is a study of a {study.subject}, not of a {subject}"
+        raise InputError(cause, place="subject", remedy="Leave out --subject.")
+    shown = (name for key, name in _TELLING_KEYS.items() if getattr(study, key))
+    return replace(study, subject=study.subject or subject or next(shown, "conclusion"))
+
+
+def _with_flags(study: Study, flags: Mapping[str, object]) -> Study:
+    given = {key: value for key, value in flags.items() if value not in (None, [])}
+    checked = convert(given, Study, "")
+    for key in given:
+        if study.subject != (wanted := RANKING if key == "top" else TRIALS):
+            cause = f"it is for a {wanted}, and this is a {study.subject}"
+            raise InputError(cause, place=f"--{key.removesuffix('s')}", remedy="Leave it out.")
+    return replace(study, **{key: getattr(checked, key) for key in given})
+
+
+def _run_name(path: Path) -> str:
+    """A stored study's own name. Any other file keeps its suffix, so that the two never share a run."""
+    path = path.resolve()
+    stored = path.suffix == ".toml" and path.parent.parts[-2:] == (FOLDER, STUDIES.folder)
+    return (stored and STUDIES.name(f"{FOLDER}/{STUDIES.folder}/{path.name}")) or f"{slug(path.name)}.file"
+
+
+def _beside_last_run(result: Assessment, store: Store, name: str, save: bool) -> Assessment:
+    try:
+        last = store.load(RUNS, name)
+    except InputError as error:
+        if save:
+            raise
+        return replace(result, notes=(*result.notes, f"The last run is left aside. {error}"))
+    result = since(result, last)
+    if save:
+        store.update(RUNS, name, lambda _: saved_run(result))
+        return replace(result, notes=(*result.notes, f"Saved this run as {RUNS.path(name)}."))
+    return result
+
+
+def since(result: Assessment, last: SavedRun | None) -> Assessment:
+    """The result with what differs from the last saved run, if there is one."""
+    if last is None:
+        return result
+    differences = tuple(updates(last, saved_run(result)))
+    same = () if differences else ("Nothing differs from the last saved run.",)
+    return replace(result, evidence_updates=differences, findings=(*result.findings, *same))
+
+
+def meets_verdict(result: Assessment, verdict: str) -> bool:
+    """Whether the result has this verdict or a worse one. Nothing meets `never`."""
+    if verdict == NEVER:
+        return False
+    if verdict not in result.verdicts:
+        remedy = suggestion(verdict, [*result.verdicts, NEVER])
+        raise InputError(f"{verdict} is not a verdict", place="--fail-on", remedy=remedy)
+    return result.verdicts.index(result.stability_verdict) >= result.verdicts.index(verdict)

@@ -1,0 +1,49 @@
+"""`trimtab compare`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from trimtab.project.comparing import compare
+from trimtab.project.perturbation import phrases
+from trimtab.project.tabular import TableOptions
+from trimtab.wording import count
+from trimtab_tui.cli.options import shared_options
+from trimtab_tui.cli.output import emit, table, wrapped
+from trimtab_tui.cli.table_options import table_options
+
+if TYPE_CHECKING:
+    from trimtab.sensitivity.agreement import RankingComparison
+
+
+@click.command("compare")
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="FILE FILE...")
+@click.option("--top", type=click.IntRange(min=1), metavar="K", help="How many gaps you will pick.")
+@table_options
+@shared_options
+def compare_command(
+    files: tuple[Path, ...], top: int | None, options: TableOptions, as_json: bool, rules: Path | None
+) -> None:
+    """Compare rankings, or the boards that give them.
+
+    Each FILE is a list of gaps from best to worst, a table with a rank column, a table of scores or
+    a stored board. You get τ and ρ for each two, the gaps that moved far, and what all agree on.
+
+    \b
+    Examples:
+      trimtab compare ana.csv bo.csv chen.csv
+      trimtab compare last-quarter.md .trimtab/boards/main.toml --top 5
+    """
+    emit(compare(*files, top=top, options=options, rules=rules), as_json, _as_text)
+
+
+def _as_text(result: "RankingComparison") -> Iterator[str]:
+    yield wrapped(result.summary)
+    for each in result.comparisons:
+        tau, rho = phrases.correlation(each.kendall_tau), phrases.correlation(each.spearman_rho)
+        yield ""
+        yield f"{each.a} against {each.b}: τ {tau}, ρ {rho}, {count(len(each.large_moves), 'large move')}"
+        moves = [(result.titles[move.id], str(move.from_), "→", str(move.to)) for move in each.large_moves]
+        yield from table(moves, "<><>", "  ")
