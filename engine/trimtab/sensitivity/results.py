@@ -161,6 +161,8 @@ class Assessment(Struct, frozen=True, kw_only=True):
     stability_verdict: str
     verdict_label: str
     verdict_reason: str
+    verdict_rules: tuple[str, ...]
+    """The keys of the rules behind the verdict."""
     verdicts: tuple[str, ...]
     """The verdicts that this study could have had, best first."""
     fragility_index: float

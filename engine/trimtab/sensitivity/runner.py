@@ -57,6 +57,7 @@ def run_study(study: Study, material: object, rules: Rules, progress: Progress |
         stability_verdict=verdict.name,
         verdict_label=study.labels.get(verdict.name, verdict.label),
         verdict_reason=verdict.reason,
+        verdict_rules=tuple(rule.key for rule in verdict.rules),
         verdicts=verdict.scale,
         fragility_index=index,
         fragility_reason=reason,
@@ -140,11 +141,8 @@ def _counted_verdict(results: Sequence[ScenarioResult], alone: int, axes: int, r
         reason = f"none of {count(sum(not r.error for r in results), 'scenario')} changes the conclusion"
         return Verdict(unchanged.verdict, unchanged.label, reason, scale, unchanged.robustness)
     band = rules.band("studies.verdicts", Fraction(alone, axes))
-    reason = (
-        f"some scenario changes the conclusion, and {alone} of {count(axes, 'axis', 'axes')} can alone; "
-        + "; ".join(map(str, band.rules))
-    )
-    return Verdict(band.name, band.label, reason, scale, bands[band.name].robustness)
+    reason = f"some scenario changes the conclusion, and {alone} of {count(axes, 'axis', 'axes')} can alone"
+    return Verdict(band.name, band.label, reason, scale, bands[band.name].robustness, band.rules)
 
 
 def _failures(results: Sequence[ScenarioResult]) -> Iterator[str]:

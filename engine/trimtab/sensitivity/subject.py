@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 from msgspec import Struct
 
 from trimtab.errors import InputError
-from trimtab.rules import Rules
+from trimtab.rules import Rule, Rules
 from trimtab.sensitivity.results import Charts, Driver, ScenarioResult, SensitivityReport, Table
 from trimtab.sensitivity.study import Study, Value
 
@@ -45,6 +45,7 @@ class Verdict(NamedTuple):
     reason: str
     scale: tuple[str, ...]
     robustness: str = ""
+    rules: tuple[Rule, ...] = ()
 
 
 class Run(Struct, frozen=True):

@@ -172,8 +172,7 @@ class RankingStudy(Subject):
         reason = (
             f"the smallest τ of {len(self._weighed)} weight scenarios is {phrases.correlation(least.value)}"
         )
-        reason = "; ".join([reason, *map(str, band.rules)])
-        return Verdict(band.name, own or band.label, reason, tuple(reversed(self.rules.verdicts)))
+        return Verdict(band.name, own or band.label, reason, tuple(reversed(self.rules.verdicts)), rules=band.rules)
 
     def _given_ranking(self) -> Comparison | None:
         """The board against the ranking that the study brings along, over the gaps that it names."""
