@@ -50,7 +50,9 @@ def _sources(study: Study, state: State) -> Sources:
         board = state.board
     elif study.board in state.names(BOARDS):
         board = state.require(BOARDS, BOARDS.path(study.board))
-    return Sources(state.root, state.root / FOLDER / STUDIES.folder, state.rules, board=board, stack=state.stack)
+    return Sources(
+        state.root, state.root / FOLDER / STUDIES.folder, state.rules, board=board, stack=state.stack
+    )
 
 
 def needs_stack(study: Study) -> bool:

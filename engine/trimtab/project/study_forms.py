@@ -26,7 +26,9 @@ _BETWEEN_VALUES = re.compile(r"\s*;\s*|\s*,\s+|\s+or\s+")
 def _number(text: str, field: str) -> float:
     number = parse_number(text)
     if number is None:
-        raise InputError(f"{text} is not a number" if text else "it needs a number", place=field, remedy="Type one.")
+        raise InputError(
+            f"{text} is not a number" if text else "it needs a number", place=field, remedy="Type one."
+        )
     return number
 
 
@@ -165,7 +167,10 @@ def stated_study(before: Study, texts: Texts) -> Study:
         metric=before.metric or "difference",
         holds_when=texts["holds_when"] if measured else "",
         baseline=(
-            {**{k: v for k, v in rest.items() if k != HOLDS}, "output": _number(texts["baseline"], "baseline")}
+            {
+                **{k: v for k, v in rest.items() if k != HOLDS},
+                "output": _number(texts["baseline"], "baseline"),
+            }
             if measured
             else {HOLDS: True, **rest}
         ),
@@ -219,7 +224,10 @@ def trials_study(before: Study, texts: Texts, rules: Rules) -> Study:
     """A choice that is the rules' own is not stored, so that it goes on following them."""
     if not texts["trials"]:
         raise InputError("it needs a table of trials", place="trials", remedy="Type its path.")
-    usual = {"measure": before.measure or rules.studies.meta.measure, "estimator": before.estimator or rules.studies.meta.estimator}
+    usual = {
+        "measure": before.measure or rules.studies.meta.measure,
+        "estimator": before.estimator or rules.studies.meta.estimator,
+    }
     chosen = convert({key: texts[key] for key in usual if texts[key] != usual[key]}, Study, "")
     return replace(
         before,
@@ -235,7 +243,9 @@ def trials_study(before: Study, texts: Texts, rules: Rules) -> Study:
 def change_study(before: Study, texts: Texts) -> Study:
     asset = texts["asset"]
     if not asset and not texts["dependents"]:
-        raise InputError("it changes nothing yet", place="asset", remedy="Name an asset, or count its dependents.")
+        raise InputError(
+            "it changes nothing yet", place="asset", remedy="Name an asset, or count its dependents."
+        )
     known = before.change or ProposedChange("")
     change = replace(
         known,

@@ -81,11 +81,15 @@ def holds_map(chart: HoldsMap, width: int) -> Iterator[Text]:
     name, numbers = widest([chart.y_axis], width // 4), widest(ticks, width)
     margin = name + numbers + 3
     across, up = Scale(chart.x, width - margin - 1), Scale(chart.y, len(chart.y))
-    here = min(range(len(chart.y)), key=lambda row: abs(up.column(chart.y[row]) - up.column(chart.baseline[1])))
+    here = min(
+        range(len(chart.y)), key=lambda row: abs(up.column(chart.y[row]) - up.column(chart.baseline[1]))
+    )
     yield _lead(chart.sentence)
     for row in reversed(range(len(chart.y))):
         marks = chart.cells[row]
-        cells = [_MAP_MARKS[marks[round(at / (across.width - 1) * (len(marks) - 1))]] for at in range(across.width)]
+        cells = [
+            _MAP_MARKS[marks[round(at / (across.width - 1) * (len(marks) - 1))]] for at in range(across.width)
+        ]
         if row == here:
             cells[across.column(chart.baseline[0])] = ("●", STRONG)
         label = chart.y_axis if row == len(chart.y) // 2 else ""
@@ -159,4 +163,6 @@ def _share(share: float) -> Text:
         return tones.text((f"{'·':>{_SHARE_WIDTH}}", MUTED))
     # The root spreads the small shares, which most are, over the shades.
     shade = _SHADES[min(len(_SHADES) - 1, int(share**0.5 * len(_SHADES)))]
-    return tones.text((f"{shade:>{max(1, _SHARE_WIDTH - max(2, len(str(percent))))}}", ACCENT), f"{percent:>2}")
+    return tones.text(
+        (f"{shade:>{max(1, _SHARE_WIDTH - max(2, len(str(percent))))}}", ACCENT), f"{percent:>2}"
+    )

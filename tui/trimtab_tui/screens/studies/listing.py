@@ -20,7 +20,11 @@ _FRAGILITY_FROM = 100
 
 
 def row(
-    names: Sequence[str], state: State, outcomes: Mapping[str, Assessment | TrimtabError], index: int, width: int
+    names: Sequence[str],
+    state: State,
+    outcomes: Mapping[str, Assessment | TrimtabError],
+    index: int,
+    width: int,
 ) -> Text:
     name = names[index]
     study, outcome, saved = state.get(STUDIES, name), outcomes.get(name), state.get(RUNS, name)
@@ -32,7 +36,9 @@ def row(
         status = tones.text(("✗ cannot run" if study else "✗ damaged", tones.BAD))
     title = tones.cell((study and study.title) or name, min(width - _SUBJECT - _STATUS - 1, _TITLE))
     subject = tones.cell(with_subject(study).subject if study else "", _SUBJECT, tones.MUTED)
-    return tones.text(title, " ", subject, tones.cell(status, _STATUS), (f"  {fragility}" * bool(fragility), tones.MUTED))
+    return tones.text(
+        title, " ", subject, tones.cell(status, _STATUS), (f"  {fragility}" * bool(fragility), tones.MUTED)
+    )
 
 
 def invitation(key: str) -> list[str | Text]:
@@ -43,5 +49,7 @@ def invitation(key: str) -> list[str | Text]:
         "ranking, the inputs of a formula, your stated assumptions, one trial among several, or the "
         "dependents of a change.",
         "",
-        tones.text("Press ", (key, tones.KEY), " to make one in a form. To test this board, go on with Enter twice."),
+        tones.text(
+            "Press ", (key, tones.KEY), " to make one in a form. To test this board, go on with Enter twice."
+        ),
     ]

@@ -69,7 +69,9 @@ def _stacked(drawings: Sequence[Drawing], width: int) -> Iterator[Text]:
 
 
 def tabs(names: Iterable[str], current: str) -> Text:
-    marked = ((f"[{name}]", tones.HEADING) if name == current else (f" {name} ", tones.MUTED) for name in names)
+    marked = (
+        (f"[{name}]", tones.HEADING) if name == current else (f" {name} ", tones.MUTED) for name in names
+    )
     return line(*(part for each in marked for part in (each, " ")))
 
 
@@ -106,7 +108,9 @@ def _table(table: Table, width: int) -> Iterator[Text]:
     yield drawn(table.header, tones.MUTED)
     yield from map(drawn, rows)
     if len(table.rows) > len(rows):
-        yield tones.text((f"and {len(table.rows) - len(rows):,} more; trimtab assess --all lists them", tones.MUTED))
+        yield tones.text(
+            (f"and {len(table.rows) - len(rows):,} more; trimtab assess --all lists them", tones.MUTED)
+        )
 
 
 def scenario_header(width: int) -> list[Text]:
@@ -123,4 +127,6 @@ def scenario_row(scenario: ScenarioResult, width: int) -> Text:
 
 
 def _columns(mark: str | Text, name: str, output: str, words: str, width: int) -> Text:
-    return tones.text(mark, " ", tones.cell(name, width * 3 // 5 - 2), tones.cell(output, 10, right=True), "  ", words)
+    return tones.text(
+        mark, " ", tones.cell(name, width * 3 // 5 - 2), tones.cell(output, 10, right=True), "  ", words
+    )

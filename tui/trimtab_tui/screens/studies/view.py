@@ -68,7 +68,9 @@ class StudiesView(View):
     def show(self, state: State) -> None:
         self._names = state.names(STUDIES)
         if self._name_shown not in self._names:
-            self._name_shown = self._names[min(self._list.cursor, len(self._names) - 1)] if self._names else ""
+            self._name_shown = (
+                self._names[min(self._list.cursor, len(self._names) - 1)] if self._names else ""
+            )
         outcome = self._outcome(state) if self._names else None
         outcomes = {name: run[1] for name, run in self._runs.items() if run[0] == self._inputs(name, state)}
         self._list.show(
@@ -80,7 +82,12 @@ class StudiesView(View):
         if isinstance(outcome, Assessment):
             self._result = studies.since(outcome, state.get(RUNS, self._name_shown))
             damage = state.damaged(RUNS).get(self._name_shown)
-            self._headline.write([*panels.headline(self._result), *([(tones.text((f"! {damage}", tones.WARN)))] if damage else [])])
+            self._headline.write(
+                [
+                    *panels.headline(self._result),
+                    *([(tones.text((f"! {damage}", tones.WARN)))] if damage else []),
+                ]
+            )
         else:
             self._result = None
             self._headline.write(self._instead(outcome))
@@ -144,8 +151,14 @@ class StudiesView(View):
         if drawing:
             self._panel.write(drawing, keep_place=not from_top)
         else:
-            found = (each for each in result.scenario_results if matches(self._query, each.scenario_id, each.evidence))
-            listed = self._listed = sorted(found, key=lambda each: (not each.conclusion_changed, not each.error))
+            found = (
+                each
+                for each in result.scenario_results
+                if matches(self._query, each.scenario_id, each.evidence)
+            )
+            listed = self._listed = sorted(
+                found, key=lambda each: (not each.conclusion_changed, not each.error)
+            )
             self._scenarios.show(
                 len(listed),
                 lambda at, width: panels.scenario_row(listed[at], width),
@@ -252,7 +265,9 @@ class StudiesView(View):
         name = self._name_shown
 
         def decided(values: Values) -> Study:
-            return studies.with_decision(self.state.get(STUDIES, name), values["text"], values["owner"], self.state)
+            return studies.with_decision(
+                self.state.get(STUDIES, name), values["text"], values["owner"], self.state
+            )
 
         form = Form("Record a decision", [Field("text", "Decision"), Field("owner", "Owner")], decided)
         self.ask(form, lambda study: self.edit("record a decision", STUDIES.put(name, study)))

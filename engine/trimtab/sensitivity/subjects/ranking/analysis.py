@@ -172,7 +172,9 @@ class RankingStudy(Subject):
         reason = (
             f"the smallest τ of {len(self._weighed)} weight scenarios is {phrases.correlation(least.value)}"
         )
-        return Verdict(band.name, own or band.label, reason, tuple(reversed(self.rules.verdicts)), rules=band.rules)
+        return Verdict(
+            band.name, own or band.label, reason, tuple(reversed(self.rules.verdicts)), rules=band.rules
+        )
 
     def _given_ranking(self) -> Comparison | None:
         """The board against the ranking that the study brings along, over the gaps that it names."""
