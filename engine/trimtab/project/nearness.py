@@ -7,6 +7,6 @@ from trimtab.sensitivity.subjects.change import Change, Counts
 
 
 def gate_nearness(score: Score, rules: Rules, *, possible: int = 0) -> str:
-    """One line, such as `One dependent fewer makes it document.` `possible` counts the possible dependents."""
+    """One line, such as `One dependent fewer makes it document.` `possible` counts possible dependents."""
     change = ProposedChange(score.magnitude, direction=score.direction or "", source=score.source)
     return Change(Study(change=change), Counts(score.dependents, possible), rules).nearness()

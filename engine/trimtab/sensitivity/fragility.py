@@ -29,5 +29,6 @@ def _numeric(axis: str, sweep: Sweep) -> Iterator[tuple[float, str]]:
         if distance and not sweep.differs:
             # The range ends exactly where the conclusion last holds, which must not read as a change.
             index = min(index, math.nextafter(0.5, 0))
-        reason = f"{axis} is moved by {brief(reach)}, and a move of {brief(distance)} turns the conclusion"
-        yield index, f"{brief(reach)} ÷ ({brief(reach)} + {brief(distance)}), as {reason}"
+        tried, needed = brief(reach), brief(distance)
+        reason = f"for {axis} a move of {tried} is tried, and it takes {needed} to turn the conclusion"
+        yield index, f"{tried} ÷ ({tried} + {needed}), as {reason}"

@@ -43,7 +43,7 @@ def _differ(before: float, now: float) -> bool:
 def updates(before: SavedRun, now: SavedRun) -> Iterator[str]:
     """A sentence for each difference, the weightiest first."""
     if before.conclusion != now.conclusion:
-        yield f"The conclusion was that {before.conclusion}; now it is that {now.conclusion}."
+        yield f"The conclusion was: {before.conclusion}. Now: {now.conclusion}."
     elif before.holds != now.holds:
         yield f"The conclusion {'now holds' if now.holds else 'no longer holds'}."
     if before.verdict != now.verdict:

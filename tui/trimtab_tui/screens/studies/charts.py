@@ -78,7 +78,7 @@ def _bar(bar: Bar, baseline: float, thresholds: list[float], scale: Scale) -> Te
 
 def holds_map(chart: HoldsMap, width: int) -> Iterator[Text]:
     ticks = [brief(value) for value in chart.y]
-    name, numbers = widest([chart.y_axis], width // 4), widest(ticks, width)
+    name, numbers = widest([f"{chart.y_axis} ↑"], width // 4), widest(ticks, width)
     margin = name + numbers + 3
     across, up = Scale(chart.x, width - margin - 1), Scale(chart.y, len(chart.y))
     here = min(
@@ -92,7 +92,7 @@ def holds_map(chart: HoldsMap, width: int) -> Iterator[Text]:
         ]
         if row == here:
             cells[across.column(chart.baseline[0])] = ("●", STRONG)
-        label = chart.y_axis if row == len(chart.y) // 2 else ""
+        label = f"{chart.y_axis} ↑" if row == len(chart.y) // 2 else ""
         tick = ticks[row] if row % 2 == 0 or row == len(chart.y) - 1 else ""
         yield line(cell(label, name), cell(tick, numbers + 1, MUTED, right=True), (" │", MUTED), *cells)
     axis = Strokes(across)

@@ -104,7 +104,8 @@ class StudyForms:
             return texts.inputs_of(values, rules, study.baseline)
 
         def second_page(first: Values) -> None:
-            hint = f"75 to 140, or values like 900, 1200, or {texts.FIXED}. Empty is ±{figure(100 * rules.studies.step)}%."
+            step = figure(100 * rules.studies.step)
+            hint = f"75 to 140, or values like 900, 1200, or {texts.FIXED}. Empty is ±{step}%."
             names, rows = inputs(first), []
             for name in names:
                 value = spelled(study.baseline[name]) if name in study.baseline else ""
@@ -206,7 +207,8 @@ class StudyForms:
 
         def people_hint(values: Values) -> str:
             names = criteria(values)
-            return f"Optional: points for {listing(names, most=6)}, as in Ana: {' '.join('1' * len(names))}; Bo: …"
+            example = " ".join("1" * len(names))
+            return f"Optional: points for {listing(names, most=6)}, as in Ana: {example}; Bo: …"
 
         fields = [
             _title(study),
@@ -268,7 +270,7 @@ class StudyForms:
                 "trials",
                 "Table",
                 study.trials,
-                "Its path from this folder. It has a name column, and yi and vi, or tpos, tneg, cpos and cneg.",
+                "Its path. It has names, with yi and vi or with tpos, tneg, cpos and cneg.",
             ),
             Field(
                 "measure",

@@ -106,8 +106,9 @@ def summary(subject: Subject, run: Run, holds: bool) -> str:
         verb = "changes that alone" if len(run.alone) == 1 else "each change that alone"
         return f"{start}, but {listing(run.alone, most=3)} {verb}."
     if groups := _groups(run):
-        more = f", as {'does' if len(groups) == 2 else 'do'} {count(len(groups) - 1, 'other combination')}"
-        return f"{start}. Nothing changes that alone, but {listing(groups[0])} together do{more * (len(groups) > 1)}."
+        others = count(len(groups) - 1, "other combination")
+        more = f", as {'does' if len(groups) == 2 else 'do'} {others}" if groups[1:] else ""
+        return f"{start}. Nothing changes that alone, but {listing(groups[0])} together do{more}."
     return f"{start}, and none of {count(sum(not r.error for r in run.results), 'scenario')} changes that."
 
 
@@ -115,7 +116,7 @@ def findings(run: Run, found: ConclusionReport) -> Iterator[str]:
     if groups := _groups(run):
         named = listing([" with ".join(group) for group in groups], most=6)
         yield f"These change the conclusion only together: {named}."
-    yield f"Overall the conclusion is {found.robustness_label}."
+    yield f"Overall robustness: {found.robustness_label}."
 
 
 def tables(subject: Subject, run: Run, found: ConclusionReport) -> list[Table]:

@@ -150,13 +150,13 @@ class ComputedConclusion(Subject):
     def _unmoved(self) -> Iterator[str]:
         for axis, swept in self._sweeps.items():
             if swept.low == swept.high:
-                yield f"{axis} never left {brief(swept.baseline)}, so it is untested. Give it a low and a high."
+                yield f"{axis} never left {brief(swept.baseline)}, so it is untested. Give it bounds."
         if fixed := [name for name in self.study.baseline if name not in self.axes]:
             yield f"Taken as certain, since no axis is declared: {listing(fixed, most=8)}."
 
 
 def _variance_findings(sobol: dict[str, SobolIndex] | None) -> Iterator[str]:
-    if sobol and any(index.total for index in sobol.values()):
+    if sobol and len(sobol) > 1 and any(index.total for index in sobol.values()):
         name, index = max(sobol.items(), key=lambda item: item[1].total)
         yield f"Knowing {name} better would help most: its total Sobol index is {index.total:.2f}."
 

@@ -27,7 +27,7 @@ from trimtab.sensitivity.subjects.meta_analysis.subgroups import chi_square_p, s
 from trimtab.sensitivity.subjects.meta_analysis.trials import Trial, effects_of, uses_counts
 from trimtab.wording import listing, suggestion
 
-_LEFT_OUT = "the number of studies left out"
+_LEFT_OUT = "studies left out"
 
 
 class MetaAnalysis(Subject):

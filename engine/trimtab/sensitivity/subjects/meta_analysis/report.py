@@ -56,7 +56,8 @@ def summary(found: MetaReport, run: Run, kinds: Mapping[str, str]) -> str:
 
 def forest_sentence(found: MetaReport) -> str:
     estimates = [rest.estimate for rest in found.leave_one_out.values()]
-    return f"Without any one study, the pooled effect lies between {brief(min(estimates))} and {brief(max(estimates))}."
+    low, high = brief(min(estimates)), brief(max(estimates))
+    return f"Without any one study, the pooled effect lies between {low} and {high}."
 
 
 def findings(found: MetaReport) -> Iterator[str]:
@@ -88,7 +89,7 @@ def uncertainties(found: MetaReport) -> Iterator[str]:
     if found.pooled.tau2:
         side = ", on either side of zero" if low < 0 < high else ""
         yield f"The true effect in a new study may lie anywhere from {brief(low)} to {brief(high)}{side}."
-    yield f"Only these {count(found.pooled.k, 'study', 'studies')} were weighed; unpublished ones are unknown."
+    yield f"Only these {count(found.pooled.k, 'study', 'studies')} count; unpublished ones are unknown."
 
 
 def tables(found: MetaReport) -> Iterator[Table]:

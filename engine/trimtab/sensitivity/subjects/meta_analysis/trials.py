@@ -14,7 +14,7 @@ _VAST = 1e60
 
 
 class Trial(Struct, frozen=True):
-    """An `effect` with its `variance`, or `counts`: events and non-events of the treated, then of the controls."""
+    """An `effect` with its `variance`, or the `counts` tpos, tneg, cpos and cneg."""
 
     name: str
     effect: float | None = None

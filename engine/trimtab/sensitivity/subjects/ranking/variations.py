@@ -9,12 +9,13 @@ from msgspec import Struct
 from trimtab.errors import InputError
 from trimtab.ranking import phrases
 from trimtab.ranking.gates import checked_weights
-from trimtab.ranking.ranks import Ranks, ranks_of
+from trimtab.ranking.matrix import Matrix
+from trimtab.ranking.ranks import Floats, Ranks, batches, ranks_of
 from trimtab.ranking.scenarios import moved_weights
 from trimtab.sensitivity.figures import brief, tidy
 from trimtab.sensitivity.subject import Scenario
 from trimtab.sensitivity.subjects.ranking.methods import METHODS, SCALINGS, Scorer, Variant
-from trimtab.wording import suggestion
+from trimtab.wording import figure, listing, suggestion
 
 
 class Reranked(NamedTuple):
@@ -38,11 +39,20 @@ class Reversal(Struct, frozen=True):
     passed: str
 
 
+def by_weights(matrix: Matrix, weighted: Sequence[tuple[Scenario, Floats]]) -> Iterator[Reranked]:
+    before = dict(zip(matrix.criteria, map(phrases.weight, matrix.weights.tolist()), strict=True))
+    for scenario, weights in weighted:
+        moves = [
+            f"{name} {before[name]} → {phrases.weight(float(to))}" for name, to in scenario.values.items()
+        ]
+        yield Reranked(scenario, "weight", "", listing(moves), matrix.ranks(weights))
+
+
 def without_criteria(scorer: Scorer) -> Iterator[Reranked]:
     matrix = scorer.matrix
     for column, name in enumerate(matrix.criteria):
         axis, ranks = f"without criterion {name}", matrix.ranks(moved_weights(matrix.weights, column, 0.0))
-        yield Reranked(Scenario(axis, {axis: True}), "analysis", f"without {name}", f"without {name}", ranks)
+        yield Reranked(Scenario(axis, {axis: True}), "analysis", f"dropping {name}", f"without {name}", ranks)
 
 
 def _without(scorer: Scorer, variant: Variant, gap: int) -> Ranks:
@@ -62,7 +72,12 @@ def without_gaps(scorer: Scorer, gaps: Sequence[int]) -> Iterator[Reranked]:
             f"without {phrases.quoted(scorer.matrix.names[gap])}",
         )
         yield Reranked(
-            Scenario(axis, {axis: True}), "analysis", words, words, _without(scorer, scorer.own, gap), gap
+            Scenario(axis, {axis: True}),
+            "analysis",
+            words.replace("without", "dropping", 1),
+            words,
+            _without(scorer, scorer.own, gap),
+            gap,
         )
 
 
@@ -81,35 +96,29 @@ def reversals(scorer: Scorer, variants: Sequence[Variant], gaps: Sequence[int]) 
                 yield Reversal(variant.name, ids[gap], *(ids[at + (at >= gap)] for at in pair))
 
 
-def single_scores(scorer: Scorer, gaps: Sequence[int]) -> Iterator[Reranked]:
-    matrix = scorer.matrix
+def _steps(scorer: Scorer, gaps: Sequence[int]) -> Iterator[tuple[int, int, float]]:
+    """Each cell with the score a step up, and a step down, as far as its scale allows."""
     for gap in gaps:
-        for at, column in enumerate(scorer.columns):
-            score = float(scorer.table[gap, at])
-            axis, label = (
-                f"score {matrix.ids[gap]}.{column.name}",
-                f"{column.name} of {phrases.quoted(matrix.names[gap])}",
-            )
-            for value in (
-                tidy(min(score + column.step, column.highest)),
-                tidy(max(score - column.step, column.lowest)),
-            ):
-                if 0 < abs(value - tidy(score)) <= 2 * column.step and (
-                    value > 0 or not scorer.needs_positive(at)
-                ):
-                    table = scorer.table.copy()
-                    table[gap, at] = value
-                    scenario = Scenario(f"{axis}={value:.12g}", {axis: value})
-                    words = f"{label} {brief(score)} → {brief(value)}"
-                    yield Reranked(
-                        scenario,
-                        "input",
-                        label,
-                        words,
-                        scorer.ranks(scorer.own, table[None])[0],
-                        None,
-                        (gap, at),
-                    )
+        for at, (column, score) in enumerate(zip(scorer.columns, scorer.table[gap].tolist(), strict=True)):
+            if score < column.highest and column.step:
+                yield gap, at, tidy(min(score + column.step, column.highest))
+            lower = tidy(max(score - column.step, column.lowest))
+            if lower < tidy(score) and (lower > 0 or not scorer.needs_positive(at)):
+                yield gap, at, lower
+
+
+def single_scores(scorer: Scorer, gaps: Sequence[int]) -> Iterator[Reranked]:
+    matrix, steps = scorer.matrix, list(_steps(scorer, gaps))
+    for batch in batches(len(steps), scorer.table.size):
+        tables = np.repeat(scorer.table[None], len(steps[batch]), axis=0)
+        for table, (gap, at, value) in zip(tables, steps[batch], strict=True):
+            table[gap, at] = value
+        for (gap, at, value), ranks in zip(steps[batch], scorer.ranks(scorer.own, tables), strict=True):
+            name = scorer.columns[at].name
+            axis, label = f"score {matrix.ids[gap]}.{name}", f"{name} of {phrases.quoted(matrix.names[gap])}"
+            words = f"{label} {brief(float(scorer.table[gap, at]))} → {brief(value)}"
+            scenario = Scenario(f"{axis}={figure(value)}", {axis: value})
+            yield Reranked(scenario, "input", label, words, ranks, cell=(gap, at))
 
 
 def other_variants(scorer: Scorer, vary: Sequence[str]) -> dict[Variant, str]:
