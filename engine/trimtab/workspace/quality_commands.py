@@ -19,6 +19,8 @@ _TAIL_BYTES = 2000
 class CommandRun(msgspec.Struct, frozen=True):
     """One command as it was run. `asset` is empty if it ran once for the whole stack."""
 
+    given: str
+    """As it stands in the rules."""
     command: str
     asset: str
     passed: bool
@@ -30,7 +32,7 @@ def run_commands(root: Path, assets: Iterable[str], rules: Rules) -> list[Comman
     """Run each command in the root: once for each asset if it holds `{file}`, else once."""
     files = sorted(asset for asset in assets if (root / asset).is_file())
     return [
-        _run(command.replace(_FILE, _quoted(asset)), asset, root, rules.plans.command_seconds)
+        _run(command, asset, root, rules.plans.command_seconds)
         for command in rules.plans.commands
         for asset in (files if _FILE in command else [""])
     ]
@@ -41,7 +43,8 @@ def _quoted(path: str) -> str:
     return f'"{path}"' if os.name == "nt" else shlex.quote(path)
 
 
-def _run(command: str, asset: str, root: Path, seconds: float) -> CommandRun:
+def _run(given: str, asset: str, root: Path, seconds: float) -> CommandRun:
+    command = given.replace(_FILE, _quoted(asset))
     # Output goes to a file: a pipe would stay open for as long as any child of the command lives.
     with tempfile.TemporaryFile() as output:
         process = subprocess.Popen(
@@ -56,13 +59,13 @@ def _run(command: str, asset: str, root: Path, seconds: float) -> CommandRun:
         try:
             code = process.wait(seconds)
         except subprocess.TimeoutExpired:
-            return CommandRun(command, asset, False, f"it did not end within {seconds:g} seconds")
+            return CommandRun(given, command, asset, False, f"it did not end within {seconds:g} seconds")
         finally:
             if process.poll() is None:
                 _stop(process)
         output.seek(max(0, output.seek(0, os.SEEK_END) - _TAIL_BYTES))
         last = output.read().decode(errors="replace").strip().rpartition("\n")[2]
-    return CommandRun(command, asset, code == 0, last or f"exit code {code}")
+    return CommandRun(given, command, asset, code == 0, last or f"exit code {code}")
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:

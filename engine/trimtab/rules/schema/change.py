@@ -24,6 +24,17 @@ class Gate(Band, frozen=True, kw_only=True):
     approval: bool
 
 
+class Notices(Section, frozen=True, kw_only=True):
+    successor: str
+    removal: str
+    interface: str
+
+
+class NameForm(Section, frozen=True, kw_only=True):
+    pattern: str
+    meaning: str
+
+
 class PlanRules(Section, frozen=True, kw_only=True):
     cosmetic: tuple[str, ...]
     interface_magnitude: str
@@ -36,3 +47,10 @@ class PlanRules(Section, frozen=True, kw_only=True):
     commands: tuple[str, ...]
     command_seconds: Positive
     search_limit: PositiveCount
+    notices: Notices
+    names: dict[str, NameForm]
+    reserved_names: tuple[str, ...]
+    fixed_files: tuple[str, ...]
+    changelogs: tuple[str, ...]
+    prose_endings: tuple[str, ...]
+    test_folders: tuple[str, ...]

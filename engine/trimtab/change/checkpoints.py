@@ -1,0 +1,126 @@
+"""A session's checkpoint: its steps are done, and the four coherence checks find nothing new."""
+
+from collections.abc import Collection, Iterable
+
+import msgspec
+from msgspec.structs import replace
+
+from trimtab.change.coherence import Check, Fault, faults_in, scope_of
+from trimtab.change.plans import Change, Session
+from trimtab.change.progress import Progress
+from trimtab.rules import Rules
+from trimtab.stack.model import Stack
+from trimtab.wording import count
+
+
+class Finding(msgspec.Struct, frozen=True):
+    """One of the four checks: what it looked at, and the new faults."""
+
+    check: Check
+    title: str
+    evidence: str
+    faults: tuple[str, ...]
+
+
+class Checkpoint(msgspec.Struct, frozen=True, kw_only=True):
+    session: int
+    passed: bool
+    checks: tuple[Finding, ...]
+    scope: tuple[str, ...]
+    old_faults: int
+    references_left: int | None
+    """Certain references to the assets that are going; None if none is."""
+
+    @property
+    def faults(self) -> tuple[str, ...]:
+        return tuple(fault for finding in self.checks for fault in finding.faults)
+
+
+def old_faults(stack: Stack, changes: Iterable[Change], rules: Rules) -> tuple[str, ...]:
+    """The faults at planning of all that a person's edit could break."""
+    near = _with_dependents(stack, _with_dependents(stack, {change.asset for change in changes}))
+    return tuple(sorted({fault.key({}) for fault in faults_in(stack, near, rules)}))
+
+
+def run_checkpoint(
+    number: int, session: Session, before: Progress, after: Progress, by_hand: Collection[str], rules: Rules
+) -> Checkpoint:
+    """Compare the stack before Trimtab's edits with that after them.
+
+    What people edited `by_hand` is in both, so there the faults are compared with those at planning.
+    """
+    changes = [before.changes[subject] for subject in dict.fromkeys(step.subject for step in session.steps)]
+    scope = {step.asset for step in session.steps} | {each.id for c in changes for each in c.successors}
+    for change in changes:
+        asset = before.stack.by_id.get(change.asset)
+        scope |= scope_of(before.stack, asset, rules, change.tier) if asset else set()
+    scope |= {reference.source for reference in after.stack.dangling if reference.former}
+    scope |= {r.source for change in changes if change.departs for r in before.references_left(change)}
+    suspects = _with_dependents(after.stack, by_hand)
+    predecessors, planned = before.predecessors, set(before.plan.old_faults)
+    known = {
+        key
+        for fault in faults_in(before.stack, {*scope, *predecessors.values()}, rules)
+        if (key := fault.key(predecessors)) in planned or fault.asset not in suspects
+    }
+    scope &= after.stack.by_id.keys()
+    found = faults_in(after.stack, scope, rules)
+    new = [fault for fault in found if fault.key(predecessors) not in known]
+    new += _undone(session, after, new)
+    going = [change for change in changes if change.departs]
+    return Checkpoint(
+        session=number,
+        passed=not new,
+        checks=_findings(after.stack, scope, new),
+        scope=tuple(sorted(scope)),
+        old_faults=sum(fault.key(predecessors) in known for fault in found),
+        references_left=sum(len(after.references_left(change)) for change in going) if going else None,
+    )
+
+
+def with_commands(checkpoint: Checkpoint, runs: int, faults: tuple[str, ...]) -> Checkpoint:
+    """The checkpoint once the team's own commands, which belong to the quality gates, have run."""
+    quality, *others = checkpoint.checks
+    evidence = f"{quality.evidence}, {count(runs, 'run')} of the team's commands"
+    quality = replace(quality, evidence=evidence, faults=(*quality.faults, *faults))
+    return replace(checkpoint, passed=checkpoint.passed and not faults, checks=(quality, *others))
+
+
+def _undone(session: Session, after: Progress, said: list[Fault]) -> list[Fault]:
+    """The steps that the tree does not show even with the session's edits."""
+    faults, places = [], {(fault.file, fault.line) for fault in said}
+    for step in session.steps:
+        change = after.changes[step.subject]
+        if step.action == "bridge":
+            for each in (each for each in change.successors if each.id not in after.stack.by_id):
+                faults.append(Fault("quality", each.id, each.id, 1, f"{each.name} does not load", ""))
+        elif change.departs and step.action in ("migrate", "remove"):
+            for left in after.left_in(step) if step.action == "migrate" else after.references_left(change):
+                if (left.file, left.line) not in places:
+                    places.add((left.file, left.line))
+                    message = f"still refers to {change.name}"
+                    faults.append(Fault("references", left.source, left.file, left.line, message, ""))
+    return faults
+
+
+def _findings(stack: Stack, scope: set[str], new: list[Fault]) -> tuple[Finding, ...]:
+    made = [each for asset in scope for each in stack.references_from(asset) if each.certainty == "certain"]
+    registries = {asset for asset in scope if stack.by_id[asset].kind == "registry"}
+    entries = sum(each.source in registries for each in made)
+    calls = sum(each.origin != "path" and each.source not in registries for each in made)
+    listed = f"{count(entries, 'entry', 'entries')} in {count(len(registries), 'registry', 'registries')}"
+    checks: dict[Check, tuple[str, str]] = {
+        "quality": ("Assets load", count(len(scope), "asset")),
+        "interface": ("Callers fit", count(calls, "call")),
+        "references": ("Nothing dangles", count(len(made) - entries, "reference")),
+        "registries": ("Registries hold", listed if registries else "none in scope"),
+    }
+    return tuple(
+        Finding(check, title, evidence, tuple(str(fault) for fault in new if fault.check == check))
+        for check, (title, evidence) in checks.items()
+    )
+
+
+def _with_dependents(stack: Stack, assets: Collection[str]) -> set[str]:
+    found = [stack.by_id[asset] for asset in assets if asset in stack.by_id]
+    return {each for asset in found for each in (asset.id, *asset.dependents, *asset.successors)}

@@ -1,0 +1,137 @@
+"""From what a person proposes to a scored change, with its protocol."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from trimtab.change.budget import takes_dependents
+from trimtab.change.impact import Impact, assess_impact
+from trimtab.change.naming import new_successor, refuse_fixed
+from trimtab.change.plans import Change, ChangeKind, Protocol, Successor
+from trimtab.change.scoring import changes_interface, highest, interface_magnitude, magnitude_named
+from trimtab.errors import InputError
+from trimtab.rules import Rules
+from trimtab.stack.lookup import find_asset
+from trimtab.stack.model import Asset, Stack
+from trimtab.stack.trees import Tree
+
+_SUMMARIES = {"rename": "rename to", "replace": "replace with", "split": "split into", "remove": "remove"}
+
+
+class Proposal(msgspec.Struct, frozen=True):
+    """A change in a person's words. `successors` are new names, or for `replace` an existing asset."""
+
+    kind: ChangeKind
+    asset: str
+    magnitude: str = ""
+    successors: tuple[str, ...] = ()
+    direction: str = ""
+    source: str = ""
+
+
+def assess_proposal(stack: Stack, proposal: Proposal, rules: Rules, root: Path | None = None) -> Impact:
+    """A proposal's impact. An asset that goes away changes its identity, and so at least its interface."""
+    asset = find_asset(stack, proposal.asset, root=root)
+    magnitude, summary = proposal.magnitude, ""
+    if proposal.kind != "change":
+        least = interface_magnitude(rules)
+        magnitude = highest((magnitude_named(magnitude or least, rules), least), rules)
+        summary = f"{_SUMMARIES[proposal.kind]} {', '.join(proposal.successors)}".strip()
+    direction, source = proposal.direction, proposal.source
+    return assess_impact(stack, asset, magnitude, rules, direction=direction, source=source, summary=summary)
+
+
+def resolve(
+    stack: Stack, tree: Tree | None, proposals: Sequence[Proposal], rules: Rules, root: Path | None = None
+) -> tuple[list[Change], list[str]]:
+    """The changes, with notes. Proposals that cannot be made, alone or together, are refused."""
+    if not proposals:
+        remedy = "Give --change, --rename, --replace, --split, --remove or --gap."
+        raise InputError("there is no change to plan", remedy=remedy)
+    changes, notes = [], []
+    for proposal in dict.fromkeys(proposals):
+        impact = assess_proposal(stack, proposal, rules, root)
+        asset, scored = stack.by_id[impact.asset], impact.score
+        notes += impact.notes
+        changes.append(
+            Change(
+                kind=proposal.kind,
+                asset=asset.id,
+                name=asset.name,
+                successors=_successors(stack, tree, asset, proposal, rules, root),
+                magnitude=scored.magnitude,
+                direction=scored.direction or "",
+                source=scored.source,
+                tier=asset.tier,
+                dependents=scored.dependents,
+                impact=float(scored.effective_impact),
+                arithmetic=scored.arithmetic,
+                gate=scored.gate,
+                protocol=_protocol(proposal.kind, impact, rules),
+                record=impact.record if rules.tiers[asset.tier].record else (),
+            )
+        )
+    changes = list(dict.fromkeys(changes))
+    _refuse_clashes(changes)
+    return changes, list(dict.fromkeys(notes))
+
+
+def _protocol(kind: ChangeKind, impact: Impact, rules: Rules) -> Protocol:
+    magnitude, deprecates = impact.score.magnitude, rules.tiers[impact.tier].deprecation
+    together = takes_dependents(magnitude, impact.gate, rules)
+    if kind != "change":
+        return "stepwise" if deprecates and not together else "together"
+    if not changes_interface(magnitude, rules):
+        return "alone"
+    if deprecates and rules.gates[impact.gate].stepwise:
+        return "stepwise"
+    return "together" if together else "follow"
+
+
+def _successors(
+    stack: Stack, tree: Tree | None, asset: Asset, proposal: Proposal, rules: Rules, root: Path | None
+) -> tuple[Successor, ...]:
+    kind, given = proposal.kind, proposal.successors
+    if kind == "split" and len(given) < 2:
+        remedy = f"Name two or more, as in --split {asset.name}=A,B. For one, use --rename."
+        raise InputError(f"a split of {asset.name} needs at least two successors", remedy=remedy)
+    if kind in ("rename", "replace") and len(given) != 1:
+        raise InputError(f"to {kind} {asset.name}, name one successor", remedy=f"Use --{kind} ASSET=NAME.")
+    if kind in ("change", "remove") and given:
+        raise InputError(f"to {kind} {asset.name} takes no successor", remedy="Rename or replace it instead.")
+    if kind == "change":
+        return ()
+    refuse_fixed(asset, rules, renamed=kind in ("rename", "split"))
+    if asset.successors:
+        cause = f"{asset.name} is already deprecated in favour of {stack.by_id[asset.successors[0]].name}"
+        if kind != "replace" or find_asset(stack, given[0], root=root).id not in asset.successors:
+            remedy = f"Continue that plan, or plan --replace {asset.id}={asset.successors[0]}."
+            raise InputError(cause, remedy=remedy)
+    if kind != "replace":
+        return tuple(new_successor(stack, tree, asset, name, rules) for name in given)
+    existing = find_asset(stack, given[0], root=root)
+    if existing.id == asset.id:
+        raise InputError(f"{asset.name} cannot replace itself", remedy="Name another asset.")
+    if existing.successors:
+        remedy = f"Use its successor, {existing.successors[0]}."
+        raise InputError(f"{existing.name} is deprecated itself", remedy=remedy)
+    return (Successor(name=existing.name, id=existing.id),)
+
+
+def _refuse_clashes(changes: Sequence[Change]) -> None:
+    by_asset: dict[str, Change] = {}
+    for change in changes:
+        if by_asset.setdefault(change.asset, change) is not change:
+            remedy = "Keep one change for each asset; of two edits, the one of the higher magnitude."
+            raise InputError(f"{change.name} is changed twice", remedy=remedy)
+    created: set[str] = set()
+    for change in changes:
+        for successor in change.successors:
+            if successor.id in by_asset and by_asset[successor.id].departs:
+                remedy = "Name the asset that will remain, or make two plans."
+                raise InputError(f"{successor.name} succeeds {change.name}, but goes away too", remedy=remedy)
+            if change.kind != "replace" and successor.id.casefold() in created:
+                remedy = "Give each its own name. To merge, rename one and then replace the other with it."
+                raise InputError(f"the new name {successor.name} is given twice", remedy=remedy)
+            created.add(successor.id.casefold())

@@ -1,0 +1,145 @@
+"""A successor as a copy of the old asset: every file and link, naming itself by its new name."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+
+from trimtab.change.edits import Content, Splice, spliced
+from trimtab.change.leftovers import is_changelog
+from trimtab.change.naming import as_asset
+from trimtab.change.notices import unmarking
+from trimtab.change.plans import Successor
+from trimtab.change.rewriting import Move, rewrite
+from trimtab.errors import InputError
+from trimtab.rules import Rules
+from trimtab.stack import text
+from trimtab.stack.model import Asset, Reference, Stack
+from trimtab.stack.trees import Tree, entry_at, real_path
+
+
+def content_at(tree: Tree, path: str) -> Content | None:
+    """The file or link at a path, which is not followed."""
+    entry = entry_at(tree, path)
+    try:
+        if entry is None or entry.kind not in ("file", "link"):
+            return None
+        if entry.kind == "link":
+            return Content(text.encode(tree.link(path)), link=True)
+        return Content(tree.read(path))
+    except OSError as error:
+        remedy = "Make it readable, then try again."
+        raise InputError(f"it cannot be read ({error.strerror})", file=path, remedy=remedy) from None
+
+
+def own_paths(stack: Stack, tree: Tree, asset: Asset) -> list[str]:
+    """The files and links that go with an asset. Ignored files, and another asset's, stay where they are."""
+    if asset.kind != "skill":
+        return [asset.id]
+    inside = {path for path in asset.files if path.startswith(f"{asset.folder}/")}
+    return sorted({asset.id, *inside, *_links_under(stack, tree, asset.folder)})
+
+
+def _links_under(stack: Stack, tree: Tree, folder: str) -> Iterator[str]:
+    skipped = {each.path.rstrip("/") for each in stack.skipped}
+    foreign = {asset.folder for asset in stack.assets if asset.kind == "skill"}
+    ahead = [folder]
+    while ahead:
+        here = ahead.pop()
+        for name, entry in tree.children(here).items():
+            if entry.kind == "link":
+                yield f"{here}/{name}"
+            elif entry.kind == "folder" and (path := f"{here}/{name}") not in skipped and path not in foreign:
+                ahead.append(path)
+
+
+def host_links(tree: Tree, asset: Asset) -> list[str]:
+    """The links elsewhere that lead to this asset alone, such as `.claude/skills/NAME`."""
+    found = set()
+    for way in asset.links:
+        for path in (way, posixpath.dirname(way)) if asset.kind == "skill" else (way,):
+            parent, name = posixpath.split(path)
+            real = posixpath.join(real_path(tree, parent) or "", name)
+            if (entry := entry_at(tree, real)) and entry.kind == "link":
+                found.add(real)
+    return sorted(found)
+
+
+def move_to(stack: Stack, tree: Tree, old: Asset, successor: Successor) -> Move:
+    """The move to a successor as it is, or as its copy will be."""
+    new = stack.by_id.get(successor.id)
+    if new is None:
+        return _planned(stack, tree, old, successor)
+    return Move(old, new, _with_folders(own_paths(stack, tree, new)))
+
+
+def _planned(stack: Stack, tree: Tree, old: Asset, successor: Successor) -> Move:
+    new = as_asset(old, successor)
+    twins = [new.folder + path.removeprefix(old.folder) for path in own_paths(stack, tree, old)]
+    return Move(old, new, _with_folders(twins))
+
+
+def _with_folders(paths: list[str]) -> set[str]:
+    return {"/".join(parts[:n]) for parts in (p.split("/") for p in paths) for n in range(1, len(parts) + 1)}
+
+
+def copies(
+    stack: Stack,
+    tree: Tree,
+    old: Asset,
+    successor: Successor,
+    rules: Rules,
+    asked: tuple[Reference, ...] = (),
+) -> dict[str, tuple[str, Content]]:
+    """For each of the old asset's paths, the successor's path and content. `asked` are possible references."""
+    move = _planned(stack, tree, old, successor)
+    references: dict[str, list[Reference]] = defaultdict(list)
+    own = (r for r in stack.internal if r.target == old.id and r.certainty != "possible")
+    for reference in (*own, *asked, *stack.mentions_of(old.id)):
+        references[reference.file].append(reference)
+    found = {}
+    for path in own_paths(stack, tree, old):
+        content, twin = content_at(tree, path), move.counterpart(path)
+        if content is None or twin is None:
+            continue
+        if content.link:
+            content = _relinked(content, path, twin, move)
+        elif path == old.id or (references[path] and not is_changelog(path, rules)):
+            content = _renamed(content, references[path], move, main=path == old.id)
+        found[path] = twin, content
+    return found
+
+
+def host_link_copies(tree: Tree, move: Move) -> dict[str, Content]:
+    """A link to the successor beside each of the old asset's."""
+    old, new, found = move.old, move.new, {}
+    for link in host_links(tree, old):
+        parts, target = link.split("/"), move.counterpart(real_path(tree, link) or old.id) or new.id
+        if old.kind == "skill":
+            parts[-2 if target == new.id else -1] = new.stem
+        else:
+            parts[-1] = (
+                parts[-1].replace(old.stem, new.stem, 1) if old.stem in parts[-1] else target.split("/")[-1]
+            )
+        written = posixpath.relpath(f"/{target}", "/".join(["", *parts[:-1], ""]))
+        found["/".join(parts)] = Content(text.encode(written), link=True)
+    return found
+
+
+def _renamed(content: Content, references: list[Reference], move: Move, *, main: bool) -> Content:
+    original = text.decode(content.data)
+    splices: list[Splice] = [each for r in references for each in rewrite(original, r, move) or ()]
+    if main:
+        splices += unmarking(original)
+        if name := move.old.front_matter.scalar("name"):
+            splices = [each for each in splices if not name.start <= each[0] < name.end]
+            splices.append((name.start, name.end, move.new.declared))
+    return Content(text.encode(spliced(original, splices), content.data))
+
+
+def _relinked(content: Content, path: str, twin: str, move: Move) -> Content:
+    """A link that reaches its own skill by way of the folder's name must use the new one."""
+    written = text.decode(content.data)
+    target = move.counterpart(posixpath.normpath(posixpath.join(posixpath.dirname(path), written)))
+    if target is None or move.old.stem not in written.split("/"):
+        return content
+    return Content(text.encode(posixpath.relpath(f"/{target}", f"/{posixpath.dirname(twin)}")), link=True)

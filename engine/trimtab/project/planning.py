@@ -1,0 +1,201 @@
+"""Make a plan, approve it, and see how far it has come."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from trimtab.change.adapting import watching
+from trimtab.change.checkpoints import old_faults
+from trimtab.change.planner import gate_of, lay_out
+from trimtab.change.plans import Change, Note, Plan
+from trimtab.change.progress import Progress
+from trimtab.change.proposals import Proposal, assess_proposal, resolve
+from trimtab.change.status import PlanOutcome, PlanStatus, status_of
+from trimtab.errors import InputError
+from trimtab.project.boards import load_board
+from trimtab.project.planning_site import Site
+from trimtab.project.rules import Location, RulesArgument
+from trimtab.ranking.board import IntendedChange
+from trimtab.rules import Rules
+from trimtab.stack.git import Repository
+from trimtab.stack.model import Stack
+from trimtab.stack.trees import FolderTree, Tree
+from trimtab.wording import one_line, suggestion
+from trimtab.workspace.journal import kept_journals
+from trimtab.workspace.kinds import slug
+from trimtab.workspace.plans import PLANS
+
+__all__ = [
+    "PLANS",
+    "Change",
+    "Cost",
+    "Note",
+    "Plan",
+    "PlanOutcome",
+    "PlanStatus",
+    "Proposal",
+    "approve",
+    "assess_proposal",
+    "cost_of",
+    "make_plan",
+    "name_for",
+    "plan",
+    "proposal_from",
+    "status",
+    "user_name",
+]
+
+Proposed = Proposal | IntendedChange
+
+
+class Cost(msgspec.Struct, frozen=True):
+    """What some changes would take."""
+
+    gate: str
+    sessions: int
+    approval: bool
+    changes: tuple[Change, ...]
+
+
+def proposal_from(change: Proposed) -> Proposal:
+    return Proposal(**asdict(change))
+
+
+def cost_of(stack: Stack, changes: Iterable[Proposed], rules: Rules) -> Cost:
+    """The gate and the number of sessions, without reading a file. Raises `InputError` as `plan` would."""
+    resolved, _ = resolve(stack, None, [proposal_from(change) for change in changes], rules)
+    laid, _ = lay_out(stack, resolved, rules)
+    gate = gate_of(laid, rules)
+    return Cost(gate, len(laid.sessions), rules.gates[gate].approval, laid.changes)
+
+
+def make_plan(
+    root: Path, stack: Stack, changes: Iterable[Proposed], rules: Rules, *, gaps: Sequence[str] = ()
+) -> Plan:
+    """A plan's record for a stack that has been scanned. Nothing is written."""
+    return _made(root, stack, FolderTree(root), [proposal_from(each) for each in changes], rules, gaps)[0]
+
+
+def name_for(record: Plan, taken: Iterable[str]) -> str:
+    """A free name for a plan, such as `rename-verify`."""
+    return slug(f"{record.changes[0].kind} {record.changes[0].name}", set(taken))
+
+
+def _made(
+    root: Path, stack: Stack, tree: Tree, proposals: Sequence[Proposal], rules: Rules, gaps: Sequence[str]
+) -> tuple[Plan, list[str]]:
+    changes, notes = resolve(stack, tree, proposals, rules, root)
+    laid, more = lay_out(stack, changes, rules)
+    laid = replace(laid, gaps=tuple(dict.fromkeys(gaps)), old_faults=old_faults(stack, changes, rules))
+    return watching(Progress(laid, stack, tree)), notes + more
+
+
+def plan(
+    changes: Iterable[Proposal] = (),
+    *,
+    gaps: Sequence[str] = (),
+    direction: str | None = None,
+    source: str | None = None,
+    save: str | None = None,
+    stack: Location = ".",
+    rules: RulesArgument = None,
+) -> PlanStatus:
+    """Plan some changes, and the intended changes of some gaps, in the fewest sessions.
+
+    `direction` and `source` apply to every change. Nothing is written without `save`, the plan's name.
+    """
+    site = Site(stack, rules)
+    if save is not None:
+        PLANS.path(save)
+    given = {key: value for key, value in (("direction", direction), ("source", source)) if value}
+    proposals = [replace(each, **given) for each in (*changes, *_intended(site, gaps))]
+    found, tree = site.look()
+    if proposals and not found.assets:
+        remedy = "Run it in the stack's root, or give --stack DIR."
+        raise InputError("there are no agents, skills or prompts here", file=stack, remedy=remedy)
+    record, notes = _made(site.root, found, tree, proposals, site.rules, gaps)
+    notes += _in_other_plans(site, record, save)
+    if save is not None:
+        _save_new(site, save, record)
+    return status_of(Progress(record, found, tree), save, site.rules, site.notes + notes)
+
+
+def _intended(site: Site, gaps: Sequence[str]) -> list[Proposal]:
+    on_board = {gap.id: gap for gap in load_board(site.root, site.rules).gaps} if gaps else {}
+    for gap in gaps:
+        if gap not in on_board:
+            raise InputError(f"the board has no gap {gap}", remedy=suggestion(gap, on_board))
+        if on_board[gap].closed:
+            raise InputError(f"the gap {gap} is closed", remedy="Reopen it on the board first.")
+        if not on_board[gap].changes:
+            remedy = (
+                "Give it one in the app, or plan with --change, --rename, --replace, --split or --remove."
+            )
+            raise InputError(f"the gap {gap} has no intended change", remedy=remedy)
+    return [proposal_from(change) for gap in gaps for change in on_board[gap].changes]
+
+
+def _in_other_plans(site: Site, record: Plan, name: str | None) -> list[str]:
+    assets = {change.asset for change in record.changes}
+    return [
+        f"The unfinished plan {other} changes {change.name} too."
+        for other, stored in site.store.load_all(PLANS)[0].items()
+        if other != name and stored.sessions[-1].checkpoint != "passed"
+        for change in stored.changes
+        if change.asset in assets
+    ]
+
+
+def _save_new(site: Site, name: str, record: Plan) -> None:
+    def created(stored: Plan | None) -> Plan:
+        if stored is not None and stored != record:
+            remedy = "Save under another name, or delete that file if its plan is not needed."
+            raise InputError(
+                f"there is already a plan {name}", file=site.root / PLANS.path(name), remedy=remedy
+            )
+        for stale in kept_journals(site.root, name):
+            stale.unlink()
+        return record
+
+    site.store.update(PLANS, name, created)
+
+
+def status(plan: str, *, stack: Location = ".", rules: RulesArgument = None) -> PlanStatus:
+    """How far a saved plan has come, as read from the stack's files."""
+    site = Site(stack, rules)
+    name, record, _ = site.load(plan)
+    return status_of(site.progress(record), name, site.rules, site.notes)
+
+
+def approve(
+    plan: str, *, by: str | None = None, stack: Location = ".", rules: RulesArgument = None
+) -> PlanOutcome:
+    """Put a name to a plan, so that a gate that halts lets it go on. The name defaults to git's user."""
+    site = Site(stack, rules)
+    name, record, _ = site.load(plan)
+    who = one_line(user_name(site.root) if by is None else by).strip()
+    if not who:
+        raise InputError("an approval needs a name", remedy="Give --by NAME, or set user.name in git.")
+    if record.approved_by and record.approved_by != who:
+        site.notes.append(f"This replaces the approval by {record.approved_by}.")
+    if not site.rules.gates[gate := gate_of(record, site.rules)].approval:
+        site.notes.append(f"The gate is {gate}, which asks for no approval. It is recorded all the same.")
+    approved = replace(record, approved_by=who)
+    site.store.save(PLANS, name, approved, base=record)
+    return outcome(site, name, site.progress(approved))
+
+
+def outcome(site: Site, name: str, progress: Progress, **more: Any) -> PlanOutcome:
+    return PlanOutcome(**asdict(status_of(progress, name, site.rules, site.notes)), **more)
+
+
+def user_name(root: Path) -> str:
+    """Git's user, or nothing."""
+    try:
+        with Repository(root) as repository:
+            return repository.run("config", "user.name").decode(errors="replace").strip()
+    except InputError:
+        return ""

@@ -1,0 +1,164 @@
+"""Write a session together with its plan and its gaps, and take it back."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from trimtab.change.draft import Wait
+from trimtab.change.edits import Content, Edit, as_diff
+from trimtab.change.plans import Plan
+from trimtab.change.sessions import combined
+from trimtab.change.status import PlanOutcome, PlanStatus
+from trimtab.change.successors import copies
+from trimtab.project.boards import usual_board
+from trimtab.project.planning import outcome
+from trimtab.project.planning_site import Site
+from trimtab.project.rules import Location, RulesArgument
+from trimtab.ranking.board import Gap
+from trimtab.wording import listing
+from trimtab.workspace import files, stack_writer
+from trimtab.workspace.boards import BOARDS
+from trimtab.workspace.journal import FileState, Journal, Rewrite, kept_journals, next_journal, read_journal
+from trimtab.workspace.plans import PLANS
+
+_NAMED = 4
+
+
+def write_session(
+    site: Site, name: str, stored: bytes, plan: Plan, edits: Sequence[Edit] = (), session: int | None = None
+) -> bytes:
+    """Make the edits and store the plan, whole or not at all. With its `session` it can be undone."""
+    data = PLANS.encode(plan)
+    finished = all(each.checkpoint == "passed" for each in plan.sessions)
+    with site.store.locked():
+        site.notes += stack_writer.recovered(site.root, site.rules)
+        closed = _with_gaps(site, plan, lambda gap: gap.closed or _closing(name)) if finished else []
+        every = [*edits, *closed, Edit(PLANS.path(name), Content(stored), Content(data))]
+        journal = Journal(
+            label=f"Session {session + 1} of the plan {name}" if session is not None else f"Saving {name}",
+            session=session or 0,
+            rewrites=tuple(stack_writer.rewrites_for(site.root, every)),
+            folders=stack_writer.folders_of(site.root, (edit.path for edit in edits if edit.after is None)),
+        )
+        stack_writer.write_all(site.root, journal, None if session is None else next_journal(site.root, name))
+    site.notes += [f"Closed on the board: {listing(plan.gaps)}."] if closed else []
+    return data
+
+
+def _closing(name: str) -> str:
+    return f"plan {name}"
+
+
+def _with_gaps(site: Site, plan: Plan, closed: Callable[[Gap], str]) -> list[Edit]:
+    """The edit that closes or reopens a plan's gaps, if the board has them."""
+    path = BOARDS.path(usual_board(site.store.names(BOARDS)))
+    data = site.store.read(path) if plan.gaps else None
+    if data is None:
+        return []
+    board = BOARDS.decode(data, str(site.root / path))
+    gaps = tuple(replace(gap, closed=closed(gap)) if gap.id in plan.gaps else gap for gap in board.gaps)
+    after = Content(BOARDS.encode(replace(board, gaps=gaps)))
+    return [] if gaps == board.gaps else [Edit(path, Content(data), after)]
+
+
+@contextmanager
+def editing(plan: PlanStatus, wait: Wait, *, stack: Location, rules: RulesArgument = None) -> Iterator[Path]:
+    """The file to open for a person's part. A part of a split starts as a copy, and goes if it stays one."""
+    site = Site(stack, rules)
+    path = files.inside(site.root, wait.file)
+    change = next(change for change in plan.changes if change.asset == wait.step.subject)
+    part = next((each for each in change.successors if each.id == wait.file), None)
+    if change.kind != "split" or part is None or os.path.lexists(path):
+        yield path
+        return
+    found, tree = site.look()
+    made = copies(found, tree, found.by_id[change.asset], part, site.rules)
+    edits = [Edit(twin, None, content, like=old) for old, (twin, content) in made.items()]
+    start = stack_writer.rewrites_for(site.root, edits)
+    with site.store.locked():
+        stack_writer.write_all(site.root, Journal(label=f"Starting {part.name}", rewrites=tuple(start)))
+    try:
+        yield path
+    finally:
+        with site.store.locked():
+            if not stack_writer.changed_since(site.root, start):
+                back = tuple(stack_writer.reversed_rewrites(start))
+                stack_writer.write_all(site.root, Journal(label=f"Dropping {part.name}", rewrites=back))
+
+
+def undo(plan: str, *, stack: Location = ".", rules: RulesArgument = None) -> PlanOutcome:
+    """Take back a saved plan's last applied session, byte for byte. It refuses if a file has changed since."""
+    site = Site(stack, rules)
+    name, record, stored = site.load(plan)
+    progress = site.progress(record)
+    begun = zip(progress.outcomes, progress.plan.sessions, strict=True)
+    applied = [
+        n
+        for n, (state, each) in enumerate(begun)
+        if state == "passed" or (each.files and each.checkpoint != "passed")
+    ]
+    kept = []
+    for path in reversed(kept_journals(site.root, name)):
+        journal = read_journal(path)
+        if kept and journal.session != kept[0][1].session:
+            break
+        kept.insert(0, (path.relative_to(site.root).as_posix(), journal))
+    index = kept[0][1].session if kept else -1
+    if applied and applied[-1] > index:
+        elsewhere = f"Session {applied[-1] + 1} was applied in another clone, and its journal is there."
+        return outcome(site, name, progress, blocked=f"{elsewhere} Undo it there, or revert its commit.")
+    if not kept or index >= len(record.sessions):
+        return outcome(
+            site, name, progress, blocked="No session has been applied, so there is nothing to undo."
+        )
+    with site.store.locked():
+        made = _net([rewrite for _, journal in kept for rewrite in journal.rewrites])
+        theirs = {path: made.pop(path) for path in list(made) if BOARDS.name(path) or PLANS.name(path)}
+        if changed := stack_writer.changed_since(site.root, made.values()):
+            blocked = f"Changed since session {index + 1} was applied: {listing(changed, most=_NAMED)}."
+            blocked += " Undoing it would lose that, so nothing was touched. Put that back first."
+            return outcome(site, name, progress, blocked=blocked)
+        earlier = _earlier(theirs[PLANS.path(name)], record, stored)
+        boards = [each for path, each in theirs.items() if BOARDS.name(path)]
+        exact = [] if stack_writer.changed_since(site.root, boards) else boards
+        reopened = (
+            []
+            if exact
+            else _with_gaps(site, record, lambda g: "" if g.closed == _closing(name) else g.closed)
+        )
+        own = [*reopened, Edit(PLANS.path(name), Content(stored), Content(earlier))]
+        back = stack_writer.reversed_rewrites(made.values())
+        journals = [Rewrite(path, stack_writer.state_at(site.root, path), None) for path, _ in kept]
+        rewrites = (
+            *back,
+            *stack_writer.reversed_rewrites(exact),
+            *stack_writer.rewrites_for(site.root, own),
+            *journals,
+        )
+        label = f"Undoing session {index + 1} of the plan {name}"
+        stack_writer.write_all(site.root, Journal(label=label, rewrites=rewrites, folders=kept[0][1].folders))
+    site.notes.clear()
+    diff = as_diff(combined(Edit(each.path, _content(each.before), _content(each.after)) for each in back))
+    return outcome(site, name, site.progress(site.load(name)[1]), diff=diff, written=(index + 1,))
+
+
+def _net(rewrites: Sequence[Rewrite]) -> dict[str, Rewrite]:
+    net: dict[str, Rewrite] = {}
+    for rewrite in rewrites:
+        net[rewrite.path] = replace(net.get(rewrite.path, rewrite), after=rewrite.after)
+    return net
+
+
+def _earlier(rewrite: Rewrite, now: Plan, stored: bytes) -> bytes:
+    """The plan's file before the session, with any approval and notes that it has gained since."""
+    data = rewrite.before.data if rewrite.before else stored
+    before = PLANS.decode(data, rewrite.path)
+    kept = replace(before, approved_by=now.approved_by, notes=now.notes, gaps=now.gaps)
+    return data if kept == before else PLANS.encode(kept)
+
+
+def _content(state: FileState | None) -> Content | None:
+    return state and Content(state.data, state.link)

@@ -1,0 +1,70 @@
+"""The journal of applied sessions. It holds whole files, so it stays in this clone and out of git."""
+
+from pathlib import Path
+
+import msgspec
+
+from trimtab.decoding import read_bytes
+from trimtab.errors import InputError
+from trimtab.workspace import files
+from trimtab.workspace.kinds import FOLDER, FORMAT
+
+JOURNALS = f"{FOLDER}/journal"
+
+
+class FileState(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A file's bytes and mode, or where a link points."""
+
+    data: bytes
+    link: bool = False
+    mode: int | None = None
+
+
+class Rewrite(msgspec.Struct, frozen=True):
+    path: str
+    before: FileState | None
+    after: FileState | None
+
+
+class Journal(msgspec.Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    label: str
+    session: int = 0
+    """Which of the plan's sessions it was, from 0."""
+    rewrites: tuple[Rewrite, ...]
+    folders: dict[str, int] = {}
+    """The folders that must be there, with their modes."""
+
+
+def journal_folder(root: Path) -> Path:
+    return files.inside(root, JOURNALS)
+
+
+def kept_journals(root: Path, plan: str) -> list[Path]:
+    """The journals of a plan's applied sessions, oldest first."""
+    found = journal_folder(root).glob("*.json")
+    return sorted(path for path in found if path.stem.rpartition(".")[0] == plan)
+
+
+def next_journal(root: Path, plan: str) -> Path:
+    numbers = (path.stem.rpartition(".")[2] for path in kept_journals(root, plan))
+    number = max((int(each) for each in numbers if each.isdecimal()), default=0) + 1
+    return journal_folder(root) / f"{plan}.{number:06}.json"
+
+
+def write_journal(path: Path, journal: Journal) -> None:
+    if not (ignore := path.with_name(".gitignore")).exists():
+        files.replace_file(ignore, b"*\n")
+    # It may hold a file that only its owner can read.
+    files.replace_file(path, msgspec.json.encode(journal), mode=0o600)
+
+
+def read_journal(path: Path) -> Journal:
+    try:
+        journal = msgspec.json.decode(read_bytes(path), type=Journal)
+    except msgspec.DecodeError as error:
+        remedy = "Check the stack against version control, then delete this file."
+        raise InputError(f"this journal is damaged ({error})", file=path, remedy=remedy) from None
+    if journal.format > FORMAT:
+        raise InputError("this journal is from a newer Trimtab", file=path, remedy="Upgrade Trimtab.")
+    return journal

@@ -1,0 +1,96 @@
+"""`trimtab plan`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from trimtab.errors import InputError
+from trimtab.project.impacts import gate_named, reaches
+from trimtab.project.planning import PlanStatus, Proposal, plan
+from trimtab.project.rules import rules_for
+from trimtab_tui.cli.impact import direction_option, fail_on_option, source_option
+from trimtab_tui.cli.options import shared_options, stack_option
+from trimtab_tui.cli.output import emit
+from trimtab_tui.cli.plan_text import next_command, plan_lines
+
+if TYPE_CHECKING:
+    from trimtab.change.plans import ChangeKind
+
+_FORMS: "dict[ChangeKind, str]" = {
+    "change": "ASSET=MAGNITUDE",
+    "rename": "ASSET=NEW",
+    "replace": "ASSET=EXISTING",
+    "split": "ASSET=A,B",
+    "remove": "ASSET",
+}
+
+
+@click.command("plan")
+@click.option("--change", multiple=True, metavar=_FORMS["change"], help="Edit an asset.")
+@click.option("--rename", multiple=True, metavar=_FORMS["rename"], help="Give it a new name.")
+@click.option("--replace", multiple=True, metavar=_FORMS["replace"], help="Merge it into another asset.")
+@click.option("--split", multiple=True, metavar=_FORMS["split"], help="Split it into new assets.")
+@click.option("--remove", multiple=True, metavar=_FORMS["remove"], help="Remove it without a successor.")
+@click.option(
+    "--gap", "gaps", multiple=True, metavar="ID", help="Plan a gap's intended change, and close it."
+)
+@direction_option
+@source_option
+@click.option("--save", metavar="PLAN", help="Save it as .trimtab/plans/PLAN.toml.")
+@fail_on_option
+@stack_option
+@shared_options
+def plan_command(
+    gaps: tuple[str, ...],
+    direction: str | None,
+    source: str | None,
+    save: str | None,
+    fail_on: str | None,
+    stack: Path,
+    as_json: bool,
+    rules: Path | None,
+    **given: tuple[str, ...],
+) -> None:
+    """Plan changes in the fewest sessions that the budget and their order allow.
+
+    Each kind of change can be given several times. Nothing is written without --save.
+
+    \b
+    Examples:
+      trimtab plan --rename verify=evidence-check --save evidence
+      trimtab plan --change rca=modification --change run-tests=additive
+      trimtab plan --replace write-changelog=release-notes --remove jira-sync
+      trimtab plan --gap split-map --fail-on halt
+    """
+    in_force = rules_for(stack, rules)
+    bound = fail_on and gate_named(fail_on, in_force)
+    proposals = [_proposal(kind, text) for kind in _FORMS for text in given[kind]]
+    result = plan(
+        proposals, gaps=gaps, direction=direction, source=source, save=save, stack=stack, rules=in_force
+    )
+
+    def as_text(made: PlanStatus) -> Iterator[str]:
+        yield from plan_lines(made, in_force, records=True)
+        yield ""
+        if save is None:
+            yield "Nothing was written. To keep this plan, add --save NAME."
+        else:
+            yield f"Saved as .trimtab/plans/{save}.toml. {next_command(made, stack)}"
+
+    emit(result, as_json, as_text)
+    if bound and reaches(result.gate, bound, in_force):
+        click.get_current_context().exit(1)
+
+
+def _proposal(kind: "ChangeKind", text: str) -> Proposal:
+    if kind == "remove":
+        return Proposal(kind, text)
+    asset, _, value = (part.strip() for part in text.rpartition("="))
+    if not asset or not value:
+        raise InputError(f"--{kind} {text} is incomplete", remedy=f"Write it as --{kind} {_FORMS[kind]}.")
+    if kind == "change":
+        return Proposal(kind, asset, magnitude=value)
+    names = [name.strip() for name in value.split(",")] if kind == "split" else [value]
+    return Proposal(kind, asset, successors=tuple(names))

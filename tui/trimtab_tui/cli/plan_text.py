@@ -1,0 +1,86 @@
+"""A plan, a checkpoint and a diff as text."""
+
+import shlex
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from trimtab.project.planning import PlanOutcome, PlanStatus
+from trimtab.project.planning_steps import Checkpoint
+from trimtab.project.rules import Rules
+from trimtab.wording import count, one_line
+from trimtab_tui.cli.output import wrapped
+
+if TYPE_CHECKING:
+    from trimtab.change.status import SessionStatus
+
+_MARKS = {"passed": "✓", "failed": "✗", "pending": " "}
+
+
+def plan_lines(plan: PlanStatus, rules: Rules, *, records: bool = False) -> Iterator[str]:
+    approval = f" Approved by {plan.approved_by}." if plan.approved_by else ""
+    yield wrapped(f"{plan.gate.upper()}: {plan.summary}{approval}")
+    for change in plan.changes:
+        tier = f"{change.tier} {rules.tiers[change.tier].label}"
+        yield ""
+        yield one_line(f"{change.title}  ({tier}, {count(change.dependents, 'dependent')})")
+        yield wrapped(f"{change.arithmetic}, {change.gate}: {rules.gates[change.gate].meaning}", "  ")
+    yield ""
+    width = len(str(len(plan.sessions)))
+    for number, session in enumerate(plan.sessions, 1):
+        mark = _MARKS[session.checkpoint].strip() or ("▶" if number == plan.next_session else " ")
+        yield one_line(f"{mark} Session {number:<{width}}  {_steps(session)}")
+        yield from (wrapped(f"checkpoint failed: {fault}", "    ") for fault in session.faults)
+        for remark in (each for each in plan.remarks if each.session == number):
+            yield wrapped(f"note{remark.by and f' by {remark.by}'}: {remark.text}", "    ")
+    for change in plan.changes if records else ():
+        yield from ("", *change.record) if change.record else ()
+
+
+def _steps(session: "SessionStatus") -> str:
+    parts = []
+    for (action, by_hand), steps in groupby(session.steps, lambda step: (step.action, step.by_hand)):
+        names = [f"{step.name}{' ✓' * (step.done and session.checkpoint != 'passed')}" for step in steps]
+        named = "" if action == "verify" else f" {', '.join(names)}"
+        parts.append(f"{action.upper()}{named}{' (by hand)' * by_hand}")
+    return " · ".join(parts)
+
+
+def next_command(plan: PlanStatus, stack: Path, flags: str = "") -> str:
+    if plan.next_session is None:
+        return ""
+    where = "" if stack == Path() else f" --stack {shlex.quote(str(stack))}"
+    command = (
+        f"approve {shlex.quote(plan.name or '')}"
+        if plan.needs_approval
+        else f"apply {shlex.quote(plan.name or '')}{flags}"
+    )
+    return f"Next: trimtab {command}{where}"
+
+
+def checkpoint_lines(checkpoint: Checkpoint, *, made: bool) -> Iterator[str]:
+    verdict = ("passed" if made else "would pass") if checkpoint.passed else "fails"
+    left = checkpoint.references_left
+    more = f" {count(left, 'reference')} left." if left else ""
+    more += f" {count(checkpoint.old_faults, 'older fault')} not counted." if checkpoint.old_faults else ""
+    yield f"Checkpoint {checkpoint.session} {verdict}.{more}"
+    for finding in checkpoint.checks:
+        yield f"  {'✗' if finding.faults else '✓'} {finding.title}: {finding.evidence}"
+        yield from (f"      {one_line(fault)}" for fault in finding.faults)
+
+
+def leftover_lines(outcome: PlanOutcome) -> Iterator[str]:
+    kinds = {"possible": ("possible reference", "--possible FILE:LINE"), "mention": ("mention", "--mentions")}
+    for certainty, (noun, flag) in kinds.items():
+        found = [each for each in outcome.leftovers if each.certainty == certainty]
+        if not found:
+            continue
+        offer = ""
+        if any(each.offered and not each.rewritten for each in found):
+            offer = f" (to rewrite: {'undo, then apply with ' * bool(outcome.written)}{flag})"
+        yield ""
+        yield f"VERIFY found {count(len(found), noun)}{offer}:"
+        for each in found:
+            state = "rewritten" if each.rewritten else "! not prose" if each.risky else "left"
+            yield one_line(f"  {state:11} {each.place}  {each.quote}")
