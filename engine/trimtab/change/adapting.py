@@ -95,7 +95,7 @@ def _changed_since(progress: Progress) -> Iterator[str]:
     for number, session in enumerate(progress.plan.sessions, 1):
         if session.checkpoint == "passed":
             if progress.outcomes[number - 1] != "passed":
-                yield f"Session {number} had passed, but the tree no longer shows all its steps: it is due again."
+                yield f"Session {number} had passed, but not all its steps are there now: it is due again."
             continue
         for step in session.steps:
             if step.asset not in progress.stack.by_id and step.asset not in progress.predecessors:
@@ -105,6 +105,7 @@ def _changed_since(progress: Progress) -> Iterator[str]:
                 whole = step.action != "migrate"
                 edited |= dict.fromkeys(progress.edited_files(step.asset, new_too=whole))
     if edited:
-        yield f"Changed since the plan last looked: {listing(list(edited), most=_NAMED)}. It works from the new text."
+        files = listing(list(edited), most=_NAMED)
+        yield f"Changed since the plan last looked: {files}. The plan works from the new text."
     if gone:
-        yield f"Gone since planning, so there is nothing left to do there: {listing(list(gone), most=_NAMED)}."
+        yield f"Gone since planning, so nothing is left to do there: {listing(list(gone), most=_NAMED)}."

@@ -52,8 +52,11 @@ def run_checkpoint(
     changes = [before.changes[subject] for subject in dict.fromkeys(step.subject for step in session.steps)]
     scope = {step.asset for step in session.steps} | {each.id for c in changes for each in c.successors}
     for change in changes:
-        asset = before.stack.by_id.get(change.asset)
-        scope |= scope_of(before.stack, asset, rules, change.tier) if asset else set()
+        sides = [(before.stack, change.asset), *((after.stack, each.id) for each in change.successors)]
+        for stack, asset in sides:
+            scope |= (
+                scope_of(stack, stack.by_id[asset], rules, change.tier) if asset in stack.by_id else set()
+            )
     scope |= {reference.source for reference in after.stack.dangling if reference.former}
     scope |= {r.source for change in changes if change.departs for r in before.references_left(change)}
     suspects = _with_dependents(after.stack, by_hand)

@@ -8,6 +8,7 @@ import msgspec
 from trimtab.change.plans import Successor
 from trimtab.errors import InputError, RulesError
 from trimtab.rules import Rules
+from trimtab.stack.formats import Formats
 from trimtab.stack.model import Asset, Stack
 from trimtab.stack.trees import Tree
 
@@ -38,6 +39,12 @@ def new_successor(stack: Stack, tree: Tree | None, old: Asset, typed: str, rules
         path = posixpath.join(parent, stem + ending)
         if ending.casefold() in name.casefold():
             raise InputError(f"{name} is a file's name", remedy=f"Give the new name without {ending}.")
+    formats = Formats(rules.scan)
+    if (fit := formats.fit(path)) is None or fit.row.kind != getattr(
+        formats.fit(old.id), "row", fit.row
+    ).kind:
+        remedy = f"Give a name of the same form as {old.stem}."
+        raise InputError(f"a file called {path} would not be found as a {old.kind}", remedy=remedy)
     if old.name == old.id:
         name = path
     elif old.name != old.declared and old.name.endswith(f":{old.stem}"):
@@ -79,7 +86,7 @@ def as_asset(old: Asset, successor: Successor) -> Asset:
 
 def _refuse_unfit(name: str, old: Asset, rules: Rules) -> None:
     forms = rules.plans.names
-    keys = (f"{old.host}-{old.kind}" if old.declared else "", old.kind, "other")
+    keys = (old.format if old.declared else "", old.kind, "other")
     key = next(key for key in keys if key in forms)
     try:
         fits = re.fullmatch(forms[key].pattern, name)

@@ -194,7 +194,7 @@ class _Search:
         names, magnitudes = {asset for asset, _ in assets}, {magnitude for _, magnitude in assets}
         choices = []
         for n in self._ready(start, placed):
-            piece = self.groups[n].piece
+            piece = self.pieces[self.groups[n].members[placed[n]]]
             own = piece.load[0]
             free = not self._counts(piece, followers) or (own.asset, own.magnitude) in assets
             if free and piece.cycle is None:

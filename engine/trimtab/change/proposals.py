@@ -72,6 +72,12 @@ def resolve(
                 record=impact.record if rules.tiers[asset.tier].record else (),
             )
         )
+        notes += [
+            f"A host may bring its own {asset.kind} called {successor.name}, and prefer that."
+            for successor in changes[-1].successors
+            if proposal.kind != "replace"
+            and successor.name.casefold() in rules.scan.built_in.get(asset.kind, ())
+        ]
     changes = list(dict.fromkeys(changes))
     _refuse_clashes(changes)
     return changes, list(dict.fromkeys(notes))

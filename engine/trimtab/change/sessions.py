@@ -195,7 +195,7 @@ def _weakened(session: Session, before: Progress, after: Progress) -> list[str]:
             found = {r.source for r in after.stack.references_to(successor.id) if r.certainty == "certain"}
             if found.isdisjoint(after.covered(step)):
                 weak.append(
-                    f"A scan is no longer certain that {after.name_of(step.asset)} depends on {successor.name}."
+                    f"It is no longer certain that {after.name_of(step.asset)} depends on {successor.name}."
                     " Put the name in backticks with a word like “skill” beside it, or confirm the reference."
                 )
     return weak

@@ -90,7 +90,7 @@ def copies(
     rules: Rules,
     asked: tuple[Reference, ...] = (),
 ) -> dict[str, tuple[str, Content]]:
-    """For each of the old asset's paths, the successor's path and content. `asked` are possible references."""
+    """By the old asset's paths, the successor's path and content. `asked` adds possible references."""
     move = _planned(stack, tree, old, successor)
     references: dict[str, list[Reference]] = defaultdict(list)
     own = (r for r in stack.internal if r.target == old.id and r.certainty != "possible")

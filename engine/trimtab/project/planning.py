@@ -16,11 +16,11 @@ from trimtab.change.proposals import Proposal, assess_proposal, resolve
 from trimtab.change.status import PlanOutcome, PlanStatus, status_of
 from trimtab.errors import InputError
 from trimtab.project.boards import load_board
+from trimtab.project.person import usual_person
 from trimtab.project.planning_site import Site
 from trimtab.project.rules import Location, RulesArgument
 from trimtab.ranking.board import IntendedChange
 from trimtab.rules import Rules
-from trimtab.stack.git import Repository
 from trimtab.stack.model import Stack
 from trimtab.stack.trees import FolderTree, Tree
 from trimtab.wording import one_line, suggestion
@@ -45,7 +45,6 @@ __all__ = [
     "plan",
     "proposal_from",
     "status",
-    "user_name",
 ]
 
 Proposed = Proposal | IntendedChange
@@ -176,7 +175,7 @@ def approve(
     """Put a name to a plan, so that a gate that halts lets it go on. The name defaults to git's user."""
     site = Site(stack, rules)
     name, record, _ = site.load(plan)
-    who = one_line(user_name(site.root) if by is None else by).strip()
+    who = one_line(usual_person(site.root) if by is None else by).strip()
     if not who:
         raise InputError("an approval needs a name", remedy="Give --by NAME, or set user.name in git.")
     if record.approved_by and record.approved_by != who:
@@ -190,12 +189,3 @@ def approve(
 
 def outcome(site: Site, name: str, progress: Progress, **more: Any) -> PlanOutcome:
     return PlanOutcome(**asdict(status_of(progress, name, site.rules, site.notes)), **more)
-
-
-def user_name(root: Path) -> str:
-    """Git's user, or nothing."""
-    try:
-        with Repository(root) as repository:
-            return repository.run("config", "user.name").decode(errors="replace").strip()
-    except InputError:
-        return ""

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from trimtab.change.adapting import adapted
-from trimtab.change.plans import Plan
+from trimtab.change.inheritance import inherited, is_about
+from trimtab.change.plans import Change, Plan
 from trimtab.change.progress import Progress
 from trimtab.errors import InputError
 from trimtab.project.corrections import corrections_in
@@ -28,10 +29,14 @@ class Site:
         self.rules = rules_for(folder, rules)
         self.store = Store(self.root, self.rules)
         self.notes = recovered(self.root, self.rules)
+        self._changes: tuple[Change, ...] = ()
         self._cache = open_cache(folder)
 
     def scan(self, tree: Tree, earlier: Stack | None = None) -> Stack:
-        corrections = corrections_in(tree)
+        corrections = list(corrections_in(tree))
+        for change in self._changes:
+            heirs = (inherited(each, change) for each in corrections if is_about(each, change))
+            corrections += [heir for heir in heirs if heir]
         return scan_tree(tree, self.rules, corrections=corrections, earlier=earlier, cache=self._cache)
 
     def tree(self) -> Tree:
@@ -54,6 +59,7 @@ class Site:
             raise InputError(f"there is no plan {plan}", file=self.root / ".trimtab/plans", remedy=remedy)
         record = PLANS.decode(data, str(self.root / PLANS.path(name)))
         refuse_other_rules(record, self.rules, self.root / PLANS.path(name))
+        self._changes = record.changes
         return name, record, data
 
     def progress(self, plan: Plan) -> Progress:

@@ -15,7 +15,8 @@ from trimtab.change.progress import Progress
 from trimtab.change.sessions import Rehearsal, combined, overlaid, rehearse, with_checked
 from trimtab.change.status import PlanOutcome, lacks_approval
 from trimtab.errors import InputError
-from trimtab.project.planning import outcome, user_name
+from trimtab.project.person import usual_person
+from trimtab.project.planning import outcome
 from trimtab.project.planning_site import Site
 from trimtab.project.planning_writes import write_session
 from trimtab.project.rules import Location, RulesArgument
@@ -120,7 +121,7 @@ class _Run:
             and (wait.step.asset in self.checked or ("all" in self.checked and wait.step.action == "migrate"))
         ]
         if vouched:
-            now = with_checked(now, index, vouched, user_name(site.root) or "someone")
+            now = with_checked(now, index, vouched, usual_person(site.root))
             rehearsal = rehearse(now, index, asked, site.scan, site.rules)
         offers = [each for each in rehearsal.leftovers if each.offered]
         if callable(self.possible) and may_ask and not rehearsal.waits:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from trimtab.change.draft import Wait
 from trimtab.change.edits import Content, Edit, as_diff
+from trimtab.change.inheritance import inherited, is_about
 from trimtab.change.plans import Plan
 from trimtab.change.sessions import combined
 from trimtab.change.status import PlanOutcome, PlanStatus
@@ -21,6 +22,7 @@ from trimtab.ranking.board import Gap
 from trimtab.wording import listing
 from trimtab.workspace import files, stack_writer
 from trimtab.workspace.boards import BOARDS
+from trimtab.workspace.corrections import CORRECTIONS, correction_name
 from trimtab.workspace.journal import FileState, Journal, Rewrite, kept_journals, next_journal, read_journal
 from trimtab.workspace.plans import PLANS
 
@@ -36,7 +38,8 @@ def write_session(
     with site.store.locked():
         site.notes += stack_writer.recovered(site.root, site.rules)
         closed = _with_gaps(site, plan, lambda gap: gap.closed or _closing(name)) if finished else []
-        every = [*edits, *closed, Edit(PLANS.path(name), Content(stored), Content(data))]
+        moved = [] if session is None else _with_corrections(site, plan, session)
+        every = [*edits, *moved, *closed, Edit(PLANS.path(name), Content(stored), Content(data))]
         journal = Journal(
             label=f"Session {session + 1} of the plan {name}" if session is not None else f"Saving {name}",
             session=session or 0,
@@ -46,6 +49,26 @@ def write_session(
         stack_writer.write_all(site.root, journal, None if session is None else next_journal(site.root, name))
     site.notes += [f"Closed on the board: {listing(plan.gaps)}."] if closed else []
     return data
+
+
+def _with_corrections(site: Site, plan: Plan, session: int) -> list[Edit]:
+    """The edits that hand the corrections about a removed asset to its successor."""
+    steps = [step for step in plan.sessions[session].steps if step.action == "remove"]
+    before = site.store.load_all(CORRECTIONS)[0] if steps else {}
+    after = dict(before)
+    for change in map(plan.change_of, steps):
+        for name in [name for name, each in after.items() if is_about(each, change)]:
+            if heir := inherited(after.pop(name), change):
+                after.setdefault(correction_name(heir), heir)
+    gone = [CORRECTIONS.path(name) for name in sorted(before.keys() - after.keys())]
+    new = {
+        CORRECTIONS.path(name): CORRECTIONS.encode(after[name])
+        for name in sorted(after.keys() - before.keys())
+    }
+    return [
+        *(Edit(path, Content(site.store.read(path) or b""), None) for path in gone),
+        *(Edit(path, None, Content(data)) for path, data in new.items()),
+    ]
 
 
 def _closing(name: str) -> str:
@@ -90,7 +113,7 @@ def editing(plan: PlanStatus, wait: Wait, *, stack: Location, rules: RulesArgume
 
 
 def undo(plan: str, *, stack: Location = ".", rules: RulesArgument = None) -> PlanOutcome:
-    """Take back a saved plan's last applied session, byte for byte. It refuses if a file has changed since."""
+    """Take back a saved plan's last applied session, byte for byte, unless a file has changed since."""
     site = Site(stack, rules)
     name, record, stored = site.load(plan)
     progress = site.progress(record)
