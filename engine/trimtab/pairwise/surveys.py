@@ -105,7 +105,7 @@ def _with_order(so_far: Survey, board: Board, people: Mapping[str, Comparisons],
     settled = settledness(comparisons, [items.index(item) for item in drawn], rules, top=so_far.top)
     firm = {item: share >= stop_at for item, share in zip(drawn, settled.places, strict=True)}
     share = settled.weights if so_far.subject == "criteria" else settled.overall
-    may_stop, advice = _advice(so_far, weighing, share >= stop_at)
+    may_stop, advice = _advice(so_far, weighing, share >= stop_at, rules)
     return msgspec.structs.replace(
         so_far,
         weighing=weighing,
@@ -117,8 +117,10 @@ def _with_order(so_far: Survey, board: Board, people: Mapping[str, Comparisons],
     )
 
 
-def _advice(so_far: Survey, weighing: Weighing, is_settled: bool) -> tuple[bool, str]:
+def _advice(so_far: Survey, weighing: Weighing, is_settled: bool, rules: Rules) -> tuple[bool, str]:
     what = so_far.aim
+    if so_far.agreement and rules.pairwise.agreement[so_far.agreement.level].discuss:
+        return False, "Talk through the pairs where you differ before you rely on this."
     if weighing.cr_acceptable is False:
         return False, "Revisit an answer before you rely on this."
     if so_far.asked == so_far.pairs:

@@ -118,3 +118,14 @@ def test_it_says_when_to_stop(rules, rules_with):
     assert survey(replace(board(), top=1), "gaps", [sheet("gaps", *clear)], lax).may_stop
     muddled = survey(board(), "gaps", [sheet("gaps", *clear, ("gap_005", "gap_003", 9))], rules)
     assert not muddled.may_stop and muddled.advice.startswith("Revisit")
+
+
+def test_a_mean_of_people_who_disagree_is_not_called_settled(rules, rules_with):
+    two = board(weights=(0.5, 0.5))
+    sheets = [
+        sheet("criteria", ("importance", "feasibility", 5)),
+        sheet("criteria", ("feasibility", "importance", 5), person="Bo"),
+    ]
+    result = survey(two, "criteria", sheets, rules)
+    assert not result.may_stop and result.advice.startswith("Talk through")
+    assert survey(two, "criteria", sheets, rules_with("pairwise.agreement.low.discuss = false")).may_stop

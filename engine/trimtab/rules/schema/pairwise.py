@@ -30,6 +30,10 @@ class RandomFit(Section, frozen=True, kw_only=True):
     offset: NotNegative
 
 
+class AgreementBand(Band, frozen=True, kw_only=True):
+    discuss: bool
+
+
 class QuestionRules(Section, frozen=True, kw_only=True):
     noise: _Spread
     spread: _Spread
@@ -60,7 +64,7 @@ class PairwiseRules(Family, frozen=True, kw_only=True):
     random_indices: dict[str, tuple[Positive, ...]]
     random_fit: RandomFit
     strengths: dict[str, Band]
-    agreement: dict[str, Band]
+    agreement: dict[str, AgreementBand]
     questions: QuestionRules
 
     @property

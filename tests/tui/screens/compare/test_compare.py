@@ -114,7 +114,7 @@ def test_going_back_changing_and_skipping_pairs(table):
 def test_people_answer_apart_and_are_combined(table):
     text = after(make_app(table, "compare"), "type:w3\n3\nqpBo\nwb3\nse", size=(100, 40))
     assert sorted(sheet.person for sheet in stored(table, SHEETS)) == ["Ada", "Bo"]
-    assert "Ada and Bo disagree" in text and "Ada: A over B by 3; Bo: B over A by 3" in text
+    assert "Ada and Bo disagree" in text and "value over ease: Ada 3, Bo 1/3" in text
     following = after(make_app(table, "compare", read_only=True), "w", "a", size=(100, 40))
     assert "Ada and Bo disagree" in following and "only follows along" in following
 

@@ -36,7 +36,7 @@ def test_step(snap, demo, step):
 
 
 def test_people_on_a_wide_terminal(snap, demo):
-    assert snap(make_app(demo, "compare"), "type:w3\n5\nb4\n2\nqpBo\nwb3\n4\n2\nse", size=(160, 48))
+    assert snap(make_app(demo, "compare"), "type:w3\n5\nb4\n2\nqpChen\nwb3\n4\n2\nse", size=(160, 48))
 
 
 def test_incomplete_gap(snap, demo):

@@ -47,7 +47,7 @@ class ManyPairs(Wizard):
     )
 
     def __init__(self, sheet: Sheet, first: "Survey") -> None:
-        super().__init__(f"{_TITLES[sheet.subject]} · {sheet.person}")
+        super().__init__(_TITLES[sheet.subject])
         self._whose = sheet.board, sheet.subject, sheet.person
         self.survey = first
         self.pair: Pair = ("", "")
@@ -85,6 +85,7 @@ class ManyPairs(Wizard):
     def draw(self) -> None:
         result = self.survey
         self.status.display = self.asking
+        self.retitle(f"{_TITLES[result.subject]} · {'everyone' if self.everyone else self._whose[-1]}")
         if not self.asking:
             self.question.display = False
             text = partial(survey_text.summary, result, self.state.board, not self.everyone)
@@ -97,15 +98,14 @@ class ManyPairs(Wizard):
             title = f"You answered: {was}"
         self.show_question(title, (self._record(0), self._record(1)), self._question)
         self.status.border_title = tones.text(survey_text.settled_words(result))
-        self.status.write(
-            lambda width: survey_text.so_far(result, max(1, self.status.size.height - _ADVICE_LINES), width)
-        )
+        self.status.write(self._so_far)
 
     def keep(self) -> None:
         better, worse = self.pair[::-1] if self.slider.prefers else self.pair
         self._store(Preference(better, worse, self.slider.strength or 1, self.reason.text.strip()))
 
     def go_on(self) -> None:
+        """On to the next answered pair after going back, else to the next new one, else to the summary."""
         trail = self._walked()
         later = trail[trail.index(self.pair) + 1 :] if self.asking and self.pair in trail else []
         pair = None if self._changing else later[0] if later else self.survey.question
@@ -241,6 +241,10 @@ class ManyPairs(Wizard):
             self.close()
             raise InputError(f"{item} has left the board meanwhile", remedy="Open the wizard again.")
         return record
+
+    def _so_far(self, width: int) -> survey_text.Paragraphs:
+        room = max(1, self.status.size.height - _ADVICE_LINES)
+        return survey_text.so_far(self.survey, self.key_for("compare.question", "summary"), room, width)
 
     def _question(self, width: int) -> list[Text]:
         subject, names = self.survey.subject, self.survey.names

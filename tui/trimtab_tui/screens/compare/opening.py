@@ -27,6 +27,9 @@ def open_judgment(part: Part, a: str, b: str) -> None:
         why = [tones.text((f"✗ {refusal.cause}.", tones.BAD)), tones.text(refusal.remedy)]
         choice = Choice("This gap is incomplete", [Option(gap, "Go and fill it in", key="e")], intro=why)
         part.ask(choice, lambda gap: part.go("gaps", gap=gap, edit=True))
+    except InputError as error:
+        # The engine's way out is a flag of the command, which is of no use here.
+        raise InputError(error.cause, remedy="Put that right on the Gaps screen.") from error
 
 
 def pick_two_gaps(part: Part) -> None:

@@ -1,11 +1,12 @@
 """A run of comparisons in words: under each question, and as its summary."""
 
+import math
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from trimtab.project.weighing import correlation, preference_text, ratio_text
+from trimtab.project.weighing import correlation, ratio_text
 from trimtab.wording import count, listing, one_line
 from trimtab_tui import tones
 
@@ -19,6 +20,7 @@ Paragraphs = list[str | Text]
 _NARROWEST_COLUMN = 34
 _BAR = 16
 _MOST_NAMED = 6
+_MOST_MOVES = 12
 
 
 def _signed(words: str, tone: str, style: str = "") -> Text:
@@ -47,12 +49,12 @@ def _rank(place: "Place") -> Text:
     return tones.text((f"{place.rank:>2}", tones.STRONG), ("  " if place.firm else "? ", tones.WARN))
 
 
-def so_far(result: "Survey", room: int, width: int) -> Paragraphs:
+def so_far(result: "Survey", summary_key: str, room: int, width: int) -> Paragraphs:
     """The advice, the consistency, and as much of the order as fits in `room` lines."""
     if not result.weighing:
         linked = [f"  {_chain(result, group)}" for group in result.groups if len(group) > 1]
         return [_advice(result), *linked]
-    columns = max(1, width // _NARROWEST_COLUMN)
+    columns = max(1, min(width // _NARROWEST_COLUMN, math.ceil(len(result.order) / room)))
     share = width // columns
     entries = [
         tones.text(_rank(place), (f"{place.weight:.2f} ", tones.MUTED), one_line(result.names[place.item]))
@@ -61,9 +63,13 @@ def so_far(result: "Survey", room: int, width: int) -> Paragraphs:
     if len(entries) > room * columns:
         more = len(entries) - room * columns + 1
         entries[-more:] = [tones.text((f"    and {more:,} more", tones.MUTED))]
-    rows = -(-len(entries) // columns)
+    rows = math.ceil(len(entries) / columns)
     order = [tones.text(*(tones.cell(each, share) for each in entries[row::rows])) for row in range(rows)]
-    return [_advice(result), _consistency(result.weighing), *order]
+    advice = _advice(result)
+    if result.may_stop or result.weighing.revision_suggestions:
+        shows = " shows the result" if result.may_stop else " shows which"
+        advice = tones.text(advice, "  ", (summary_key, tones.KEY), (shows, tones.MUTED))
+    return [advice, _consistency(result.weighing), *order]
 
 
 def _chain(result: "Survey", group: tuple[str, ...]) -> str:
@@ -79,13 +85,13 @@ def summary(result: "Survey", board: "Board", own: bool, width: int) -> Paragrap
         return [*lines, f"{answered}. {result.advice}", *_groups(result), *_people(result), *_notes(result)]
     return [
         _advice(result),
-        tones.text((f"  {answered}; {result.aim} is {result.settled:.0%} settled.", tones.MUTED)),
+        tones.text((f"  {answered}; {result.settled:.0%} settled.", tones.MUTED)),
         _consistency(weighing),
         *_revisit(result, weighing, own),
         "",
         *_order(result, board, width),
-        *_contrast(result),
         *_people(result),
+        *_contrast(result),
         *_notes(result),
     ]
 
@@ -149,18 +155,22 @@ def _contrast(result: "Survey") -> Paragraphs:
     if not contrast:
         return []
     for_weights = result.subject == "criteria"
-    figures = f"  τ {correlation(contrast.kendall_tau)}, ρ {correlation(contrast.spearman_rho)}"
     moved = [s for s in contrast.shifts if (s.on_board != s.compared if for_weights else s.large)]
+    # New weights can move thousands of gaps; the first places are what people look at.
+    shown = moved[:_MOST_MOVES] if for_weights else moved
+    digits = len(str(len(contrast.shifts)))
+    figures = f"  τ {correlation(contrast.kendall_tau)}, ρ {correlation(contrast.spearman_rho)}"
     return [
         *_heading("With these weights" if for_weights else "Against the board's ranking", figures),
         contrast.summary,
         *(
             tones.text(
                 (f"  {'↑' if shift.compared < shift.on_board else '↓'} ", tones.WARN if shift.large else ""),
-                f"{shift.on_board} → {shift.compared}  {one_line(shift.name)}",
+                f"{shift.on_board:>{digits}} → {shift.compared:<{digits}}  {one_line(shift.name)}",
             )
-            for shift in moved
+            for shift in shown
         ),
+        *([f"  and {len(moved) - len(shown):,} more"] if len(moved) > len(shown) else []),
     ]
 
 
@@ -174,13 +184,11 @@ def _people(result: "Survey") -> Paragraphs:
         agreement.summary if agreement else "No pair has two people's answers yet.",
     ]
     for difference in agreement.differences if agreement else ():
-        lines.append(f"  {names[difference.a]} (A) and {names[difference.b]} (B)")
-        said = (f"{who}: {preference_text('A', 'B', ratio)}" for who, ratio in difference.answers.items())
-        lines.append(tones.text((f"    {'; '.join(said)}", tones.MUTED)))
-    for person in people:
-        consistency = "not yet tested" if person.cr is None else f"CR {person.cr:.3f}"
-        lines.append(f"  {person.name}: {count(person.judgments, 'answer')}, {consistency}")
-    return lines
+        a, b = names[difference.a], names[difference.b]
+        said = ", ".join(f"{who} {ratio_text(ratio)}" for who, ratio in difference.answers.items())
+        lines.append(tones.text(f"  {a} over {b}: ", (said, tones.STRONG)))
+    own = (f"{p.name} {'not yet tested' if p.cr is None else f'CR {p.cr:.3f}'}" for p in people)
+    return [*lines, tones.text((f"Each alone: {', '.join(own)}.", tones.MUTED))] if people else lines
 
 
 def _notes(result: "Survey") -> Paragraphs:

@@ -97,6 +97,10 @@ class Wizard(Dialog[None]):
         self.asking, self.reading.top = False, 0
         self._write(False)
 
+    def retitle(self, title: str) -> None:
+        if isinstance(box := self.reading.parent, Widget):
+            box.border_title = tones.text(one_line(title))
+
     def show_question(self, title: str, records: tuple[Record, Record], lines: Content) -> None:
         self.question.display = True
         self.question.border_title = tones.text(one_line(title))
