@@ -38,7 +38,8 @@ class Completed(NamedTuple):
 def as_weights(logs: Floats) -> Floats:
     """Log worths as weights that sum to 1 along the last axis."""
     worths = np.exp(logs - logs.max(axis=-1, keepdims=True))
-    return np.asarray(worths / worths.sum(axis=-1, keepdims=True), dtype=np.float64)
+    weights: Floats = worths / worths.sum(axis=-1, keepdims=True)
+    return weights
 
 
 class _Perron(NamedTuple):

@@ -126,7 +126,7 @@ def _advice(so_far: Survey, weighing: Weighing, is_settled: bool, rules: Rules) 
     if so_far.asked == so_far.pairs:
         return (
             True,
-            f"Every pair is answered, and {what} is {'settled' if is_settled else 'still a close call'}.",
+            f"Every pair is answered, and {what} is {'settled' if is_settled else 'not quite settled'}.",
         )
     if weighing.cr is None:
         return False, "This is a first order. A few more answers will test it."

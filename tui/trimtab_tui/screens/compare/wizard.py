@@ -1,5 +1,6 @@
 """What both wizards share: two records, a slider with a reason, and a summary to end on."""
 
+from abc import abstractmethod
 from collections.abc import Callable
 from functools import partial
 
@@ -57,21 +58,21 @@ class Wizard(Dialog[None]):
     def body(self) -> list[Widget]:
         return [self.reading, self.question, self.status]
 
+    @abstractmethod
     def draw(self) -> None:
         """Show the question or the summary."""
-        raise NotImplementedError
 
+    @abstractmethod
     def keep(self) -> None:
         """Store the answer that the slider and the reason give."""
-        raise NotImplementedError
 
+    @abstractmethod
     def go_on(self) -> None:
         """Go to what follows an answer."""
-        raise NotImplementedError
 
+    @abstractmethod
     def reread(self) -> None:
         """Take up the stored answers again, after an undo."""
-        raise NotImplementedError
 
     @property
     def scopes(self) -> tuple[str, ...]:
