@@ -1,0 +1,149 @@
+"""Score each changed asset under what its record or its plan declares."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from trimtab.change.diffs.magnitude import MagnitudeReader, Reading
+from trimtab.change.diffs.pairing import Pair, changed_pairs
+from trimtab.change.diffs.planned import Planned, PlanReader
+from trimtab.change.diffs.records import ChangeRecord, Entry, approves, declared
+from trimtab.change.diffs.versions import Version
+from trimtab.change.plans import Plan
+from trimtab.change.scoring import Score, height, is_cosmetic, score
+from trimtab.rules import Rules
+from trimtab.stack.model import Reference, Stack
+
+
+@dataclass(frozen=True)
+class Assessed:
+    """One changed asset. `magnitude` is the one that it is scored by."""
+
+    reading: Reading
+    entry: Entry | None
+    step: Planned | None
+    magnitude: str
+    tier: str
+    score: Score
+    approved_by: str
+    understated: str
+    """The lower magnitude that was declared for it and does not stand."""
+
+    @property
+    def pair(self) -> Pair:
+        return self.reading.pair
+
+    @property
+    def id(self) -> str:
+        return self.pair.asset.id
+
+    @property
+    def name(self) -> str:
+        return self.pair.asset.name
+
+    @property
+    def gate(self) -> str:
+        return self.step.change.gate if self.step else self.score.gate
+
+    @property
+    def place(self) -> tuple[str, int]:
+        """Where the difference that decides its magnitude stands."""
+        first = self.reading.differences[0]
+        return first.file, first.line
+
+
+@dataclass(frozen=True)
+class Diff:
+    """Two versions of a stack, with the records that the second adds and the plans that it holds."""
+
+    before: Version
+    after: Version
+    rules: Rules
+    readings: tuple[Reading, ...]
+    records: Sequence[ChangeRecord] = ()
+    """Oldest first."""
+    plans: Mapping[str, Plan] = field(default_factory=dict)
+    earlier_plans: Mapping[str, Plan] = field(default_factory=dict)
+    corrected: Stack | None = None
+    """The base under the corrections as the diff leaves them, if it changes them."""
+
+    @cached_property
+    def changes(self) -> tuple[Assessed, ...]:
+        return tuple(map(self._assessed, self.readings))
+
+    @cached_property
+    def by_id(self) -> dict[str, Assessed]:
+        return {change.id: change for change in self.changes}
+
+    @cached_property
+    def substantial(self) -> list[Assessed]:
+        """The changes to existing assets that are more than cosmetic."""
+        return [
+            each for each in self.changes if each.pair.old and not is_cosmetic(each.magnitude, self.rules)
+        ]
+
+    @cached_property
+    def predecessors(self) -> dict[str, str]:
+        """For an asset that was renamed, moved or made as a successor: its id at the base."""
+        marked = {new: asset.id for asset in self.after.stack.assets for new in asset.successors}
+        moved = {each.pair.file: each.id for each in self.changes if each.pair.moved}
+        return self._plans.predecessors() | marked | moved
+
+    def leftovers(self, change: Assessed) -> list[Reference]:
+        """The references that still use an asset's old name or path."""
+        return [each for each in self.after.stack.dangling if each.former == change.id]
+
+    def fits_one_session(self, change: Assessed) -> bool:
+        """Whether the five steps of its rename or removal may share this diff."""
+        kept = (
+            each for each in change.pair.asset.dependents if self.before.stack.by_id[each].kind != "registry"
+        )
+        if all(each in self.by_id and self.by_id[each].pair.new is None for each in kept):
+            return True  # its dependents go with it, so that nobody is left to migrate
+        # A lower magnitude, even an approved one, does not excuse the steps.
+        return not self.rules.gates[
+            _score(change.pair, change.reading.magnitude, change.entry, self.rules).gate
+        ].stepwise
+
+    @cached_property
+    def _plans(self) -> PlanReader:
+        return PlanReader(self.before, self.after, self.plans, self.earlier_plans, self.rules)
+
+    def _assessed(self, reading: Reading) -> Assessed:
+        rules, pair, found = self.rules, reading.pair, reading.magnitude
+        entry = declared(self.records, pair, rules) if pair.old else None
+        step = self._plans.step(reading)
+        magnitude, understated = found, ""
+        if step and (step.outgrew or step.change.gate not in rules.gates):
+            step, understated = None, step.change.magnitude if step.outgrew and not entry else ""
+        if entry and height(entry.magnitude, rules) < height(found, rules):
+            if entry.found and entry.why and approves(entry, [found], rules):
+                magnitude = entry.magnitude
+            elif not step:
+                understated = entry.magnitude
+        elif entry and entry.found:
+            magnitude = entry.magnitude
+        tiers = list(rules.tiers)
+        tier = (
+            max(pair.old.tier, entry.tier if entry and entry.tier else tiers[0], key=tiers.index)
+            if pair.old
+            else tiers[0]
+        )
+        approver = entry.approved_by if entry and approves(entry, [found, magnitude], rules) else ""
+        approver = approver or (step and step.sitting.plan.approved_by) or ""
+        scored = _score(pair, magnitude, entry, rules)
+        return Assessed(reading, entry, step, magnitude, tier, scored, approver, understated)
+
+
+def _score(pair: Pair, magnitude: str, entry: Entry | None, rules: Rules) -> Score:
+    dependents = len(pair.old.dependents) if pair.old else 0
+    direction, source = (entry.direction, entry.source) if entry else ("", "")
+    return score(dependents, magnitude, rules, direction=direction, source=source)
+
+
+def read_changes(
+    before: Version, after: Version, rules: Rules, converted: Callable[[str], bool] | None = None
+) -> tuple[Reading, ...]:
+    """What became of each asset that differs, in order of id."""
+    pairs = changed_pairs(before, after, rules.check.same_asset_from)
+    return tuple(filter(None, map(MagnitudeReader(before, after, pairs, rules, converted).read, pairs)))

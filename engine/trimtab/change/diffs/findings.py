@@ -1,0 +1,54 @@
+"""A broken rule, before it has its severity and its command."""
+
+from dataclasses import dataclass
+
+from trimtab.change.diffs.assessing import Assessed
+
+
+@dataclass(frozen=True)
+class Record:
+    """Cleared by `trimtab record` with these flags. With an `asset`, they are for that asset alone."""
+
+    flags: tuple[tuple[str, ...], ...] = ()
+    asset: str = ""
+
+
+@dataclass(frozen=True)
+class TakeBack:
+    """Cleared by making these paths as they were at the base, and `then` by a Trimtab command."""
+
+    paths: tuple[str, ...]
+    then: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Run:
+    """Cleared by another Trimtab command."""
+
+    words: tuple[str, ...]
+
+
+Cure = Record | TakeBack | Run
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    asset: str
+    place: tuple[str, int]
+    message: str
+    advice: str
+    cure: Cure
+    mild: bool = False
+    """Whether it is a warning at most, whatever the rule's severity."""
+
+
+def about(
+    change: Assessed, rule: str, message: str, advice: str, cure: Cure, *, mild: bool = False
+) -> Finding:
+    """A finding at the place that decides a change's magnitude."""
+    return Finding(rule, change.id, change.place, message, advice, cure, mild)
+
+
+def record_with(*flags: str) -> Record:
+    return Record((flags,))

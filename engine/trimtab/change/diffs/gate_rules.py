@@ -1,0 +1,186 @@
+"""The rules about one changed asset: its record, its gate, its interface and its deprecation."""
+
+from collections.abc import Iterator
+
+from trimtab.change.diffs.assessing import Assessed, Diff
+from trimtab.change.diffs.findings import Cure, Finding, Record, Run, TakeBack, about, record_with
+from trimtab.change.scoring import changes_interface, default_direction, is_cosmetic
+from trimtab.stack.lookup import shortest_argument
+from trimtab.wording import count, listing
+
+_NAMES_SHOWN = 5
+
+
+def gate_findings(diff: Diff) -> Iterator[Finding]:
+    for change in diff.changes:
+        if change.pair.old:
+            for rule in (_record, _creep, _tier, _direction, _gate, _interface, _deprecation):
+                yield from rule(change, diff)
+
+
+def _record(change: Assessed, diff: Diff) -> Iterator[Finding]:
+    tier = diff.rules.tiers[change.tier]
+    if tier.record and not (change.entry or change.step or is_cosmetic(change.magnitude, diff.rules)):
+        dependents = count(len(change.pair.asset.dependents), "dependent")
+        doubt = ", and possible ones" if change.pair.asset.raised else ""
+        message = f"{change.name} ({change.tier}, {dependents}{doubt}) has {_a(change.magnitude)} change and no record"
+        advice = "Record the change; the record is drafted from the diff."
+        yield about(change, "missing-record", message, advice, Record(), mild=not tier.request)
+
+
+def _creep(change: Assessed, diff: Diff) -> Iterator[Finding]:
+    if change.understated:
+        message = (
+            f"{change.name} was declared {change.understated}, but the change is {change.magnitude}: "
+            f"{change.reading.differences[0].text}"
+        )
+        advice = "Draft the record again. A lower magnitude stands only with --why and --approve."
+        yield about(change, "cosmetic-creep", message, advice, Record())
+
+
+def _tier(change: Assessed, diff: Diff) -> Iterator[Finding]:
+    tiers, asset = list(diff.rules.tiers), change.pair.asset
+    if change.entry and change.entry.tier and tiers.index(change.entry.tier) < tiers.index(asset.tier):
+        message = (
+            f"the record calls {change.name} {change.entry.tier}, but its dependents make it {asset.tier}"
+        )
+        yield about(
+            change, "importance-tier", message, "Draft the record again, with the real tier.", Record()
+        )
+
+
+def _direction(change: Assessed, diff: Diff) -> Iterator[Finding]:
+    scored, rules = change.score, diff.rules
+    if change.step:
+        return
+    if scored.unsourced:
+        message = f"{change.name} claims the {scored.unsourced} discount without a source, so it is not given"
+        advice = "Cite the source with trimtab record --source, or withdraw the claim."
+        cure = Record((("--direction", default_direction(rules)),), _argument(change, diff))
+        yield about(change, "direction-inflation", message, advice, cure)
+    if rules.gates[scored.gate].stepwise and not (scored.source or (change.entry and change.entry.internal)):
+        message = f"{change.name} scores {scored.arithmetic} and cites no outside signal"
+        advice = (
+            "Say that it is internal on purpose (--internal), or cite a signal with --direction and --source."
+        )
+        yield about(change, "ecosystem-ignorance", message, advice, record_with("--internal"))
+
+
+def _gate(change: Assessed, diff: Diff) -> Iterator[Finding]:
+    gate, entry = diff.rules.gates[change.gate], change.entry
+    if change.approved_by or not (gate.approval or gate.stepwise):
+        return
+    if change.step:
+        if gate.approval:
+            plan = change.step.sitting.name
+            message = (
+                f"{change.name} is a step of the plan {plan}, which is at {change.gate} and not approved"
+            )
+            yield about(
+                change, "stability-theater", message, "Have the plan approved.", Run(("approve", plan))
+            )
+        return
+    others = [each for each in diff.substantial if each is not change and not each.reading.follows]
+    alone = not (gate.approval or others or changes_interface(change.magnitude, diff.rules))
+    if alone and entry:
+        return
+    lack = (
+        "has no record"
+        if alone
+        else "is not approved"
+        if gate.approval
+        else "is neither planned nor approved"
+    )
+    if entry and entry.approved_by:
+        lack = f"has outgrown the {entry.approved} change that {entry.approved_by} approved"
+    message = f"{change.name} is at {change.gate} ({change.score.arithmetic}) and {lack}"
+    if alone:
+        advice, cure = "As the diff's only real change, it needs just a record.", Record()
+    else:
+        other = "" if gate.approval else ", or make it in steps with trimtab plan"
+        advice, cure = f"Have someone approve it (--approve, --by NAME){other}.", record_with("--approve")
+    yield about(change, "stability-theater", message, advice, cure)
+
+
+def unattended(change: Assessed, diff: Diff) -> list[str]:
+    """The dependents that the diff neither updates, nor records as checked, nor leaves to a later session."""
+    attended = {each.id for each in diff.substantial}
+    for asset in change.entry.checked if change.entry else ():
+        attended |= {asset, diff.predecessors.get(asset, asset)}
+    if change.step:
+        sitting = change.step.sitting
+        steps = () if sitting.passed else sitting.session.steps
+        due = {step.asset for step in steps if step.of == change.id and not step.checked_by}
+        attended |= set(change.pair.asset.dependents) - due
+    return [each for each in change.pair.asset.dependents if each not in attended]
+
+
+def _interface(change: Assessed, diff: Diff) -> Iterator[Finding]:
+    if changes_interface(change.magnitude, diff.rules) and (left := unattended(change, diff)):
+        names = listing([diff.before.stack.by_id[each].name for each in left], most=_NAMES_SHOWN)
+        what = (
+            change.reading.differences[0].text
+            if change.magnitude == change.reading.magnitude
+            else "as declared"
+        )
+        message = (
+            f"the interface of {change.name} changes ({what}), "
+            f"but {names} {'is' if len(left) == 1 else 'are'} neither updated nor recorded as checked"
+        )
+        advice = "Update the dependents, or read them and record that they still fit (--checked)."
+        yield about(change, "silent-interface-change", message, advice, record_with("--checked", "all"))
+
+
+def needs_steps(change: Assessed, diff: Diff) -> bool:
+    return change.pair.goes and diff.rules.tiers[change.tier].deprecation and not change.step
+
+
+def _deprecation(change: Assessed, diff: Diff) -> Iterator[Finding]:
+    if not needs_steps(change, diff):
+        return
+    new, left, fits = change.pair.new, diff.leftovers(change), diff.fits_one_session(change)
+    if fits and not left and change.entry and change.entry.steps_done:
+        return
+    message = f"{change.name} ({change.tier}) was {f'renamed to {new.name}' if new else 'removed'}"
+    cure: Cure
+    if fits and not left:
+        message += " by hand, and that is not yet verified"
+        advice, cure = "No reference is left, so a record saves the five steps as done.", Record()
+    elif fits and new:
+        message += f", but {count(len(left), 'reference')} to it {'is' if len(left) == 1 else 'are'} left"
+        advice, cure = (
+            "Rewrite them (--rewrite); the record then saves the steps as done.",
+            record_with("--rewrite"),
+        )
+    else:
+        message += " without the five steps" + (
+            "" if fits else f", too many for one session at {change.score.arithmetic}"
+        )
+        advice = "Bring it back, and let a plan take it through the steps. Nothing excuses them."
+        cure = restoring(change, diff)
+    yield about(change, "deprecation-skip", message, advice, cure)
+
+
+def restoring(change: Assessed, diff: Diff) -> TakeBack:
+    """Bring back an asset that went, and plan its going."""
+    old, new = change.pair.asset, change.pair.new
+    paths = (old.folder,) if old.kind == "skill" and old.folder and new is None else old.files
+    if new is None:
+        request, verb = ("--remove", old.id), "remove"
+    elif change.pair.moved and old.name != new.name:
+        request, verb = ("--replace", f"{old.id}={new.id}"), "replace"
+    else:
+        paths, request, verb = (old.id,), ("--rename", f"{old.id}={new.name}"), "rename"
+    stem = "".join(each if each.isalnum() else "-" for each in old.stem or old.name).strip("-").lower()
+    names = (f"{verb}-{stem}{f'-{number}' if number > 1 else ''}" for number in range(1, len(diff.plans) + 2))
+    return TakeBack(
+        paths, ("plan", *request, "--save", next(name for name in names if name not in diff.plans))
+    )
+
+
+def _argument(change: Assessed, diff: Diff) -> str:
+    return shortest_argument(diff.before.stack, change.pair.asset)
+
+
+def _a(word: str) -> str:
+    return f"{'an' if word[:1] in 'aeiou' else 'a'} {word}"

@@ -1,0 +1,85 @@
+"""The shell command that clears a finding."""
+
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from trimtab.change.diffs.findings import Cure, Finding, Record, Run, TakeBack
+from trimtab.stack.trees import Tree, entry_at
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setting:
+    """How the check was called, so that a remedy works from the same shell."""
+
+    folder: str = "."
+    rules: str = ""
+    base: str = ""
+    """The revision as it was given, if one was."""
+    base_commit: str = "HEAD"
+    head: Tree | None = None
+    """What is committed, if that is not the base itself."""
+    commit: str = ""
+    """The commit that is being checked, if it is not the work tree."""
+    by: str = ""
+    """A name to sign with, where git has none."""
+
+
+class Remedies:
+    """Whatever a record can clear is cleared by one command, the same for the whole diff."""
+
+    def __init__(self, findings: Sequence[Finding], base: Tree, tree: Tree, setting: Setting) -> None:
+        self._base, self._tree, self._setting = base, tree, setting
+        cures = [each.cure for each in findings if each.advice and isinstance(each.cure, Record)]
+        self._shared = tuple(dict.fromkeys(flag for cure in cures if not cure.asset for flag in cure.flags))
+
+    def command(self, finding: Finding) -> str:
+        cure: Cure = finding.cure
+        if isinstance(cure, Run):
+            return self._trimtab(cure.words)
+        rewrites = isinstance(cure, Record) and ("--rewrite",) in cure.flags
+        if self._setting.commit and (rewrites or isinstance(cure, TakeBack)):
+            # What a commit holds can only be changed by making it again.
+            return self._git("rebase", "--interactive", f"{self._setting.commit}^")
+        if isinstance(cure, TakeBack):
+            then = [self._trimtab(cure.then)] if cure.then else []
+            return " && ".join([*self._taking_back(cure.paths), *then])
+        return self._record(cure.asset, self._shared if finding.advice and not cure.asset else cure.flags)
+
+    def _record(self, asset: str, flags: Sequence[tuple[str, ...]]) -> str:
+        setting = self._setting
+        flags = [flag for flag in flags if not (setting.commit and flag == ("--rewrite",))]
+        words = [word for flag in sorted(flags) for word in flag]
+        if setting.by and {"--approve", "--accept"} & set(words):
+            words += ["--by", setting.by]
+        diff = (
+            ("--commit", setting.commit) if setting.commit else ("--base", setting.base) * bool(setting.base)
+        )
+        return self._trimtab(("record", *[asset] * bool(asset), *diff, *words))
+
+    def _taking_back(self, paths: Sequence[str]) -> Iterator[str]:
+        """Uncommitted work goes into a stash before anything is overwritten, so that none is lost."""
+        head = self._setting.head
+        present = [path for path in paths if entry_at(self._tree, path)]
+        if present:
+            yield self._git("stash", "push", "--include-untracked", "--", *present)
+        committed = [
+            path for path in present if head and (entry_at(head, path) or entry_at(self._base, path))
+        ]
+        if restored := [path for path in paths if path in committed or path not in present]:
+            source = f"--source={self._setting.base_commit}"
+            yield self._git("restore", source, "--staged", "--worktree", "--", *restored)
+
+    def _git(self, *words: str) -> str:
+        folder = ("-C", self._setting.folder) if self._setting.folder != "." else ()
+        literal = ["--literal-pathspecs"] * any(mark in word for word in words for mark in "*?[")
+        return _joined(["git", *folder, *literal, *words])
+
+    def _trimtab(self, words: Sequence[str]) -> str:
+        folder = ("--stack", self._setting.folder) if self._setting.folder != "." else ()
+        rules = ("--rules", self._setting.rules) if self._setting.rules else ()
+        return _joined(["trimtab", *words, *folder, *rules])
+
+
+def _joined(words: Iterable[str]) -> str:
+    return shlex.join(words)

@@ -1,0 +1,61 @@
+"""The rules about the diff as one session: its budget, and too much at once."""
+
+from collections.abc import Iterator
+
+from trimtab.change.budget import SessionChange, fit_session
+from trimtab.change.diffs.assessing import Assessed, Diff
+from trimtab.change.diffs.findings import Finding, Record, Run, about
+from trimtab.change.scoring import height
+from trimtab.wording import count, listing
+
+_NAMES_SHOWN = 5
+_REASON = ("--why", "these changes only work together")
+
+
+def session_findings(diff: Diff) -> Iterator[Finding]:
+    held = [change for change in diff.substantial if not change.reading.follows]
+    open_plans = {each.step.sitting.name for each in held if each.step and not each.step.sitting.passed}
+    # A plan's sessions were budgeted when it was made.
+    if all(change.step for change in held) and len(open_plans) <= 1:
+        return
+    fit = fit_session(
+        (
+            SessionChange(each.id, each.magnitude, each.gate, frozenset(each.pair.asset.dependents))
+            for each in held
+        ),
+        diff.rules,
+    )
+    counted = sorted(
+        (diff.by_id[asset] for asset in fit.counted), key=lambda c: -height(c.magnitude, diff.rules)
+    )
+    if not fit.fits:
+        yield _finding("over-budget", f"{fit.reason}: {_names(counted)}", counted, diff)
+    unplanned = [change for change in counted if not change.step]
+    if len(unplanned) >= diff.rules.check.big_bang_from:
+        message = f"{count(len(unplanned), 'existing asset')} change at once: {_names(unplanned)}"
+        yield _finding("big-bang", message, unplanned, diff)
+
+
+def _names(changes: list[Assessed]) -> str:
+    return listing([change.name for change in changes], most=_NAMES_SHOWN)
+
+
+def _finding(rule: str, message: str, changes: list[Assessed], diff: Diff) -> Finding:
+    requests = (
+        ("--change", f"{each.id}={each.magnitude}")
+        for each in changes
+        if each.pair.new and not each.pair.moved
+    )
+    split = Run(("plan", *(word for request in requests for word in request)))
+    if rule not in diff.rules.check.acceptable:
+        return about(changes[0], rule, message, "Split the diff into the sessions that a plan shows.", split)
+    accepted = next(
+        (record.accepted[rule] for record in reversed(diff.records) if rule in record.accepted), None
+    )
+    cure = Record((("--accept", rule), _REASON))
+    if accepted and accepted.by.strip() and accepted.why.strip():
+        message += f" (accepted by {accepted.by}: {accepted.why})"
+        cure = Record((("--accept", rule), ("--why", accepted.why)))
+        return about(changes[0], rule, message, "", cure, mild=True)
+    advice = "Split the diff (trimtab plan shows how), or accept this with your own reason (--accept, --why)."
+    return about(changes[0], rule, message, advice, cure)

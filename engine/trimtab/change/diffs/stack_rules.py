@@ -1,0 +1,215 @@
+"""The rules about the stack that a diff leaves behind. Only what the diff introduces breaks them."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from trimtab.change.coherence import Fault, new_faults, scope_of
+from trimtab.change.diffs.assessing import Assessed, Diff
+from trimtab.change.diffs.findings import Cure, Finding, TakeBack, record_with
+from trimtab.change.diffs.gate_rules import restoring
+from trimtab.change.scoring import is_cosmetic
+from trimtab.stack.health.descriptions import unwrapped, weaknesses
+from trimtab.stack.health.overhead import counted_skills, groups
+from trimtab.stack.model import Reference
+from trimtab.stack.trees import entry_at
+from trimtab.wording import listing
+
+_NAMES_SHOWN = 5
+_SET_ASIDE = "The command instead sets your edit aside."
+
+
+def stack_findings(
+    diff: Diff, new_corrections: tuple[str, ...], failed_commands: Sequence[Fault]
+) -> Iterator[Finding]:
+    yield from _dangling(diff)
+    yield from _incoherent(diff, failed_commands)
+    yield from _corrections(diff, new_corrections)
+    yield from _sprawl(diff)
+    yield from _descriptions(diff)
+
+
+def newly_dangling(diff: Diff) -> list[Reference]:
+    """A fault that moved with its asset, or that a successor inherited, is not new."""
+    known = {(each.source, each.name) for each in diff.before.stack.dangling}
+    carried = {(each.name, each.quote) for each in diff.before.stack.dangling}
+    return [
+        each
+        for each in diff.after.stack.dangling
+        if not {(each.source, each.name), (diff.predecessors.get(each.source), each.name)} & known
+        and (each.former or each.file in diff.before.stack.digests or (each.name, each.quote) not in carried)
+    ]
+
+
+def older_faults(diff: Diff) -> int:
+    """How many dangling references and other faults were there before the diff, and still are."""
+    known = {(each.asset, each.code) for each in diff.before.stack.problems}
+    problems = sum(
+        (diff.predecessors.get(p.asset, p.asset), p.code) in known for p in diff.after.stack.problems
+    )
+    return len(diff.after.stack.dangling) - len(newly_dangling(diff)) + problems
+
+
+def stale_mentions(diff: Diff) -> list[Reference]:
+    """Where a document or program outside the assets still uses an old name. A changelog may."""
+    history = re.compile("|".join(map(re.escape, diff.rules.check.history_files)) or "$^", re.IGNORECASE)
+    return [
+        each
+        for each in diff.after.stack.mentions
+        if each.former in diff.by_id and not history.search(each.file)
+    ]
+
+
+def _dangling(diff: Diff) -> Iterator[Finding]:
+    seen = set()
+    for reference in (*newly_dangling(diff), *stale_mentions(diff)):
+        gone = diff.by_id.get(reference.former)
+        is_mention = not reference.source
+        key = reference.file, reference.line, reference.former or reference.name
+        # A plan's VERIFY step has already listed the mentions.
+        if key in seen or (is_mention and gone and gone.step):
+            continue
+        seen.add(key)
+        message, advice, cure = _stale(reference, gone, diff) if gone else _unresolved(reference, diff)
+        asset = diff.predecessors.get(reference.source, reference.source) or reference.former
+        place = reference.file, reference.line
+        yield Finding("dangling-reference", asset, place, message, advice, cure, mild=is_mention)
+
+
+def _stale(reference: Reference, gone: Assessed, diff: Diff) -> tuple[str, str, Cure]:
+    new = gone.pair.new
+    if new is None:
+        advice = f"Take out or replace each reference to {gone.name}. The command instead brings it back, with a plan."
+        return f"{reference.written} is still named here, but was removed", advice, restoring(gone, diff)
+    fate = f"renamed to {new.name}" if gone.name != new.name and new.name != new.id else f"moved to {new.id}"
+    advice = "Have the old name or path rewritten wherever it certainly means this asset (--rewrite)."
+    return f"{reference.written} is still named here, but was {fate}", advice, record_with("--rewrite")
+
+
+def _unresolved(reference: Reference, diff: Diff) -> tuple[str, str, Cure]:
+    hint = f" (did you mean {reference.nearest}?)" if reference.nearest else ""
+    message = f"{reference.written} leads nowhere{hint}"
+    if target := _deleted_target(reference, diff):
+        advice = f"Correct the line. The command instead brings back {target}."
+        return f"{reference.written} leads nowhere, since {target} is gone", advice, TakeBack((target,))
+    return (
+        message,
+        f"Correct the line, or add what it names. {_SET_ASIDE}",
+        _undoing(reference.source, reference.file, diff),
+    )
+
+
+def _deleted_target(reference: Reference, diff: Diff) -> str:
+    """The file or folder that a path led to at the base, if the diff deleted it."""
+    earlier = [
+        each.target_file for each in diff.before.references_in(reference.file) if each.name == reference.name
+    ]
+    folders = posixpath.dirname(reference.file), posixpath.dirname(reference.source), ""
+    tries = [*earlier, *(posixpath.normpath(posixpath.join(folder, reference.name)) for folder in folders)]
+    return next(
+        (p for p in tries if p and entry_at(diff.before.tree, p) and not entry_at(diff.after.tree, p)), ""
+    )
+
+
+def _undoing(asset: str, file: str, diff: Diff) -> TakeBack:
+    """Take back what put a fault into a file: its own edit, or else that of what its asset depends on."""
+    own = next((each for each in diff.changes if each.pair.file == asset), None)
+    if own and not own.pair.moved and diff.before.digest(file) != diff.after.digest(file):
+        return TakeBack((file,))
+    causes = [own] if own else [each for each in diff.changes if asset in each.pair.asset.dependents]
+    sides = (side for each in causes or diff.changes for side in (each.pair.old, each.pair.new) if side)
+    files = {path for side in sides for path in side.files}
+    return TakeBack(
+        tuple(sorted(path for path in files if diff.before.digest(path) != diff.after.digest(path)))
+        or (file,)
+    )
+
+
+def checked_scope(diff: Diff) -> set[str]:
+    """The assets that are checked after the diff's changes, each by its tier, under their new ids."""
+    now = {old: new for new, old in diff.predecessors.items() if old not in diff.after.stack.by_id}
+    scope: set[str] = set()
+    for change in diff.changes:
+        if (
+            change.pair.old
+            and len(scope) < len(diff.before.stack.assets)
+            and not is_cosmetic(change.magnitude, diff.rules)
+        ):
+            scope |= scope_of(diff.before.stack, change.pair.old, diff.rules, change.tier)
+    return {now.get(asset, asset) for asset in scope} & diff.after.stack.by_id.keys()
+
+
+def _incoherent(diff: Diff, failed_commands: Sequence[Fault]) -> Iterator[Finding]:
+    scope = checked_scope(diff)
+    changed = {change.pair.file for change in diff.changes if change.pair.new}
+    # Whatever its tier, an asset that loaded before must still load.
+    unloadable = {each.asset for each in diff.after.stack.problems if each.code == "front-matter"} & changed
+    faults = new_faults(
+        diff.before.stack, diff.after.stack, scope | unloadable, diff.rules, diff.predecessors
+    )
+    for fault in (*faults, *failed_commands):
+        if fault.check in ("quality", "interface"):
+            asset = diff.after.stack.by_id.get(fault.asset)
+            yield Finding(
+                "incoherent",
+                diff.predecessors.get(fault.asset, fault.asset),
+                (fault.file, fault.line),
+                f"{asset.name}: {fault.message}" if asset else fault.message,
+                f"Put it right there. {_SET_ASIDE}",
+                _undoing(fault.asset, fault.file, diff),
+            )
+
+
+def _corrections(diff: Diff, files: tuple[str, ...]) -> Iterator[Finding]:
+    tiers = list(diff.rules.tiers)
+    for change in diff.changes if diff.corrected else ():
+        old, now = change.pair.old, diff.corrected.by_id.get(change.id) if diff.corrected else None
+        if old and not change.step and tiers.index(now.tier if now else tiers[0]) < tiers.index(old.tier):
+            effect = (
+                f"lowers {old.name} from {old.tier} to {now.tier}"
+                if now
+                else f"hides {old.name} ({old.tier})"
+            )
+            message = f"a new correction {effect} in the diff that changes it"
+            advice = "Send the correction in a diff of its own. The command sets it aside."
+            yield Finding("importance-tier", old.id, (files[0], 1), message, advice, TakeBack(files))
+
+
+def _sprawl(diff: Diff) -> Iterator[Finding]:
+    added = {each.id: each for each in diff.changes if not each.pair.old and not each.step}
+    was, now = counted_skills(diff.before.stack), counted_skills(diff.after.stack)
+    for group in groups(diff.after.stack, diff.rules) if diff.changes else ():
+        skills = now[group.folder]
+        new = [each for each in skills if each.id in added and each.id not in diff.predecessors]
+        # Skills that came with a moved folder were loaded together before, too.
+        carried = sum(diff.predecessors.get(each.id, each.id) in diff.before.stack.by_id for each in skills)
+        before = max(len(was.get(group.folder, ())), carried)
+        if new and group.skills > before and diff.rules.registry[group.status].full:
+            status = diff.rules.band_named("registry", group.status)
+            message = (
+                f"{listing([each.name for each in new], most=_NAMES_SHOWN)} take{'s' * (len(new) == 1)} "
+                f"{group.name} from {before:,} to {group.skills:,} skills ({group.status}: {status.span})"
+            )
+            advice = "Merge or retire as many others (trimtab health lists candidates). The command instead sets the new ones aside."
+            cure = TakeBack(tuple(each.folder or each.id for each in new))
+            yield Finding("skill-sprawl", new[0].id, (new[0].id, 1), message, advice, cure)
+
+
+def _descriptions(diff: Diff) -> Iterator[Finding]:
+    for change in diff.changes:
+        new = change.pair.new
+        old = change.pair.old or diff.before.stack.by_id.get(diff.predecessors.get(change.id, ""))
+        if not new or (change.step and change.step.action != "change"):
+            continue
+        if not old or unwrapped(old.description) != unwrapped(new.description):
+            for weak in weaknesses(new, diff.after.tree, diff.rules):
+                message = f"{new.name}: {weak.message} ({weak.problem})"
+                advice = f"Reword the description. {_SET_ASIDE}"
+                yield Finding(
+                    "description",
+                    change.id,
+                    (new.id, weak.line),
+                    message,
+                    advice,
+                    _undoing(new.id, new.id, diff),
+                )

@@ -1,0 +1,119 @@
+"""Hold one diff to all the rules, and put the outcome into words."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from trimtab.change.coherence import Fault
+from trimtab.change.diffs.assessing import Assessed, Diff
+from trimtab.change.diffs.findings import Finding
+from trimtab.change.diffs.gate_rules import gate_findings
+from trimtab.change.diffs.quoted import quoted_losses
+from trimtab.change.diffs.remedies import Remedies, Setting
+from trimtab.change.diffs.results import CheckedChange, CheckResult, Violation, passes, tally
+from trimtab.change.diffs.session_rules import session_findings
+from trimtab.change.diffs.stack_rules import older_faults, stack_findings
+from trimtab.change.scoring import changes_interface, is_cosmetic
+from trimtab.wording import count
+
+_REASONS_KEPT = 8
+
+
+def findings_in(
+    diff: Diff, new_corrections: tuple[str, ...], failed_commands: Sequence[Fault] = ()
+) -> list[Finding]:
+    """What breaks a rule that is not turned off."""
+    found = (
+        *stack_findings(diff, new_corrections, failed_commands),
+        *gate_findings(diff),
+        *session_findings(diff),
+    )
+    return [each for each in found if diff.rules.severity[each.rule] != "off"]
+
+
+def verdict(diff: Diff, findings: Sequence[Finding], setting: Setting) -> CheckResult:
+    remedies = Remedies(findings, diff.before.tree, diff.after.tree, setting)
+    violations = [
+        Violation(
+            rule=each.rule,
+            severity="error" if diff.rules.severity[each.rule] == "error" and not each.mild else "warning",
+            asset=each.asset,
+            file=each.place[0],
+            line=each.place[1],
+            message=each.message,
+            remedy=remedies.command(each),
+            advice=each.advice,
+            commit=setting.commit or None,
+        )
+        for each in findings
+    ]
+    violations.sort(key=lambda each: each.severity != "error")
+    hints = {change.id: list(_hints(change, diff)) for change in diff.changes}
+    changes = tuple(_checked(change, hints[change.id], setting.commit or None) for change in diff.changes)
+    outcome = "Passes" if passes(violations) else "Fails"
+    changed = f"{count(len(changes), 'asset')} changed, with {tally(violations)}"
+    return CheckResult(
+        changes=changes,
+        violations=tuple(violations),
+        passed=passes(violations),
+        summary=f"{outcome}: {changed if changes or violations else 'no asset changed'}.",
+        base=setting.base_commit,
+        prefix="",
+        older_faults=older_faults(diff),
+        notes=tuple(f"{change.name}: {hint}." for change in diff.changes for hint in hints[change.id]),
+    )
+
+
+def _hints(change: Assessed, diff: Diff) -> Iterator[str]:
+    if not (
+        change.step
+        or is_cosmetic(change.magnitude, diff.rules)
+        or changes_interface(change.magnitude, diff.rules)
+    ):
+        for token, dependent in quoted_losses(change.pair, diff.before, diff.after):
+            yield f"a possible interface change: {token} is gone, and {dependent} quotes it"
+
+
+def _checked(change: Assessed, hints: list[str], commit: str | None) -> CheckedChange:
+    pair, step = change.pair, change.step
+    reasons = [
+        each.text if each.file == pair.file or each.file in each.text else f"{each.text} in {each.file}"
+        for each in change.reading.differences
+    ]
+    reasons = list(dict.fromkeys(reasons))
+    if len(reasons) > _REASONS_KEPT + 1:
+        reasons[_REASONS_KEPT:] = [f"and {len(reasons) - _REASONS_KEPT} more differences"]
+    if change.magnitude != change.reading.magnitude:
+        reasons.insert(
+            0, f"its record declares it {change.magnitude}; the diff reads as {change.reading.magnitude}"
+        )
+    if change.reading.follows:
+        reasons.append("its entries only follow assets that came or went, so it is outside the budget")
+    if step:
+        reasons.append(f"it is {step.text}, and takes that plan's gate")
+    return CheckedChange(
+        asset=change.id,
+        magnitude=change.magnitude,
+        reasons=(*reasons, *hints),
+        tier=change.tier,
+        effective_impact=Decimal(str(step.change.impact)) if step else change.score.effective_impact,
+        gate=change.gate,
+        name=change.name,
+        status=(
+            "added"
+            if not pair.old
+            else "removed"
+            if not pair.new
+            else "renamed"
+            if pair.renamed
+            else "moved"
+            if pair.moved
+            else "changed"
+        ),
+        file=pair.file,
+        dependents=pair.old.dependents if pair.old else (),
+        arithmetic=step.change.arithmetic if step else change.score.arithmetic,
+        recorded=change.entry is not None,
+        plan=step.sitting.name if step else None,
+        approved_by=change.approved_by or None,
+        commit=commit,
+    )

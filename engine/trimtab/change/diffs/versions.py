@@ -1,0 +1,57 @@
+"""The stack on one side of a diff: its files, and what a scan found in them."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from trimtab.stack.model import Reference, Stack
+from trimtab.stack.text import digest
+from trimtab.stack.trees import Tree, entry_at, read_or_none
+
+_LARGE_FILE_POINTER = re.compile(rb"version \S+git-lfs\S+\noid sha256:([0-9a-f]{64})\n")
+
+
+@dataclass(frozen=True)
+class Version:
+    """A tree with its scan."""
+
+    tree: Tree
+    stack: Stack
+
+    def read(self, path: str) -> bytes:
+        return read_or_none(self.tree, path) or b""
+
+    def digest(self, path: str) -> str:
+        return self.stack.digests.get(path) or digest_at(self.tree, path)
+
+    def texts(self) -> Iterator[bytes]:
+        """Every file that the scan read."""
+        return map(self.read, self.stack.digests)
+
+    def references_in(self, file: str) -> list[Reference]:
+        """Every place in a file that names another asset, whether or not that exists."""
+        return self._by_file.get(file, [])
+
+    @cached_property
+    def _by_file(self) -> dict[str, list[Reference]]:
+        found: dict[str, list[Reference]] = {}
+        for reference in (*self.stack.references, *self.stack.dangling, *self.stack.internal):
+            found.setdefault(reference.file, []).append(reference)
+        return found
+
+
+def digest_at(tree: Tree, path: str) -> str:
+    """A file's content id, or nothing where there is no such file."""
+    entry = entry_at(tree, path)
+    if entry is None or entry.digest:
+        return entry.digest if entry else ""
+    data = read_or_none(tree, path)
+    return "" if data is None else digest(data)
+
+
+def stands_for(stored: bytes, data: bytes) -> bool:
+    """Whether a revision holds a Git LFS pointer to just these bytes."""
+    pointer = _LARGE_FILE_POINTER.match(stored)
+    return pointer is not None and pointer[1].decode() == hashlib.sha256(data).hexdigest()

@@ -1,0 +1,138 @@
+"""Check commit after commit: those of a branch, or the past ones."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import msgspec
+
+from trimtab.change.diffs.remedies import Setting
+from trimtab.change.diffs.results import CheckedCommit, CheckResult, RuleCount, passes
+from trimtab.change.diffs.revisions import Commit
+from trimtab.change.diffs.verdict import findings_in, verdict
+from trimtab.change.diffs.versions import Version
+from trimtab.errors import InputError
+from trimtab.project.checking_git import SHORT, Checkout
+from trimtab.project.checking_trees import Comparer, Comparison, Progress, rules_in
+from trimtab.project.corrections import corrections_in
+from trimtab.project.scanning import open_cache
+from trimtab.wording import count
+
+Outcome = tuple[Commit | None, CheckResult]
+"""A commit, or None for the work tree, with its own result."""
+
+
+def each_commit(checkout: Checkout, progress: Progress | None) -> CheckResult:
+    """Every commit since the base as a session of its own, and then what is not yet committed."""
+    notes: list[str] = []
+    tree = checkout.work_tree()
+    comparer = checkout.comparer(tree, notes)
+    commits = checkout.revisions.since(checkout.base_commit, comparer.rules.check.max_commits)
+    outcomes: list[Outcome] = list(_replayed(checkout, comparer, commits, progress))
+    before = comparer.version(checkout.head_tree)
+    after = comparer.version(tree, before)
+    if not (after.stack.assets or any(result.changes for _, result in outcomes)):
+        raise checkout.no_assets()
+    left = comparer.compare(before, after, checkout.revisions.converts_line_ends)
+    if left.diff.changes:
+        setting = replace(checkout.setting(), base="", base_commit=checkout.revisions.head[:SHORT], head=None)
+        outcomes.append((None, _judged(left, setting)))
+    if not commits:
+        notes.append(
+            "There is no commit after the base. Name an earlier one with --base, such as origin/main."
+        )
+    notes += [note for _, result in outcomes for note in result.notes]
+    failed = sum(not result.passed for _, result in outcomes)
+    checked = count(len(commits), "commit") + " and the work tree" * bool(left.diff.changes)
+    summary = (
+        f"Fails: {failed:,} of {checked} did not pass."
+        if failed
+        else f"Passes: {checked} checked one by one."
+    )
+    return _joined(outcomes, summary, checkout.base_commit, notes)
+
+
+def history(checkout: Checkout, number: int, progress: Progress | None) -> CheckResult:
+    """The last commits under today's rules and corrections, which are what a team is about to enforce."""
+    tree = checkout.work_tree()
+    rules = rules_in(tree, "", checkout.extra_rules)
+    if not 1 <= number <= rules.check.max_commits:
+        remedy = f"Give from 1 to {rules.check.max_commits:,} (check.max_commits in the rules)."
+        raise InputError(f"{number} commits cannot be replayed", place="--history", remedy=remedy)
+    comparer = Comparer(rules, corrections_in(tree), open_cache(checkout.folder), strict=False)
+    commits = checkout.revisions.latest(number)
+    outcomes: list[Outcome] = list(_replayed(checkout, comparer, commits, progress))
+    touching = [result for _, result in outcomes if result.changes]
+    if not touching and not comparer.version(tree).stack.assets:
+        raise checkout.no_assets()
+    failed = sum(not result.passed for result in touching)
+    summary = f"None of the last {count(len(commits), 'commit')} changed an asset."
+    if touching:
+        summary = (
+            f"Of the last {count(len(commits), 'commit')}, {len(touching):,} changed an asset, "
+            f"and {f'{failed:,}' if failed else 'none'} of those would have failed ({failed / len(touching):.0%})."
+        )
+    notes = [f"The history has only {count(len(commits), 'commit')}."] * (len(commits) < number)
+    return _joined(outcomes, summary, commits[0].parent if commits else "", notes)
+
+
+def _replayed(
+    checkout: Checkout, comparer: Comparer, commits: Sequence[Commit], progress: Progress | None
+) -> Iterator[Outcome]:
+    # A record that names a commit was written after it, and so is found in a later tree.
+    afterwards = (
+        comparer.records_added(checkout.tree(commits[0].parent), checkout.work_tree(), []) if commits else {}
+    )
+    last: tuple[str, Version] | None = None
+    for done, commit in enumerate(commits):
+        if progress:
+            progress(done, len(commits))
+        before = (
+            last[1] if last and last[0] == commit.parent else comparer.version(checkout.tree(commit.parent))
+        )
+        after = comparer.version(checkout.tree(commit.id), before)
+        last = commit.id, after
+        found = comparer.compare(before, after)
+        records = [each for each in found.diff.records if not each.commit]
+        records += [each for each in afterwards.values() if each.commit and commit.id.startswith(each.commit)]
+        yield (
+            commit,
+            _judged(replace(found, diff=replace(found.diff, records=records)), checkout.setting(commit)),
+        )
+
+
+def _judged(found: Comparison, setting: Setting) -> CheckResult:
+    result = verdict(found.diff, findings_in(found.diff, found.new_corrections), setting)
+    return msgspec.structs.replace(result, notes=(*found.notes, *result.notes))
+
+
+def _joined(outcomes: Sequence[Outcome], summary: str, base: str, notes: Sequence[str]) -> CheckResult:
+    commits = []
+    for commit, result in outcomes:
+        errors = sorted({each.rule for each in result.violations if each.severity == "error"})
+        commits.append(
+            CheckedCommit(
+                commit=commit.id[:SHORT] if commit else None,
+                subject=commit.subject if commit else "not yet committed",
+                changes=len(result.changes),
+                passed=result.passed,
+                errors=tuple(errors),
+                warnings=tuple(sorted({each.rule for each in result.violations} - set(errors))),
+            )
+        )
+    failed = Counter(rule for each in commits for rule in each.errors)
+    warned = Counter(rule for each in commits for rule in each.warnings)
+    rules = sorted(failed + warned, key=lambda rule: (-failed[rule], -warned[rule], rule))
+    violations = tuple(each for _, result in outcomes for each in result.violations)
+    return CheckResult(
+        changes=tuple(each for _, result in outcomes for each in result.changes),
+        violations=violations,
+        passed=passes(violations),
+        summary=summary,
+        base=base[:SHORT],
+        prefix="",
+        older_faults=outcomes[-1][1].older_faults if outcomes else 0,
+        commits=tuple(commits),
+        by_rule=tuple(RuleCount(rule=rule, failed=failed[rule], warned=warned[rule]) for rule in rules),
+        notes=tuple(dict.fromkeys(notes)),
+    )
