@@ -70,7 +70,7 @@ def history(checkout: Checkout, number: int, progress: Progress | None) -> Check
     if touching:
         summary = (
             f"Of the last {count(len(commits), 'commit')}, {len(touching):,} changed an asset, "
-            f"and {f'{failed:,}' if failed else 'none'} of those would have failed ({failed / len(touching):.0%})."
+            f"and {failed or 'none'} of those would have failed ({failed / len(touching):.0%})."
         )
     notes = [f"The history has only {count(len(commits), 'commit')}."] * (len(commits) < number)
     return _joined(outcomes, summary, commits[0].parent if commits else "", notes)

@@ -76,6 +76,8 @@ class Checkout:
         after = comparer.version(tree, before, progress)
         if not (before.stack.assets or after.stack.assets):
             raise self.no_assets()
+        # The next check needs the base's files again, and those of no other revision.
+        comparer.cache.keep_only({each: each for each in before.stack.digests.values()} | after.stack.digests)
         save_cache(self.folder, comparer.cache)
         found = comparer.compare(before, after, self.revisions.converts_line_ends)
         return replace(found, notes=(*notes, *found.notes))

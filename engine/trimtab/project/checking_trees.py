@@ -1,6 +1,5 @@
 """From two trees to a diff: scan both, and gather the rules, records and plans that bear on it."""
 
-import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
@@ -11,7 +10,7 @@ from trimtab.change.diffs.assessing import Diff, read_changes
 from trimtab.change.diffs.records import ChangeRecord, unknown_name
 from trimtab.change.diffs.versions import Version, digest_at
 from trimtab.errors import InputError
-from trimtab.project.corrections import corrections_in
+from trimtab.project.corrections import CORRECTIONS, corrections_in
 from trimtab.project.rules import RulesArgument
 from trimtab.rules import Rules
 from trimtab.rules.layers import TEAM_RULES, layer_rules, parse_layer, read_layers
@@ -26,8 +25,6 @@ from trimtab.workspace.records import RECORDS
 
 T = TypeVar("T", bound=msgspec.Struct)
 Progress = Callable[[int, int], None]
-
-_CORRECTIONS = "corrections"
 
 
 def rules_in(tree: Tree, label: str, rules: RulesArgument) -> Rules:
@@ -82,7 +79,9 @@ class Comparer:
         plans = dict(self._documents(PLANS, after.tree, before.tree, notes))
         earlier = dict(self._documents(PLANS, before.tree, before.tree, []))
         diff = Diff(before, after, self.rules, readings, list(records.values()), plans, earlier)
-        files = {*_correction_files(before.tree), *_correction_files(after.tree)}
+        files = {
+            CORRECTIONS.path(name) for side in (before, after) for name in _names(CORRECTIONS, side.tree)
+        }
         changed = tuple(sorted(each for each in files if _differs(before.tree, after.tree, each)))
         if changed and self.strict:
             notes.append("This diff changes the scan's corrections. It is checked under those of the base.")
@@ -91,7 +90,7 @@ class Comparer:
         return Comparison(diff, records, changed, tuple(notes))
 
     def records_added(self, before: Tree, after: Tree, notes: list[str]) -> dict[str, ChangeRecord]:
-        """The records that count for a diff, oldest first. An old one does not, edited or under a new name."""
+        """The records that count for a diff, oldest first. An old one does not, even under a new name."""
         old = _names(RECORDS, before)
         new = [name for name in _names(RECORDS, after) if name not in old]
         known = {digest_at(before, RECORDS.path(name)) for name in old} if new else set()
@@ -124,15 +123,6 @@ class Comparer:
 def _names(kind: Kind[Any], tree: Tree) -> list[str]:
     folder = f"{FOLDER}/{kind.folder}"
     return sorted(filter(None, (kind.name(f"{folder}/{name}") for name in tree.children(folder))))
-
-
-def _correction_files(tree: Tree) -> Iterator[str]:
-    for name, entry in tree.children(FOLDER).items():
-        path = posixpath.join(FOLDER, name)
-        if name.startswith(_CORRECTIONS):
-            yield from (
-                (f"{path}/{each}" for each in tree.children(path)) if entry.kind == "folder" else [path]
-            )
 
 
 def _differs(before: Tree, after: Tree, path: str) -> bool:

@@ -23,4 +23,4 @@ def older_faults_line(result: CheckResult) -> str:
     if not result.older_faults:
         return ""
     verb = "was" if result.older_faults == 1 else "were"
-    return f"{count(result.older_faults, 'older fault')} {verb} there before, and cannot fail this; see trimtab scan."
+    return f"{count(result.older_faults, 'older fault')} {verb} there before; trimtab scan lists them."

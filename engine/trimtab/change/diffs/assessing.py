@@ -115,7 +115,8 @@ class Diff:
         step = self._plans.step(reading)
         magnitude, understated = found, ""
         if step and (step.outgrew or step.change.gate not in rules.gates):
-            step, understated = None, step.change.magnitude if step.outgrew and not entry else ""
+            understated = step.change.magnitude if step.outgrew and not entry else ""
+            step = None
         if entry and height(entry.magnitude, rules) < height(found, rules):
             if entry.found and entry.why and approves(entry, [found], rules):
                 magnitude = entry.magnitude

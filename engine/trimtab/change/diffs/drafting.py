@@ -109,14 +109,15 @@ def _checked(diff: Diff, arguments: Sequence[str], chosen: Sequence[Assessed]) -
 
 def _validated(said: Declaration, diff: Diff) -> Declaration:
     rules = diff.rules
-    said = replace(
-        said, **{key: one_line(getattr(said, key)).strip() for key in ("summary", "source", "why", "by")}
-    )  # type: ignore[arg-type]
+    summary, source, why, by = (
+        one_line(text).strip() for text in (said.summary, said.source, said.why, said.by)
+    )
+    said = replace(said, summary=summary, source=source, why=why, by=by)
     for rule in said.accept:
         if rule not in rules.check.acceptable:
             remedy = suggestion(rule, rules.check.acceptable)
             if rule in rules.severity:
-                remedy = f"Only {listing(rules.check.acceptable) or 'no rule'} can be; trimtab check says what clears it."
+                remedy = f"Only {listing(rules.check.acceptable) or 'no rule'} can be; see trimtab check."
             raise InputError(f"{rule} cannot be accepted", place="accept", remedy=remedy)
     if said.accept and not said.why:
         raise InputError("accepting a violation takes a reason", place="why", remedy="Say why (--why).")

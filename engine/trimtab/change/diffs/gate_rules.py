@@ -22,8 +22,8 @@ def _record(change: Assessed, diff: Diff) -> Iterator[Finding]:
     tier = diff.rules.tiers[change.tier]
     if tier.record and not (change.entry or change.step or is_cosmetic(change.magnitude, diff.rules)):
         dependents = count(len(change.pair.asset.dependents), "dependent")
-        doubt = ", and possible ones" if change.pair.asset.raised else ""
-        message = f"{change.name} ({change.tier}, {dependents}{doubt}) has {_a(change.magnitude)} change and no record"
+        standing = f"{change.tier}{' in doubt' if change.pair.asset.raised else ''}, {dependents}"
+        message = f"{change.name} ({standing}) has {_a(change.magnitude)} change and no record"
         advice = "Record the change; the record is drafted from the diff."
         yield about(change, "missing-record", message, advice, Record(), mild=not tier.request)
 

@@ -104,11 +104,7 @@ class MagnitudeReader:
         same_lines = was.replace(b"\r\n", b"\n") == now.replace(b"\r\n", b"\n")
         if stands_for(was, now) or (same_lines and self._converted and self._converted(new_path)):
             return
-        if (
-            is_binary(was)
-            or is_binary(now)
-            or max(len(was), len(now)) > self._rules.scan.limits.max_file_bytes
-        ):
+        if is_binary(was) or is_binary(now) or max(len(was), len(now)) > self._rules.scan.limits.file_bytes:
             yield Difference("edit", "a binary or very large file changed", new_path)
             return
         old, new = self._document(self._before, old_path), self._document(self._after, new_path)

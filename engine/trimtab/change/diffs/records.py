@@ -48,7 +48,7 @@ class ChangeRecord(Stored, frozen=True, kw_only=True):
     base: str = ""
     commit: str = ""
     """The one commit that it is about, if it was written after that commit."""
-    accepted: dict[str, Acceptance] = {}
+    accepted: dict[str, Acceptance] = msgspec.field(default_factory=dict)
     changes: tuple[Entry, ...] = ()
 
 

@@ -79,7 +79,7 @@ def _dangling(diff: Diff) -> Iterator[Finding]:
 def _stale(reference: Reference, gone: Assessed, diff: Diff) -> tuple[str, str, Cure]:
     new = gone.pair.new
     if new is None:
-        advice = f"Take out or replace each reference to {gone.name}. The command instead brings it back, with a plan."
+        advice = f"Replace each reference to {gone.name}. The command instead brings it back, with a plan."
         return f"{reference.written} is still named here, but was removed", advice, restoring(gone, diff)
     fate = f"renamed to {new.name}" if gone.name != new.name and new.name != new.id else f"moved to {new.id}"
     advice = "Have the old name or path rewritten wherever it certainly means this asset (--rewrite)."
@@ -190,7 +190,7 @@ def _sprawl(diff: Diff) -> Iterator[Finding]:
                 f"{listing([each.name for each in new], most=_NAMES_SHOWN)} take{'s' * (len(new) == 1)} "
                 f"{group.name} from {before:,} to {group.skills:,} skills ({group.status}: {status.span})"
             )
-            advice = "Merge or retire as many others (trimtab health lists candidates). The command instead sets the new ones aside."
+            advice = f"Merge or retire as many others; trimtab health lists candidates. {_SET_ASIDE}"
             cure = TakeBack(tuple(each.folder or each.id for each in new))
             yield Finding("skill-sprawl", new[0].id, (new[0].id, 1), message, advice, cure)
 

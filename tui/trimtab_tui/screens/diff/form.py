@@ -1,0 +1,130 @@
+"""The record form. It asks only what this diff needs, and shows the check as it would be."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from trimtab.project.checking_view import ALL, CurrentDiff, Declaration, Draft
+from trimtab.wording import listing
+from trimtab_tui.dialogs.form import Field, Form, Values
+from trimtab_tui.screens.diff.drawing import outcome
+
+_EVERYTHING = "all that changed"
+_AS_READ = "as read from the diff"
+_AS_RECORDED = "as recorded"
+_NO_YES = ("no", "yes")
+_NAMES_SHOWN = 5
+
+
+def record_form(current: CurrentDiff) -> Form[Draft]:
+    def submit(values: Values) -> Draft:
+        return current.draft(_declaration(values, current))
+
+    def preview(values: Values) -> list[str | Text]:
+        draft = submit(values)
+        left = dict.fromkeys(each.rule for each in draft.outcome.violations if each.advice)
+        scored = [each for each in draft.outcome.changes if each.recorded]
+        largest = max(scored, key=lambda each: each.effective_impact, default=None)
+        return [
+            "",
+            *([f"{largest.name}: {largest.arithmetic}, {largest.gate}"] if largest else []),
+            outcome(draft.outcome),
+            *([f"Still open: {listing(list(left))}."] if left else []),
+            *draft.notes[:1],
+        ]
+
+    return Form("Record the change", list(_fields(current)), submit, preview=preview)
+
+
+def _fields(current: CurrentDiff) -> Iterator[Field]:
+    rules, start, result = current.rules, current.declared(), current.result
+    existing = [each for each in result.changes if each.status != "added"]
+    broken = {each.rule for each in result.violations}
+    yield Field(
+        "summary", "Summary", start.summary, "What changes, in a few words. Left empty, it is drafted."
+    )
+    if len(existing) > 1:
+        choices = (_EVERYTHING, *(each.asset for each in existing))
+        yield Field("asset", "About", _EVERYTHING, "Everything, or one asset.", choices, lookup=True)
+    yield Field(
+        "magnitude",
+        "Magnitude",
+        hint=lambda values: (
+            _meaning(rules.magnitudes.get(values["magnitude"]))
+            or "You may declare a higher one. A lower one needs a reason and an approval."
+        ),
+        choices=(_AS_READ, *rules.magnitudes),
+    )
+    default = _AS_RECORDED if any(each.recorded for each in existing) else rules.plans.default_direction
+    yield Field(
+        "direction",
+        "Direction",
+        start.direction or default,
+        lambda values: _meaning(rules.directions.get(values["direction"])) or "Each change keeps its own.",
+        tuple(dict.fromkeys((default, *rules.directions))),
+    )
+    yield Field(
+        "source", "Source", start.source, "The guidance or practice that it follows. A discount needs one."
+    )
+    hint = "Yes says that the change follows no outside signal, on purpose."
+    yield Field(
+        "internal",
+        "Internal",
+        _NO_YES[start.internal],
+        hint,
+        _NO_YES,
+        when=lambda values: not values["source"],
+    )
+    if names := current.unchecked():
+        hint = f"Yes says that you read {listing(names, most=_NAMES_SHOWN)}, and nothing there needs an edit."
+        yield Field("checked", "Dependents fit", hint=hint, choices=_NO_YES)
+    if acceptable := [rule for rule in rules.check.acceptable if rule in broken]:
+        hint = f"Yes keeps {listing(acceptable)} in the report, as a warning with your reason."
+        yield Field("accept", "Accept its size", _NO_YES[bool(start.accept)], hint, _NO_YES)
+    yield Field(
+        "approve",
+        "Approve",
+        hint="Yes approves it as it is now; a higher magnitude voids that.",
+        choices=_NO_YES,
+    )
+    yield Field(
+        "why",
+        "Why",
+        start.why,
+        "The reason for accepting its size, or for a lower magnitude.",
+        when=lambda values: _yes(values, "accept") or values["magnitude"] != _AS_READ,
+    )
+    yield Field(
+        "by",
+        "Name",
+        start.by,
+        "Who says so.",
+        when=lambda values: _yes(values, "accept") or _yes(values, "approve"),
+    )
+
+
+def _meaning(entry: object) -> str:
+    meaning: str = getattr(entry, "meaning", "")
+    return meaning and f"{meaning[0].upper()}{meaning[1:]}."
+
+
+def _yes(values: Values, name: str) -> bool:
+    return values.get(name) == _NO_YES[True]
+
+
+def _declaration(values: Values, current: CurrentDiff) -> Declaration:
+    broken = {each.rule for each in current.result.violations}
+    asset = values.get("asset", _EVERYTHING)
+    return Declaration(
+        assets=() if asset == _EVERYTHING else (asset,),
+        summary=values["summary"],
+        magnitude="" if values["magnitude"] == _AS_READ else values["magnitude"],
+        direction="" if values["direction"] == _AS_RECORDED else values["direction"],
+        source=values["source"],
+        internal=_yes(values, "internal"),
+        checked=(ALL,) * _yes(values, "checked"),
+        accept=[rule for rule in current.rules.check.acceptable if rule in broken and _yes(values, "accept")],
+        why=values["why"],
+        approve=_yes(values, "approve"),
+        by=values["by"],
+    )
