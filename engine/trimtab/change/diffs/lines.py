@@ -135,7 +135,7 @@ def _tokenised(raw: list[str], first: int) -> list[Line]:
             rows[-1].append(re.sub(r"\s*\n\s*", " ", token) if "\n" in token else token)
         rows += [[] for _ in range(token.count("\n"))]
     found: list[Line] = []
-    for index, tokens in enumerate(rows):
+    for index, tokens in enumerate(rows[: len(raw)]):
         above = raw[index - 1] if index else ""
         heading, underline = _HEADING.match(raw[index]), _UNDERLINE.match(raw[index])
         if underline and found and found[-1].number == first + index - 1 and found[-1].tokens[0][0].isalnum():
