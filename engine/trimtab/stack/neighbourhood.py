@@ -51,12 +51,13 @@ class Atlas:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        """Each asset's name, with its plugin or folder where another of its kind has the same."""
-        assets = self.stack.assets
-        uses = Counter((asset.kind, asset.name) for asset in assets)
-        longer = {a.id: _qualified(a) if uses[a.kind, a.name] > 1 else a.name for a in assets}
-        again = Counter((asset.kind, longer[asset.id]) for asset in assets)
-        return {a.id: a.id if again[a.kind, longer[a.id]] > 1 else longer[a.id] for a in assets}
+        """Each asset's shortest name that no other of its kind has."""
+        choices = {asset.id: _ever_longer(asset) for asset in self.stack.assets}
+        uses = Counter((asset.kind, name) for asset in self.stack.assets for name in set(choices[asset.id]))
+        return {
+            asset.id: next((name for name in choices[asset.id] if uses[asset.kind, name] == 1), asset.id)
+            for asset in self.stack.assets
+        }
 
     @cached_property
     def dangling(self) -> dict[str, list[Reference]]:
@@ -113,8 +114,13 @@ class Atlas:
         return Neighbour(self.names[other_id], other, link, certain_first, mutual)
 
 
-def _qualified(asset: Asset) -> str:
-    return f"{asset.namespace}:{asset.name}" if asset.namespace else asset.id
+def _ever_longer(asset: Asset) -> list[str]:
+    """What an asset could be called: its name, with its plugin, then more and more of its path."""
+    parts = asset.id.removesuffix("/SKILL.md").split("/")
+    paths = ["/".join(parts[-length:]) for length in range(1, len(parts) + 1)]
+    if asset.name == asset.id:
+        return paths
+    return [asset.name, *[f"{asset.namespace}:{asset.name}"] * bool(asset.namespace), *paths[1:]]
 
 
 def _ordered(neighbours: Iterable[Neighbour]) -> tuple[Neighbour, ...]:

@@ -3,6 +3,8 @@
 from trimtab_tui.actions.model import Action, Scopes
 
 _RESCAN = Action("rescan", ("r",), "scan", "Scan again")
+_GO_ON = Action("submit", ("enter",), "go on", "Go on; in the last step, record it", footer=True)
+_BACK = Action("close", ("escape",), "back", "Back one step", footer=True)
 
 SCOPES: Scopes = {
     "health.empty": (_RESCAN._replace(footer=True),),
@@ -19,11 +21,18 @@ SCOPES: Scopes = {
         Action("clear", ("escape",), "clear", "Clear the filter"),
         _RESCAN,
     ),
+    "health.form": (
+        _GO_ON,
+        Action("next", ("tab", "down"), "next field", "Next field", footer=True),
+        Action("previous", ("shift+tab", "up"), "previous field", "Previous field"),
+        _BACK,
+    ),
+    "health.choice": (_GO_ON._replace(name="choose"), _BACK),
     "health.assets": (
-        Action("submit", ("enter",), "next", "Go on with the ticked assets", footer=True),
+        _GO_ON,
         Action("tick", ("space", "x"), "tick", "Tick or untick this asset", footer=True),
         Action("tick_all", ("a",), "all", "Tick or untick all that are listed", footer=True),
         Action("filter", ("/",), "find", "Filter the assets", footer=True),
-        Action("close", ("escape",), "back", "Back one step", footer=True),
+        _BACK,
     ),
 }

@@ -13,7 +13,6 @@ from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import counting, emit, table, wrapped
 
 _ROWS = 10
-_SHARED_WORDS = 4
 
 
 @click.command("health")
@@ -57,7 +56,10 @@ def _as_text(result: Health, rules: Rules, most: int | None) -> Iterator[str]:
         yield from _section(f"{problem}: {count(len(weak), 'description')}", weak, most)
     if result.overlaps:
         overlaps = [
-            (f"{o.similarity:.2f}", f"{listing(o.assets)} (both: {', '.join(o.shared[:_SHARED_WORDS])})")
+            (
+                f"{o.similarity:.2f}",
+                listing([f"{a}:{line}" for a, line in zip(o.assets, o.lines, strict=True)]),
+            )
             for o in result.overlaps
         ]
         yield from _section(f"{count(len(overlaps), 'pair')} of skills alike enough to merge", overlaps, most)

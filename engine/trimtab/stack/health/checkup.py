@@ -8,7 +8,7 @@ import msgspec
 from trimtab.rules import Rules
 from trimtab.stack.health import overhead
 from trimtab.stack.health.alignment import Alignment, due_on, last_aligned
-from trimtab.stack.health.descriptions import WeakDescription, weak_descriptions
+from trimtab.stack.health.descriptions import WeakDescription, description_line, weak_descriptions
 from trimtab.stack.health.overlaps import closest_pairs
 from trimtab.stack.model import Stack
 from trimtab.stack.trees import Tree
@@ -22,6 +22,8 @@ class Overlap(msgspec.Struct, frozen=True):
     similarity: float
     shared: tuple[str, ...]
     """The words that they have in common, the most telling first."""
+    lines: tuple[int, int]
+    """Where each has its description."""
 
 
 class Health(msgspec.Struct, frozen=True, kw_only=True):
@@ -76,7 +78,9 @@ def examine(
         tokens=overhead.tokens(skills, rules),
         characters=sum(group.characters for group in groups),
         descriptions=weak_descriptions(stack, tree, rules),
-        overlaps=tuple(sorted(_overlaps(stack, rules), key=lambda each: (-each.similarity, each.assets))),
+        overlaps=tuple(
+            sorted(_overlaps(stack, tree, rules), key=lambda each: (-each.similarity, each.assets))
+        ),
         unreferenced=_unreferenced(stack),
         alignment_due=due is None or today >= due,
         alignment_due_on=due,
@@ -99,13 +103,15 @@ def _summary(skills: int, groups: tuple[overhead.Group, ...], rules: Rules) -> s
     return f"{counted}{span}{f': {advice}' if advice else ''}."
 
 
-def _overlaps(stack: Stack, rules: Rules) -> Iterator[Overlap]:
+def _overlaps(stack: Stack, tree: Tree, rules: Rules) -> Iterator[Overlap]:
     """Skills of different groups are never candidates to merge: they are mirrors, or ship apart."""
     for skills in overhead.counted_skills(stack).values():
         described = [skill for skill in skills if skill.description]
         texts = [f"{skill.name} {skill.description}" for skill in described]
         for pair in closest_pairs(texts, rules.health.overlaps):
-            yield Overlap((described[pair.first].id, described[pair.second].id), pair.similarity, pair.shared)
+            one, other = described[pair.first], described[pair.second]
+            lines = description_line(one, tree), description_line(other, tree)
+            yield Overlap((one.id, other.id), pair.similarity, pair.shared, lines)
 
 
 def _unreferenced(stack: Stack) -> tuple[str, ...]:

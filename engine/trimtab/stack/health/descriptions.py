@@ -40,7 +40,7 @@ def weaknesses(asset: Asset, tree: Tree, rules: Rules) -> tuple[WeakDescription,
     problems = problems_of(asset.description, rules) if asset.kind == "skill" else ()
     if not problems:
         return ()
-    line = key_line(main_text(asset, tree), asset, "description")
+    line = description_line(asset, tree)
     length = len(unwrapped(asset.description))
     messages = {
         "missing": "it has no description, so a host cannot know when to use it",
@@ -57,6 +57,10 @@ def weak_descriptions(stack: Stack, tree: Tree, rules: Rules) -> tuple[WeakDescr
     """Every problem, the worst kind first; within a kind, the longest description first."""
     found = [each for asset in stack.assets for each in weaknesses(asset, tree, rules)]
     return tuple(sorted(found, key=lambda each: (_WORST_FIRST.index(each.problem), -each.characters)))
+
+
+def description_line(asset: Asset, tree: Tree) -> int:
+    return key_line(main_text(asset, tree), asset, "description")
 
 
 def longest(rules: Rules) -> int:

@@ -14,6 +14,8 @@ from trimtab.wording import count, listing
 
 FindingKind = Literal["budget", "dangling", "fault", "description", "overlap", "unreferenced", "alignment"]
 
+_SHARED_WORDS = 4
+
 
 class Finding(msgspec.Struct, frozen=True, kw_only=True):
     """One thing to put right. Its key holds no line number, so it outlives edits around it."""
@@ -152,9 +154,10 @@ def _overlap(stack: Stack, overlap: Overlap) -> Finding:
         kind="overlap",
         title=f"{listing([skill.name for skill in skills])} overlap ({overlap.similarity:.2f})",
         evidence="\n".join(f"{skill.name}: {unwrapped(skill.description)}" for skill in skills),
-        remedy="Merge them, or make their descriptions tell them apart.",
+        remedy=f"Both say {listing(overlap.shared, most=_SHARED_WORDS)}. Merge them, or tell them apart.",
         assets=overlap.assets,
         file=overlap.assets[0],
+        line=overlap.lines[0],
         rules=("health.overlaps.similarity", "health.overlaps.shared_words"),
     )
 

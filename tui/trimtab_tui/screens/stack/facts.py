@@ -106,7 +106,9 @@ def details(around: Neighbourhood, chosen: Neighbour | None, atlas: Atlas) -> It
     if around.asset.raised:
         yield tones.text(("In doubt  ", tones.WARN), around.asset.tier_reason)
     for problem in around.problems:
-        yield tones.text(("Fault  ", tones.BAD), str(problem))
+        yield tones.text(
+            ("Fault   ", tones.BAD), f"{problem.message} ({problem.file.rpartition('/')[2]}:{problem.line})"
+        )
     yield from _reach(around, atlas)
     if not chosen:
         yield from _side("Used by", around.dependents, atlas)
@@ -115,7 +117,7 @@ def details(around: Neighbourhood, chosen: Neighbour | None, atlas: Atlas) -> It
 
 def quoted(reference: Reference) -> Text:
     """A reference's line, with the name marked."""
-    line = tones.text(one_line(reference.quote))
+    line = tones.text(" ".join(reference.quote.split()))
     if reference.name:
         line.highlight_words([reference.name], f"bold {SIGNS.get(reference.certainty, ('', ''))[1]}")
     return line

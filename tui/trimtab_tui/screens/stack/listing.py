@@ -15,7 +15,7 @@ ORDERS = ("tier", "name", "kind", "folder")
 
 _KIND_WIDTH = len("instructions") + 1
 _NUMBER_WIDTH = 8
-_MARKS_WIDTH = 8
+_MARKS_WIDTH = 10
 _NAME_WIDTH = 34
 _LEAST_BAR = 6
 
@@ -80,8 +80,8 @@ class Listing:
     def _marks(self, asset: Asset) -> Text:
         possible = len(asset.possible_dependents)
         return tones.text(
-            (f"+{possible}?" if possible else "", tones.WARN),
-            (" ↻" if asset.id in self._atlas.in_cycles else "", tones.OTHER),
+            (f" +{possible}?".ljust(5) if possible else " " * 5, tones.WARN),
+            (" ↻" if asset.id in self._atlas.in_cycles else "  ", tones.OTHER),
             (" ✗" if asset.id in self._atlas.dangling else "", tones.BAD),
         )
 

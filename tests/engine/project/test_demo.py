@@ -1,0 +1,31 @@
+"""The example tells one story, which the docs and the snapshots rely on."""
+
+import pytest
+
+from trimtab.errors import InputError
+from trimtab.project.demo import copy_demo
+from trimtab.project.scanning import scan
+
+
+def test_the_stack_has_every_tier_and_kind_and_one_dangling_reference(tmp_path):
+    stack = scan(copy_demo(tmp_path))
+    named = {asset.name: asset for asset in stack.assets}
+    assert {asset.tier for asset in stack.assets} == {"T1", "T2", "T3", "T4"}
+    assert len({asset.kind for asset in stack.assets}) == 7
+    assert [stack.by_id[each].name for each in named["verify"].dependents] == ["implement", "plan", "rca", "review", "test"]
+    assert len(named["repo-map"].dependents) == 8
+    assert named["rollback"].raised
+    assert [(each.name, each.nearest) for each in stack.dangling] == [("logs-search", "log-search")]
+
+
+def test_first_place_is_a_close_call_and_third_is_contested(tmp_path, cli):
+    result = cli("perturb", copy_demo(tmp_path), "--json").json
+    assert result["leader_changes"] == ["importance_-20%"]
+    assert result["shortlist"]["contested"] == ["cite-logs", "ledger-proof"]
+
+
+def test_nothing_is_overwritten(tmp_path):
+    (tmp_path / "README.md").write_text("mine")
+    with pytest.raises(InputError, match="would overwrite"):
+        copy_demo(tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]

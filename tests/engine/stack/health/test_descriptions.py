@@ -1,0 +1,56 @@
+import pytest
+
+from tests.engine.stack.health.builders import health_of, skill
+from trimtab.stack.health.descriptions import problems_of
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Use when a test fails.",
+        "Formats SQL. USE WHEN a query is hard to read",
+        "This skill should be used when the user asks for a chart.",
+        "Use this skill for CLAUDE.md files whenever they grow.",
+        "You must use this before any creative work.",
+        "When a deploy fails, finds out why.",
+        "Reads PDFs. Triggers on .pdf files.",
+    ],
+)
+def test_these_say_when_to_use_the_skill(rules, text):
+    assert problems_of(text, rules) == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Covers charts, tables and maps.",
+        "Measures how much conclusions change when an assumption is negated.",
+        "Use the Delphi method. It ends when experts agree.",
+        "Lists each misuse when-clause.",
+        "Manages database triggers.",
+    ],
+)
+def test_these_only_say_what_it_covers(rules, text):
+    assert problems_of(text, rules) == ("no-trigger",)
+
+
+def test_two_lines_of_eighty_fit_however_they_are_wrapped(rules):
+    fitting = "Use when ".ljust(160, "x")
+    assert problems_of(fitting.replace(" ", "\n   "), rules) == ()
+    assert problems_of(fitting + "x", rules) == ("too-long",)
+    assert problems_of(" \n", rules) == ("missing",)
+
+
+def test_length_and_triggers_are_rules(rules, rules_with):
+    team = rules_with('[health.descriptions]\nlines = 1\nline_length = 12\ntriggers = ["时使用", "(wenn"]')
+    assert problems_of("测试失败时使用。", rules) == ("no-trigger",)
+    assert problems_of("测试失败时使用。", team) == ()
+    assert problems_of("Use when it fails.", team) == ("too-long", "no-trigger")
+
+
+def test_problems_come_worst_first_with_the_line_to_fix(rules):
+    files = skill("vague", "Charts.") | skill("bare", "") | {".claude/agents/a.md": "---\nname: a\n---\n"}
+    long = "Use when " + "very " * 40
+    files[".claude/skills/long/SKILL.md"] = f"\ufeff---\r\nname: long\r\nlicense: MIT\r\ndescription: >\r\n  {long}\r\n---\r\n"
+    found = [(each.asset.split("/")[2], each.problem, each.line) for each in health_of(files, rules).descriptions]
+    assert found == [("bare", "missing", 1), ("long", "too-long", 4), ("vague", "no-trigger", 3)]

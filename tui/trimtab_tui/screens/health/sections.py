@@ -1,0 +1,197 @@
+"""The rows of the Health screen's three sections, and what is said about each."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import groupby
+from typing import NamedTuple
+
+from rich.text import Text
+
+from trimtab.errors import InputError
+from trimtab.project.aligning import Alignment
+from trimtab.project.checkups import Checkup, Finding, Group, Health, alignment_finding
+from trimtab.project.explanation import Explanation
+from trimtab.project.rules import Rules
+from trimtab.wording import count, one_line
+from trimtab_tui import tones
+
+_KINDS = {
+    "budget": ("Over budget", tones.BAD),
+    "dangling": ("Dangling references", tones.BAD),
+    "fault": ("Faults", tones.BAD),
+    "alignment": ("Alignment", tones.WARN),
+    "overlap": ("Alike enough to merge", tones.WARN),
+    "description": ("Descriptions", tones.WARN),
+    "unreferenced": ("Nothing refers to these", tones.MUTED),
+}
+_GAUGE = 24
+_LONGEST_NAME = 28
+
+
+class Row(NamedTuple):
+    """A line of the list. One without a `detail` is a heading."""
+
+    line: Text
+    detail: Callable[[], Iterable[str | Text]] | None = None
+    finding: Finding | None = None
+    rules: tuple[str, ...] = ()
+    alignment: str = ""
+    """The name of the stored alignment that it shows."""
+    key: str = ""
+    """What keeps the cursor on it when the list changes."""
+    trigger: str = ""
+
+    @property
+    def starts_alignment(self) -> bool:
+        return bool(self.trigger) or (self.finding is not None and self.finding.kind == "alignment")
+
+    def explanation(self, rules: Rules) -> Explanation:
+        title, *lines = [str(each) for each in self.detail()] if self.detail else [self.line.plain]
+        return Explanation("Why", (title, *lines), tuple(rules.rule(key) for key in self.rules))
+
+
+def status_tone(status: str, rules: Rules) -> str:
+    return tones.grade(list(rules.registry).index(status), len(rules.registry))
+
+
+def headline(health: Health, rules: Rules) -> list[str | Text]:
+    tone = status_tone(health.status, rules)
+    status = f"{tones.SIGNS[tone]} {rules.registry[health.status].label.upper()}"
+    return [tones.text((status, f"bold {tone}"), "  ", health.summary), *[health.cost] * bool(health.skills)]
+
+
+def finding_rows(found: Sequence[Finding]) -> Iterator[Row]:
+    for kind, group in groupby(found, lambda finding: finding.kind):
+        members = list(group)
+        title, tone = _KINDS[kind]
+        yield _heading(title, len(members))
+        for finding in members:
+            line = tones.text((f"{tones.SIGNS.get(tone, '·')} ", tone), one_line(finding.title))
+            yield Row(
+                line, partial(_about_finding, finding), finding, finding.rules, finding.alignment, finding.key
+            )
+
+
+def budget_rows(checkup: Checkup, rules: Rules) -> Iterator[Row]:
+    groups = checkup.health.groups
+    over = {finding.key: finding for finding in checkup.findings if finding.kind == "budget"}
+    width = min(_LONGEST_NAME, max((len(group.name) for group in groups), default=0))
+    bounds = [band.bound for band in rules.registry.values() if band.bound is not None]
+    full = max([1, *bounds, *(group.skills for group in groups)])
+    if groups:
+        yield _heading("Skills that one host loads together", len(groups))
+    for group in groups:
+        tone = status_tone(group.status, rules)
+        line = tones.text(
+            tones.cell(group.name, width),
+            tones.cell(f"{group.skills:,}", 6, right=True),
+            " ",
+            _gauge(group.skills, bounds, full, tone),
+            (f" {tones.SIGNS[tone]} {rules.registry[group.status].label}", tone),
+        )
+        keys = (*(r.key for r in rules.band_named("registry", group.status).rules), "health.tokens_per_skill")
+        key = f"budget:{group.folder}"
+        yield Row(line, partial(_about_group, group, rules), over.get(key), keys, key=key)
+
+
+def ecosystem_rows(
+    checkup: Checkup,
+    log: Mapping[str, Alignment],
+    damaged: Mapping[str, InputError],
+    rules: Rules,
+    align_key: str,
+) -> Iterator[Row]:
+    health = checkup.health
+    due = next((each for each in checkup.findings if each.kind == "alignment" and not each.alignment), None)
+    yield _heading("Responses", len(log))
+    tone = tones.WARN if health.alignment_due else tones.GOOD
+    start = tones.text(
+        (align_key, tones.KEY), " starts one, in five steps: signal, concern, assets, plan, record."
+    )
+    reminder = tones.text((f"{tones.SIGNS[tone]} ", tone), health.reminder)
+    yield Row(
+        reminder, lambda: [health.reminder, "", start], due, rules=("alignment.due_after_days",), key="due"
+    )
+    for name, error in damaged.items():
+        yield Row(tones.text((f"✗ {name} cannot be read", tones.BAD)), partial(list, [str(error)]), key=name)
+    for name, each in sorted(log.items(), key=lambda item: item[1].date, reverse=True):
+        sign = ("! ", tones.WARN) if each.is_open else ("✓ ", tones.GOOD)
+        line = tones.text(
+            sign, f"{each.date}  {one_line(each.title(rules))}  ", (one_line(each.response), tones.MUTED)
+        )
+        finding = alignment_finding(name, each, rules) if each.is_open else None
+        yield Row(line, partial(_about_alignment, each, rules), finding, alignment=name, key=name)
+    yield _heading("What we watch", len(rules.alignment.pillars))
+    for name, pillar in rules.alignment.pillars.items():
+        sources = one_line(", ".join(pillar.sources)) or "no sources yet"
+        line = tones.text(tones.cell(pillar.label, 20), " ", (sources, tones.MUTED))
+        yield Row(
+            line, partial(_about_pillar, name, rules), rules=(f"alignment.pillars.{name}.sources",), key=name
+        )
+    yield _heading("What calls for a response", len(rules.alignment.triggers))
+    for name, trigger in rules.alignment.triggers.items():
+        line = tones.text(tones.cell(trigger.priority, 7, tones.MUTED), one_line(trigger.label))
+        about = [trigger.label, f"Review {trigger.review}.", f"Its plan is {trigger.direction}.", "", start]
+        yield Row(
+            line,
+            partial(list, about),
+            rules=(f"alignment.triggers.{name}.direction",),
+            key=f"trigger:{name}",
+            trigger=name,
+        )
+
+
+def _heading(title: str, number: int) -> Row:
+    return Row(tones.text((title, tones.HEADING), (f" · {number:,}", tones.MUTED)))
+
+
+def _gauge(skills: int, bounds: Sequence[float], full: float, tone: str) -> Text:
+    """A bar, on a track with a tick where each band begins."""
+    bar = tones.bar(skills / full, _GAUGE).rstrip()
+    ticks = {min(_GAUGE - 1, int(bound / full * _GAUGE)) for bound in bounds}
+    track = "".join("┊" if at in ticks else "·" for at in range(len(bar), _GAUGE))
+    return tones.text((bar, tone), (track, tones.MUTED))
+
+
+def _about_finding(finding: Finding) -> Iterator[str | Text]:
+    yield tones.text((one_line(finding.title), tones.STRONG))
+    if finding.file:
+        yield tones.text((one_line(finding.place), tones.MUTED))
+    yield from (tones.text((f"  {line}", "italic")) for line in finding.evidence.splitlines())
+    yield tones.text((finding.remedy, tones.ACCENT))
+
+
+def _about_group(group: Group, rules: Rules) -> Iterator[str | Text]:
+    low, high = rules.health.tokens_per_skill
+    yield tones.text(
+        (one_line(group.name), tones.STRONG), (f"  {one_line(group.folder or '.')}/", tones.MUTED)
+    )
+    cost = f"{group.tokens[0]:,} to {group.tokens[1]:,} tokens"
+    yield f"{count(group.skills, 'skill')} × {low} to {high} tokens = {cost}."
+    yield f"Their names, descriptions and paths have {count(group.characters, 'character')}."
+    for name, band in rules.registry.items():
+        here = name == group.status
+        advice = f": {band.advice}" if band.advice else ""
+        words = f"{band.label} ({rules.band_named('registry', name).span}){advice}"
+        yield tones.text(
+            (f"{'●' if here else '○'} {words}", status_tone(name, rules) if here else tones.MUTED)
+        )
+
+
+def _about_alignment(alignment: Alignment, rules: Rules) -> Iterator[str | Text]:
+    by = f", by {alignment.by}" if alignment.by else ""
+    yield tones.text((one_line(alignment.title(rules)), tones.STRONG))
+    yield tones.text((f"{alignment.date}, {alignment.trigger}{by}", tones.MUTED))
+    yield f"Source: {alignment.source}"
+    yield f"Response: {alignment.response}"
+    yield from (f"  {one_line(asset)}" for asset in alignment.assets)
+
+
+def _about_pillar(name: str, rules: Rules) -> Iterator[str | Text]:
+    pillar = rules.alignment.pillars[name]
+    yield tones.text((pillar.label, tones.STRONG))
+    yield from (f"Watch {pillar.watch}.", f"It has drifted when {pillar.drift}.")
+    yield from (tones.text((f"  {source}", tones.ACCENT)) for source in pillar.sources)
+    if not pillar.sources:
+        yield "To list yours, put this line at the top of .trimtab/rules.toml:"
+        yield tones.text((f'  alignment.pillars.{name}.sources = ["https://..."]', tones.ACCENT))

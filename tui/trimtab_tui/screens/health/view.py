@@ -1,0 +1,219 @@
+"""The Health screen."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from trimtab.project.aligning import ALIGNMENTS, Alignment
+from trimtab.project.checkups import Checkup, Finding, checkup, intended_changes
+from trimtab.project.state import State
+from trimtab.wording import one_line
+from trimtab_tui import tones
+from trimtab_tui.dialogs.filter import Filter, matches
+from trimtab_tui.screens.health import sections
+from trimtab_tui.screens.health.sections import Row
+from trimtab_tui.screens.health.wizard import Wizard
+from trimtab_tui.screens.waiting import without_stack
+from trimtab_tui.shell.view import View
+from trimtab_tui.widgets.lines import Lines
+from trimtab_tui.widgets.page import Page
+
+SECTIONS = ("Findings", "Budget", "Ecosystem")
+_EMPTY = {
+    "Findings": "Nothing to fix: no reference dangles, and every skill is well described and in use.",
+    "Budget": "The stack has no skills.",
+}
+
+
+class HealthView(View):
+    about = (
+        "What the stack's skills cost in every conversation, and what to put right, the worst first. "
+        "Budget counts the skills that load together. Ecosystem has what the team watches outside, and "
+        "the log of how it has responded."
+    )
+    needs_stack = True
+
+    def __init__(self, *, classes: str) -> None:
+        super().__init__(classes=classes)
+        self._headline = Page(classes="fit headline")
+        self._list = Lines(on_move=self._moved, classes="entries")
+        self._detail = Page(classes="detail")
+        self._panels = Container(self._list, self._detail, classes="panels")
+        self._checkup: Checkup | None = None
+        self._rows: list[Row] = []
+        self._section, self._query = SECTIONS[0], ""
+        self._places: dict[str, tuple[str, int]] = {}
+        self._wizard: Wizard | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from (self._headline, self._panels)
+
+    @property
+    def scopes(self) -> tuple[str, ...]:
+        return ("health",) if self._checkup else ("health.empty",)
+
+    @property
+    def subject(self) -> str:
+        return f"finding {self.finding.title}" if self.finding else ""
+
+    @property
+    def finding(self) -> Finding | None:
+        """The finding that has focus."""
+        return self._row.finding
+
+    def show(self, state: State) -> None:
+        stack, log = state.stack, state.all(ALIGNMENTS)
+        if stack is not None:
+            inputs = (id(stack), stack, log, state.rules, state.today)
+            self.derive(
+                "checkup",
+                inputs,
+                lambda _: checkup(state.root, stack, log, state.rules, state.today),
+                self._arrived,
+            )
+        self._arrived(self._checkup)
+
+    def reveal(self, finding: str = "", **others: Any) -> None:
+        """Go to a finding by its key."""
+        self._section, self._query = SECTIONS[0], ""
+        self._places[self._section] = finding, 0
+        self._draw()
+
+    def why_not(self, action: str) -> str:
+        finding, stack = self.finding, self.state.stack
+        if action in ("open", "explain") and not self._row.detail:
+            return "There is nothing in this list."
+        if action == "edit" and not (finding and finding.file):
+            return "This has no line in a file."
+        if action == "plan" and not (
+            finding and stack and intended_changes(finding, stack, self.state.rules)
+        ):
+            return "This asks for no change to an asset."
+        return ""
+
+    def action_open(self) -> None:
+        row, state = self._row, self.state
+        alignment = state.get(ALIGNMENTS, row.alignment) if row.alignment else None
+        if alignment and alignment.plan:
+            self.go("plan", plan=alignment.plan)
+        elif row.starts_alignment and not state.read_only:
+            self.action_align()
+        elif row.finding and row.finding.assets and not alignment:
+            self.go("stack", asset=row.finding.assets[0])
+        else:
+            self.action_explain()
+
+    def action_explain(self) -> None:
+        self.explain(self._row.explanation(self.state.rules))
+
+    def action_edit(self) -> None:
+        if finding := self.finding:
+            self.shell.open_editor(Path(finding.file), finding.line)
+
+    def action_plan(self) -> None:
+        if self.finding and self.state.stack:
+            self.go("plan", changes=intended_changes(self.finding, self.state.stack, self.state.rules))
+
+    def action_align(self) -> None:
+        """Answer the open signal that has focus, go on with a draft, or begin anew."""
+        state, row = self.state, self._row
+        if state.stack is None:
+            return
+        stored = state.get(ALIGNMENTS, row.alignment) if row.alignment else None
+        if stored and stored.is_open:
+            self._wizard = Wizard(self, state.stack, stored, row.alignment)
+        elif self._wizard is None or not self._wizard.has_draft:
+            self._wizard = Wizard(
+                self, state.stack, Alignment(date=state.today, trigger=row.trigger, source="")
+            )
+        self._wizard.stack = state.stack
+        self._wizard.start()
+
+    def action_next_section(self, step: int = 1) -> None:
+        self._section, self._query = SECTIONS[(SECTIONS.index(self._section) + step) % len(SECTIONS)], ""
+        self._draw()
+
+    def action_previous_section(self) -> None:
+        self.action_next_section(-1)
+
+    def action_next_kind(self) -> None:
+        headings = (at for at, row in enumerate(self._rows) if at > self._list.cursor and not row.detail)
+        self._list.move_to(next(headings, 0))
+
+    def action_filter(self) -> None:
+        self.ask(Filter(self._query, self._filter))
+
+    def action_clear(self) -> None:
+        self._filter("")
+
+    def action_rescan(self) -> None:
+        self.shell.scanning.rescan()
+        self.say("Scanning again.")
+
+    @property
+    def _row(self) -> Row:
+        return self._rows[self._list.cursor] if self._checkup and self._rows else Row(Text())
+
+    def _filter(self, query: str) -> None:
+        self._query = query
+        self._draw()
+
+    def _moved(self, index: int) -> None:
+        self._places[self._section] = self._row.key, index
+        self._detail.write(self._row.detail() if self._row.detail else ())
+
+    def _arrived(self, found: Checkup | None) -> None:
+        state = self.state
+        # Rules that were edited a moment ago may no longer have the statuses of the last checkup.
+        self._checkup = found if found and state.stack and found.rules is state.rules else None
+        self._draw()
+
+    def _draw(self) -> None:
+        state, found = self.state, self._checkup
+        self._panels.display = found is not None
+        if found is None:
+            self._headline.write(without_stack(state, self.key_for("health.empty", "rescan")))
+            return
+        self._headline.write(sections.headline(found.health, state.rules))
+        self._rows = rows = list(self._rows_of(found))
+        # A finding that was put right is gone, and the one that took its line is the next to look at.
+        key, index = self._places.get(self._section, ("", 0))
+        self._list.show(
+            len(rows),
+            lambda at, _: rows[at].line,
+            header=lambda _: [self._tabs(found)],
+            selectable=lambda at: rows[at].detail is not None,
+            cursor=next((at for at, row in enumerate(rows) if key and row.key == key), index),
+            empty="Nothing passes the filter. Escape clears it."
+            if self._query
+            else _EMPTY.get(self._section, ""),
+        )
+        self._detail.display = bool(rows)
+        self._moved(self._list.cursor)
+
+    def _rows_of(self, found: Checkup) -> Iterable[Row]:
+        state = self.state
+        if self._section == "Findings":
+            return sections.finding_rows([f for f in found.findings if matches(self._query, f.title, f.key)])
+        rows = sections.budget_rows(found, state.rules)
+        if self._section == "Ecosystem":
+            log, damaged = state.all(ALIGNMENTS), state.damaged(ALIGNMENTS)
+            rows = sections.ecosystem_rows(found, log, damaged, state.rules, self.key_for("health", "align"))
+        return (
+            row for row in rows if not self._query or (row.detail and matches(self._query, row.line.plain))
+        )
+
+    def _tabs(self, found: Checkup) -> Text:
+        needs_a_look = found.health.alignment_due or self.state.damaged(ALIGNMENTS)
+        marks = {"Findings": f" {len(found.findings):,}", "Ecosystem": " !" if needs_a_look else ""}
+        tabs = [
+            (f"[{name}{marks.get(name, '')}]", "bold")
+            if name == self._section
+            else (f" {name}{marks.get(name, '')} ", tones.MUTED)
+            for name in SECTIONS
+        ]
+        return tones.text(*tabs, (f"  /{one_line(self._query)}" if self._query else "", tones.ACCENT))
