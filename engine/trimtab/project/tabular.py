@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import Literal
 
 from trimtab.project.rules import Location, RulesArgument, rules_for
-from trimtab.tables import rankings, sources, squares, trials
+from trimtab.tables import rankings, squares, trials
 from trimtab.tables.boards import read_board
+from trimtab.tables.formats import sources
 from trimtab.tables.grid import Grid
 from trimtab.tables.numbers import parse_number
 from trimtab.tables.options import TableOptions

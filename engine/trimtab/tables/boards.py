@@ -14,17 +14,19 @@ from trimtab.tables import remarks, schemes, totals, weights
 from trimtab.tables.blocks import Chosen, choose, label, split_tables
 from trimtab.tables.context import Context, one_named
 from trimtab.tables.folding import matching
+from trimtab.tables.formats.sources import Source, read_grids
 from trimtab.tables.gaps import build_gaps, read_columns, without_nameless
 from trimtab.tables.grid import Grid
-from trimtab.tables.header import Frame, frame_of
+from trimtab.tables.header import Frame, frame_of, label_columns
 from trimtab.tables.options import Orientation, TableOptions
 from trimtab.tables.orientation import oriented
-from trimtab.tables.reading import Choices, TableReading
+from trimtab.tables.reading import TableReading
 from trimtab.tables.roles import Slot, assign_roles, having, named, slots_of
 from trimtab.tables.rows import set_apart, without_ignored
 from trimtab.tables.scores import Scores, settle_decimal_mark
-from trimtab.tables.sources import Source, read_grids
 from trimtab.wording import figure
+
+_HEADER_CHOICES = 12
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -49,6 +51,11 @@ def read_board(path: Source, options: TableOptions, rules: Rules) -> TableReadin
 
 def board_in(grids: list[Grid], context: Context) -> TableReading:
     chosen = choose(split_tables(grids, context.cells), context.options, lambda grid: merit(grid, context))
+    context.chose(
+        tables=tuple(map(label, chosen.tables)),
+        table=chosen.index + 1,
+        lines=tuple(chosen.grid.lines[:_HEADER_CHOICES]),
+    )
     try:
         return _read(chosen, context)
     except InputError as error:
@@ -60,7 +67,7 @@ def board_in(grids: list[Grid], context: Context) -> TableReading:
 
 
 def merit(grid: Grid, context: Context) -> int:
-    """How much a table looks like a board. Typos and faults do not count, or they would hide behind a legend."""
+    """How much a table looks like a board. Faults do not count, or a typo would make it lose to a legend."""
     trial = context.trial()
     most = context.rules.tables.sample_rows
     grid = msgspec.structs.replace(grid, rows=[*grid.rows[:most]], lines=[*grid.lines[:most]])
@@ -84,8 +91,12 @@ def _laid_out(
     """The gaps' rows, the columns with their roles, and the place of the weights if they have a row."""
     frame = frame_of(grid, context.options, context.cells, context.notes)
     _check_kept(frame, context)
-    frame, about = set_apart(oriented(without_ignored(frame, context), context), context)
+    context.chose(header_line=frame.header_line)
+    frame = oriented(without_ignored(frame, context), context)
+    context.chose(criteria_in="columns" if frame.across is None else "rows")
+    frame, about = set_apart(frame, context)
     slots = slots_of(frame, about, context)
+    context.chose(columns=remarks.uses_of(slots))
     weights.borrow_weights(slots, frame, tables or [], context)
     assign_roles(slots, frame, context)
     return frame, slots, about["weight"].place or "the document" if "weight" in about else ""
@@ -93,7 +104,7 @@ def _laid_out(
 
 def _check_kept(frame: Frame, context: Context) -> None:
     for name in context.options.keep if not frame.grid.settings.get("keep") else ():
-        known = [text for column in frame.columns[:3] for text in column.cells if text]
+        known = [text for column in label_columns(frame, context.cells) for text in column.cells if text]
         headings = [column.heading for column in frame.columns]
         if not matching(name, headings):
             one_named(name, [*headings, *known], "--keep", frame.grid.file)
@@ -111,13 +122,15 @@ def _read(chosen: Chosen, context: Context) -> TableReading:
     frame, slots, weights_place = _laid_out(grid, context, chosen.tables)
     numeric = [slot.column for slot in having(slots, "criterion", "total") if slot.numeric]
     settle_decimal_mark(frame, numeric, (slot.weight for slot in slots), context)
+    context.settled = True
     scheme = schemes.recognise(slots, grid.name, context)
     _apply_flags(slots, frame, context)
+    totals.spot_total(slots, context)
     weights.drop_unweighted(slots, frame, context)
-    totals.spot_total(slots, frame, context)
+    _check_headed(slots, frame)
     frame = without_nameless(frame, slots, context)
     criteria = _checked_criteria(slots, frame)
-    shares, weight_sum = weights.weights_of(criteria, frame, weights_place, context)
+    shares, weight_sum = weights.shares_of(slots, frame, weights_place, context)
     if not scheme and options.weights is None and not any(slot.weight for slot in criteria):
         context.notes.append("The table has no weights, so they are equal; --weights gives others.")
     scores = read_columns(slots, context)
@@ -138,23 +151,17 @@ def _read(chosen: Chosen, context: Context) -> TableReading:
     )
     gaps = build_gaps(frame, slots, scores, method_of(board, context.rules), context)
     board = msgspec.structs.replace(board, gaps=gaps)
-    if asked.weights is None and not (asked.scale == "minmax" or (customary and not board.customary)):
+    if asked.weights is None and asked.scale != "minmax" and customary == board.customary:
         totals.check_totals(board, slots, frame, weight_sum, context)
     remarks.warn(board, scores, context)
     uses = remarks.uses_of(slots)
+    context.chose(columns=uses, doubtful=context.doubtful or chosen.rivalled)
     return TableReading(
         file=grid.file,
         board=board,
         notes=(*chosen.notes, *remarks.layout_notes(board, uses, frame), *context.notes),
         problems=tuple(context.problems),
-        choices=Choices(
-            tables=tuple(map(label, chosen.tables)),
-            table=chosen.index + 1,
-            header_line=frame.header_line,
-            criteria_in="columns" if frame.across is None else "rows",
-            columns=uses,
-            doubtful=context.doubtful or chosen.rivalled,
-        ),
+        choices=context.choices,
     )
 
 
@@ -177,10 +184,14 @@ def _apply_flags(slots: list[Slot], frame: Frame, context: Context) -> None:
         for slot in having(slots, "size"):
             slot.skip("--per names another size")
         size.role = "size"
-        if size.weight:
-            context.notes.append(
-                f"{size.name} divides the total, so its weight {size.weight} does not count."
-            )
+
+
+def _check_headed(slots: list[Slot], frame: Frame) -> None:
+    for slot in having(slots, "criterion"):
+        if slot.column.headless and not slot.kept:
+            remedy = f"Give it one, or leave it out with --ignore {slot.name[1:-1]}."
+            cause = f"a {frame.noun} of scores has no heading"
+            raise frame.grid.refusal(cause, remedy, slot.column.line or frame.header_line, slot.name[1:-1])
 
 
 def _checked_criteria(slots: list[Slot], frame: Frame) -> list[Slot]:
@@ -190,7 +201,9 @@ def _checked_criteria(slots: list[Slot], frame: Frame) -> list[Slot]:
         raise frame.grid.refusal(f"no {frame.noun} holds scores", remedy, frame.header_line)
     if not frame.lines:
         raise frame.grid.refusal(
-            "there are no gaps under the headings", "Add a row for each.", frame.header_line
+            "it has criteria but no gaps",
+            f"Give each gap a {'row' if frame.across is None else 'column'} of scores.",
+            frame.header_line,
         )
     seen: dict[str, Slot] = {}
     for slot in having(slots, "criterion", "size"):

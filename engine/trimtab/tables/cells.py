@@ -7,7 +7,7 @@ import msgspec
 
 from trimtab.rules.schema.tables import TableRules
 from trimtab.tables.folding import fold, folded
-from trimtab.tables.numbers import DIGITS
+from trimtab.tables.numbers import DIGITS, narrow
 
 _LONGEST = 2000
 # Emoji, and the marks of emphasis and of a spreadsheet's text cells.
@@ -22,6 +22,7 @@ _NUMBER = re.compile(
     rf"(?P<digits>{DIGITS})(?:\s?(?:/|out of|of)\s?(?P<top>{DIGITS}))?"
     rf"(?P<space>\s*)(?P<unit>[%％×]|{_CURRENCY}|/?[^\W\d_](?:[^\W\d_]|[-/. ]){{0,30}})?"
 )
+_WORKED = re.compile(rf"({DIGITS})\s?[×x*·]\s?({DIGITS})%?\s?=\s?\**{DIGITS}\**")
 _NEAR = re.compile(r"(?i)[-+<>~≤≥]?(?:\d.{0,11}|nan|inf|infinity|∞)|#[A-Z/0]{3,6}[!?]?|[a-z]\d")
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d{4}[- ]?[QHW]\d")
 
@@ -33,6 +34,8 @@ class Cell(msgspec.Struct, frozen=True):
     word: str = ""
     top: str = ""
     """The 5 of 4/5."""
+    times: str = ""
+    """The 0.3 of 7 × 0.3 = 2.1."""
     unit: str = ""
     factor: float = 1
     remark: str = ""
@@ -50,7 +53,7 @@ class CellReader:
         self._seen: dict[str, Cell | None] = {}
 
     def is_missing(self, text: str) -> bool:
-        return text.casefold() in self._missing
+        return text.partition(" (")[0].casefold() in self._missing
 
     def is_score(self, text: str) -> bool:
         return not self.is_missing(text) and self.read(text) is not None
@@ -75,7 +78,9 @@ class CellReader:
 
     def read(self, text: str) -> Cell | None:
         if text not in self._seen:
-            self._seen[text] = self._parsed(text) if 0 < len(text) <= _LONGEST else None
+            self._seen[text] = (
+                self._parsed(text if len(text) == 1 else narrow(text)) if 0 < len(text) <= _LONGEST else None
+            )
         return self._seen[text]
 
     def is_measure(self, unit: str) -> bool:
@@ -99,7 +104,8 @@ class CellReader:
     def _number(self, text: str) -> Cell | None:
         found = _NUMBER.fullmatch(text)
         if not found:
-            return None
+            worked = _WORKED.fullmatch(text)
+            return Cell(worked[1], times=worked[2]) if worked else None
         digits, unit, factor = (found["sign"] or "") + found["digits"], (found["unit"] or "").strip(" ."), 1.0
         if unit in ("%", "％"):
             return Cell(digits, top=found["top"] or "", unit="%", factor=0.01)

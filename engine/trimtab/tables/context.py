@@ -1,13 +1,16 @@
 """One reading in progress: what it was told, and what it has to say so far."""
 
 from collections.abc import Iterable
+from typing import Any
+
+import msgspec
 
 from trimtab.errors import InputError
 from trimtab.rules import Rules
 from trimtab.tables.cells import CellReader
 from trimtab.tables.folding import matching
 from trimtab.tables.options import DecimalMark, TableOptions
-from trimtab.tables.reading import Problem
+from trimtab.tables.reading import Choices, Problem
 from trimtab.wording import suggestion
 
 
@@ -19,13 +22,19 @@ class Context:
         self.marks = rules.tables.marks
         self.cells = cells or CellReader(rules.tables)
         self.mark: DecimalMark = options.decimal or "point"
+        self.settled = options.decimal is not None
         self.notes: list[str] = []
         self.problems: list[Problem] = []
         self.doubtful = False
+        self.choices = Choices()
+        """Filled in step by step, so that a refused table can still be shown and corrected."""
 
     def trial(self) -> "Context":
         """For a look at a table that may not be the one, whose notes are thrown away."""
         return Context(TableOptions(criteria_in=self.options.criteria_in), self.rules, self.cells)
+
+    def chose(self, **choices: Any) -> None:
+        self.choices = msgspec.structs.replace(self.choices, **choices)
 
     def doubt(self, note: str) -> None:
         """Note a guess that could change the result."""

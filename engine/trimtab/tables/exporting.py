@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 import re
 from typing import Literal
 
@@ -10,13 +11,14 @@ import msgspec
 
 from trimtab.errors import InputError
 from trimtab.ranking.board import Board, Gap
+from trimtab.ranking.standings import standings
 from trimtab.rules import Rules
 from trimtab.tables.boards import Settings, board_in
 from trimtab.tables.context import Context
-from trimtab.tables.folding import mentions
+from trimtab.tables.folding import fold, mentions
+from trimtab.tables.formats.sources import text_grids
 from trimtab.tables.grid import SETTINGS_MARK, settle_digits
 from trimtab.tables.options import TableOptions
-from trimtab.tables.sources import text_grids
 from trimtab.wording import harmless, listing
 
 Format = Literal["csv", "markdown"]
@@ -68,12 +70,21 @@ def _number(value: float | None) -> str:
 
 def _rows(board: Board, rules: Rules) -> list[list[str]]:
     gaps, criteria = board.gaps, board.criteria
-    heading = {field: words[0] for field, words in rules.tables.headings.fields.items() if words}
+    heading: dict[str, str] = {
+        field: words[0] for field, words in rules.tables.headings.fields.items() if words
+    }
     columns = [("gap", [gap.id for gap in gaps])]
     if any(gap.title != gap.id or not gap.scores for gap in gaps):
         columns = [("id", columns[0][1]), ("title", [gap.title for gap in gaps])]
     blank = [""] * (len(columns) - 1)
     columns += [(name, [_number(gap.scores.get(name)) for gap in gaps]) for name in board.columns]
+    standing = standings(board, rules)
+    if any(standing.ranks) and not {"total", "rank"} & set(map(fold, board.columns)):
+        totals = [
+            total if total is None or not math.isfinite(total) else float(f"{total:.6g}")
+            for total in standing.totals
+        ]
+        columns += [("total", list(map(_number, totals))), ("rank", list(map(_number, standing.ranks)))]
     texts = {field: [getattr(gap, field) for gap in gaps] for field in _TEXT_FIELDS}
     texts["status"] = ["incomplete" * gap.incomplete for gap in gaps]
     # A lone asset with a comma in its name needs the semicolon too.

@@ -58,15 +58,14 @@ def _highest_usual(context: Context) -> float:
 
 
 def _share_words(columns: list[Slot], context: Context) -> None:
-    """Where one column says Very high, the High of the others is on that longer ladder too."""
+    """One set of words for the whole table, if one fits: beside a column with H, an L is not large."""
     worded = [slot for slot in columns if slot.scored and not slot.numeric and not slot.words]
-    cells = (context.cells.read(text) for slot in worded for text in set(slot.column.cells))
-    used = {cell.word for cell in cells if cell and len(cell.word) > 1}
-    for scale in context.rules.tables.score_words.values():
-        if used and used <= set(map(fold, scale)):
-            for slot in worded:
-                slot.words = None if all(len(text) < 3 for text in set(slot.column.cells)) else scale
-            return
+    texts = {text for slot in worded for text in slot.column.cells if not context.cells.is_missing(text)}
+    used = {cell.word for cell in map(context.cells.read, texts) if cell}
+    fitting = [scale for scale in context.rules.tables.score_words.values() if used <= set(map(fold, scale))]
+    if fitting and (len(fitting) == 1 or any(len(word) > 1 for word in used)):
+        for slot in worded:
+            slot.words = fitting[0]
 
 
 def build_gaps(

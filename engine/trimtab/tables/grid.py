@@ -1,5 +1,6 @@
 """A table as text: rows of cells that remember where they stood."""
 
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -60,7 +61,7 @@ def collect(blank: Grid, numbered: Iterable[tuple[int, list[str]]], limits: Tabl
     breaks: set[int] = set()
     width, after_empty = 0, False
     for line, cells in numbered:
-        row = list(map(str.strip, cells))
+        row = list(map(str.strip, cells if "".join(cells).isascii() else map(_usual, cells)))
         while row and not row[-1]:
             row.pop()
         if not row:
@@ -75,6 +76,11 @@ def collect(blank: Grid, numbered: Iterable[tuple[int, list[str]]], limits: Tabl
     for row in rows:
         row.extend([""] * (width - len(row)))
     return msgspec.structs.replace(blank, rows=rows, lines=lines, breaks=frozenset(breaks))
+
+
+def _usual(cell: str) -> str:
+    """One spelling for text that looks the same, so that a name can be typed as it is seen."""
+    return unicodedata.normalize("NFC", cell).replace("\u00a0", " ").strip("\u200b")
 
 
 def check_size(grid: Grid, height: int, width: int, limits: TableLimits, line: int = 0) -> None:

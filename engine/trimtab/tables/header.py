@@ -12,6 +12,8 @@ from trimtab.tables.grid import Grid, column_letter
 from trimtab.tables.options import TableOptions
 from trimtab.wording import listing
 
+_LEFT = 3
+
 
 class Column(msgspec.Struct, frozen=True):
     """A column without a heading goes by its letter, as `(F)`."""
@@ -74,6 +76,22 @@ def sample(cells: Sequence[str], reader: CellReader) -> list[str]:
     """Enough of a column's filled cells, from all its length, to tell what it holds."""
     filled = list(filter(None, cells))
     return filled[:: len(filled) // reader.rules.sample_rows + 1]
+
+
+def label_columns(frame: Frame, reader: CellReader) -> list[Column]:
+    """Where a row's name or label may stand: at the left, or wherever the first column of text is."""
+    words = reader.rules.headings
+    first = next(
+        (c for c in frame.columns if any(c.cells) and not reader.holds_scores(sample(c.cells, reader))), None
+    )
+    return [
+        column
+        for at, column in enumerate(frame.columns)
+        if at < _LEFT
+        or column is first
+        or is_one_of(column.heading, words.id + words.title + words.criteria)
+        or (column.headless and column is frame.columns[-1])
+    ]
 
 
 def frame_of(

@@ -92,7 +92,7 @@ def scale_of(text: str) -> tuple[float, float] | None:
 
 
 def only_of(text: str, words: tuple[str, ...], needing: tuple[str, ...] = ()) -> bool:
-    """Whether a heading has no words but these, and one of `needing`: `Total weighted score`, not `Total cost`."""
+    """Whether a heading has only these words, one of them of `needing`: `Total score`, not `Total cost`."""
     parts = [part for part in stem(text).split() if not part.isdecimal()]
     if is_one_of(text, needing or words):
         return True

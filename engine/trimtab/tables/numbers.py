@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from trimtab.tables.options import DecimalMark
@@ -16,7 +17,15 @@ _FORMS: dict[DecimalMark, re.Pattern[str]] = {
     "comma": re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:\.\d{3})+|\d*)(?:,\d+)?(?:[eE][-+]?\d+)?"),
 }
 _RATIO = re.compile(rf"({DIGITS})\s*(?:[/:⁄÷]\s*({DIGITS})|(%))?")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _LONGEST = 400
+
+
+def narrow(text: str) -> str:
+    """Full-width digits and signs as the usual ones, and a lone ⅓ as 1⁄3."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFKC", text) if len(text) == 1 else text.translate(_FULL_WIDTH)
 
 
 def value_of(digits: str, mark: DecimalMark) -> float | None:
@@ -36,10 +45,7 @@ def parse_number(text: str, mark: DecimalMark = "point") -> float | None:
     """A cell that is a number and nothing else: `0,4`, `1,200`, `40%`, `1/3`, `⅓` or `3:1`."""
     if len(text) > _LONGEST:
         return None
-    if len(text) == 1 and not text.isascii():
-        from unicodedata import normalize
-
-        text = normalize("NFKC", text)
+    text = narrow(text)
     found = _RATIO.fullmatch(text.strip().strip("*").lstrip("'=").strip())
     if not found:
         return None

@@ -6,7 +6,7 @@ import msgspec
 
 from trimtab.tables.context import Context
 from trimtab.tables.folding import fold, is_one_of, mentions, stem
-from trimtab.tables.header import Column, Frame, sample
+from trimtab.tables.header import Column, Frame, label_columns, sample
 from trimtab.tables.headings import (
     companion_of,
     direction_of,
@@ -70,7 +70,9 @@ def _guess(frame: Frame, context: Context) -> Orientation:
     names = sample(labels.cells, reader)
     scored = [c for c in frame.columns if c is not labels and reader.holds_scores(sample(c.cells, reader))]
     headings = [column.heading for column in scored]
-    edges = [cell for column in frame.columns[:3] for cell in (*column.cells[:5], *column.cells[-5:])]
+    edges = [
+        cell for column in label_columns(frame, reader) for cell in (*column.cells[:5], *column.cells[-5:])
+    ]
 
     def weighted(texts: list[str]) -> bool:
         return sum(bool(parse_heading(text, context).weight) for text in texts) > max(1, len(texts) / 2)
@@ -144,7 +146,8 @@ def _turned(frame: Frame, context: Context) -> Frame:
     others = [column for column in frame.columns if column is not labels]
     weighed = {companion_of(column.heading, words.weighted) for column in others}
     weights_named = any(is_weight_label(column.heading, context) for column in others)
-    kept, names, skipped = [], [], []
+    kept: list[Column] = []
+    names, skipped = [], []
     for column in others:
         name = column.heading
         if companion_of(name, words.score) in weighed - {""} and not companion_of(name, words.weighted):
@@ -163,7 +166,13 @@ def _turned(frame: Frame, context: Context) -> Frame:
         )
     if not kept:
         raise frame.grid.refusal("no column holds scores", "Add a column for each gap.", frame.header_line)
-    rows = zip(labels.cells, frame.lines, zip(*(column.cells for column in kept), strict=True), strict=True)
+    # A row of totals may have its label in the column of categories.
+    beside = frame.columns[0].cells
+    headings = [
+        name or (beside[row] if only_of(beside[row], words.summary) else "")
+        for row, name in enumerate(labels.cells)
+    ]
+    rows = zip(headings, frame.lines, zip(*(column.cells for column in kept), strict=True), strict=True)
     columns = [
         Column(" ".join(name.split()) or f"({line})", cells, not name, line) for name, line, cells in rows
     ]
@@ -190,7 +199,7 @@ def _is_gap_or_about_criteria(column: Column, name: str, others: list[Column], c
         return is_one_of(name, words.direction + words.scale)
     if only_of(name, words.total + words.summary + words.derived + words.rank, words.summary + words.rank):
         return False
-    if is_one_of(name, words.numbering + words.id + words.aside + words.weighted):
+    if is_one_of(name, words.numbering + words.id + words.aside + words.weighted + words.derived):
         return False
     if beside := companion_of(name, words.weighted):
         plain = {

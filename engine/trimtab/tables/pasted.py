@@ -8,18 +8,21 @@ from trimtab.rules import Rules
 from trimtab.tables.boards import board_in
 from trimtab.tables.context import Context
 from trimtab.tables.folding import matching
+from trimtab.tables.formats.markdown import list_item
+from trimtab.tables.formats.sources import text_grids
 from trimtab.tables.grid import Grid, collect
-from trimtab.tables.markdown import list_item
 from trimtab.tables.options import TableOptions
 from trimtab.tables.reading import TableReading
-from trimtab.tables.sources import text_grids
 from trimtab.wording import listing
 
 _FILE = "the pasted text"
 
 
 def read_pasted(text: str, board: Board, rules: Rules) -> TableReading:
-    """The gaps to add to a board. Scores go by heading if there are headings, else in the board's order."""
+    """The gaps to add to a board. Scores go by heading if there are headings, else in the board's order.
+
+    A table with headings that is pasted into an empty board brings its own criteria, weights and method.
+    """
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     context = Context(TableOptions(criteria_in="columns"), rules)
     grid = _as_table(text, context)
@@ -28,7 +31,10 @@ def read_pasted(text: str, board: Board, rules: Rules) -> TableReading:
         names = [item[1] if (item := list_item(line)) else line for line in lines if line]
         reading = TableReading(file=_FILE, board=Board(gaps=tuple(Gap(name, name) for name in names)))
     else:
-        reading = board_in([_with_headings(grid, board, context)], context)
+        headed = _with_headings(grid, board, context)
+        if headed is grid and not board.gaps:
+            return board_in([grid], Context(TableOptions(), rules))
+        reading = board_in([headed], context)
     return _fitted(reading, board)
 
 

@@ -1,5 +1,6 @@
 """A plain ranking: names in their order, or with a rank or one score each."""
 
+import re
 from bisect import bisect_left
 
 import msgspec
@@ -10,6 +11,7 @@ from trimtab.tables.blocks import choose, split_tables
 from trimtab.tables.boards import board_in, merit
 from trimtab.tables.context import Context
 from trimtab.tables.folding import is_one_of
+from trimtab.tables.formats.sources import Source, read_grids
 from trimtab.tables.gaps import check_names_differ
 from trimtab.tables.grid import Grid
 from trimtab.tables.header import Column, Frame, frame_of, sample
@@ -19,9 +21,10 @@ from trimtab.tables.options import TableOptions
 from trimtab.tables.reading import TableReading
 from trimtab.tables.rows import without_asides, without_ignored
 from trimtab.tables.scores import settle_decimal_mark
-from trimtab.tables.sources import Source, read_grids
 from trimtab.wording import listing
 
+_NO_SEPARATOR = "\x1f"
+_ORDINAL = re.compile(r"[#=T]?(\d+)(?:st|nd|rd|th|[.)=])?")
 _BOARD = 2
 """The least merit of a table with several criteria."""
 
@@ -46,6 +49,8 @@ def read_ranking(path: Source, options: TableOptions, rules: Rules) -> RankingTa
     """The ranking in a file, or its board if it holds scores on several criteria."""
     context = Context(options, rules)
     grids = read_grids(path, options, rules.tables)
+    if _is_prose(grids[0], context):
+        grids = read_grids(path, msgspec.structs.replace(options, separator=_NO_SEPARATOR), rules.tables)
     results = [grid for grid in grids if grid.name == "baseline_ranks"]
     if results and options.table is None:
         grids = results  # What `perturb --json` printed.
@@ -76,6 +81,17 @@ def read_ranking(path: Source, options: TableOptions, rules: Rules) -> RankingTa
     return RankingTable(
         frame.grid.file, tuple(sorted(rows, key=lambda row: row.rank)), (*chosen.notes, *context.notes)
     )
+
+
+def _is_prose(grid: Grid, context: Context) -> bool:
+    """Whether it is a name on each line, some of which merely hold a comma or spaces."""
+    if not grid.separator or grid.width == 1 or len(grid.rows) == 1 or context.options.separator:
+        return False
+    rows, words = grid.rows[: context.rules.tables.sample_rows], context.words
+    known = words.id + words.title + words.rank + words.criteria
+    if any(is_one_of(cell, known) for row in rows[:5] if row[1] for cell in row if cell):
+        return False
+    return sum(any(map(context.cells.is_score, row)) for row in rows if any(row[1:])) * 2 < len(rows)
 
 
 def _is_rank(heading: str, context: Context) -> bool:
@@ -168,12 +184,7 @@ def _order(frame: Frame, names: Column, keys: list[Column], context: Context) ->
     settle_decimal_mark(frame, keys, (), context)
     values = []
     for row, text in enumerate(key.cells):
-        value = parse_number(
-            text.strip("#=T.)").removesuffix("st").removesuffix("nd").removesuffix("rd").removesuffix("th")
-            if not parse_number(text)
-            else text,
-            context.mark,
-        )
+        value = parse_number(place[1] if (place := _ORDINAL.fullmatch(text)) else text, context.mark)
         if value is None:
             cause = f"{names.cells[row]} has {f'{text[:60]} for its' if text else 'no'} {key.heading}"
             raise frame.refusal(cause, "Give it a number, or leave the row out with --ignore NAME.", row, key)

@@ -28,6 +28,8 @@ class ColumnUse(msgspec.Struct, frozen=True):
     heading: str
     use: Literal["name", "criterion", "size", "text", "skipped"]
     detail: str = ""
+    cells: tuple[str, ...] = ()
+    """Its first few, as they were typed."""
 
 
 class Choices(msgspec.Struct, frozen=True, kw_only=True):
@@ -35,6 +37,8 @@ class Choices(msgspec.Struct, frozen=True, kw_only=True):
 
     tables: tuple[str, ...] = ()
     table: int = 1
+    lines: tuple[int, ...] = ()
+    """The table's first lines, of which one has the headings."""
     header_line: int = 0
     criteria_in: Orientation = "columns"
     columns: tuple[ColumnUse, ...] = ()

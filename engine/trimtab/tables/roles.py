@@ -83,18 +83,27 @@ def _slot(frame: Frame, at: int, about: dict[str, About], context: Context) -> S
     slot.cost, slot.scale = heading.cost, heading.scale
     slot.weight, slot.weight_line = heading.weight, column.line or frame.header_line
     slot.weight_place = frame.grid.place(slot.weight_line, "" if column.line else column.heading)
-    if (weights := about.get("weight")) and not reader.is_missing(typed := weights.cells[at]):
-        if scored or reader.is_number(typed) or reader.is_near(typed):
-            both = [parse_number(text, context.mark) or 0 for text in (heading.weight, typed)]
-            if heading.weight and not heading.bare and all(round(both[0] * k - both[1], 9) for k in (1, 100)):
-                cause = f"{slot.name} has the weight {typed}, but {heading.weight} in its heading"
-                raise frame.grid.refusal(cause, "Keep one of the two.", weights.lines[at], column.heading)
-            slot.weight, slot.weight_place, slot.weight_line = typed, weights.places[at], weights.lines[at]
+    if weights := about.get("weight"):
+        _take_weight(slot, weights, at, frame, context)
     if "direction" in about and (cost := direction_of(about["direction"].cells[at], context)) is not None:
         slot.cost = cost
     slot.scale = ("scale" in about and scale_of(about["scale"].cells[at])) or slot.scale
     slot.description = about["description"].cells[at] if "description" in about else ""
     return slot
+
+
+def _take_weight(slot: Slot, weights: About, at: int, frame: Frame, context: Context) -> None:
+    reader, typed, headed = context.cells, weights.cells[at], slot.heading.weight
+    given = not reader.is_missing(typed) and (slot.scored or reader.is_number(typed) or reader.is_near(typed))
+    if given or not headed:
+        slot.weight_place, slot.weight_line = weights.places[at], weights.lines[at]
+    if not given:
+        return
+    above, below = (parse_number(text, context.mark) or 0 for text in (headed, typed))
+    if headed and not slot.heading.bare and all(round(above * times - below, 9) for times in (1, 100)):
+        cause = f"{slot.name} has the weight {typed}, but {headed} in its heading"
+        raise frame.grid.refusal(cause, "Keep one of the two.", weights.lines[at], slot.column.heading)
+    slot.weight = typed
 
 
 def assign_roles(slots: list[Slot], frame: Frame, context: Context) -> None:
@@ -211,7 +220,7 @@ def _numeric_name(slots: list[Slot], context: Context) -> Slot | None:
 
 
 def _distinct(slot: Slot) -> bool:
-    """Whether nearly all its cells differ. One repeat is a fault to report, not a reason to look elsewhere."""
+    """Whether nearly all its cells differ. One repeat is a fault to report, not a reason to pass it by."""
     cells = slot.column.cells
     return len(set(cells) - {""}) * 4 >= len(cells) * 3
 
@@ -228,9 +237,17 @@ def _settle(slot: Slot, slots: list[Slot], frame: Frame, context: Context) -> No
         slot.role, slot.detail = "field", field
     elif _is_total(slot, context):
         slot.role = "total"
-    elif only_of(slot.name, words.total + words.derived + words.rank) or is_one_of(slot.name, words.weighted):
+    elif (
+        only_of(slot.name, words.total + words.derived + words.rank)
+        or is_one_of(slot.name, words.weighted)
+        or _ranks_by(slot, context)
+    ):
         slot.skip("it follows from the scores")
-    elif is_one_of(slot.name, words.numbering + words.id) or _counts_rows(slot, slots):
+    elif (
+        is_one_of(slot.name, words.numbering + words.id)
+        or cells == having(slots, "id")[0].column.cells
+        or _counts_rows(slot, slots)
+    ):
         slot.skip("numbering")
     elif (beside := companion_of(slot.name, words.weighted)) and any(
         beside in (name, companion_of(name, words.score)) for name in others
@@ -251,6 +268,14 @@ def _settle(slot: Slot, slots: list[Slot], frame: Frame, context: Context) -> No
         slot.role = "criterion"
 
 
+def _ranks_by(slot: Slot, context: Context) -> bool:
+    """`ICE rank`, with places in it; `Market position` with scores from 1 to 5 is a criterion."""
+    if not slot.numeric or not companion_of(slot.name, context.words.rank):
+        return False
+    places = sorted(parse_number(cell.partition(" ")[0]) or 0 for cell in slot.column.cells)
+    return all(place == at or (at > 1 and place == places[at - 2]) for at, place in enumerate(places, 1))
+
+
 def _overflow(slot: Slot, slots: list[Slot]) -> int | None:
     """The first row that runs past the headings, when not all do: its cells have probably slipped."""
     cells = slot.column.cells
@@ -260,12 +285,9 @@ def _overflow(slot: Slot, slots: list[Slot]) -> int | None:
 
 
 def _counts_rows(slot: Slot, slots: list[Slot]) -> bool:
-    """1, 2, 3 to the left of the names. Among the scores such a column is a criterion."""
+    """1, 2, 3 to the left of the names, when the scores are to their right."""
     names = min(slots.index(name) for name in having(slots, "id", "title"))
-    if slots.index(slot) > names or not slot.numeric:
+    if slots.index(slot) > names or not slot.numeric or not any(later.scored for later in slots[names + 1 :]):
         return False
-    numbers = [parse_number(cell.rstrip(".)")) for cell in slot.column.cells if cell]
-    rising = None not in numbers and numbers == sorted(
-        set(filter(lambda number: number is not None, numbers))
-    )  # type: ignore[type-var]
-    return slot.column.headless or rising
+    numbers = [parse_number(cell.rstrip(".)")) or 0 for cell in slot.column.cells if cell]
+    return slot.column.headless or numbers == sorted(set(numbers))

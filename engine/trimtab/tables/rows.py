@@ -8,14 +8,13 @@ import msgspec
 
 from trimtab.tables.context import Context, one_named
 from trimtab.tables.folding import folded, is_one_of, matching
-from trimtab.tables.header import Frame
+from trimtab.tables.header import Frame, label_columns, sample
 from trimtab.tables.headings import direction_of, is_weight_label, only_of, parse_heading, scale_of
 from trimtab.tables.numbers import parse_number
 from trimtab.tables.orientation import is_whole
 from trimtab.wording import listing
 
-_LABEL_COLUMNS = 3
-_CAPTION = re.compile(r"(?:#\s|#$|//|\*|©|--|==)|.*:$")
+_CAPTION = re.compile(r"(?:#\s|#$|//|\*|©|--|==|```|\.\.\.|…)|.*:$")
 
 
 class About(msgspec.Struct, frozen=True):
@@ -29,9 +28,9 @@ class About(msgspec.Struct, frozen=True):
 
 def without_ignored(frame: Frame, context: Context) -> Frame:
     """The frame without the columns and rows that `--ignore` names."""
-    names = [
-        cell for column in frame.columns[:_LABEL_COLUMNS] for cell in column.cells if context.options.ignore
-    ]
+    if not context.options.ignore:
+        return frame
+    names = [cell for column in label_columns(frame, context.cells) for cell in column.cells]
     headings = {column.heading: parse_heading(column.heading, context).name for column in frame.columns}
     for asked in context.options.ignore:
         found = matching(asked, headings) or [
@@ -43,8 +42,15 @@ def without_ignored(frame: Frame, context: Context) -> Frame:
                 raise frame.grid.refusal("--ignore leaves no column", "Ignore less.")
             frame = msgspec.structs.replace(frame, columns=columns)
         else:
-            found = [one_named(asked, [*headings, *filter(None, names)], "--ignore", frame.grid.file)]
-            labels = (enumerate(column.cells) for column in frame.columns[:_LABEL_COLUMNS])
+            found = [
+                cell
+                for cell in names[: context.rules.tables.sample_rows]
+                if parse_heading(cell, context).name == asked
+            ][:1]
+            found = found or [
+                one_named(asked, [*headings, *filter(None, names)], "--ignore", frame.grid.file)
+            ]
+            labels = (enumerate(column.cells) for column in label_columns(frame, context.cells))
             frame = frame.without({row for cells in labels for row, cell in cells if cell in found})
         context.notes.append(f"Left out {listing(found)}, as asked.")
     return frame
@@ -53,9 +59,19 @@ def without_ignored(frame: Frame, context: Context) -> Frame:
 def set_apart(frame: Frame, context: Context) -> tuple[Frame, dict[str, About]]:
     """The gaps' rows, and those about the criteria by what they hold."""
     about: dict[str, int] = {}
+    repeated: set[int] = set()
     for row, label in _labelled(frame, context):
         kind = _kind_of(label, [cell for cell in frame.row(row) if cell and cell != label], context)
         if not kind or about.get(kind) == row or _is_kept(frame, row, label, context):
+            continue
+        if kind == "weight" and kind in about and _in_proportion(frame.row(about[kind]), frame.row(row)):
+            # The same weights as points and as shares: the shares are those that pass the gate.
+            about[kind], spare = sorted(
+                (about[kind], row),
+                key=lambda at: not any(0 < (parse_number(cell) or 0) < 1 for cell in frame.row(at)),
+            )
+            context.notes.append(f"Skipped {frame.place(spare)}: the same weights again.")
+            repeated.add(spare)
             continue
         if kind in about:
             cause = f"there are two sets of {kind}s; the other is at {frame.place(about[kind])}"
@@ -72,12 +88,22 @@ def set_apart(frame: Frame, context: Context) -> tuple[Frame, dict[str, About]]:
         )
         for kind, row in about.items()
     }
-    return without_asides(frame.without(set(about.values())), context), rows
+    return without_asides(frame.without({*about.values(), *repeated}), context), rows
+
+
+def _in_proportion(first: list[str], second: list[str]) -> bool:
+    pairs = [
+        (a, b)
+        for one, other in zip(first, second, strict=True)
+        if (a := parse_number(one)) and (b := parse_number(other))
+    ]
+    sums = [sum(side) for side in zip(*pairs, strict=True)]
+    return len(pairs) > 1 and all(sums) and all(round(a / sums[0] - b / sums[1], 2) == 0 for a, b in pairs)
 
 
 def without_asides(frame: Frame, context: Context) -> Frame:
     """The frame without captions, footnotes and rows of totals, each of which gets a note."""
-    for find, what in ((_captions, "a caption or a footnote"), (_summaries, "a total or a summary")):
+    for find, what in ((_captions, "a caption or a note"), (_summaries, "a total or a summary")):
         if rows := sorted(find(frame, context)):
             shown = [
                 f"{next(filter(None, frame.row(row)), '')[:40]} ({frame.place(row)})" for row in rows[:6]
@@ -105,7 +131,7 @@ def _labelled(frame: Frame, context: Context) -> list[tuple[int, str]]:
     # In a long table only totals are looked for far from its ends.
     middle = re.compile("|".join(map(re.escape, folded(words.subtotal))) or "$^", re.IGNORECASE)
     found = []
-    for column in frame.columns[:_LABEL_COLUMNS]:
+    for column in label_columns(frame, context.cells):
         near = {*rows[:edge], *rows[-edge:]}
         if middle.search("\n".join(column.cells[edge:-edge])):
             near.update(compress(rows, map(middle.search, column.cells)))
@@ -157,10 +183,28 @@ def _is_kept(frame: Frame, row: int, label: str, context: Context) -> bool:
 
 
 def _unlabelled_weights(frame: Frame, context: Context) -> dict[str, int]:
-    for row in (0, len(frame.lines) - 1) if frame.lines else ():
-        cells = frame.row(row)
-        if not cells[0] and is_whole(cells, context):
+    """A first or last row that adds up like weights, and has no name or numbers quite unlike the scores."""
+    reader, rows = context.cells, range(len(frame.lines))
+    for row in (rows[0], rows[-1]) if len(rows) > 1 else ():
+        numbers = [c for c in frame.columns if c.cells[row] and parse_number(c.cells[row]) is not None]
+        labels = [cell for cell in frame.row(row) if reader.is_text(cell)]
+        if not is_whole([column.cells[row] for column in numbers], context) or len(labels) > 1:
+            continue
+        if not labels and not frame.columns[0].cells[row]:
             context.notes.append(f"The numbers without a name at {frame.place(row)} add up like weights.")
+            return {"weight": row}
+        if not labels or _is_kept(frame, row, labels[0], context):
+            continue
+        own = [parse_number(column.cells[row]) or 0 for column in numbers]
+        near = [at for at in rows[: context.rules.tables.sample_rows] if at != row]
+        others = [value for c in numbers for at in near if (value := parse_number(c.cells[at])) is not None]
+        unlike = (
+            others
+            and all(v.is_integer() for v in others)
+            and ((max(own) < 1 < max(others)) or min(own) >= max(others) * 2 or max(own) > 2 * max(others))
+        )
+        if is_one_of(labels[0], context.words.weight_too) or (unlike and len(near) > 1):
+            context.doubt(f"{labels[0]} adds up like weights and was read so; --keep makes it a gap.")
             return {"weight": row}
     return {}
 
@@ -198,31 +242,46 @@ def _adds_up(frame: Frame, row: int, context: Context) -> bool:
 
 def _captions(frame: Frame, context: Context) -> Iterator[int]:
     """Rows without a score that stand apart or look like prose. Any other is a gap that is still unscored."""
-    reader, rows = context.cells, range(len(frame.lines))
-    if frame.across is not None or len(frame.columns) < 2:
+    rows, first = range(len(frame.lines)), frame.columns[0].cells
+    bare = _without_scores(frame, context)
+    if frame.across is not None or len(frame.columns) < 2 or not 0 < len(bare) < len(rows):
         return
-    holed = {
-        row for column in frame.columns[1:] if "" in column.cells for row in rows if not column.cells[row]
-    }
-    bare = {row for row in holed if not any(map(reader.is_score, frame.row(row)[1:]))}
-    if len(bare) == len(rows):
-        return
-    scored_until = max(row for row in rows if row not in bare)
-    breaks = frame.grid.breaks if len(frame.grid.breaks) * 2 < len(rows) + 4 else frozenset()
-    alone = {row for row in bare if sum(map(bool, frame.row(row))) == 1}
-    in_sections = (
-        0 in alone and len(alone) > 1 and not any(row + 1 in alone for row in alone if row < scored_until)
+    scored = [row for row in rows if row not in bare]
+    # In a double-spaced table an empty row sets nothing apart.
+    breaks = (
+        frame.grid.breaks if sum(line in frame.grid.breaks for line in frame.lines) < len(rows) - 1 else ()
     )
-    longest = max(len(max(column.cells[: scored_until + 1], key=len)) for column in frame.columns[:2])
+    alone = {row for row in bare if sum(map(bool, frame.row(row))) == 1}
+    inner = {row for row in alone if row < scored[-1]}
+    in_sections = 0 in inner and len(inner) > 1 and not any(row + 1 in inner for row in inner)
+    longest = max(len(column.cells[row]) for column in frame.columns[:2] for row in scored)
     apart = False
     for row in sorted(bare):
         text = next(filter(None, frame.row(row)), "")
-        apart = (apart and row > scored_until and row - 1 in bare) or frame.lines[row] in breaks
-        if any(matching(name, [text]) for name in context.options.keep):
-            continue
-        if row > scored_until:
+        apart = frame.lines[row] in breaks or (apart and row > scored[-1] + 1)
+        if row > scored[-1]:
             prose = row in alone and (": " in text or (len(text) > longest and text.count(" ") > 2))
-            if apart or prose or _CAPTION.match(text):
-                yield row
-        elif row in alone and (apart or in_sections or _CAPTION.match(text)):
+            is_caption = apart or prose or bool(_CAPTION.match(text))
+        elif row in alone:
+            is_caption = apart or in_sections or bool(_CAPTION.match(text))
+        else:
+            # Under the headings, their units or meanings.
+            is_caption = row == 0 and not first[0] and all(first[at] for at in scored[1:-1] or scored[:1])
+        if is_caption and not matching(text, context.options.keep):
             yield row
+
+
+def _without_scores(frame: Frame, context: Context) -> set[int]:
+    rows, words = range(len(frame.lines)), context.words
+    blank = {"", *context.marks.missing}
+    holed = {row for column in frame.columns for row in compress(rows, map(blank.__contains__, column.cells))}
+    names = words.id + words.title + words.numbering
+    for column in sorted(frame.columns, key=lambda column: column.cells.count("")):
+        if holed and not is_one_of(column.heading, names):
+            scores = (
+                set(filter(context.cells.is_score, {column.cells[row] for row in holed}))
+                if context.cells.holds_scores(sample(column.cells, context.cells))
+                else set()
+            )
+            holed = {row for row in holed if column.cells[row] not in scores}
+    return holed

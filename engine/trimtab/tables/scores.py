@@ -9,13 +9,14 @@ from dataclasses import dataclass, field
 from trimtab.tables.cells import Cell
 from trimtab.tables.context import Context
 from trimtab.tables.folding import fold, mentions
-from trimtab.tables.header import Column, Frame
+from trimtab.tables.header import Column, Frame, sample
 from trimtab.tables.numbers import marks_shown, value_of
 from trimtab.tables.options import DecimalMark
 from trimtab.wording import figure, listing
 
 _SIMPLE = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,20})?")
 _THREE_DECIMALS = re.compile(r"[.,]\d{3}(?!\d)")
+_EITHER = re.compile(r"^[^\d\n]{0,4}[1-9]\d{0,2}[.,]\d{3}(?![\d.,]).*", re.MULTILINE)
 _HUNDREDS = re.compile(r"\d{3}")
 
 
@@ -37,17 +38,15 @@ def settle_decimal_mark(
     """Decide what `1,200` and `1.200` are from the table's other numbers, or refuse to guess."""
     if context.options.decimal:
         return
-    most = context.rules.tables.sample_rows
     doubtful = [c for c in columns if _THREE_DECIMALS.search("\n".join(c.cells))]
     cells = list(more)
-    for column in columns:
-        marked = [cell for cell in set(column.cells) if "." in cell or "," in cell]
-        cells += marked if column in doubtful and len(marked) < most else sorted(marked, key=len)[:most]
+    for each in columns:
+        cells += [
+            cell for cell in dict.fromkeys(sample(each.cells, context.cells)) if "." in cell or "," in cell
+        ]
     shown, either = marks_shown(cells)
-    if not either and doubtful:
-        either = marks_shown(
-            cell for column in doubtful for cell in column.cells if _THREE_DECIMALS.search(cell)
-        )[1]
+    if not either:
+        either = [found[0] for each in doubtful if (found := _EITHER.search("\n".join(each.cells)))]
     if len(shown) == 1:
         (context.mark,) = shown
         if context.mark == "comma":
@@ -118,7 +117,7 @@ def word_scale(
     best = [scale for scale, count in zip(scales, covered, strict=True) if count == max(covered)]
     used = {_key(cell) for cell in read.values()}
     orders = {tuple(sorted(used & set(scale), key=lambda word: (scale[word], word))) for scale in best}
-    if len(orders) > 1 and all(len(word) == 1 for word in used):
+    if len(orders) > 1 and best[0] is not scales[0] and all(len(word) == 1 for word in used):
         # With only M and L, L is low or large. Effort is the one that people give in sizes.
         context.doubtful = True
         return best[-1] if mentions(name, context.marks.cost_like) else best[0]
@@ -135,6 +134,12 @@ def _from_words(read: dict[str, Cell], words: dict[str, float]) -> Scores:
 def _from_numbers(read: dict[str, Cell], counts: Counter[str], context: Context) -> Scores:
     found = Scores()
     numbers = {text: cell for text, cell in read.items() if cell.digits}
+    if len({cell.times for cell in numbers.values()} - {""}) > 1:
+        # The factor that is the same in every cell is the weight, whichever is written first.
+        worked = {text: cell for text, cell in numbers.items() if cell.times}
+        same_first = len({cell.digits for cell in worked.values()}) == 1
+        numbers = {text: cell for text, cell in numbers.items() if text not in worked}
+        numbers |= {text: Cell(cell.times) for text, cell in worked.items() if same_first}
     units, tops = Counter[str](), Counter[str]()
     for text, cell in numbers.items():
         units[cell.unit if context.cells.is_measure(cell.unit) else ""] += counts[text]

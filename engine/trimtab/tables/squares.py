@@ -8,16 +8,16 @@ from trimtab.rules import Rules
 from trimtab.tables.blocks import choose, split_tables
 from trimtab.tables.context import Context
 from trimtab.tables.folding import fold, is_one_of
+from trimtab.tables.formats.sources import Source, read_grids
 from trimtab.tables.gaps import check_names_differ
 from trimtab.tables.grid import Grid
-from trimtab.tables.header import Column, Frame, frame_of, sample
+from trimtab.tables.header import Column, Frame, frame_of, label_columns, sample
 from trimtab.tables.headings import only_of
 from trimtab.tables.numbers import parse_number
 from trimtab.tables.options import TableOptions
 from trimtab.tables.rows import without_asides, without_ignored
 from trimtab.tables.scores import settle_decimal_mark
-from trimtab.tables.sources import Source, read_grids
-from trimtab.wording import listing, nearest
+from trimtab.wording import count, listing, nearest
 
 _DATE = re.compile(
     r"\d{4}-\d\d-\d\d.*|\d{1,2}[-. ][^\W\d]{3,4}\.?|[^\W\d]{3,4}[-. ]\d{1,2}|\d{1,2}[/.]\d{1,2}[/.]\d{2,4}"
@@ -55,10 +55,12 @@ def read_square(path: Source, options: TableOptions, rules: Rules) -> SquareTabl
     frame = frame_of(grid, options, context.cells, context.notes, lambda row: fits.get(id(row), 0))
     headings = {fold(column.heading) for column in frame.columns}
     if options.name_column is None:
-        labels = max(frame.columns[:3], key=lambda column: len(headings & set(map(fold, column.cells))))
+        labels = max(
+            label_columns(frame, context.cells),
+            key=lambda column: len(headings & set(map(fold, column.cells))),
+        )
     else:
         labels = frame.named(options.name_column, "--name-column")
-    at = frame.columns.index(labels)
     # An item may be called Total or Max, if it heads a column too and is compared with itself there.
     both = tuple(
         name for name in labels.cells if fold(name) in headings and _on_diagonal(frame, labels, name)
@@ -66,7 +68,7 @@ def read_square(path: Source, options: TableOptions, rules: Rules) -> SquareTabl
     context.options = msgspec.structs.replace(options, keep=options.keep + both)
     frame = without_asides(without_ignored(frame, context), context)
     labels = next((column for column in frame.columns if column.heading == labels.heading), frame.columns[0])
-    frame, labels = _without_figures(frame, labels, headings if not at else set(), context)
+    frame, labels = _without_figures(frame, labels, headings, context)
     items, columns = _matched(frame, labels, context)
     settle_decimal_mark(frame, list(columns.values()), (), context)
     cells = [
@@ -81,10 +83,13 @@ def read_square(path: Source, options: TableOptions, rules: Rules) -> SquareTabl
 def _fits(grid: Grid, context: Context) -> list[int]:
     """For each of the first rows, how many of its cells come again as the name of a row below it."""
     rows = grid.rows[: context.rules.tables.sample_rows]
-    last = {fold(cell): at for at, row in enumerate(rows) for cell in row[:3] if context.cells.is_text(cell)}
-    return [
-        sum(last.get(fold(cell), -1) > at for cell in set(row[1:]) if cell) for at, row in enumerate(rows)
-    ]
+    last = {
+        fold(cell): at
+        for at, row in enumerate(rows)
+        for cell in (*row[:3], row[-1])
+        if context.cells.is_text(cell)
+    }
+    return [sum(last.get(fold(cell), -1) > at for cell in set(row) if cell) for at, row in enumerate(rows)]
 
 
 def _on_diagonal(frame: Frame, labels: Column, name: str) -> bool:
@@ -131,7 +136,7 @@ def _matched(frame: Frame, labels: Column, context: Context) -> tuple[tuple[str,
         elif (
             only_of(column.heading, words.results + words.weight + words.total + words.derived + words.rank)
             or is_one_of(column.heading, words.numbering + words.id + words.aside)
-            or frame.columns.index(column) < frame.columns.index(labels)
+            or frame.columns.index(column) < frame.columns.index(labels) < len(frame.columns) - 1
             or (cells and not context.cells.holds_scores(cells))
         ):
             skipped.append(column.heading)
@@ -142,53 +147,56 @@ def _matched(frame: Frame, labels: Column, context: Context) -> tuple[tuple[str,
             f"Skipped the column{'s' * (len(skipped) > 1)} {listing(skipped, most=8)}: not items."
         )
     lonely = [name for name in names if name not in columns]
-    if not columns and len(strangers) == len(names) > 1 and _has_diagonal(strangers):
-        context.notes.append(
-            "The columns are not named like the rows, and were taken to be in the same order."
-        )
+    if not columns and len(strangers) == len(names) > 1 and _abbreviate(strangers, names):
+        context.notes.append("The headings were read as short for the names of the rows, in their order.")
         return tuple(names), dict(zip(names, strangers, strict=True))
     if not strangers and not lonely:
         return tuple(names), columns
-    if _is_triangle(frame, names, lonely, strangers, columns):
+    if _is_staircase(frame, names, lonely, strangers):
         extra = {column.heading: column for column in strangers}
-        items = [*extra, *names] if lonely == names[-1:] and strangers else [*names, *extra]
+        items = [*extra, *names] if lonely == names[-1:] and len(names) > 1 else [*names, *extra]
         return tuple(items), columns | extra
+    shape = (
+        f"it is not square ({count(len(names), 'row')}, {count(len(columns) + len(strangers), 'column')}): "
+    )
+    shape *= len(strangers) != len(lonely)
     if strangers:
         close = nearest(strangers[0].heading, lonely)
         remedy = (
             f"Is it {close}? " * bool(close) + "Name rows and columns alike, or leave it out with --ignore."
         )
-        raise frame.grid.refusal(f"no row is called {strangers[0].heading}", remedy, frame.header_line)
+        raise frame.grid.refusal(f"{shape}no row is called {strangers[0].heading}", remedy, frame.header_line)
     remedy = "A table of comparisons has a column for each row. Add it, or leave the row out with --ignore."
-    raise frame.refusal(f"no column is called {lonely[0]}", remedy, names.index(lonely[0]))
+    raise frame.refusal(f"{shape}no column is called {lonely[0]}", remedy, names.index(lonely[0]))
 
 
-def _has_diagonal(columns: list[Column]) -> bool:
-    return all(parse_number(column.cells[at]) in (1, None) for at, column in enumerate(columns))
+def _abbreviate(columns: list[Column], names: list[str]) -> bool:
+    """Whether each heading is its row's number, its beginning or its initials."""
+    return all(
+        (short := fold(column.heading)) in (str(number), "".join(word[0] for word in fold(name).split()))
+        or fold(name).startswith(short)
+        for number, (column, name) in enumerate(zip(columns, names, strict=True), 1)
+    )
 
 
-def _is_triangle(
-    frame: Frame, names: list[str], lonely: list[str], strangers: list[Column], columns: dict[str, Column]
-) -> bool:
-    """A triangle may leave out the row and the column that would be empty. A misspelt name looks different."""
-    if len(strangers) > 1 or len(lonely) > 1 or (lonely and lonely[0] not in (names[0], names[-1])):
+def _is_staircase(frame: Frame, names: list[str], lonely: list[str], strangers: list[Column]) -> bool:
+    """A triangle without its diagonal has an empty row and an empty column, and may leave out both."""
+    if len(strangers) != 1 or len(lonely) != 1 or strangers[0].headless:
         return False
-    order = [*columns.items(), *((column.heading, column) for column in strangers)]
-    filled = {
-        (names[row], item)
-        for item, column in order
-        for row, cell in enumerate(column.cells)
-        if parse_number(cell)
-    }
-    if any(a != b and (b, a) in filled for a, b in filled) or any(column.headless for column in strangers):
+    is_upper = lonely == names[:1] and (len(names) == 1 or strangers[0].cells[-1] != "")
+    if (not is_upper and lonely != names[-1:]) or nearest(strangers[0].heading, lonely):
         return False
-    if lonely and strangers:
-        corner = strangers[0].cells[names.index(lonely[0])]
-        first, last = lonely == names[:1], frame.columns[-1] is strangers[0]
-        return (
-            bool(corner) and (first == last or len(names) == 1) and not nearest(strangers[0].heading, lonely)
-        )
-    return bool(columns)
+    # A misspelt name looks different: its table has a diagonal.
+    rows = {fold(name): row for row, name in enumerate(names)}
+    diagonal = [c.cells[rows[fold(c.heading)]] for c in frame.columns if fold(c.heading) in rows]
+    corner = strangers[0].cells[names.index(lonely[0])]
+    others = [cell for cell in strangers[0].cells if parse_number(cell)]
+    return (
+        bool(corner)
+        and (len(others) > 1 or len(names) == 1)
+        and (parse_number(corner) != 1 or not any(diagonal))
+        and all(parse_number(cell) in (1, None) for cell in diagonal)
+    )
 
 
 def _cell(

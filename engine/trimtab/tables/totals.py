@@ -25,8 +25,8 @@ _FEWEST = 3
 """With fewer rows, or fewer other criteria than that less one, a sum may be chance."""
 
 
-def spot_total(slots: list[Slot], frame: Frame, context: Context) -> None:
-    """Without weights, a last column may be a total under any name. Counting it would count the others twice."""
+def spot_total(slots: list[Slot], context: Context) -> None:
+    """A last column without a weight may be a total under any name, and would count the others twice."""
     criteria = having(slots, "criterion")
     if len(criteria) >= _FEWEST and not (criteria[-1].weight or criteria[-1].kept):
         most = context.rules.tables.sample_rows
@@ -38,13 +38,8 @@ def spot_total(slots: list[Slot], frame: Frame, context: Context) -> None:
             mentions(slot.name, context.words.total) for slot in criteria[:-1]
         )
         if _follows(rows, _rounding(columns[-1])) or (called_so and _stands_out(rows)):
-            last.role = "total"
+            last.role, last.detail = "total", "guessed"
             context.doubt(f"{last.name} looks like a total of the others; --keep makes it a criterion.")
-    for slot in having(slots, "criterion"):
-        if slot.column.headless and not slot.kept:
-            remedy = f"Give it one, or leave it out with --ignore {slot.name[1:-1]}."
-            cause = f"a {frame.noun} of scores has no heading"
-            raise frame.grid.refusal(cause, remedy, slot.column.line or frame.header_line, slot.name[1:-1])
 
 
 def _follows(rows: list[list[float]], rounding: float) -> bool:
@@ -72,13 +67,15 @@ def _rounding(cells: Sequence[str]) -> float:
 
 
 def check_totals(board: Board, slots: list[Slot], frame: Frame, weight_sum: float, context: Context) -> None:
-    """Note the totals that the scores do not give. A table may keep them times its weights' sum, or out of 100."""
-    stated = [slot for slot in having(slots, "total") if slot.numeric]
+    """Note the totals that the scores do not give, even times the weights' sum or out of 100."""
+    stated = [slot for slot in having(slots, "total") if slot.numeric and not slot.detail]
     if not stated:
         return
     totals = standings(board, context.rules).totals
     tops = {high for _, high in context.rules.board.inferred_scales if high}
     factors = [1.0, weight_sum, 100.0, 0.01, *(100 / top for top in tops), *(1 / top for top in tops)]
+    if board.customary:
+        factors = [1.0, 100.0] if board.customary == "RICE" else [1.0]
     found = [(_mismatches(slot, totals, factors, context), slot) for slot in stated]
     (wrong, compared), slot = min(found, key=lambda each: len(each[0][0]) / max(each[0][1], 1))
     if not wrong:
@@ -112,6 +109,11 @@ def _mismatches(
             (row, total * factor)
             for row, value, total in among
             if abs(total * factor - value) > rounding + share * abs(value)
+            and not (
+                _DECIMALS.search(cells[row])
+                and "%" not in cells[row]
+                and abs(total * factor - value) <= _rounding([cells[row]])
+            )
         ]
 
     def distance(factor: float) -> tuple[int, float]:

@@ -6,6 +6,7 @@ from trimtab.rules import Rules
 from trimtab.tables.blocks import choose, split_tables
 from trimtab.tables.context import Context
 from trimtab.tables.folding import BRACKETS, is_one_of
+from trimtab.tables.formats.sources import Source, read_grids
 from trimtab.tables.gaps import check_names_differ
 from trimtab.tables.grid import Grid
 from trimtab.tables.header import Column, Frame, frame_of, sample
@@ -13,7 +14,6 @@ from trimtab.tables.numbers import parse_number
 from trimtab.tables.options import TableOptions
 from trimtab.tables.rows import without_asides, without_ignored
 from trimtab.tables.scores import settle_decimal_mark
-from trimtab.tables.sources import Source, read_grids
 from trimtab.wording import listing
 
 _COUNTS = ("tpos", "tneg", "cpos", "cneg")

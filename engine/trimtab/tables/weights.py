@@ -14,11 +14,11 @@ from trimtab.tables.orientation import is_whole
 from trimtab.tables.reading import Problem
 from trimtab.tables.roles import Slot, having, named
 from trimtab.tables.scores import read_scores
-from trimtab.wording import figure
+from trimtab.wording import figure, listing
 
 
 def borrow_weights(slots: list[Slot], frame: Frame, tables: list[Grid], context: Context) -> None:
-    """Take the weights from another table of the file that lists these criteria with nothing but a weight each."""
+    """Take the weights from another table of the file that lists these criteria."""
     if any(slot.weight for slot in slots):
         return
     scored = {stem(slot.name): slot for slot in slots if slot.scored}
@@ -54,11 +54,14 @@ def drop_unweighted(slots: list[Slot], frame: Frame, context: Context) -> None:
     if given is not None:
         listed = [named(criteria + having(slots, "size"), name, "--weights", frame) for name in given]
         unweighted = [slot for slot in criteria if slot not in listed]
+        if forgotten := [slot.name for slot in unweighted if slot.numeric or slot.weight]:
+            remedy = "Give every criterion one, if only 0, or leave it out with --ignore NAME."
+            raise frame.grid.refusal(f"--weights has no weight for {listing(forgotten, most=5)}", remedy)
     elif any(slot.heading.multiplies for slot in criteria):
         for slot in (slot for slot in criteria if not slot.weight):
             slot.weight = "1"
         return
-    elif is_whole([slot.weight for slot in criteria], context):
+    elif is_whole([slot.weight for slot in having(slots, "criterion", "size")], context):
         unweighted = [slot for slot in criteria if not slot.weight and not slot.kept]
     else:
         unweighted = [
@@ -69,10 +72,12 @@ def drop_unweighted(slots: list[Slot], frame: Frame, context: Context) -> None:
             slot.role = "total"
         else:
             slot.skip("it has no weight")
-            context.doubtful = context.doubtful or (given is None and slot.numeric)
+            context.doubtful = context.doubtful or slot.numeric
 
 
-def weights_of(criteria: list[Slot], frame: Frame, place: str, context: Context) -> tuple[list[float], float]:
+def _weights_of(
+    criteria: list[Slot], frame: Frame, place: str, context: Context
+) -> tuple[list[float], float]:
     """The weights, and what they summed to as written. Those that cannot be used become problems."""
     names = [slot.name for slot in criteria]
     if (given := context.options.weights) is not None:
@@ -114,6 +119,17 @@ def weights_of(criteria: list[Slot], frame: Frame, place: str, context: Context)
         context.notes.append(f"The weights summed to {figure(total)} and were scaled to 1.")
         return list(scaled), total
     return weights, total
+
+
+def shares_of(slots: list[Slot], frame: Frame, place: str, context: Context) -> tuple[list[float], float]:
+    """The criteria's weights. A criterion that `--per` made the size hands its own to the others."""
+    criteria = having(slots, "criterion")
+    sizes = [slot for slot in having(slots, "size") if slot.weight and context.options.weights is None]
+    weights, total = _weights_of(criteria + sizes, frame, place, context)
+    left = math.fsum(weights[: len(criteria)]) if sizes and not context.problems else 0
+    if left:
+        context.notes.append(f"{sizes[0].name} divides the total, so the other criteria share its weight.")
+    return [weight / (left or 1) for weight in weights[: len(criteria)]], total
 
 
 def _typed_weight(slot: Slot, criteria: list[Slot], context: Context) -> float:

@@ -99,6 +99,7 @@ class TrialHeadings(Section, frozen=True, kw_only=True):
 class TableRules(Family, frozen=True, kw_only=True):
     separators: tuple[Annotated[str, msgspec.Meta(min_length=1, max_length=1)], ...]
     encodings: Words
+    other_encodings: Words
     sample_rows: Annotated[int, msgspec.Meta(ge=3)]
     score_share: Share
     range_ratio: Annotated[float, msgspec.Meta(gt=1)]
@@ -111,7 +112,7 @@ class TableRules(Family, frozen=True, kw_only=True):
     trials: TrialHeadings
 
     def faults(self) -> Iterator[Fault]:
-        for name in self.encodings:
+        for name in (*self.encodings, *self.other_encodings):
             try:
                 b"a".decode(name, "ignore")
             except (LookupError, ValueError):

@@ -1,4 +1,4 @@
-"""The tables in a JSON document: records, a mapping by name, rows or columns, with the weights beside them."""
+"""The tables in a JSON document: records, a mapping by name, rows or columns, and their weights."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -8,8 +8,8 @@ import msgspec
 
 from trimtab.rules.schema.tables import TableRules
 from trimtab.tables.folding import fold, is_one_of, matching, mentions
+from trimtab.tables.formats.json_values import parse_json
 from trimtab.tables.grid import RAISE_LIMIT, Grid, check_size, collect, stored_number
-from trimtab.tables.json_values import parse_json
 from trimtab.wording import listing
 
 Record = dict[str, Any]
@@ -134,7 +134,7 @@ class _Document:
         return True
 
     def _labels(self, value: Record) -> dict[str, list[Any]]:
-        labels = {}
+        labels: dict[str, list[Any]] = {}
         for key, item in value.items():
             if _is_flat(item) and all(isinstance(part, str) for part in item):
                 across = is_one_of(key, (*self._words.criteria, "columns", "headers", "header"))
@@ -184,7 +184,7 @@ class _Document:
         return self._grid(key, [(0, ["", *header]), *about, *rows])
 
     def _flattened(self, record: Record, under: str = "") -> Record:
-        """One level: `scores: {a: 3}`, `a: {score: 3, why: ...}` and `[{criterion: a, score: 3}]` give `a: 3`."""
+        """`scores: {a: 3}`, `a: {score: 3, why: ...}` and `[{criterion: a, score: 3}]` all give `a: 3`."""
         words, flat = self._words, dict[str, Any]()
         for key, item in record.items():
             if isinstance(item, list) and item and all(isinstance(part, dict) for part in item):

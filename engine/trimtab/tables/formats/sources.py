@@ -10,8 +10,8 @@ from typing import IO, Any
 from trimtab.decoding import read_bytes
 from trimtab.errors import InputError
 from trimtab.rules.schema.tables import TableRules
-from trimtab.tables.delimited import read_delimited
-from trimtab.tables.encodings import decode
+from trimtab.tables.formats.delimited import read_delimited
+from trimtab.tables.formats.encodings import decode
 from trimtab.tables.grid import RAISE_LIMIT, Grid
 from trimtab.tables.options import TableOptions
 
@@ -26,6 +26,7 @@ SUFFIXES = (
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{"])')
 _MARKDOWN_LINE = re.compile(r"^[ >]{0,12}(?:[|│]|:?-{2,}:? *\|)", re.MULTILINE)
+_FENCE = re.compile(r"\s*```\w*[ \t]*\n")
 _MERGE_MARKER = re.compile(r"^<{7}(?: |$)", re.MULTILINE)
 
 
@@ -35,7 +36,7 @@ def read_grids(path: Source, options: TableOptions, rules: TableRules) -> list[G
     data = _bytes_of(path, file, rules.limits.bytes)
     notes: list[str] = []
     if data.startswith(_WORKBOOK_SIGNATURES):
-        from trimtab.tables.workbooks import read_workbook
+        from trimtab.tables.formats.workbooks import read_workbook
 
         grids = read_workbook(data, file, rules.limits)
     else:
@@ -51,16 +52,19 @@ def read_grids(path: Source, options: TableOptions, rules: TableRules) -> list[G
 
 def text_grids(text: str, file: str, options: TableOptions, rules: TableRules) -> list[Grid]:
     suffix = Path(file).suffix.lower()
+    if suffix not in MARKDOWN_SUFFIXES and (fence := _FENCE.match(text)):
+        # Copied from a chat or a README. The lines keep their numbers.
+        text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
     if "<<<<<<<" in text and (marker := _MERGE_MARKER.search(text)):
         place = f"line {text.count(chr(10), 0, marker.start()) + 1}"
         raise InputError("it has merge markers", file=file, place=place, remedy="Finish the merge first.")
     if not options.separator and (suffix in _JSON_SUFFIXES or _JSON_START.match(text)):
-        from trimtab.tables.json_tables import read_json
+        from trimtab.tables.formats.json_tables import read_json
 
         return read_json(text, file, rules)
     lines = _lines(text, file, rules)
     if not options.separator and (suffix in MARKDOWN_SUFFIXES or _looks_marked_up(text, suffix)):
-        from trimtab.tables.markdown import read_markdown
+        from trimtab.tables.formats.markdown import read_markdown
 
         if grids := read_markdown(lines, file, rules.limits):
             return grids

@@ -7,7 +7,7 @@ from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, Shee
 
 from trimtab.errors import InputError
 from trimtab.rules.schema.tables import TableLimits
-from trimtab.tables.archives import check_archive
+from trimtab.tables.formats.archives import check_archive
 from trimtab.tables.grid import RAISE_LIMIT, Grid, check_size, collect, stored_number
 
 

@@ -36,10 +36,13 @@ def decode(data: bytes, file: str, asked: str | None, fallbacks: tuple[str, ...]
             raise InputError(cause, file=file, place=place, remedy=remedy) from None
         text = data.decode(guess)
         notes.append(f"The file is not UTF-8 and was read as {guess}; if names look wrong, use --encoding.")
-    if "\0" in text.rstrip("\0"):
+    text = text.rstrip("\0\x1a").replace("\ufeff", "")
+    if "\0\0" in text or text.count("\0") > text.count("\n"):
         remedy = "Give a CSV, TSV, Markdown or JSON file or a workbook, or name its encoding with --encoding."
         raise InputError("it is not text", file=file, remedy=remedy)
-    text = text.rstrip("\0\x1a").replace("\ufeff", "")
+    if "\0" in text:
+        notes.append("Dropped the NUL characters in the file.")
+        text = text.replace("\0", "")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n"), notes
 
 

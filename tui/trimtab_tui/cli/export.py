@@ -1,0 +1,50 @@
+"""`trimtab export`."""
+
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from trimtab.project.exporting import Export, export
+from trimtab.project.tabular import TableOptions
+from trimtab.wording import count
+from trimtab_tui.cli.options import shared_options
+from trimtab_tui.cli.output import emit
+from trimtab_tui.cli.table_options import table_options
+
+
+@click.command("export")
+@click.argument("path", type=click.Path(allow_dash=True, path_type=Path), default=".")
+@click.option(
+    "--output", "-o", required=True, metavar="FILE", help="A .csv or .md file, or - for standard output."
+)
+@click.option("--format", "form", type=click.Choice(["csv", "markdown"]), help="If the name does not say.")
+@table_options
+@shared_options
+def export_command(
+    path: Path,
+    output: str,
+    form: Literal["csv", "markdown"] | None,
+    options: TableOptions,
+    as_json: bool,
+    rules: Path | None,
+) -> None:
+    """Write a folder's board, or a table's, as CSV or Markdown that reads back the same.
+
+    \b
+    Examples:
+      trimtab export --output board.csv
+      trimtab export messy.xlsx --sheet Scores --cost Effort --output tidy.md
+      trimtab export --output - --format markdown
+    """
+    written = export(
+        path, output=None if output == "-" else output, format=form, options=options, rules=rules
+    )
+    emit(written, as_json, _as_text)
+
+
+def _as_text(written: Export) -> list[str]:
+    if written.output is None:
+        return [written.text.removesuffix("\n")]
+    criteria = count(written.criteria, "criterion", "criteria")
+    return [f"Wrote {count(written.gaps, 'gap')} and {criteria} to {written.output}."]
