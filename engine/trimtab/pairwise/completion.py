@@ -61,7 +61,8 @@ def log_ratios(comparisons: Comparisons) -> tuple[Floats, Floats]:
 
 
 def laplacian(weights: Floats) -> Floats:
-    return np.diag(weights.sum(axis=1)) - weights
+    degrees: Floats = np.diag(weights.sum(axis=1))
+    return degrees - weights
 
 
 def differences(values: Floats) -> Floats:
