@@ -85,6 +85,7 @@ def perturb_files(
     Their scores and weights are merged by the mean, and `people` says whether the differences matter.
     """
     from trimtab.project.tabular import TableOptions
+    from trimtab.ranking.matching import spelled_alike
     from trimtab.ranking.matrix import matrix_of
     from trimtab.ranking.people import compare_boards, merge_boards
     from trimtab.ranking.perturbation import Perturbation
@@ -105,8 +106,10 @@ def perturb_files(
         # A stored board is work in progress, where a table is handed in as finished.
         unfinished = all(map(_is_stored, paths.values()))
         if len(boards) == 1:
+            (board,) = boards.values()
             matrix = matrix_of(board, in_force, normalize=options.normalize, skip_unranked=unfinished)
             return Perturbation(matrix, in_force, notes=notes)
+        boards = spelled_alike(boards)
         merged = merge_boards(boards, in_force, normalize=options.normalize)
         matrix = matrix_of(merged.board, in_force, skip_unranked=unfinished)
         people = compare_boards(boards, merged, matrix, in_force)

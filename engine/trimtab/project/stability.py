@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from msgspec.structs import replace
-
 from trimtab.errors import InputError
 from trimtab.project.perturbation import stability_of
+from trimtab.ranking import editing
 from trimtab.ranking.board import Board
-from trimtab.ranking.overrides import overridden
 from trimtab.rules import Rules
 from trimtab.wording import listing
 
@@ -90,24 +88,7 @@ def stepped(weight: float, steps: int, rules: Rules) -> float:
 
 def with_weight(board: Board, criterion: str, weight: float) -> Board:
     """The board with a what-if made real."""
-    from trimtab.ranking.scenarios import moved_weights
-
     names = [each.name for each in board.criteria]
     if criterion not in names:
         raise InputError(f"{criterion} is no longer a criterion", remedy="Try another weight.")
-    moved = moved_weights([each.weight for each in board.criteria], names.index(criterion), weight).tolist()
-    return overridden(board, weights={n: round(w, _DECIMALS) for n, w in zip(names, moved, strict=True)})
-
-
-def with_test_options(board: Board, top: str, reading: str, rules: Rules) -> Board:
-    """The board with a typed pick and reading. What equals the rules is left to follow them."""
-    if not (top.isdecimal() and len(top) < 10 and int(top) >= 1):
-        raise InputError(
-            f"{top or 'nothing'} is not a number of gaps", place="top", remedy="Give a whole number from 1."
-        )
-    usual = rules.perturbation
-    return replace(
-        board,
-        top=None if int(top) == usual.top else int(top),
-        renormalize=None if reading == usual.renormalize else "hold" if reading == "hold" else "rescale-all",
-    )
+    return editing.with_weight(board, names.index(criterion), weight)

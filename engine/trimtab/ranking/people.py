@@ -13,6 +13,7 @@ from trimtab.ranking import gates, phrases
 from trimtab.ranking.board import Board, Criterion, Gap
 from trimtab.ranking.correlation import kendall_taus
 from trimtab.ranking.formula import ROUNDING
+from trimtab.ranking.matching import check_alike
 from trimtab.ranking.matrix import Matrix, matrix_of
 from trimtab.ranking.ranks import Ranks, best_first
 from trimtab.rules import Rules
@@ -71,8 +72,7 @@ def mean_weights(
 def merge_boards(boards: Mapping[str, Board], rules: Rules, *, normalize: bool = False) -> Merged:
     """One board from one for each person: each cell and each weight is the mean of those who gave it."""
     first = next(iter(boards.values()))
-    for person, board in boards.items():
-        _check_alike(person, board, next(iter(boards)), first, rules, normalize)
+    check_alike(boards, rules, normalize=normalize)
     names = [criterion.name for criterion in first.criteria]
     points = {person: {c.name: c.weight for c in board.criteria} for person, board in boards.items()}
     criteria = tuple(
@@ -139,32 +139,6 @@ def _scaled(
 def _mean(values: Sequence[float]) -> float:
     """Exact for equal values, and the same in any order."""
     return values[0] if min(values) == max(values) else math.fsum(value / len(values) for value in values)
-
-
-def _check_alike(
-    person: str, board: Board, model_name: str, model: Board, rules: Rules, normalize: bool
-) -> None:
-    if odd := [
-        name
-        for name in (*board.columns, *model.columns)
-        if (name in board.columns) != (name in model.columns)
-    ]:
-        cause = f"it and {model_name} do not have the same criteria: only one has {listing(odd, most=5)}"
-        raise InputError(cause, file=person, remedy="Give every table the same columns.")
-    costs = {criterion.name: criterion.cost for criterion in model.criteria}
-    if odd := [c.name for c in board.criteria if costs.get(c.name, c.cost) != c.cost]:
-        cause = f"only one of it and {model_name} marks this as a cost"
-        raise InputError(cause, file=person, place=odd[0], remedy="Mark it in both, or in all with --cost.")
-    if (board.per, board.method or rules.scoring.method) != (model.per, model.method or rules.scoring.method):
-        cause = f"it is not scored in the same way as {model_name}"
-        raise InputError(cause, file=person, remedy="Choose one way for all with --method or --per.")
-    try:
-        gates.check_distinct([gap.id for gap in board.gaps], "gap id")
-        names, weights = [c.name for c in board.criteria], [c.weight for c in board.criteria]
-        gates.checked_weights(names, weights, rules, normalize=normalize)
-    except InputError as error:
-        error.file = person
-        raise
 
 
 def _widest_scale(criterion: Criterion, boards: Mapping[str, Board]) -> tuple[float, float] | None:

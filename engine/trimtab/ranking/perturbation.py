@@ -17,6 +17,7 @@ from trimtab.ranking.ranks import Ranks, best_first, last_places
 from trimtab.ranking.shortlist import Shortlist, across_the_cut, shortlist_of
 from trimtab.rules import BandMatch, Rules
 
+_LOOKALIKES = 30
 _SCENARIO_FIELDS = (
     *("scenario_id", "perturbed_weights", "ranking", "kendall_tau", "rank_changes", "spearman_rho"),
     *("large_moves", "leaders"),
@@ -111,6 +112,11 @@ class Perturbation:
     def naming(self, gaps: Sequence[str], last: str = "and") -> str:
         """These gaps by their titles, for a sentence."""
         return phrases.named(gaps, self.matrix.title, last=last)
+
+    def label(self, gap: str, longest: int) -> str:
+        """A gap's title, cut to this length so that it can still be told from the best gaps'."""
+        best = self.matrix.ids_at(self.order[:_LOOKALIKES])
+        return phrases.abridged(self.matrix.title(gap), longest, map(self.matrix.title, best))
 
     @cached_property
     def order(self) -> NDArray[np.intp]:

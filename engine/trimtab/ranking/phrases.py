@@ -1,7 +1,7 @@
 """The numbers and names of a ranking, as they are written for people."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from trimtab.wording import figure, listing, one_line
 
@@ -12,6 +12,15 @@ _MOST_NAMES = 4
 def shortened(name: str, longest: int = _LONGEST_NAME) -> str:
     name = one_line(name)
     return name if len(name) <= longest else f"{name[: longest - 1].rstrip()}…"
+
+
+def abridged(name: str, longest: int, others: Iterable[str]) -> str:
+    """A name cut for a column. Its end is kept where its beginning would fit another name too."""
+    name, kept = one_line(name), longest - 1
+    if len(name) <= longest or not any(other != name and other.startswith(name[:kept]) for other in others):
+        return shortened(name, longest)
+    tail = min(kept // 2, len(name.rpartition(" ")[2]))
+    return f"{name[: kept - tail].rstrip()}…{name[len(name) - tail :]}"
 
 
 def quoted(name: str) -> str:

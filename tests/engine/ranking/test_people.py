@@ -4,6 +4,7 @@ import pytest
 
 from tests.engine.ranking.builders import EXAMPLE_WEIGHTS, board_of, example
 from trimtab.errors import InputError
+from trimtab.ranking.matching import spelled_alike
 from trimtab.ranking.matrix import matrix_of
 from trimtab.ranking.people import Disagreement, compare_boards, compare_weights, mean_weights, merge_boards
 
@@ -61,12 +62,26 @@ def test_a_gap_that_one_person_left_out_takes_the_mean_of_the_others(rules):
         (board_of([[1, 2]], {"x": 0.5, "z": 0.5}), "only one has z and y"),
         (board_of([[1, 2]], {"x": 0.5, "y": 0.5}, cost=["y"]), "marks this as a cost"),
         (board_of([[1, 2]], {"x": 0.5, "y": 0.5}, method="product"), "not scored in the same way"),
+        (board_of([[1, 2]], {"x": 0.5, "y": 0.5}), "none of its gaps is in another table"),
         (board_of([[1, 2]], {"x": 0.5, "y": 0.4}), "sum to 0.9"),
     ],
 )
 def test_tables_that_do_not_fit_together(rules, other, message):
     with pytest.raises(InputError, match=f"^Bo.*{message}"):
         merge_boards({"Ana": ANA, "Bo": other}, rules)
+
+
+def test_names_match_whatever_their_case_unless_one_table_tells_them_apart():
+    ana, bo = (
+        board_of({"Dark theme": [1], "a": [2], "A": [3]}, {"Value": 1}),
+        board_of({"dark  THEME": [4], "A": [5]}, {"value": 1}),
+    )
+    alike = spelled_alike({"Ana": ana, "Bo": bo})
+    assert alike["Ana"] == ana
+    assert [(gap.id, gap.scores) for gap in alike["Bo"].gaps] == [
+        ("Dark theme", {"Value": 4}),
+        ("A", {"Value": 5}),
+    ]
 
 
 def test_weights_are_points_with_any_total(rules):

@@ -80,3 +80,8 @@ def test_a_tau_that_misses_a_band_is_not_rounded_into_it():
 def test_totals_get_the_decimals_that_tell_them_apart():
     assert phrases.totals([3.6, 3.601, 2]) == ["3.600", "3.601", "2.000"]
     assert phrases.totals([1450, 240]) == ["1,450", "240"]
+
+
+def test_a_cut_name_keeps_its_end_where_its_beginning_is_shared():
+    assert phrases.abridged("Backlog item 196", 12, ["Backlog item 196", "Other"]) == "Backlog ite…"
+    assert phrases.abridged("Backlog item 196", 12, ["Backlog item 7"]) == "Backlog…196"

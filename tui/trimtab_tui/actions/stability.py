@@ -14,9 +14,9 @@ SCOPES: Scopes = {
         Action("compare", ("c",), "compare", "Settle a tie or a contested place by a judgment", footer=True),
         Action(
             "options",
-            ("t",),
-            "top",
-            "Set how many gaps you pick, and how weights move",
+            ("o",),
+            "options",
+            "How many gaps you pick, the scoring, and how weights move",
             footer=True,
             edits=True,
         ),

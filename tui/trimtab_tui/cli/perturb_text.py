@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from trimtab.project.perturbation import phrases
-from trimtab.wording import count, figure
+from trimtab.wording import count, figure, listing
 from trimtab_tui.cli.output import table, wrapped
 
 if TYPE_CHECKING:
@@ -25,7 +25,8 @@ def as_text(result: Perturbation, *, everything: bool = False) -> Iterator[str]:
     gaps, rows = (None, None) if everything else (_GAP_ROWS, _OTHER_ROWS)
     yield from map(wrapped, result.sentences)
     if result.people:
-        yield wrapped(result.people.summary)
+        who = listing([opinion.name for opinion in result.people.opinions], most=6)
+        yield wrapped(f"That is by the mean of {who}. {result.people.summary}")
     yield from _ranking(result, gaps)
     if result.people:
         yield from _people(result, result.people, rows)
@@ -45,7 +46,7 @@ def _section(rows: Sequence[Sequence[str]], align: str, hidden: int = 0, rest: s
 
 def _name(result: Perturbation, ids: Sequence[str], width: int = _NAME_WIDTH) -> str:
     others = f" +{len(ids) - 1:,}" if len(ids) > 1 else ""
-    return phrases.shortened(result.titles[ids[0]], width - len(others)) + others
+    return result.label(ids[0], width - len(others)) + others
 
 
 def _ranking(result: Perturbation, most: int | None) -> list[str]:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -17,6 +16,8 @@ if TYPE_CHECKING:
     from trimtab.ranking.perturbation import Perturbation
     from trimtab.rules import BandMatch
 
+Wrap = Callable[[Text, int], Sequence[Text]]
+
 _MOST_JUDGMENTS = 2
 
 
@@ -27,7 +28,7 @@ def verdict_tone(result: Perturbation, verdict: BandMatch) -> str:
 
 
 def answer(
-    result: Perturbation, calls: Sequence[CloseCall], compare_key: str, unranked: int, width: int
+    result: Perturbation, calls: Sequence[CloseCall], compare_key: str, unranked: int, wrap: Wrap, width: int
 ) -> list[Text]:
     """The verdict, the shortlist and the leader, and any tie-break."""
     verdicts = result.rules.verdicts
@@ -42,8 +43,8 @@ def answer(
     close = bool(result.leader_changes) or len(result.leaders) > 1
     lines = [
         first,
-        _marked(shortlist, bool(result.shortlist.contested), width),
-        _marked(leader, close, width),
+        _marked(shortlist, bool(result.shortlist.contested), wrap, width),
+        _marked(leader, close, wrap, width),
     ]
     judged = [call.judged for call in calls if call.judged]
     lines += [tones.text("  ", (text, tones.OTHER)) for text in judged[:_MOST_JUDGMENTS]]
@@ -54,11 +55,11 @@ def answer(
     return lines
 
 
-def _marked(sentence: str, warns: bool, width: int) -> Text:
+def _marked(sentence: str, warns: bool, wrap: Wrap, width: int) -> Text:
     """The sentence hanging beside its sign."""
     tone = tones.WARN if warns else tones.GOOD
-    folded = textwrap.wrap(sentence, max(1, width - 2), break_on_hyphens=False)
-    return tones.text((f"{tones.SIGNS[tone]} ", tone), "\n  ".join(folded))
+    folded = wrap(tones.text(sentence), max(1, width - 2))
+    return tones.text((f"{tones.SIGNS[tone]} ", tone), Text("\n  ").join(folded))
 
 
 def nothing_to_test(problem: TrimtabError, has_gaps: bool, key: str) -> list[str | Text]:

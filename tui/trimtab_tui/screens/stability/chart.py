@@ -62,6 +62,7 @@ class RankChart(Page):
             heading += [Text()] * (3 - len(heading))
             ranks = min(len(path.places), max(1, height - len(heading) - 2))
         span = max(2, width - _LABEL)
+        ranks = min(ranks, max(1, span // _SHORTEST_NAME))  # further down, a narrow chart is all crossings
         weight, own = trial.weights[trial.criterion], result.weights[trial.criterion]
         holders = [[path.holder(place, x / (span - 1)) for x in range(span)] for place in range(ranks)]
         marker, lines = round(weight * (span - 1)), []
@@ -117,7 +118,7 @@ def _fitting_name(result: Perturbation, gap: str, room: int) -> str:
     if cell_len(title) <= room:
         return title
     if room > _SHORTEST_NAME:
-        return f" {cell(title, room - 2).plain.rstrip()} "
+        return f" {cell(result.label(gap, room - 2), room - 2).plain.rstrip()} "
     number = f"#{result.baseline_ranks[gap]}"
     return number if len(number) <= room else ""
 

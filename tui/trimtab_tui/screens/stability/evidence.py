@@ -86,7 +86,7 @@ class Evidence:
     ) -> Text:
         ranks_width = max(7, 2 * self._rank_width + 1)
         rest = [cell(total, self._total_width, tone, right=True), cell(ranks, ranks_width, tone, right=True)]
-        return text(cell(name, width - self._total_width - ranks_width - 23), *rest, "  ", place)
+        return text(cell(name, max(16, width - self._total_width - ranks_width - 23)), *rest, "  ", place)
 
     def _gap_heading(self, title: str) -> Row:
         name = text((title, tones.HEADING))
@@ -114,7 +114,7 @@ class Evidence:
     def _flips(self, title: str, flips: dict[str, Flips], *, of_leader: bool) -> Iterator[Row]:
         def heading(width: int) -> Text:
             name, bar, _ = _flip_widths(width)
-            axis = f"0{'0.5':^{bar - 2}}1  {'who takes over' if of_leader else 'who comes in'}"
+            axis = f"0{'0.5':^{bar - 2}}1  passed by"
             return text(cell(title, name + 22, tones.HEADING), (axis, tones.MUTED))
 
         yield from (_BLANK, Row(heading))
@@ -142,7 +142,7 @@ class Evidence:
             cell(f" {'!' if close else ' '} {room}", 17, tones.WARN if close else ""),
             _range_bar(span, bar, tones.WARN if close else tones.GOOD),
             "  ",
-            cell(self._result.matrix.title(flip.enters[0]) if flip else "", taker),
+            cell(self._result.label(flip.enters[0], taker) if flip else "", taker),
         )
 
     def _scenarios(self) -> Iterator[Row]:

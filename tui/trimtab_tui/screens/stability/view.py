@@ -14,7 +14,6 @@ from trimtab.errors import TrimtabError
 from trimtab.project import stability
 from trimtab.project.judging import JUDGMENTS
 from trimtab.project.perturbation import phrases
-from trimtab_tui.dialogs.form import Field, Form
 from trimtab_tui.screens.stability.answer import answer, nothing_to_test
 from trimtab_tui.screens.stability.chart import DEPTH, RankChart
 from trimtab_tui.screens.stability.evidence import Evidence, Row
@@ -29,10 +28,6 @@ if TYPE_CHECKING:
 
 _TALL_FROM = 34
 _FAR_STEPS = 10
-_READINGS = {
-    "hold": "The moved weight keeps its new value, and the others make room.",
-    "rescale-all": "After the move, all weights are divided by their sum, so it moves less.",
-}
 
 
 class StabilityView(View):
@@ -123,7 +118,7 @@ class StabilityView(View):
             self._calls = stability.close_calls(result, state.all(JUDGMENTS).values(), state.board_name)
             unranked = max(0, len(state.board.gaps) - len(result.baseline_ranking))
             key = self.key_for("stability", "compare")
-            self._answer.write(partial(answer, result, self._calls, key, unranked))
+            self._answer.write(partial(answer, result, self._calls, key, unranked, self._answer.wrap))
 
     def _show_chart(self) -> None:
         self._show_mode()
@@ -194,26 +189,10 @@ class StabilityView(View):
             open_judgment(self, *(row.pair or stability.pair_to_judge(self._result, self._calls, row.gap)))
 
     def action_options(self) -> None:
-        if (result := self._result) is None:
-            return
-        fields = [
-            Field("top", "Gaps to pick", str(result.top), "How many gaps you will take on.", replace=True),
-            Field(
-                "reading",
-                "Weights",
-                result.renormalize,
-                lambda values: _READINGS[values["reading"]],
-                list(_READINGS),
-            ),
-        ]
-        form = Form(
-            "The shortlist and the scenarios",
-            fields,
-            lambda values: stability.with_test_options(
-                self.state.board, values["top"], values["reading"], self.state.rules
-            ),
-        )
-        self.ask(form, lambda board: self.edit("set the pick and the reading", *self.state.put_board(board)))
+        from trimtab_tui.screens.gaps.forms import options_form
+
+        form = options_form(lambda: self.state)
+        self.ask(form, lambda board: self.edit("change the options", *self.state.put_board(board)))
 
     def action_open_gaps(self) -> None:
         self.go("gaps")
