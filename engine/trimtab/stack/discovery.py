@@ -89,7 +89,7 @@ class Layout:
                     self._skill_holding(path) in (None, "")
                     and (
                         any(folder in self.listing.folders for folder in beside)
-                        or any(s.keys[-1] in self._rules.keys.pointers for s in front.scalars)
+                        or any(s.keys[-1] in self._rules.keys.entries for s in front.scalars)
                         or is_marketplace(fit, front)
                     )
                 ):

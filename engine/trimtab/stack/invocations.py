@@ -6,45 +6,41 @@ from collections.abc import Iterator
 from trimtab.rules.schema.stack import Kind
 from trimtab.stack.markup import Markup
 from trimtab.stack.prose import ProseReader
-from trimtab.stack.sighting import Sighting
+from trimtab.stack.sighting import Sighting, qualified
 from trimtab.stack.wordlists import Wordlists, any_of
 
-NAME = r"[A-Za-z0-9][\w-]*+"
-_QUALIFIED = re.compile(rf"(?:({NAME}(?::{NAME})*?)::?)?({NAME})")
-_ARGUMENT = re.compile(rf"[ \t]*[\"'`]?({NAME}(?:::?{NAME})*)[\"'`]?[ \t]*(,|\))")
-_VALUE = re.compile(rf"[`*\"'\\]*[ \t]*[:=][ \t*]*\\?([`\"']?)({NAME}(?:::?{NAME})*)(?![.(\[/{{<$])")
+_NAME = r"[A-Za-z0-9][\w-]*+"
+_FULL_NAME = rf"{_NAME}(?:::?{_NAME})*+"
+_ARGUMENT = re.compile(rf"[ \t]*[\"'`]?({_FULL_NAME}(?: [A-Z]\w*)*)[\"'`]?[ \t]*(,|\))")
+_VALUE = re.compile(
+    rf"[`*\"'\\]*[ \t]*[:=][ \t*]*\\?(?:[`\"']({_FULL_NAME}(?: {_NAME})*)\\?[`\"']|({_FULL_NAME})(?![(\[/{{<$]|\.\w))"
+)
 # Each of these begins with a fixed character, which the engine finds at the speed of a plain search.
 _NAMESPACED = re.compile(r":(?<=[a-z0-9:]:)([a-z][\w-]*+)(?![:/(=<{*\[]|\.\w)")
 _SLASH = re.compile(r"/(?<=[ `]/)([a-z][a-z0-9-]*+)(?![\w:/(=<{*\[]|\.\w)")
-_AT_AGENT = re.compile(rf"@agent-({NAME})(?!:)")
-_SENTENCE = 160
-
-
-def qualified(text: str, start: int, form: str) -> Sighting:
-    """A sighting of `name` or `plugin:name`, given as a whole."""
-    match = _QUALIFIED.fullmatch(text)
-    namespace, name = (match[1] or "", match[2]) if match else ("", text)
-    end = start + len(text)
-    return Sighting(end - len(name), end, name, form, namespace=namespace)
+_DOLLAR = re.compile(r"\$(?<=[ `]\$)([a-z][a-z0-9]*+(?:-[a-z0-9]++)+)(?![\w:/(=.-]\S)")
+_AT_AGENT = re.compile(rf"@agent-({_NAME})(?!:)")
+# Matched on the reversed text: a marked-up or a hyphenated name, then the two words before it.
+_PHRASE_BACK = re.compile(
+    r"(?:(?:\**`|\*\*)(?P<marked>[\w -]{2,64}?)(?:::?[\w-]+)?[/$@]?(?:`\**|\*\*)|(?P<bare>[a-z0-9]+(?:-[a-z0-9]+)+))"
+    r"\s+(?P<previous>[A-Za-z]+)(?: (?P<earlier>[A-Za-z]+))?"
+)
+_LOOK_BACK = 120
 
 
 class Invocations:
     def __init__(self, words: Wordlists) -> None:
         self._words, self._cues = words, words.rules.cues
-        kinds = any_of(self._cues.kinds)
-        self._phrases = [re.compile(rf"{mark} (?i:{kinds})\b(?!-)") for mark in ("`", r"\*\*")]
-        self._marked_back = re.compile(
-            r"(?:\**`|\*\*)([\w -]{2,64}?)(?:::?[\w-]+)?[/$@]?(?:`\**|\*\*) eht\b", re.I
-        )
+        # One pattern for each word, as a choice of words would be tried at every space.
+        self._kind_words = [re.compile(rf" {re.escape(word)}(?![\w-])") for word in self._cues.kinds]
+        self._slash_verb = re.compile(rf"(?i:\b(?:{any_of(self._cues.slash_verbs)})) [`*]*\Z")
 
     def calls(self, text: str, start: int, end: int) -> Iterator[Sighting]:
         """The arguments of `Agent(a, b)` and the like."""
         for call, kinds in self._cues.calls.items():
             for position in _after_each(text, f"{call}(", start, end):
                 while argument := _ARGUMENT.match(text, position, end):
-                    yield _called(
-                        argument[1], argument.start(1), "call", kinds, f"it is an argument of {call}()"
-                    )
+                    yield _called(argument, 1, "call", kinds, f"it is an argument of {call}()")
                     position = argument.end() if argument[2] == "," else end
 
     def find(self, markup: Markup, prose: ProseReader) -> Iterator[Sighting]:
@@ -52,57 +48,50 @@ class Invocations:
         for key, kinds in self._cues.arguments.items():
             for position in _after_each(text, key, 0, len(text)):
                 if (value := _VALUE.match(text, position)) and (value[1] or markup.prose):
-                    sighting = _called(value[2], value.start(2), key, kinds, f"it is the value of {key}")
-                    sighting.in_code = position in markup.code
-                    sighting.must_exist = markup.prose and self.is_meant(markup, sighting)
-                    yield sighting
+                    sighting = _called(value, value.lastindex or 1, key, kinds, f"it is the value of {key}")
+                    yield self._judged(markup, sighting, markup.prose)
         for sighting in self.calls(text, 0, len(text)):
-            sighting.in_code = sighting.start in markup.code
-            yield sighting
-        for match in _AT_AGENT.finditer(text):
-            if found := prose.sight(*match.span(1)):
-                yield found
-        for match in _NAMESPACED.finditer(text) if markup.prose else ():
-            if (found := prose.sight(*match.span(1))) and found.namespace:
-                found.must_exist = self.is_meant(markup, found)
-                yield found
+            yield self._judged(markup, sighting, False)
+        spans = [match.span(1) for match in _AT_AGENT.finditer(text)]
         if markup.prose:
-            yield from self._in_sentences(markup, prose)
+            spans += [span for span in self._in_sentences(text) if span[0] not in markup.code]
+            for match in _NAMESPACED.finditer(text):
+                if (found := prose.sight(*match.span(1))) and (found.namespace or found.form == "slash"):
+                    yield self._judged(markup, found, bool(found.namespace) or not found.in_code)
+        for span in spans:
+            if found := prose.sight(*span):
+                yield self._judged(markup, found, not found.in_code and found.cue in ("call", "word"))
 
-    def _in_sentences(self, markup: Markup, prose: ProseReader) -> Iterator[Sighting]:
-        """ "The `name` skill" and "run /name", outside code."""
-        text = markup.text
-        spans = []
-        for pattern in self._phrases:
-            for phrase in pattern.finditer(text):
-                end = phrase.start() + phrase[0].index(" ")
-                if name := self._marked_back.match(text[max(0, end - _SENTENCE) : end][::-1]):
-                    spans.append((end - name.end(1), end - name.start(1)))
-        for slash in _SLASH.finditer(text):
-            words = text[max(0, slash.start() - 12) : slash.start()].lower().rstrip("`* ").split()
-            if words and words[-1] in self._cues.slash_verbs:
-                spans.append(slash.span(1))
-        for start, end in spans:
-            if start not in markup.code and (found := prose.sight(start, end)):
-                found.must_exist = self.is_meant(markup, found)
-                yield found
+    def _in_sentences(self, text: str) -> Iterator[tuple[int, int]]:
+        """The names in "the `name` skill", "use the some-name skill", "run /name" and "run $some-name"."""
+        for end in (word.start() for pattern in self._kind_words for word in pattern.finditer(text)):
+            if phrase := _PHRASE_BACK.match(text[max(0, end - _LOOK_BACK) : end][::-1]):
+                previous, earlier = phrase["previous"][::-1].lower(), (phrase["earlier"] or "")[::-1].lower()
+                group = "marked" if phrase["marked"] else "bare"
+                verb = self._words.verb(earlier, previous)
+                if phrase["marked"]:
+                    introduced = previous == "the" or verb not in ("", *self._words.joining)
+                else:
+                    introduced = previous == "the" and verb in self._cues.phrase_verbs
+                if introduced:
+                    yield end - phrase.end(group), end - phrase.start(group)
+        for call in (*_SLASH.finditer(text), *_DOLLAR.finditer(text)):
+            if self._slash_verb.search(text, max(0, call.start() - 20), call.start()):
+                yield call.span(1)
 
-    def is_meant(self, markup: Markup, sighting: Sighting) -> bool:
-        """Whether it is neither a placeholder nor given as an example or as optional."""
-        text, start, end = markup.text, sighting.start, sighting.end
-        before = text[max(markup.line_start(start), start - _SENTENCE) : start].rpartition(". ")
-        lead = before[2] if not before[0].endswith("e.g") else "e.g."
-        after = text[end : min(markup.line_end(end), end + _SENTENCE)].partition(". ")[0]
-        return not (
-            sighting.name.endswith(("-", "_"))
-            or self._words.is_placeholder(sighting.name)
-            or self._words.is_hedged(lead, after)
+    def _judged(self, markup: Markup, sighting: Sighting, plainly: bool) -> Sighting:
+        sighting.in_code = sighting.start in markup.code
+        sighting.must_exist = (
+            plainly
+            and not self._words.is_placeholder(sighting.name)
+            and not self._words.is_hedged(markup.text, sighting.start, sighting.end)
         )
+        return sighting
 
 
-def _called(text: str, start: int, form: str, kinds: tuple[Kind, ...], evidence: str) -> Sighting:
-    sighting = qualified(text, start, form)
-    sighting.cue, sighting.kinds, sighting.evidence = "call", kinds, evidence
+def _called(match: re.Match[str], group: int, form: str, kinds: tuple[Kind, ...], evidence: str) -> Sighting:
+    sighting = qualified(match[group], match.start(group), form)
+    sighting.cue, sighting.kinds, sighting.evidence, sighting.exact = "call", kinds, evidence, True
     return sighting
 
 

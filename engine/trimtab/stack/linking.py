@@ -7,20 +7,21 @@ from trimtab.stack.name_judge import NameJudge
 from trimtab.stack.names import Names
 from trimtab.stack.path_judge import PathJudge
 from trimtab.stack.sighting import Sighting
+from trimtab.stack.support import supported
 from trimtab.stack.verdict import Verdict
 
 
 class Linker:
     def __init__(self, layout: Layout, names: Names, rules: ScanRules, earlier: Stack | None) -> None:
         self._rules = rules
-        self._by_name = NameJudge(names, rules)
+        self._by_name = NameJudge(layout, names, rules)
         self._by_path = PathJudge(layout, names, rules, earlier)
 
     def link(self, place: Place, sightings: list[Sighting]) -> tuple[list[Reference], bool]:
         """The file's references, and whether it holds a catalogue."""
         judged: list[tuple[Sighting, Verdict]] = []
         covered = 0
-        for sighting in sorted(sightings, key=lambda each: (each.start, not each.is_path)):
+        for sighting in sightings:
             if sighting.is_path:
                 verdicts = self._by_path.judge(place, sighting)
                 covered = sighting.end if verdicts else covered
@@ -32,13 +33,16 @@ class Linker:
         is_catalogue = in_block or len(listed) >= self._rules.catalogue_entries
         if not is_catalogue:
             judged = [(s, v) for s, v in judged if not (s.in_catalogue and v.certainty == "dangling")]
-        found = (self._reference(place, sighting, verdict) for sighting, verdict in _supported(judged))
+        found = (
+            self._reference(place, sighting, verdict)
+            for sighting, verdict in supported(judged, self._rules.company)
+        )
         return [reference for reference in found if reference], is_catalogue
 
     def _reference(self, place: Place, sighting: Sighting, verdict: Verdict) -> Reference | None:
         certainty, reason, nearest = verdict.certainty, verdict.reason, verdict.nearest
         target, former = verdict.target.id if verdict.target else "", ""
-        if certainty != "certain" and (place.source is None or verdict.gone):
+        if certainty == "latent" or (certainty != "certain" and (place.source is None or verdict.gone)):
             return None
         if verdict.gone and verdict.target:
             former = target
@@ -46,9 +50,9 @@ class Linker:
                 certainty, target = "dangling", ""
                 reason = f"it meant the {verdict.target.kind} {verdict.target.name}, which is gone or renamed"
                 if sighting.is_path:
-                    nearest = self._by_path.nearest(place, sighting.name.rstrip("/"))
+                    nearest = self._by_path.missing.nearest(place, sighting.name.rstrip("/"))
                 else:
-                    nearest = self._by_name.successor_of(place, sighting, verdict.target)
+                    nearest = self._by_name.nearest(sighting, verdict.target)
         return Reference(
             place.source.id if place.source else "",
             target,
@@ -71,24 +75,3 @@ class Linker:
             nearest,
             former,
         )
-
-
-def _supported(judged: list[tuple[Sighting, Verdict]]) -> list[tuple[Sighting, Verdict]]:
-    """A file that certainly names an asset once means that asset by its weaker uses of the name, too."""
-    sure = {v.target.id for _, v in judged if v.target and v.certainty == "certain"}
-    backed: dict[int, list[Verdict]] = {}
-    for sighting, verdict in judged:
-        if (
-            verdict.certainty == "possible"
-            and verdict.wants_support
-            and verdict.target
-            and verdict.target.id in sure
-        ):
-            backed.setdefault(sighting.start, []).append(verdict)
-    settled = {start: verdicts[0] for start, verdicts in backed.items() if len(verdicts) == 1}
-    reason = "the same file certainly refers to it elsewhere"
-    return [
-        (s, v._replace(certainty="certain", reason=reason) if s.start in settled else v)
-        for s, v in judged
-        if settled.get(s.start, v) is v
-    ]

@@ -47,7 +47,7 @@ class Plugins:
         names = self.names.setdefault(folder, [])
         if isinstance(name, str) and name and name not in names:
             names.append(name)
-        for key, (kind, *_) in self._keys.pointers.items():
+        for key, (kind, *_) in self._keys.entries.items():
             if kind in ("agent", "command"):
                 for value in _strings(entry.get(key)):
                     if path := joined(folder, value):

@@ -10,7 +10,7 @@ from trimtab.stack.cache import ScanCache, Sighted
 from trimtab.stack.front_matter import read_front_matter
 from trimtab.stack.model import FrontMatter, Skipped
 from trimtab.stack.sighter import Sighter
-from trimtab.stack.sighting import Sightings
+from trimtab.stack.sighting import Role, Sightings
 from trimtab.stack.text import decode, digest, is_binary, valid
 from trimtab.stack.trees import Tree
 from trimtab.stack.vocabulary import Vocabulary
@@ -44,7 +44,7 @@ class Reader:
             self._cache.front_matter[key] = read_front_matter(text, path, self._rules.limits)
         return self._cache.front_matter.get(key) or FrontMatter()
 
-    def sighted(self, path: str, role: str, keyed: bool, vocabulary: Vocabulary) -> Sighted | None:
+    def sighted(self, path: str, role: Role, keyed: bool, vocabulary: Vocabulary) -> Sighted | None:
         """What the file holds; None if it cannot be read. `keyed` says whether its keys count."""
         version = self._digest(path)
         key = f"{version} {role} {keyed and path.rpartition('.')[2]}"

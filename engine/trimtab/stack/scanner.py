@@ -15,6 +15,7 @@ from trimtab.stack.linking import Linker
 from trimtab.stack.model import Asset, Correction, Reference, Stack
 from trimtab.stack.names import Names
 from trimtab.stack.reading import Reader, unpack
+from trimtab.stack.sighting import Role
 from trimtab.stack.text import digest
 from trimtab.stack.tiers import with_tiers
 from trimtab.stack.trees import Tree
@@ -105,6 +106,7 @@ def _sight(
         place = layout.place(path)
         kind = place.source.kind if place.source else None
         is_main, is_prose = path in layout.assets, path.endswith(rules.prose_endings)
+        role: Role
         if kind in ("registry", "instructions"):
             role = "manifest" if kind == "registry" else "instructions"
         else:

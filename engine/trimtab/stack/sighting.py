@@ -1,5 +1,6 @@
 """A place in a file that may refer to an asset, described without knowing which assets exist."""
 
+import re
 from typing import Literal
 
 import msgspec
@@ -10,7 +11,12 @@ Cue = Literal["", "listed", "verb", "section", "word", "call"]
 """What says that a name is meant, weakest first: other names listed with it, a verb such as "invoke",
 the heading or column that it stands under, a word such as "skill", or a sigil, key or call."""
 
-CUE_STRENGTH: dict[Cue, int] = {"": 0, "listed": 1, "verb": 2, "section": 3, "word": 4, "call": 5}
+Role = Literal["prose", "program", "instructions", "manifest"]
+"""How a file is read. Only an instructions file can hold a catalogue."""
+
+ADJECTIVE = "it may be an ordinary adjective"
+
+_QUALIFIED = re.compile(r"(?:([\w-]+(?::[\w-]+)*?)::?)?([\w-]+)")
 
 
 class Sighting(msgspec.Struct, gc=False, array_like=True):
@@ -27,8 +33,12 @@ class Sighting(msgspec.Struct, gc=False, array_like=True):
     """What the cue says that it is, the likeliest first."""
     marked: bool = False
     """Whether backticks, bold type or quotes hold exactly the name."""
+    is_entry: bool = False
+    """Whether it begins an item of a list, or fills a cell of a table."""
     doubt: str = ""
     """What speaks against it, in words."""
+    exact: bool = False
+    """Whether a host looks it up to the letter, as in a key or a call."""
     must_exist: bool = False
     """Whether it is plainly an invocation or a path, and so dangles if nothing fits."""
     in_code: bool = False
@@ -50,3 +60,11 @@ class Sightings(msgspec.Struct, array_like=True):
 def is_plain(name: str) -> bool:
     """Whether a name could as well be an ordinary word."""
     return name.isalpha() and (name[1:].islower() or name.isupper() or len(name) < 2)
+
+
+def qualified(text: str, start: int, form: str) -> Sighting:
+    """A sighting of `name` or `plugin:name`, given as a whole."""
+    match = _QUALIFIED.fullmatch(text) if ":" in text else None
+    namespace, name = (match[1], match[2]) if match else ("", text)
+    end = start + len(text)
+    return Sighting(end - len(name), end, name, form, namespace=namespace)

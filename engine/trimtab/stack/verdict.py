@@ -1,12 +1,15 @@
 """What a sighting turned out to be."""
 
-from typing import NamedTuple
+from typing import Literal
+
+import msgspec
 
 from trimtab.stack.model import Asset, Certainty, Origin
 
 
-class Verdict(NamedTuple):
-    certainty: Certainty
+class Verdict(msgspec.Struct, gc=False):
+    certainty: Certainty | Literal["latent"]
+    """A latent one is no reference at all, unless its file gives it support."""
     reason: str
     target: Asset | None = None
     origin: Origin = "declared"
@@ -15,5 +18,7 @@ class Verdict(NamedTuple):
     warning: str = ""
     target_file: str = ""
     nearest: str = ""
-    wants_support: bool = False
+    by_repetition: bool = False
     """Whether it becomes certain if the same file certainly refers to the target elsewhere."""
+    by_company: bool = False
+    """Whether it becomes certain in a list whose other entries certainly are assets."""

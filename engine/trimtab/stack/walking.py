@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from trimtab.errors import InputError
 from trimtab.rules.schema.stack import ScanRules
+from trimtab.stack.formats import ancestors
 from trimtab.stack.ignoring import Patterns
 from trimtab.stack.model import Skipped
 from trimtab.stack.text import decode, valid
@@ -30,6 +31,13 @@ class Listing:
     aliases: dict[str, list[str]] = field(default_factory=dict)
     """A file's other paths."""
     skipped: list[Skipped] = field(default_factory=list)
+
+    def through_links(self, path: str) -> str:
+        """The real path, whether or not anything is there."""
+        for way in (path, *ancestors(path)) if self.links else ():
+            if way in self.links:
+                return self.links[way] + path[len(way) :]
+        return path
 
 
 def walk(tree: Tree, rules: ScanRules, excluded: Sequence[str], progress: Progress) -> Listing:

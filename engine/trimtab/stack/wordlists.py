@@ -8,11 +8,20 @@ from trimtab.rules.schema.stack import Kind, ScanRules
 _PARTS = re.compile(r"[-_ .]")
 _WORDS = re.compile(r"[a-z]+(?:-[a-z]+)?")
 _TEMPLATE_SIGNS = re.compile(r"[<>{}\[\]*$%…|]|\.\.\.")
+_SENTENCE = 160
 
 
 def any_of(words: Iterable[str]) -> str:
     """A pattern for one of the words, the longest first."""
     return "|".join(map(re.escape, sorted(filter(None, words), key=len, reverse=True))) or "(?!)"
+
+
+def _whole(words: Iterable[str]) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w/-])(?:{any_of(words)})(?![\w/-])")
+
+
+def _with_plurals(kinds: dict[str, tuple[Kind, ...]]) -> dict[str, tuple[Kind, ...]]:
+    return {word + ending: meant for word, meant in kinds.items() for ending in ("", "s")}
 
 
 class Wordlists:
@@ -23,43 +32,55 @@ class Wordlists:
         self.other_things = frozenset(cues.other_things)
         self.indefinite = frozenset(cues.indefinite)
         self.joining = frozenset(cues.joining)
-        self.strong = {word + s: kinds for word, kinds in cues.kinds.items() for s in ("", "s")}
-        self.kinds = {
-            word + s: kinds for word, kinds in cues.weak_kinds.items() for s in ("", "s")
-        } | self.strong
+        self.labelling_keys = frozenset(rules.keys.descriptive) - {"name", "id"}
+        self.strong = _with_plurals(cues.kinds)
+        self.kinds = _with_plurals(cues.weak_kinds) | self.strong
         self._placeholders = frozenset(cues.placeholders)
-        self._hedge = re.compile(rf"(?<![\w/-])(?:{any_of(cues.hedges)})(?![\w/-])")
-        self._condition = re.compile(rf"(?<![\w/-])(?:{any_of(cues.conditions)})(?![\w/-])")
+        self._hedge, self._condition = _whole((*cues.examples, *cues.making)), _whole(cues.conditions)
         self._titles: dict[str, tuple[Kind, ...]] = {}
+        telling = any_of((*self.strong, "and", "or", "then", "slash"))
+        self._ordinary = re.compile(rf"(?<=[A-Za-z] )[A-Za-z][a-z]*+(?: (?!(?i:{telling})\b)[A-Za-z]|\.\s)")
+        self._last_of_series = (" and ", " or ", " then ")
+
+    def is_ordinary(self, text: str, start: int, end: int) -> bool:
+        """A quick look that settles most hits: a plain word in the middle of a sentence."""
+        match = self._ordinary.match(text, start)
+        return bool(match and match.end() == end + 2 and not text.endswith(self._last_of_series, 0, start))
+
+    def verb(self, earlier: str, previous: str) -> str:
+        """The invoking verb that the two words before a name end in, if any."""
+        phrases = (earlier,) if previous == "the" else (f"{earlier} {previous}", previous)
+        return next((phrase for phrase in phrases if phrase in self.verbs), "")
 
     def kinds_in(self, title: str) -> tuple[Kind, ...]:
         """The kinds that a heading or the title of a column announces."""
         if title not in self._titles:
             words = _WORDS.findall(title.lower())
             # "Skill level" and "Agent output" head something other than skills and agents.
-            named = [w for w in words if w in self.kinds and (w.endswith("s") or words[-1] in (w, "name"))]
+            ends = self.rules.cues.list_titles
+            named = [w for w in words if w in self.kinds and (w.endswith("s") or words[-1] in (w, *ends))]
             self._titles[title] = tuple(dict.fromkeys(kind for word in named for kind in self.kinds[word]))
         return self._titles[title]
-
-    def is_placeholder(self, text: str) -> bool:
-        """Whether a name or a path stands for whatever the reader has."""
-        if self.is_template(text):
-            return True
-        for segment in text.split("/"):
-            stem = segment.lstrip(".").partition(".")[0]
-            parts = _PARTS.split(stem.lower())
-            if (
-                parts[0] in self._placeholders
-                or parts[-1] == "name"
-                or (len(parts) > 1 and len(parts[-1]) == 1 and parts[-1].isalpha())
-            ):
-                return True
-        return False
 
     def is_template(self, text: str) -> bool:
         """Whether it holds a variable or a wildcard."""
         return bool(_TEMPLATE_SIGNS.search(text))
 
-    def is_hedged(self, before: str, after: str) -> bool:
+    def is_placeholder(self, text: str) -> bool:
+        """Whether a name or a path stands for whatever the reader has: `my-skill`, `skill-name`, `agent-b`."""
+        if self.is_template(text) or text.lower() in self.kinds or text.endswith(("-", "_")):
+            return True
+        for segment in text.lower().split("/"):
+            first, *rest = _PARTS.split(segment.lstrip(".").partition(".")[0])
+            if first in self._placeholders or (
+                rest and (rest[-1] == "name" or (first in self.kinds and len(rest[-1]) == 1))
+            ):
+                return True
+        return False
+
+    def is_hedged(self, text: str, start: int, end: int) -> bool:
         """Whether the sentence gives it as an example, as something to make, or as something optional."""
-        return bool(self._hedge.search(before.lower()) or self._condition.search(f"{before} {after}".lower()))
+        before = text[max(0, start - _SENTENCE) : start].rpartition("\n")[2].lower()
+        before = before.replace("e.g. ", "e.g., ").rpartition(". ")[2]
+        after = text[end : end + _SENTENCE].partition("\n")[0].partition(". ")[0].lower()
+        return bool(self._hedge.search(before) or self._condition.search(f"{before} {after}"))

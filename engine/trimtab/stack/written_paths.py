@@ -18,6 +18,10 @@ _DEFINITION = re.compile(r"\]:[ \t]+(\.{0,2}/?[\w./-]+\.\w+)(?:#\S*)?[ \t]*\r?$"
 _IMPORT = re.compile(r"@(?<![\w`]@)\{?((?:\.{1,2}/|[\w.-]+/)*[\w.-]*\w\.[A-Za-z]{2,5})(?![\w/@-])")
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
 _LONGEST = 300
+_LEAD = 30
+
+VARIABLE = re.compile(r"\A(?:\$?\{+[^{}]*\}+|<[^<>]*>|\$\w+|~)/")
+"""What begins `${CLAUDE_PLUGIN_ROOT}/x`, `{project-root}/x`, `<skill-root>/x`, `$HOME/x` and `~/x`."""
 
 
 class PathFinder:
@@ -59,17 +63,19 @@ class PathFinder:
                 start, end = match.span(group)
                 if _SCHEME.match(match[group]) or end - start > _LONGEST:
                     continue
-                sighting = Sighting(start, end, match[group], form, is_path=True, cue="call")
-                sighting.in_code = start in markup.code
-                sighting.must_exist = not sighting.in_code and not markup.in_backticks(start)
-                if form == "import" and "/" not in sighting.name and not self._ending.search(sighting.name):
+                if form == "import" and "/" not in match[group] and not self._ending.search(match[group]):
                     continue  # a handle or a decorator, such as @jo.smith
+                sighting = Sighting(
+                    start, end, match[group], form, is_path=True, in_code=start in markup.code
+                )
+                if not sighting.in_code and not markup.in_backticks(start):
+                    sighting.cue, sighting.exact = "call", True
+                    sighting.must_exist = self._is_meant(text, sighting)
                 yield sighting
 
     def _path(self, markup: Markup, start: int, end: int) -> Sighting | None:
         text = markup.text
-        path = text[start:end]
-        lead = text[max(0, start - 6) : start]
+        path, lead = text[start:end], text[max(0, start - _LEAD) : start]
         if path.startswith(("//", "www.")) or (
             lead[-1:] in ("=", "?", "#") and "://" in _word_before(text, start)
         ):
@@ -78,14 +84,23 @@ class PathFinder:
             return None  # a slash command
         sighting = Sighting(start, end, path, "path", is_path=True, in_code=start in markup.code)
         if lead.endswith(("#file:", "@", "@{")):
-            sighting.form, sighting.cue = "import", "call"
-        elif "/" not in path and "\\" not in path:
-            sighting.form = "file"
-        words = text[max(0, start - 30) : start].rstrip("`*\"' ").lower().split()
-        if words and not sighting.cue and words[-1] in self._words.verbs:
-            sighting.cue = "verb"
-        sighting.must_exist = not sighting.in_code and (lead[-1:] != "@" or not markup.in_backticks(start))
+            sighting.form = "import"
+            if sighting.in_code or (lead.endswith("@") and markup.in_backticks(start)):
+                return sighting
+            sighting.cue, sighting.exact = "call", True
+        else:
+            sighting.form = "path" if "/" in path or "\\" in path else "file"
+            earlier, previous = ["", "", *lead.rstrip("`*\"' ").lower().split()][-2:]
+            sighting.cue = "verb" if self._words.verb(earlier, previous) else ""
+        in_heading = text[markup.line_start(start)] == "#" and not sighting.exact
+        sighting.must_exist = not sighting.in_code and not in_heading and self._is_meant(text, sighting)
         return sighting
+
+    def _is_meant(self, text: str, sighting: Sighting) -> bool:
+        """Whether it is neither a placeholder nor, short of a link, given as an example."""
+        if self._words.is_placeholder(VARIABLE.sub("", sighting.name, count=1)):
+            return False
+        return sighting.form == "link" or not self._words.is_hedged(text, sighting.start, sighting.end)
 
 
 def _word_before(text: str, position: int) -> str:

@@ -29,7 +29,11 @@ class Keys(Section, frozen=True, kw_only=True):
     tools: Words
     plugins: Words
     sources: Words
+    prose: Words
+    bodies: Words
+    nobody: Words
     pointers: dict[str, Kinds]
+    entries: dict[str, Kinds]
 
 
 class Cues(Section, frozen=True, kw_only=True):
@@ -38,7 +42,11 @@ class Cues(Section, frozen=True, kw_only=True):
     indefinite: Words
     joining: Words
     slash_verbs: Words
-    hedges: Words
+    phrase_verbs: Words
+    examples: Words
+    making: Words
+    list_titles: Words
+    host_prefixes: Words
     conditions: Words
     placeholders: Words
     calls: dict[str, Kinds]
@@ -70,6 +78,8 @@ class ScanRules(Family, frozen=True, kw_only=True):
     prose_endings: Words
     resource_folders: Words
     sample_folders: Words
+    runnable_folders: Words
+    company: PositiveCount
     catalogue_entries: PositiveCount
     prefix_names: PositiveCount
     nearest_likeness: Share

@@ -1,0 +1,85 @@
+"""Tell a path that should have led somewhere from one that speaks of the user's project or of an output."""
+
+import posixpath
+import re
+from functools import cached_property
+
+from trimtab.rules.schema.stack import ScanRules
+from trimtab.stack.discovery import Layout, Place
+from trimtab.stack.nearness import closest
+from trimtab.stack.sighting import Sighting
+
+_EXTENSION = re.compile(r"[^/]\.[A-Za-z]\w{0,7}$")
+_WORD_BREAKS = re.compile(r"[-_./]")
+
+
+class MissingPaths:
+    def __init__(self, layout: Layout, rules: ScanRules) -> None:
+        self._layout, self._rules = layout, rules
+
+    def dangles(self, place: Place, sighting: Sighting, path: str, tried: list[str]) -> bool:
+        """`path` is without its leading variable, and `tried` are the places where it is not."""
+        source, written = place.source, sighting.name
+        if source is None or not sighting.must_exist:
+            return False
+        if sighting.kinds:  # a key points at it
+            return sighting.form == "manifest" or bool(_EXTENSION.search(path)) or path.startswith(".")
+        inside = _WORD_BREAKS.split(place.file[len(source.folder) :]) if place.file != source.id else []
+        if source.kind == "template" or any(word in self._rules.sample_folders for word in inside):
+            return False
+        if not tried or written.startswith(("~", "$HOME")) or self._is_made_at_run_time(path):
+            return False
+        fit = self._layout.formats.fit(path)
+        kind = fit.row.kind if fit and (fit.stem or (fit.row.kind == "skill" and fit.above)) else None
+        relative = written.startswith(("./", "../"))
+        if sighting.exact and written.removesuffix("/") == path:
+            if sighting.form == "link":
+                return relative or path.endswith(self._rules.prose_endings) or self._is_beside(tried[:2], 1)
+            imports = (
+                source.kind == "instructions" or source.id.endswith(".toml") or "#file:" in sighting.quote
+            )
+            if not _EXTENSION.search(path):
+                return False  # a package, such as @scope/name
+            return imports or relative or bool(kind) or self._is_beside([t for t in tried if "/" in path], 1)
+        if "/" not in path:
+            return bool(kind) and path.count(".") > 1 and sighting.cue == "verb"
+        if not _EXTENSION.search(path):
+            return False
+        if "PLUGIN_ROOT" in written or written.startswith("../"):
+            return True
+        if kind and kind != "template":
+            return bool(sighting.cue) or (
+                path.count("/") > (kind == "skill") and self._is_beside(tried, 1 + (kind == "skill"))
+            )
+        if kind:
+            return "templates/" in path and self._is_beside(tried, 1)
+        resource = path.removeprefix("./").partition("/")[0] in self._rules.resource_folders
+        return resource and source.kind == "skill" and (bool(sighting.cue) or self._is_beside(tried[:2], 1))
+
+    def _is_made_at_run_time(self, path: str) -> bool:
+        """Whether it lies in a dot folder that the repository does not have, such as `.planning/`."""
+        first, below, _ = re.sub(r"^(\.\.?/)+", "", path).partition("/")
+        known = first in self._rules.host_folders or first in self._layout.listing.folders
+        return bool(below) and first.startswith(".") and not known
+
+    def _is_beside(self, tried: list[str], levels: int) -> bool:
+        """Whether the folder that should hold it exists."""
+        listing = self._layout.listing
+        folders = (full.rsplit("/", levels)[0] for full in tried if full.count("/") >= levels)
+        return any(listing.through_links(folder) in listing.folders for folder in folders)
+
+    def nearest(self, place: Place, path: str) -> str:
+        """The asset, or the file of the same skill, whose name is most like the missing one's."""
+        fit = self._layout.formats.fit(path)
+        wanted = _stem(fit.above if fit and fit.row.kind == "skill" else path)
+        own = place.source.files[1:] if place.source and not fit else ()
+        choices = {_stem(file): file for file in own} or self._by_stem
+        return choices.get(closest(wanted, choices, self._rules.nearest_likeness), "")
+
+    @cached_property
+    def _by_stem(self) -> dict[str, str]:
+        return {a.stem: a.name for a in self._layout.assets.values() if a.stem and a.kind != "registry"}
+
+
+def _stem(path: str) -> str:
+    return posixpath.basename(path).partition(".")[0]

@@ -1,0 +1,45 @@
+"""The cue that a name gets from where it is listed: a column, a label, a heading or a `<skills>` block."""
+
+import re
+
+from trimtab.stack.markup import Markup
+from trimtab.stack.sighting import Sighting, is_plain
+from trimtab.stack.wordlists import Wordlists
+
+_BULLET = r"[ \t>]*(?:[-*+•]|\d+[.)])[ \t]+(?:\[.\] )?"
+_ITEM_LEAD = re.compile(rf"{_BULLET}[`*\[]*")
+_LABEL_LEAD = re.compile(rf"(?:{_BULLET})?[*_]*([A-Za-z][A-Za-z -]{{2,40}})[*_]*:[*_]* [`*]*")
+_ITEM_END = re.compile(r"[`*\]]*[ \t]*(?:\r?$|[-–—:(,.|→])", re.MULTILINE)
+_MARKS = "`*_\"'“”‘’[] "
+
+
+class Sections:
+    def __init__(self, markup: Markup, words: Wordlists) -> None:
+        self._markup, self._text, self._words = markup, markup.text, words
+
+    def give_cue(self, sighting: Sighting) -> bool:
+        """Set the sighting's cue, if it stands as an entry under a title that announces assets."""
+        markup, text, start = self._markup, self._text, sighting.start
+        if start in markup.catalogue and (text[start - 1] in '>`"*' or not is_plain(sighting.name)):
+            sighting.cue, sighting.evidence, sighting.in_catalogue = "section", "a catalogue lists it", True
+            return True
+        line = markup.line_start(start)
+        is_entry = _ITEM_END.match(text, sighting.end)
+        if (title := markup.column(start)) is not None:
+            is_entry = is_entry if text[line:start].rstrip(_MARKS)[-1:] in ("|", "", ",") else None
+            sighting.is_entry = bool(is_entry)
+            if not is_entry and not sighting.marked:
+                return False
+        elif is_entry and _ITEM_LEAD.fullmatch(text, line, start):
+            sighting.is_entry = True
+            if is_plain(sighting.name) and not sighting.name.islower():
+                return False  # every list has items such as "Review: ..."
+            title = markup.heading(start)
+        elif is_entry and (label := _LABEL_LEAD.fullmatch(text, line, start)):
+            title = label[1]
+        else:
+            return False
+        if kinds := self._words.kinds_in(title):
+            sighting.kinds, sighting.cue = kinds, "section"
+            sighting.evidence = f"it is listed under “{title.strip(_MARKS)[:40].strip()}”"
+        return bool(kinds)

@@ -1,0 +1,51 @@
+"""Settle a file's doubtful references by its certain ones."""
+
+from collections.abc import Iterator
+
+from trimtab.stack.sighting import Sighting
+from trimtab.stack.verdict import Verdict
+
+Judged = list[tuple[Sighting, Verdict]]
+
+# A list may have a blank line between its entries.
+_LINES_APART = 2
+
+
+def supported(judged: Judged, company: int) -> Judged:
+    """The references that stand, with those made certain that the rest of the file vouches for."""
+    if all(verdict.certainty not in ("possible", "latent") for _, verdict in judged):
+        return judged
+    for block in _blocks(judged):
+        targets = {verdict.target.id for _, verdict in block if verdict.target}
+        if len(targets) >= company and any(verdict.certainty == "certain" for _, verdict in block):
+            for _, verdict in block:
+                if verdict.certainty != "certain":
+                    verdict.certainty, verdict.reason = "certain", "it is listed among other assets"
+    sure = {verdict.target.id for _, verdict in judged if verdict.target and verdict.certainty == "certain"}
+    backed: dict[int, list[Verdict]] = {}
+    for sighting, verdict in judged:
+        if (
+            verdict.by_repetition
+            and verdict.certainty != "certain"
+            and verdict.target
+            and verdict.target.id in sure
+        ):
+            backed.setdefault(sighting.start, []).append(verdict)
+    settled = {start: verdicts[0] for start, verdicts in backed.items() if len(verdicts) == 1}
+    for verdict in settled.values():
+        verdict.certainty, verdict.reason = "certain", "the same file certainly refers to it elsewhere"
+    return [(s, v) for s, v in judged if v.certainty != "latent" and settled.get(s.start, v) is v]
+
+
+def _blocks(judged: Judged) -> Iterator[Judged]:
+    """Names of one kind that are written alike on neighbouring lines."""
+    open_blocks: dict[tuple[str, str, bool], Judged] = {}
+    for sighting, verdict in judged:
+        if verdict.target and not sighting.is_path and (verdict.certainty == "certain" or verdict.by_company):
+            form = sighting.form if sighting.marked else "name"
+            block = open_blocks.setdefault((verdict.target.kind, form, sighting.in_code), [])
+            if block and sighting.line - block[-1][0].line > _LINES_APART:
+                yield block[:]
+                block.clear()
+            block.append((sighting, verdict))
+    yield from open_blocks.values()
