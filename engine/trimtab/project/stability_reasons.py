@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from trimtab.project.explanation import Explanation
 from trimtab.ranking import phrases
+from trimtab.ranking.formula import customary_factor
 from trimtab.rules import Rule
 from trimtab.wording import count, figure, listing
 
@@ -152,21 +153,30 @@ def _crossing(result: Perturbation, flip: Flip) -> list[str]:
 
 def _total(result: Perturbation, gap: str) -> list[str]:
     matrix, frame = result.matrix, result.matrix.frame
-    at = matrix.positions[gap]
-    rows = zip(frame.criteria, matrix.weights, matrix.scores[at], matrix.terms[:, at], strict=True)
+    at, is_sum = matrix.positions[gap], result.method == "sum"
+    weights = matrix.weights * customary_factor(frame)
     lines = []
-    for criterion, weight, score, term in rows:
-        if result.method == "product":
-            part = f"{figure(score)} ^ {'−' * criterion.cost}{phrases.weight(weight)}"
+    for criterion, weight, score, term in zip(
+        frame.criteria, weights, matrix.scores[at], matrix.terms[:, at], strict=True
+    ):
+        if is_sum:
+            part, note = (
+                f"{phrases.weight(weight)} × {term:.5g}",
+                f" (scored {figure(score)})" * bool(term != score),
+            )
         else:
-            part = f"{phrases.weight(weight)} × {term:.5g}"
-        changed = result.method == "sum" and term != score
-        lines.append(f"  {part:16}{criterion.name}{f' (scored {figure(score)})' if changed else ''}")
+            part, note = f"{figure(score)} ^ {'−' * criterion.cost}{phrases.weight(weight)}", ""
+        lines.append(f"  {part:15} {criterion.name}{note}")
     steps = [
-        *["mirrored for a cost"] * (result.method == "sum" and any(c.cost for c in frame.criteria)),
+        *["mirrored if it is a cost"] * any(criterion.cost for criterion in frame.criteria),
         *["scaled to 0-1"] * (result.scaling == "minmax"),
         *[f"divided by {frame.per}"] * (frame.per is not None),
-        *[f"shown as {frame.customary} counts it, each criterion once"] * bool(frame.customary),
     ]
-    how = f", {listing(steps)}" if steps else ""
-    return [f"Its total is {result.totals[gap]:.6g}, the {result.method} of these{how}:", *lines]
+    if is_sum:
+        how = f", each score first {listing(steps)}" if steps else ""
+    else:
+        how = "" if frame.per is None else f", divided by {frame.per}"
+    return [
+        f"Its {frame.customary or 'total'} is {result.totals[gap]:.6g}, the {result.method} of these{how}:",
+        *lines,
+    ]

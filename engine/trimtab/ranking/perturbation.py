@@ -230,7 +230,8 @@ class Perturbation:
 
     @cached_property
     def _tied(self) -> NDArray[np.bool_]:
-        return np.greater(last_places(self.ranks[0]), self.ranks[0])
+        tied: NDArray[np.bool_] = last_places(self.ranks[0]) > self.ranks[0]
+        return tied
 
     def is_tied(self, gap: str) -> bool:
         """Whether it shares its rank in the baseline."""

@@ -85,3 +85,12 @@ def test_totals_get_the_decimals_that_tell_them_apart():
 def test_a_cut_name_keeps_its_end_where_its_beginning_is_shared():
     assert phrases.abridged("Backlog item 196", 12, ["Backlog item 196", "Other"]) == "Backlog ite…"
     assert phrases.abridged("Backlog item 196", 12, ["Backlog item 7"]) == "Backlog…196"
+
+
+def test_the_parts_of_a_customary_total_give_that_total(rules):
+    board = board_of([[300, 2], [100, 4]], [0.5, 0.5], cost=["c1"], method="product", customary="RICE")
+    lines = stability_reasons.explain_gap(stability.examined(board, rules), "g0").lines
+    assert (
+        " ".join(" ".join(lines[2:5]).split())
+        == "Its RICE is 150, the product of these: 300 ^ 1.00 c0 2 ^ −1.00 c1"
+    )
