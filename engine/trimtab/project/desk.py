@@ -1,7 +1,6 @@
 """The opened folder: named edits with undo, kept in step with the disk and with other people."""
 
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime
@@ -41,7 +40,7 @@ class Desk:
         self.state = state
         self.extra_rules = extra_rules
         self._clock = clock
-        self._done: deque[_Step] = deque(maxlen=state.rules.workspace.undo_steps)
+        self._done: list[_Step] = []
         self._undone: list[_Step] = []
         self._stamps: dict[str, documents.Stamp] = {}
         self._state_lock = threading.RLock()
@@ -59,6 +58,7 @@ class Desk:
             if any(old.record != new.record for old, new in zip(before, puts, strict=True)):
                 self._put(puts)
                 self._done.append(_Step(label, before, puts))
+                del self._done[: -self.state.rules.workspace.undo_steps]
                 self._undone.clear()
 
     def undo(self) -> str:

@@ -7,7 +7,7 @@ from trimtab.errors import InputError
 from trimtab.project.boards import find_board
 from trimtab.project.perturbation import perturb_files
 from trimtab.project.rules import Rules, RulesArgument, rules_for
-from trimtab.project.scanning import Stack, scan, scan_folder
+from trimtab.project.scanning import Stack, scan_folder
 from trimtab.project.tabular import TableOptions
 
 if TYPE_CHECKING:
@@ -22,13 +22,13 @@ class Overview(NamedTuple):
 
 
 def overview(path: Path, *, options: TableOptions, rules: RulesArgument) -> Overview:
-    """A table's ranking, or a folder's board and stack. A folder with neither is refused."""
+    """A table's ranking, or a folder's board and stack. An empty folder has neither."""
     in_force = rules_for(path, rules)
     if not path.is_dir():
         return Overview(in_force, perturb_files(path, options=options, rules=in_force), None)
-    if find_board(path, in_force) is None:
-        return Overview(in_force, None, scan(path, rules=in_force))
     stack = scan_folder(path, rules=in_force)
+    if find_board(path, in_force) is None:
+        return Overview(in_force, None, stack if stack.assets else None)
     try:
         ranking = perturb_files(path, options=options, rules=in_force)
     except InputError as error:

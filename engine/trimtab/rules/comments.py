@@ -13,7 +13,18 @@ def comments_on(key: str) -> list[str]:
     """The comment on a rule, then those on the tables around it."""
     parts = key.split(".")
     found = (_comments().get(".".join(parts[:depth]), "") for depth in range(len(parts), 0, -1))
-    return [comment for comment in found if comment]
+    return list(filter(None, found)) or _on_siblings(parts)
+
+
+def _on_siblings(parts: list[str]) -> list[str]:
+    """Of several bands or other like tables, the first carries the comments."""
+    above = "".join(f"{part}." for part in parts[:-2])
+    ends = f".{parts[-1]}"
+    like = (text for key, text in _comments().items() if key.startswith(above) and key.endswith(ends))
+    tables = (text for key, text in _comments().items() if key.startswith(above))
+    return [
+        text for text in (next(filter(None, like), "") or next(filter(None, tables), ""),) if text and above
+    ]
 
 
 @cache

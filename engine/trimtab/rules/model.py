@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Protocol
 
 import msgspec
@@ -64,6 +65,7 @@ class Exact(Protocol):
     def __gt__(self, bound: Fraction, /) -> bool: ...
 
 
+@lru_cache(maxsize=256, typed=True)
 def exact(value: float | Decimal) -> Fraction:
     """The number that a person wrote: 0.8 is 4/5, not the nearest binary fraction."""
     return Fraction(str(value))

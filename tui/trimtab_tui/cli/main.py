@@ -67,6 +67,15 @@ class LazyGroup(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         return super().parse_args(ctx, args if ctx.resilient_parsing else _with_command(args))
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # click would exit with 1, which here means a failed check. Python flushes once more on its
+            # way out, and that must not fail again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return _PIPE_CLOSED
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, group in COMMANDS.items():
             with formatter.section(heading):
@@ -116,7 +125,6 @@ def run(args: list[str]) -> int:
     """Run a command line and return its exit code."""
     try:
         code = trimtab.main(args, prog_name="trimtab", standalone_mode=False)
-        sys.stdout.flush()
     except click.ClickException as error:
         shown = io.StringIO()
         error.show(shown)
@@ -124,10 +132,6 @@ def run(args: list[str]) -> int:
         return BAD_INPUT
     except click.Abort:
         return _INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes once more on its way out, which must not fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _PIPE_CLOSED
     except Exception as error:
         if "--debug" in args:
             raise

@@ -7,6 +7,8 @@ from trimtab.project.tabular import TableOptions
 from trimtab_tui.cli import perturb_text, scan
 from trimtab_tui.cli.output import emit, note, say
 
+_WAY_ON = "Run trimtab in a terminal to start a board, trimtab FILE on a table, or trimtab demo."
+
 
 def print_overview(path: Path, rules: Path | None, options: TableOptions) -> None:
     found = overview(path, options=options, rules=rules)
@@ -15,6 +17,8 @@ def print_overview(path: Path, rules: Path | None, options: TableOptions) -> Non
     if found.stack:
         say([""] * bool(found.ranking))
         emit(found.stack, False, lambda stack: scan.overview_text(stack, found.rules))
+    if not (found.ranking or found.stack):
+        say([f"{path} has no board, and no skills, agents or prompts.", _WAY_ON])
     for text in found.notes:
         note(text)
     note("There is no terminal, so these are the main results as text. In a terminal, this opens the app.")

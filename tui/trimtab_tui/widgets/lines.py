@@ -97,6 +97,7 @@ class Lines(Widget, can_focus=True):
         """Draw the rows in view again, after something that they show has changed."""
         if not self.is_mounted or not self.size:
             self._drawn_for = None
+            self.refresh()
             return
         before, for_before = self._strips, self._drawn_for
         self._draw()

@@ -30,8 +30,8 @@ class Family(Section, frozen=True, kw_only=True):
 class Band(Section, frozen=True, kw_only=True):
     """A stretch of values that begins `from` or `above` a bound. The lowest band has neither."""
 
-    start: float | None = msgspec.field(name="from", default=None)
-    above: float | None = None
+    start: NotNegative | None = msgspec.field(name="from", default=None)
+    above: NotNegative | None = None
     label: str
 
     @property

@@ -1,0 +1,86 @@
+"""The app in a real pseudo-terminal, and the ways in which one goes wrong."""
+
+import os
+import re
+import signal
+import sys
+
+import pytest
+
+pytest.importorskip("termios")
+
+from tests.terminal import TRIMTAB, Terminal
+from trimtab.project.opening import open_desk
+
+
+def first_row(folder):
+    return list(open_desk(folder).state.board.gaps[0].scores.values())
+
+
+@pytest.mark.parametrize("ending", ["hang-up", "vanishing", "SIGTERM", "SIGKILL"])
+def test_however_it_ends_the_edit_is_on_disk_and_no_process_stays(demo, ending):
+    with Terminal(*TRIMTAB, demo, controlling=ending != "vanishing") as terminal:
+        terminal.wait("importance")
+        terminal.send("1")
+        terminal.wait("saved" if ending == "SIGKILL" else "2.60")
+        if ending.startswith("SIG"):
+            terminal.process.send_signal(getattr(signal, ending))
+        else:
+            terminal.hang_up()
+        assert terminal.exit_code() == {"SIGTERM": 143, "SIGKILL": -9}.get(ending, 129)
+    assert first_row(demo) == [1, 2, 4, 5]
+
+
+def test_stray_bytes_a_split_key_and_suspending_lose_nothing(demo):
+    with Terminal(*TRIMTAB, demo, size=(120, 30)) as terminal:
+        terminal.wait("importance")
+        terminal.send(b"\x1b[M \xc8\x2a\xff\xfe=3.\x1b[")
+        terminal.wait("[3.")
+        terminal.send("C5\r\x1a")
+        terminal.until(lambda: os.waitid(os.P_PID, terminal.process.pid, os.WSTOPPED | os.WNOHANG))
+        entered = terminal.output.count(b"\x1b[?1049h")
+        terminal.process.send_signal(signal.SIGCONT)
+        terminal.until(lambda: terminal.output.count(b"\x1b[?1049h") > entered)
+        terminal.output = b""
+        terminal.until(lambda: b"importance" in terminal.output)
+        terminal.send("1q")
+        assert terminal.exit_code() == 0
+    assert first_row(demo) == [3.5, 1, 4, 5]
+
+
+def test_a_follower_sees_the_edit_and_a_plain_terminal_gets_plain_bytes(demo):
+    plain = {"LC_ALL": "en_US.ISO-8859-1", "TERM": "xterm", "COLORTERM": ""}
+    with (
+        Terminal(*TRIMTAB, demo, env={"NO_COLOR": "1"}) as driver,
+        Terminal(*TRIMTAB, demo, "--read-only", env=plain) as follower,
+    ):
+        driver.wait("4.20")
+        follower.wait("4.20")
+        driver.send("4")
+        follower.wait("3.80")
+        assert (
+            follower.output.isascii() and b"38;5;" not in follower.output and b"38;2;" not in follower.output
+        )
+        colours = re.findall(rb"38;2;(\d+);(\d+);(\d+)", driver.output)
+        assert all(len(set(colour)) == 1 for colour in colours)
+
+
+def test_the_first_frame_needs_no_heavy_library(demo):
+    code = (
+        "import sys\nfrom trimtab_tui.shell.jobs import Jobs\nfrom trimtab_tui.cli.main import main\n"
+        "heavy = {'numpy', 'scipy', 'networkx', 'yaml', 'jinja2', 'tomlkit', 'filelock'}\n"
+        "Jobs.begin = lambda self: self._post(lambda: sys.exit(f'loaded {sorted(heavy & set(sys.modules))}'))\nmain()"
+    )
+    with Terminal(sys.executable, "-c", code, demo) as terminal:
+        terminal.wait("loaded [")
+        assert "loaded []" in terminal.text
+
+
+def test_a_crash_exits_with_a_message_and_without_local_variables(demo):
+    code = (
+        "from trimtab_tui.app import TrimtabApp\nfrom trimtab_tui.cli.main import main\n"
+        "TrimtabApp.on_ready = lambda self: 1 / 0\nmain()"
+    )
+    with Terminal(sys.executable, "-c", code, demo) as terminal:
+        assert terminal.exit_code() == 2
+        assert b"--debug" in terminal.output and b"Traceback" not in terminal.output
