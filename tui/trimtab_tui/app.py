@@ -14,7 +14,7 @@ from trimtab.errors import InputError
 from trimtab.project.desk import Desk
 from trimtab.project.preferences import Preferences
 from trimtab_tui import themes, tones
-from trimtab_tui.screens import TABS
+from trimtab_tui.screens import TABS, tab_of
 from trimtab_tui.shell import saving
 from trimtab_tui.shell.bars import Footer, TabClicked, TopBar
 from trimtab_tui.shell.dispatch import Dispatcher
@@ -126,7 +126,8 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
             self.go(message.name)
 
     def action_next_screen(self, step: int = 1) -> None:
-        at = TABS.index(self.current) + step if self.current in TABS else 0
+        tab = tab_of(self.current)
+        at = TABS.index(tab) + step if tab in TABS else 0
         self.go(TABS[at % len(TABS)])
 
     def action_previous_screen(self) -> None:
@@ -208,7 +209,7 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
             status = tones.text(
                 (f"{job.counting} {done:,}/{total:,}", tones.WARN), ("" if job.writes else " esc", tones.KEY)
             )
-        self._top.update(self.current, status)
+        self._top.update(tab_of(self.current), status)
         actions = [
             o.action for o in self.offers() if o.action.footer and o.action.keys and not self.why_not(o)
         ]

@@ -31,12 +31,14 @@ class RuleListing(msgspec.Struct, frozen=True):
 
 
 def rules_for(path: Location | None, rules: RulesArgument = None) -> Rules:
-    """The rules that apply to a folder, or to a table: those beside it, else the working folder's."""
+    """The rules of a folder; for a file, those beside it or its `.trimtab`, else the working folder's."""
     if isinstance(rules, Rules):
         return rules
     if path is None or Path(path).is_dir():
         return load_rules(path, rules)
-    beside = Path(path).parent
+    beside = next(
+        (folder.parent for folder in Path(path).parents if folder.name == ".trimtab"), Path(path).parent
+    )
     return load_rules(beside if (beside / ".trimtab").is_dir() else Path(), rules)
 
 

@@ -83,7 +83,10 @@ class Grid(Lines):
         if self.column < last:
             self.place(column=self.column + 1, weights=self.on_weights)
         elif not self.on_weights and self.cursor + 1 < self.count:
-            self.place(row=self.cursor + 1, column=0)
+            # A new criterion is scored down its column, so the next row begins at its first empty cell.
+            scores = self._board.gaps[self.rows[self.cursor + 1]].scores
+            empty = (at for at, name in enumerate(self._board.columns) if name not in scores)
+            self.place(row=self.cursor + 1, column=next(empty, 0))
 
     def action_left(self) -> None:
         self.place(column=self.column - 1, weights=self.on_weights)
