@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from trimtab.rules.schema.stack import ScanLimits
+from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.discovery import FIXTURE
 from trimtab.stack.model import Asset, FrontMatter, Problem, Reference, Skipped
 from trimtab.stack.reading import BINARY
@@ -20,7 +20,7 @@ def asset_problems(
     asset: Asset,
     front_matter: Callable[[str], FrontMatter],
     unread: Mapping[str, Skipped],
-    limits: ScanLimits,
+    rules: ScanRules,
 ) -> Iterator[Problem]:
     if asset.id in unread:
         message = f"it is {unread[asset.id].reason}, so its references are unknown"
@@ -28,7 +28,7 @@ def asset_problems(
         return
     for file in asset.files if asset.kind == "registry" else (asset.id,):
         front = asset.front_matter if file == asset.id else front_matter(file)
-        if front.problem:
+        if front.problem and not (asset.host in rules.lenient_hosts and file.endswith(rules.prose_endings)):
             yield Problem(file, front.problem_line, asset.id, "front-matter", front.problem)
     if asset.kind == "skill" or (asset.kind == "agent" and asset.format in ("claude-agent", "agent")):
         if not asset.front_matter.body:
@@ -36,13 +36,13 @@ def asset_problems(
     if asset.kind != "skill":
         return
     name = asset.declared.rpartition(":")[2]
-    if name and (len(name) > limits.skill_name or not _SKILL_NAME.fullmatch(name)):
-        message = f"a skill's name should be at most {limits.skill_name} lower-case letters, digits and single hyphens"
+    if name and (len(name) > rules.limits.skill_name or not _SKILL_NAME.fullmatch(name)):
+        message = f"a skill's name should be at most {rules.limits.skill_name} lower-case letters, digits and single hyphens"
         yield Problem(asset.id, 1, asset.id, "name", message)
     elif name and asset.stem and name != asset.stem:
         yield Problem(asset.id, 1, asset.id, "name", f"its name is {name}, but its folder is {asset.stem}")
-    if len(asset.description) > limits.skill_description:
-        message = f"its description has {len(asset.description):,} characters; hosts take {limits.skill_description:,}"
+    if len(asset.description) > rules.limits.skill_description:
+        message = f"its description has {len(asset.description):,} characters; hosts take {rules.limits.skill_description:,}"
         yield Problem(asset.id, 1, asset.id, "description", message)
 
 

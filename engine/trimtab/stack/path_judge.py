@@ -119,7 +119,7 @@ class PathJudge:
         if not asset.stem or asset.kind == "registry":
             return self._doubt_of_common_file(place, sighting, path, asset) if exact else None
         near = self._names.is_near(place, asset)
-        name = path.removeprefix("./")
+        name = path.removeprefix("./").rpartition("../")[2]
         if "/" not in name and not (exact and name != path):
             stem = name.rpartition(".")[0]
             if asset.kind == "skill":

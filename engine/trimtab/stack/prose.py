@@ -5,7 +5,7 @@ import re
 from trimtab.stack.markup import Markup
 from trimtab.stack.sections import Sections
 from trimtab.stack.series import share_cues
-from trimtab.stack.sighting import ADJECTIVE, Sighting, is_plain
+from trimtab.stack.sighting import A_CLASS, ADJECTIVE, Sighting, is_plain
 from trimtab.stack.wordlists import Wordlists
 
 # Patterns for what stands before a name are matched on the text reversed.
@@ -20,6 +20,7 @@ _AFTER = re.compile(
 )
 _GOES_ON = re.compile(r"[.:@][A-Za-z0-9]|:[*<{\[]")
 _LOOK_BACK = 80
+_BEFORE_A_SIGIL = " \t\r\n`\"'([|>,:="
 _FORMS = {"`": "backticks", "*": "bold", "_": "bold"}
 _SIGIL_FORMS = {"/": "slash", "@": "at", "$": "dollar"}
 _AGENT_SIGIL_BACK = "@agent-"[::-1]
@@ -52,20 +53,25 @@ class ProseReader:
         elif back.startswith(_AGENT_SIGIL_BACK):
             back = back[len(_AGENT_SIGIL_BACK) - 1 :]
         sign, earlier = back[:1], back[1:2]
-        if sign in self._sigils and not (
-            earlier and earlier.isascii() and (earlier.isalnum() or earlier in "_-./}<~")
-        ):
-            if text[end : end + 1] == "/" or (sign == "$" and not sighting.name.islower()):
+        if sign in self._sigils and self._opens_call(earlier, end):
+            if sign == "$" and not sighting.name.islower():
                 return None
             sighting.form, sighting.kinds = _SIGIL_FORMS.get(sign, "sigil"), self._sigils[sign]
             sighting.cue, sighting.evidence = "call", f"it is called with {sign}"
             back = back[1:]
-        elif sign in (".", "@", "#", "<", "{", "\\") and (sign != "." or earlier != "."):
+        elif sign in (".", "@", "$", "#", "<", "{", "\\") and (sign != "." or earlier != "."):
             return None
         if sighting.namespace:
             self._read_general_prefix(sighting)
         self._read_words(sighting, back)
         return sighting
+
+    def _opens_call(self, earlier: str, end: int) -> bool:
+        """Whether a sigil after this character begins a call, and is no part of a path, a glob or an address."""
+        following = self._text[end : end + 1]
+        if earlier == "*":
+            return following in ("*", " ")
+        return following not in ("/", "(") and (earlier in _BEFORE_A_SIGIL or not earlier.isascii())
 
     def _read_general_prefix(self, sighting: Sighting) -> None:
         """In `/skill:name` and `/project:name`, the prefix is no plugin."""
@@ -95,8 +101,15 @@ class ProseReader:
                 sighting.doubt = self._doubt_in_phrase(sighting, earlier, previous, after)
         elif previous in known and (not bare or (link and not following and sighting.name.islower())):
             self._take_kind(sighting, previous)
+        elif previous in words.rules.cues.naming and earlier in words.kinds:
+            self._take_kind(sighting, earlier)
         elif sighting.cue:
-            return
+            if (
+                is_plain(sighting.name)
+                and not sighting.namespace
+                and self._is_no_call(sighting, previous, following)
+            ):
+                sighting.doubt = "it may be an address or a folder rather than a call"
         elif following in words.other_things and not after["aside"]:
             sighting.doubt = f"it names a {following.removesuffix('s')}"
         elif self._sections.give_cue(sighting):
@@ -104,6 +117,10 @@ class ProseReader:
         elif bare:
             if back[:1] == "(" and self._text[sighting.end : sighting.end + 1] == ")":
                 sighting.form = "aside"
+            elif (verb := words.handover(earlier, previous)) and (
+                not following or following in words.joining
+            ):
+                sighting.cue, sighting.evidence, sighting.kinds = "verb", f"it follows “{verb}”", ("agent",)
         else:
             verb = words.verb(earlier, previous)
             if verb and link != "=" and not (sighting.form == "quoted" and is_plain(sighting.name)):
@@ -111,6 +128,13 @@ class ProseReader:
             self._find_doubt(
                 sighting, link, (earlier, previous), "" if after["marks"] else after["word"] or ""
             )
+
+    def _is_no_call(self, sighting: Sighting, previous: str, following: str) -> bool:
+        """`GET /review`, `the /pricing page`, and `@cache` or `"/login"` in a program."""
+        if previous in self._words.addresses or following in self._words.addresses:
+            return True
+        in_string = self._text[sighting.end : sighting.end + 1] in ('"', "'")
+        return sighting.in_code and (in_string or sighting.form == "at")
 
     def _take_kind(self, sighting: Sighting, word: str) -> None:
         kinds = self._words.kinds[word]
@@ -124,10 +148,14 @@ class ProseReader:
     def _doubt_in_phrase(self, sighting: Sighting, earlier: str, previous: str, after: re.Match[str]) -> str:
         """ "The review agent" and "spawn a review agent" name one; "any review agent" does not."""
         words, kind = self._words, (after["word"] or after["aside"]).lower()
-        if previous in words.verbs or (earlier in words.verbs and kind.removesuffix("s").endswith("agent")):
+        if (previous in words.verbs and not kind.endswith("skills")) or (
+            earlier in words.before_a_role and kind.removesuffix("s").endswith("agent")
+        ):
             return ""
-        if previous in words.indefinite or kind.endswith("s"):
+        if previous in words.indefinite:
             return f"any {sighting.name} {kind.removesuffix('s')} may be meant"
+        if kind.endswith("s") and not sighting.name.partition(" ")[2][:1].isupper():
+            return A_CLASS
         if previous != "the" and after["later"] and after["later"] not in words.joining:
             return "it may be an ordinary word"
         return ""

@@ -76,7 +76,7 @@ def scan_tree(
             *(
                 p
                 for a in assets.values()
-                for p in asset_problems(a, reader.front_matter, reader.skipped, rules.scan.limits)
+                for p in asset_problems(a, reader.front_matter, reader.skipped, rules.scan)
             ),
             *call_problems(classes["references"]),
         }

@@ -15,6 +15,7 @@ Role = Literal["prose", "program", "instructions", "manifest"]
 """How a file is read. Only an instructions file can hold a catalogue."""
 
 ADJECTIVE = "it may be an ordinary adjective"
+A_CLASS = "it may mean any of that sort, rather than this one"
 
 _QUALIFIED = re.compile(r"(?:([\w-]+(?::[\w-]+)*?)::?)?([\w-]+)")
 
@@ -59,7 +60,7 @@ class Sightings(msgspec.Struct, array_like=True):
 
 def is_plain(name: str) -> bool:
     """Whether a name could as well be an ordinary word."""
-    return name.isalpha() and (name[1:].islower() or name.isupper() or len(name) < 2)
+    return name.isalnum() and (name[1:].islower() or name.isupper() or len(name) < 2)
 
 
 def qualified(text: str, start: int, form: str) -> Sighting:

@@ -9,6 +9,7 @@ Judged = list[tuple[Sighting, Verdict]]
 
 # A list may have a blank line between its entries.
 _LINES_APART = 2
+_BARE = ("name", "phrase", "aside", "argument")
 
 
 def supported(judged: Judged, company: int) -> Judged:
@@ -42,7 +43,7 @@ def _blocks(judged: Judged) -> Iterator[Judged]:
     open_blocks: dict[tuple[str, str, bool], Judged] = {}
     for sighting, verdict in judged:
         if verdict.target and not sighting.is_path and (verdict.certainty == "certain" or verdict.by_company):
-            form = sighting.form if sighting.marked else "name"
+            form = "name" if sighting.form in _BARE else sighting.form
             block = open_blocks.setdefault((verdict.target.kind, form, sighting.in_code), [])
             if block and sighting.line - block[-1][0].line > _LINES_APART:
                 yield block[:]

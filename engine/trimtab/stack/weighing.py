@@ -23,13 +23,13 @@ def weigh(sighting: Sighting, answer: Answer, *, near: bool, example: bool) -> V
             return None
         if asset.kind in _NAMED_BY_PATH and not sighting.kinds and not sighting.exact:
             return None
+        if sighting.form == "aside" and asset.kind != "agent":
+            return None
     verdict = Verdict("certain", "", asset, answer.origin, answer.gone)
-    if (
-        doubt := ""
-        if sighting.namespace
-        else _doubt(sighting, answer, plain)
-        or (not near and _doubt_from_afar(sighting, fits, plain, example))
-    ):
+    doubt = "" if sighting.namespace else _doubt(sighting, answer, plain)
+    if not (doubt or near or sighting.namespace):
+        doubt = _doubt_from_afar(sighting, fits, plain, example)
+    if doubt:
         verdict.certainty, verdict.reason = "possible", doubt
         if (
             plain
@@ -64,7 +64,9 @@ def _doubt(sighting: Sighting, answer: Answer, plain: bool) -> str:
         return "it may describe the work rather than name the asset"
     if plain and not sighting.cue:
         return "it is a plain word, and nothing says that the asset is meant"
-    if kind in _NAMED_BY_PATH and not (sighting.marked or sighting.exact or kind in sighting.kinds):
+    if kind in _NAMED_BY_PATH and not (
+        sighting.form == "backticks" or sighting.exact or kind in sighting.kinds
+    ):
         return f"{article(kind)} is usually named by its path"
     return ""
 
@@ -75,7 +77,10 @@ def _doubt_from_afar(sighting: Sighting, fits: bool, plain: bool, example: bool)
         return ""
     if example or (sighting.in_code and (plain or sighting.cue != "call")):
         return "it stands in an example, and the asset is in another plugin"
-    if not sighting.cue or not fits or (plain and not sighting.marked and sighting.cue != "call"):
+    # Nobody hits on a name of three words by chance.
+    telling = sighting.cue or (sighting.marked and sighting.name.count("-") > 1)
+    in_words = (plain or " " in sighting.name) and not sighting.marked and sighting.cue != "call"
+    if not telling or not fits or in_words:
         return "it is a weak match, and the asset is in another plugin"
     return ""
 

@@ -40,17 +40,34 @@ class Wordlists:
         self._titles: dict[str, tuple[Kind, ...]] = {}
         telling = any_of((*self.strong, "and", "or", "then", "slash"))
         self._ordinary = re.compile(rf"(?<=[A-Za-z] )[A-Za-z][a-z]*+(?: (?!(?i:{telling})\b)[A-Za-z]|\.\s)")
-        self._last_of_series = (" and ", " or ", " then ")
+        self._handovers = frozenset(cues.handovers)
+        self._leading = tuple(
+            f"{lead} "
+            for lead in (
+                " and",
+                " or",
+                " then",
+                *cues.naming,
+                *cues.handovers,
+                *map(str.capitalize, cues.handovers),
+            )
+        )
+        self.addresses = frozenset(cues.addresses)
+        self.before_a_role = self.verbs | {phrase.rpartition(" ")[2] for phrase in cues.handovers}
 
     def is_ordinary(self, text: str, start: int, end: int) -> bool:
         """A quick look that settles most hits: a plain word in the middle of a sentence."""
         match = self._ordinary.match(text, start)
-        return bool(match and match.end() == end + 2 and not text.endswith(self._last_of_series, 0, start))
+        return bool(match and match.end() == end + 2 and not text.endswith(self._leading, 0, start))
 
     def verb(self, earlier: str, previous: str) -> str:
         """The invoking verb that the two words before a name end in, if any."""
         phrases = (earlier,) if previous == "the" else (f"{earlier} {previous}", previous)
         return next((phrase for phrase in phrases if phrase in self.verbs), "")
+
+    def handover(self, earlier: str, previous: str) -> str:
+        """The same for the few phrases after which even a bare word is an agent."""
+        return next((p for p in (f"{earlier} {previous}", previous) if p in self._handovers), "")
 
     def kinds_in(self, title: str) -> tuple[Kind, ...]:
         """The kinds that a heading or the title of a column announces."""

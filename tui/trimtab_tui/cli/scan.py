@@ -11,7 +11,6 @@ from trimtab.project.scanning import (
     Asset,
     Reference,
     Stack,
-    Summary,
     as_listing,
     dot,
     find_asset,
@@ -68,10 +67,12 @@ def scan_command(
     elif chosen:
         emit(stack, False, lambda _: _evidence(stack, chosen, in_force, most))
     else:
-        emit(stack, False, lambda _: _overview(stack, summarize(stack), in_force, most))
+        emit(stack, False, lambda _: overview_text(stack, in_force, most))
 
 
-def _overview(stack: Stack, summary: Summary, rules: Rules, most: int | None) -> Iterator[str]:
+def overview_text(stack: Stack, rules: Rules, most: int | None = _SHOWN) -> Iterator[str]:
+    """The summary of a scan, with at most `most` entries in each list."""
+    summary = summarize(stack)
     kinds = listing([count(number, *_PLURALS.get(kind, (kind,))) for kind, number in summary.kinds])
     yield wrapped(f"{count(len(stack.assets), 'asset')}: {kinds}.")
     dangling = count(len(stack.dangling), "reference dangles", "references dangle")

@@ -38,6 +38,9 @@ class Keys(Section, frozen=True, kw_only=True):
 
 class Cues(Section, frozen=True, kw_only=True):
     verbs: Words
+    handovers: Words
+    naming: Words
+    addresses: Words
     other_things: Words
     indefinite: Words
     joining: Words
@@ -70,6 +73,7 @@ class ScanRules(Family, frozen=True, kw_only=True):
     skipped_endings: Words
     gitignore: bool
     folder_named_skills: Words
+    lenient_hosts: Words
     host_folders: dict[str, str]
     asset_folders: Words
     test_folders: Words

@@ -1,0 +1,101 @@
+"""The time and memory of `trimtab scan`, beside the linter agnix.
+
+    python -m tests.benchmarks.bench_scan [STACK]...
+
+It measures a generated stack of 2,000 files and 15 MB, one of half that size, and each folder given.
+Set AGNIX to the program if it is not on the PATH.
+"""
+
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+FILES = 2000
+FILE_BYTES = 7500
+ROUNDS = 5
+WORDS = (
+    "the a of to and in for with each every before after when if not is are must should read write check change "
+    "file result step input output user report error test plan review build verify list table value source note "
+    "evidence summary question answer scope risk owner branch commit request service record format detail limit"
+).split()
+PLAIN_NAMES = ("plan", "review", "verify", "build")
+FORMS = ("Use the `{}` skill.", "Then run /{} on it.", "See [this](../{}/SKILL.md).", "Hand over to {} next.")
+
+
+def generate(root, files):
+    """Skills with one page of reference each, about nine references a file, and some plain-word names."""
+    draw = random.Random(files)
+    names = [
+        *PLAIN_NAMES,
+        *(f"{draw.choice(WORDS[18:])}-{draw.choice(WORDS[18:])}-{n}" for n in range(files // 2 - 4)),
+    ]
+
+    def page():
+        parts = []
+        while sum(map(len, parts)) < FILE_BYTES - 300:
+            sentences = [" ".join(draw.choices(WORDS, k=12)).capitalize() + "." for _ in range(8)]
+            parts.append(f"## {draw.choice(WORDS).capitalize()}\n\n" + "\n".join(sentences))
+            parts.append(draw.choice(FORMS).format(draw.choice(names)))
+            parts.append(f"```sh\nmake {draw.choice(WORDS)} --out build/{draw.choice(WORDS)}.txt\n```")
+        return "\n\n".join(parts) + "\n"
+
+    for name in names:
+        folder = root / ".claude" / "skills" / name
+        (folder / "references").mkdir(parents=True)
+        head = f"---\nname: {name}\ndescription: Use when {' '.join(draw.choices(WORDS, k=12))}.\n---\n\n"
+        (folder / "SKILL.md").write_text(head + page())
+        (folder / "references" / "detail.md").write_text(page())
+    return root
+
+
+def measure(command, cache):
+    """Wall seconds, CPU seconds and peak megabytes of one run."""
+    began = time.perf_counter()
+    environment = os.environ | {"XDG_CACHE_HOME": str(cache), "HOME": str(cache)}
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment)
+    _, status, used = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1):  # agnix exits 1 when it has findings
+        sys.exit(f"{' '.join(command)} failed")
+    megabytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return time.perf_counter() - began, used.ru_utime + used.ru_stime, megabytes
+
+
+def compare(title, stack, scratch, agnix):
+    scan = [sys.executable, "-m", "trimtab_tui", "scan", str(stack), "--json"]
+    runs = {"agnix": [], "first scan": [], "rescan": []}
+    for _ in range(ROUNDS):
+        cache = tempfile.mkdtemp(dir=scratch)
+        if agnix:
+            runs["agnix"].append(measure([agnix, str(stack)], cache))
+        runs["first scan"].append(measure(scan, cache))
+        runs["rescan"].append(measure(scan, cache))
+    best = {
+        name: [min(column) for column in zip(*found, strict=True)] for name, found in runs.items() if found
+    }
+    print(title)
+    for name, (wall, cpu, megabytes) in best.items():
+        ratio = f"  {wall / best['agnix'][0]:.2f}× wall, {cpu / best['agnix'][1]:.2f}× CPU" if agnix else ""
+        print(f"  {name:11}{wall:6.2f} s wall {cpu:6.2f} s CPU {megabytes:5.0f} MB{ratio}")
+
+
+def main():
+    agnix = os.environ.get("AGNIX") or shutil.which("agnix")
+    if not agnix:
+        print("agnix is missing, so there are no ratios. Install it with: pip install agnix")
+    with tempfile.TemporaryDirectory() as scratch:
+        for files in (FILES, FILES // 2):
+            stack = generate(Path(scratch, str(files)), files)
+            size = sum(file.stat().st_size for file in stack.rglob("*.md")) / 1e6
+            compare(f"Generated: {files:,} files, {size:.1f} MB (best of {ROUNDS})", stack, scratch, agnix)
+        for folder in sys.argv[1:]:
+            compare(folder, Path(folder), scratch, agnix)
+
+
+if __name__ == "__main__":
+    main()
