@@ -73,28 +73,45 @@ class Agreement(msgspec.Struct, frozen=True):
 
 
 def kendall_taus(baseline: Ranks, ranks: Ranks) -> list[Tau]:
-    """τ-b of each row against the baseline. Ranks are those of `ranks_of`: 1, 2, 2, 4."""
-    gaps = len(baseline)
+    """τ-b of each row against the baseline. Ranks are those of `ranks_of`: 1, 2, 2, 4.
+
+    With the gaps in the baseline's order, and its ties in the row's, a discordant pair is an inversion.
+    """
+    gaps, order = len(baseline), best_first(baseline)
     pairs = gaps * (gaps - 1) // 2
     # A rank less one is the number of strictly better gaps, so their sum counts the untied pairs.
     before = int(baseline.sum(dtype=np.int64)) - gaps
-    shift = gaps.bit_length()
-    high = np.left_shift(baseline, shift, dtype=np.int32 if 2 * shift < 32 else np.int64)
+    ties = _Ties(baseline[order]) if before < pairs else None
     taus = []
     for batch in batches(len(ranks), gaps):
-        rows = ranks[batch]
-        after = (rows.sum(axis=1, dtype=np.int64) - gaps).tolist()
-        joint = high | rows
-        joint.sort()
-        discordant = inversions(joint & ((1 << shift) - 1)).tolist()
-        either = [pairs] * len(rows)
-        if before < pairs:
-            starts = (joint[:, 1:] != joint[:, :-1]) * np.arange(1, gaps, dtype=np.int32)
-            either = np.maximum.accumulate(starts, axis=1).sum(axis=1, dtype=np.int64).tolist()
-        taus += [
-            Tau(before + a - e - d, d, before, a) for a, e, d in zip(after, either, discordant, strict=True)
-        ]
+        rows = ranks[batch].take(order, axis=1)
+        untied = (rows.sum(axis=1, dtype=np.int64) - gaps).tolist()
+        tied_in_both = ties.sort_within(rows) if ties else [0] * len(rows)
+        for after, both, discordant in zip(untied, tied_in_both, inversions(rows).tolist(), strict=True):
+            taus.append(Tau(before + after + both - pairs - discordant, discordant, before, after))
     return taus
+
+
+class _Ties:
+    """The stretches of equal ranks in a ranking that is listed best first."""
+
+    def __init__(self, listed: Ranks) -> None:
+        sizes = np.bincount(listed)
+        self._places = np.flatnonzero(sizes[listed] > 1)
+        stretch = (sizes > 1).cumsum()[listed[self._places]]
+        self._bits = len(listed).bit_length()
+        is_narrow = int(stretch[-1]).bit_length() + self._bits < 32
+        self._high = (stretch << self._bits).astype(np.int32 if is_narrow else np.int64)
+
+    def sort_within(self, rows: Ranks) -> list[int]:
+        """Sort each row within each stretch, in place, and count the pairs that it ties there too."""
+        keys = np.bitwise_or(self._high, rows.take(self._places, axis=1))
+        keys.sort()
+        rows[:, self._places] = keys & ((1 << self._bits) - 1)
+        tied = len(self._places)
+        starts = (keys[:, 1:] != keys[:, :-1]) * np.arange(1, tied, dtype=np.int32)
+        apart = np.maximum.accumulate(starts, axis=1).sum(axis=1, dtype=np.int64)
+        return [tied * (tied - 1) // 2 - pairs for pairs in apart.tolist()]
 
 
 def spearman_rhos(baseline: Ranks, ranks: Ranks) -> list[float]:

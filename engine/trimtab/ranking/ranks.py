@@ -22,14 +22,15 @@ def ranks_of(totals: Floats, tolerance: float, least_margin: Floats | float = 0.
     """Rank 1 for the highest total. Neighbours within the tolerance share the better rank: 1, 2, 2, 4."""
     rows = np.atleast_2d(totals)
     count, width = rows.shape
-    order = rows.argsort(axis=1)[:, ::-1] + np.arange(0, count * width, width)[:, None]
-    falling = rows.ravel()[order]
+    order = (-rows).argsort(axis=1)
+    order += np.arange(0, count * width, width)[:, None]
+    falling = rows.take(order)
     margin = np.maximum(tolerance * np.maximum(falling[:, 0], -falling[:, -1]), least_margin)
     places = np.ones((count, width), np.int32)
     places[:, 1:] = falling[:, 1:] < falling[:, :-1] - margin[:, None]
     places *= np.arange(1, width + 1, dtype=np.int32)
     ranks = np.empty(count * width, np.int32)
-    ranks[order] = np.maximum.accumulate(places, axis=1)
+    ranks[order.ravel()] = np.maximum.accumulate(places, axis=1, out=places).ravel()
     return ranks.reshape(totals.shape)
 
 
