@@ -1,8 +1,7 @@
 """A stack in its git repository, opened for a check or a record."""
 
-import getpass
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import fspath
@@ -88,13 +87,6 @@ class Checkout:
         )
         return InputError("git sees no agents, skills or prompts here", file=self.folder, remedy=remedy)
 
-    @cached_property
-    def user(self) -> str:
-        """Git's user, or nothing."""
-        with suppress(InputError):
-            return self.revisions.repository.run("config", "user.name").decode(errors="replace").strip()
-        return ""
-
     def setting(self, commit: Commit | None = None) -> Setting:
         """What a remedy must repeat to work on the same diff."""
         extra = self.extra_rules
@@ -107,14 +99,7 @@ class Checkout:
             base_commit=self.base_commit[:SHORT],
             head=self.head_tree if elsewhere else None,
             commit=commit.id[:SHORT] if commit else "",
-            by="" if self.user else _login(),
         )
-
-
-def _login() -> str:
-    with suppress(OSError, KeyError):
-        return getpass.getuser()
-    return "NAME"
 
 
 @contextmanager

@@ -21,10 +21,10 @@ from trimtab.project.checking_git import opened
 from trimtab.project.checking_trees import Comparer, Comparison, Progress, rules_change
 from trimtab.project.corrections import corrections_in
 from trimtab.project.explanation import Explanation
+from trimtab.project.person import usual_person
 from trimtab.project.recording import Draft, drafted
 from trimtab.rules import Rules
 from trimtab.stack.cache import ScanCache
-from trimtab.stack.text import decode, valid
 from trimtab.stack.trees import FolderTree, Tree, entry_at
 from trimtab.wording import count
 from trimtab.workspace.records import RECORDS
@@ -124,7 +124,7 @@ class CurrentDiff:
 
     def quote(self, file: str, line: int) -> str:
         """One line of the work tree."""
-        rows = valid(decode(self.found.diff.after.read(file))).split("\n")
+        rows = self.found.diff.after.text(file).split("\n")
         return rows[line - 1].strip() if 0 < line <= len(rows) else ""
 
     def explain_change(self, asset: str) -> Explanation:
@@ -162,7 +162,9 @@ def current_diff(
             found = checkout.current(progress)
             against = f"where this branch left {base}" if base else "the last commit"
             release = checkout.revisions.repository.close
-            return CurrentDiff(found, checkout.setting(), checkout.head_tree, against, checkout.user, release)
+            return CurrentDiff(
+                found, checkout.setting(), checkout.head_tree, against, usual_person(root), release
+            )
     except InputError:
         if base or (root / ".git").exists() or (example := example_base(root)) is None:
             raise

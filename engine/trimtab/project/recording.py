@@ -24,6 +24,7 @@ from trimtab.change.edits import fingerprint
 from trimtab.errors import InputError, StorageError
 from trimtab.project.checking_git import SHORT, Checkout, opened
 from trimtab.project.checking_trees import Comparison, Progress
+from trimtab.project.person import usual_person
 from trimtab.project.rules import Location, RulesArgument
 from trimtab.stack.trees import Tree, entry_at
 from trimtab.workspace import files
@@ -103,7 +104,7 @@ def record(
             accept=_listed(accept),
             why=why or "",
             approve=approve,
-            by=checkout.user if by is None else by,
+            by=usual_person(checkout.folder) if by is None else by,
         )
         found, setting = (
             _of_commit(checkout, commit) if commit else (checkout.current(progress), checkout.setting())

@@ -20,6 +20,7 @@ class Assessed:
     """One changed asset. `magnitude` is the one that it is scored by."""
 
     reading: Reading
+    name: str
     entry: Entry | None
     step: Planned | None
     magnitude: str
@@ -36,10 +37,6 @@ class Assessed:
     @property
     def id(self) -> str:
         return self.pair.asset.id
-
-    @property
-    def name(self) -> str:
-        return self.pair.asset.name
 
     @property
     def gate(self) -> str:
@@ -93,6 +90,17 @@ class Diff:
         """The references that still use an asset's old name or path."""
         return [each for each in self.after.stack.dangling if each.former == change.id]
 
+    def departed(self, reference: Reference) -> Assessed | None:
+        """The removed, renamed or moved asset that a reference still names."""
+        change = self.by_id.get(reference.former)
+        return change if change and (change.pair.goes or change.pair.moved) else None
+
+    def stale_mentions(self) -> list[Reference]:
+        """Where a document or program outside the assets still uses an old name. A changelog may."""
+        past = [word.casefold() for word in self.rules.check.history_files]
+        named = (each for each in self.after.stack.mentions if each.former and self.departed(each))
+        return [each for each in named if not any(word in each.file.casefold() for word in past)]
+
     def fits_one_session(self, change: Assessed) -> bool:
         """Whether the five steps of its rename or removal may share this diff."""
         kept = (
@@ -133,7 +141,8 @@ class Diff:
         approver = entry.approved_by if entry and approves(entry, [found, magnitude], rules) else ""
         approver = approver or (step and step.sitting.plan.approved_by) or ""
         scored = _score(pair, magnitude, entry, rules)
-        return Assessed(reading, entry, step, magnitude, tier, scored, approver, understated)
+        name = (self.before if pair.old else self.after).label(pair.asset)
+        return Assessed(reading, name, entry, step, magnitude, tier, scored, approver, understated)
 
 
 def _score(pair: Pair, magnitude: str, entry: Entry | None, rules: Rules) -> Score:

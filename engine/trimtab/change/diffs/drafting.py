@@ -122,7 +122,7 @@ def _validated(said: Declaration, diff: Diff) -> Declaration:
     if said.accept and not said.why:
         raise InputError("accepting a violation takes a reason", place="why", remedy="Say why (--why).")
     if (said.accept or said.approve) and not said.by:
-        remedy = "Give one (--by), or set git's user.name."
+        remedy = "Give one (--by)."
         raise InputError("an approval or an acceptance takes a name", place="by", remedy=remedy)
     tiers = {name.casefold(): name for name in rules.tiers}
     tier = tiers.get(said.tier.strip().casefold()) or tiers.get(f"t{said.tier.strip()}")

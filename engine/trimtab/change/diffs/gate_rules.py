@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from trimtab.change.diffs.assessing import Assessed, Diff
 from trimtab.change.diffs.findings import Cure, Finding, Record, Run, TakeBack, about, record_with
+from trimtab.change.diffs.leftovers import splices_for
 from trimtab.change.scoring import changes_interface, default_direction, is_cosmetic
 from trimtab.stack.lookup import shortest_argument
 from trimtab.wording import count, listing
@@ -23,7 +24,7 @@ def _record(change: Assessed, diff: Diff) -> Iterator[Finding]:
     if tier.record and not (change.entry or change.step or is_cosmetic(change.magnitude, diff.rules)):
         dependents = count(len(change.pair.asset.dependents), "dependent")
         standing = f"{change.tier}{' in doubt' if change.pair.asset.raised else ''}, {dependents}"
-        message = f"{change.name} ({standing}) has {_a(change.magnitude)} change and no record"
+        message = f"{change.name} ({standing}) is changed ({change.magnitude}) without a record"
         advice = "Record the change; the record is drafted from the diff."
         yield about(change, "missing-record", message, advice, Record(), mild=not tier.request)
 
@@ -105,6 +106,8 @@ def _gate(change: Assessed, diff: Diff) -> Iterator[Finding]:
 def unattended(change: Assessed, diff: Diff) -> list[str]:
     """The dependents that the diff neither updates, nor records as checked, nor leaves to a later session."""
     attended = {each.id for each in diff.substantial}
+    # A manifest only says where an asset is; if that is no longer so, its entry dangles.
+    attended |= {each for each in change.pair.asset.dependents if each.endswith(".json")}
     for asset in change.entry.checked if change.entry else ():
         attended |= {asset, diff.predecessors.get(asset, asset)}
     if change.step:
@@ -117,7 +120,9 @@ def unattended(change: Assessed, diff: Diff) -> list[str]:
 
 def _interface(change: Assessed, diff: Diff) -> Iterator[Finding]:
     if changes_interface(change.magnitude, diff.rules) and (left := unattended(change, diff)):
-        names = listing([diff.before.stack.by_id[each].name for each in left], most=_NAMES_SHOWN)
+        names = listing(
+            [diff.before.label(diff.before.stack.by_id[each]) for each in left], most=_NAMES_SHOWN
+        )
         what = (
             change.reading.differences[0].text
             if change.magnitude == change.reading.magnitude
@@ -146,7 +151,7 @@ def _deprecation(change: Assessed, diff: Diff) -> Iterator[Finding]:
     if fits and not left:
         message += " by hand, and that is not yet verified"
         advice, cure = "No reference is left, so a record saves the five steps as done.", Record()
-    elif fits and new:
+    elif fits and all(splices_for(each, diff) for each in left):
         message += f", but {count(len(left), 'reference')} to it {'is' if len(left) == 1 else 'are'} left"
         advice, cure = (
             "Rewrite them (--rewrite); the record then saves the steps as done.",
@@ -180,7 +185,3 @@ def restoring(change: Assessed, diff: Diff) -> TakeBack:
 
 def _argument(change: Assessed, diff: Diff) -> str:
     return shortest_argument(diff.before.stack, change.pair.asset)
-
-
-def _a(word: str) -> str:
-    return f"{'an' if word[:1] in 'aeiou' else 'a'} {word}"

@@ -1,7 +1,6 @@
 """Finish a hand-made rename: point the references that it left behind at the new name."""
 
 from trimtab.change.diffs.assessing import Diff
-from trimtab.change.diffs.stack_rules import stale_mentions
 from trimtab.change.edits import Content, Edit, Splice, spliced
 from trimtab.change.rewriting import Move, rewrite
 from trimtab.stack.model import Reference
@@ -10,7 +9,7 @@ from trimtab.stack.text import decode, encode
 
 def splices_for(reference: Reference, diff: Diff) -> list[Splice] | None:
     """None if only a person can move this reference."""
-    gone = diff.by_id.get(reference.former)
+    gone = diff.departed(reference)
     if not (gone and gone.pair.old and gone.pair.new):
         return None
     move = Move(gone.pair.old, gone.pair.new, frozenset(gone.pair.new.files))
@@ -22,7 +21,7 @@ def splices_for(reference: Reference, diff: Diff) -> list[Splice] | None:
 def rewriting(diff: Diff, assets: set[str]) -> list[Edit]:
     """The edits for every place that certainly means one of these assets, in and outside the others."""
     by_file: dict[str, list[Splice]] = {}
-    for reference in (*diff.after.stack.dangling, *stale_mentions(diff)):
+    for reference in (*diff.after.stack.dangling, *diff.stale_mentions()):
         if reference.former in assets and (splices := splices_for(reference, diff)):
             by_file.setdefault(reference.file, []).extend(splices)
     edits = []

@@ -18,7 +18,9 @@ from trimtab.change.diffs.versions import Version, stands_for
 from trimtab.change.scoring import height, is_cosmetic
 from trimtab.errors import RulesError
 from trimtab.rules import Rules
-from trimtab.stack.text import decode, is_binary, valid
+from trimtab.stack.formats import Formats
+from trimtab.stack.model import Asset
+from trimtab.stack.text import is_binary
 from trimtab.wording import suggestion
 
 
@@ -91,18 +93,42 @@ class MagnitudeReader:
         if pair.moved:
             yield Difference("interface", f"it was moved to {pair.new.id}", pair.file)
         for old, new in pair.files():
-            if old and new:
-                if self._before.digest(old) != self._after.digest(new):
-                    yield from self._file(pair, old, new)
+            if old and new and self._before.digest(old) == self._after.digest(new):
+                continue
+            if self._is_aside(pair.old, old, self._before) and self._is_aside(pair.new, new, self._after):
+                if not (old and new) or any(self._file(pair, old, new)):
+                    text = "only its README, changelog, licence or tests differ"
+                    yield Difference("form", text, pair.file)
+            elif old and new:
+                yield from self._file(pair, old, new)
             elif old:
                 yield Difference("edit", f"the file {old} was removed", pair.file)
             elif new:
                 yield Difference("addition", f"the file {new} was added", new)
 
+    def _is_aside(self, asset: Asset, file: str | None, side: Version) -> bool:
+        """Whether a file does not speak for its skill, and the skill does not send anyone to it."""
+        if file is None:
+            return True
+        if asset.kind != "skill" or file == asset.id:
+            return False
+        *folders, name = file[len(asset.folder) :].split("/")
+        silent = self._formats.is_silent(file) or any(
+            each in self._rules.scan.test_folders for each in folders
+        )
+        return silent and name not in side.text(asset.id)
+
+    @cached_property
+    def _formats(self) -> Formats:
+        return Formats(self._rules.scan)
+
     def _file(self, pair: Pair, old_path: str, new_path: str) -> Iterator[Difference]:
         was, now = self._before.read(old_path), self._after.read(new_path)
         same_lines = was.replace(b"\r\n", b"\n") == now.replace(b"\r\n", b"\n")
         if stands_for(was, now) or (same_lines and self._converted and self._converted(new_path)):
+            return
+        if not self._after.digest(new_path):
+            yield Difference("edit", "a file can no longer be read", new_path)
             return
         if is_binary(was) or is_binary(now) or max(len(was), len(now)) > self._rules.scan.limits.file_bytes:
             yield Difference("edit", "a binary or very large file changed", new_path)
@@ -123,7 +149,7 @@ class MagnitudeReader:
         yield from found or [Difference("form", same, new_path)]
 
     def _document(self, side: Version, path: str) -> Document:
-        return Document.of_text(path, valid(decode(side.read(path))), self._rules)
+        return Document.of_text(path, side.text(path), self._rules)
 
     def _content(self, pair: Pair, old: Document, new: Document) -> Iterator[Difference]:
         assert pair.old and pair.new

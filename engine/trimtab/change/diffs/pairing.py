@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from trimtab.change.diffs.versions import Version
 from trimtab.stack.model import Asset
 
@@ -70,6 +72,12 @@ def changed_pairs(before: Version, after: Version, same_from: float) -> list[Pai
     ]
     gone = [asset for asset in before.stack.assets if asset.id not in new]
     come = [asset for asset in after.stack.assets if asset.id not in old]
+    # A plugin's manifest that has become one of several is still where it was.
+    absorbed = [asset for asset in gone if asset.id in after.stack.owners and asset.kind == "registry"]
+    pairs += [
+        Pair(asset, replace(asset, files=tuple(filter(after.digest, asset.files)))) for asset in absorbed
+    ]
+    gone = [asset for asset in gone if asset not in absorbed]
     # An asset whose successor was already there is being removed, however alike a newcomer may be.
     pairs += [Pair(asset, None) for asset in gone if asset.successors]
     pairs += _followed([asset for asset in gone if not asset.successors], come, before, after, same_from)
@@ -120,7 +128,7 @@ def _alike(
         lines = _lines(asset, before)
         for index, shared in Counter(i for line in lines for i in holders.get(line, ())).items():
             share = shared / max(len(lines), len(arrivals[index]))
-            if share >= least:
+            if share >= least or (asset.kind, asset.name) == (come[index].kind, come[index].name):
                 candidates.append((-share, asset.name != come[index].name, asset.id, come[index].id))
     taken: set[str] = set()
     for *_, old, new in sorted(candidates):

@@ -109,7 +109,7 @@ class PlanReader:
             first = sitting.plan.change_of(sitting.session.steps[0])
             return Planned(sitting, first, "migrate") if exactly else None
         change = sitting.plan.change_of(step)
-        if step.action == "change":
+        if not change.departs and step.asset == change.asset:
             outgrew = self._above(reading, change.magnitude)
             return None if pair.goes and not outgrew else Planned(sitting, change, step.action, outgrew)
         ceilings = {"migrate": migration_magnitude(self._rules)}

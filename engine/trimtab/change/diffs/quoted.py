@@ -5,33 +5,32 @@ from collections.abc import Iterator
 
 from trimtab.change.diffs.pairing import Pair
 from trimtab.change.diffs.versions import Version
-from trimtab.stack.text import decode, valid
 
 _TERM = r"[\w/.$@-]*\w"
 _QUOTED = re.compile(rf"""`({_TERM}):?`|"({_TERM})"|“({_TERM})”|(?<![\w-])(--\w[\w-]*)""")
+_RUN = re.compile(r"[\w/.$@-]+")
 
 
-def quoted_losses(pair: Pair, before: Version, after: Version) -> Iterator[tuple[str, str]]:
-    """Each such token, with the name of the first dependent that quotes it."""
+def quoted_losses(pair: Pair, before: Version, after: Version) -> Iterator[tuple[list[str], str]]:
+    """Such tokens, under the name of the first dependent that quotes them."""
     if not (pair.old and pair.new and pair.old.dependents):
         return
-    changed = [
-        (old, new) for old, new in pair.files() if old and before.digest(old) != after.digest(new or "")
-    ]
-    lost = {term for old, _ in changed for term in _terms(before, old)}
-    lost -= {term for _, new in changed if new for term in _terms(after, new)}
-    lost -= {name for asset in before.stack.assets for name in asset.names}
-    for dependent in pair.old.dependents if lost else ():
-        if dependent in after.stack.by_id:
-            quoted = {"".join(groups) for groups in _QUOTED.findall(_text(after, dependent))}
-            for term in sorted(lost & quoted):
-                lost.remove(term)
-                yield term, after.stack.by_id[dependent].name
+    lost: set[str] = set()
+    for old, new in pair.files():
+        if old and old in before.stack.digests and before.digest(old) != after.digest(new or old):
+            # A plain word that a script or a side file drops is a coincidence.
+            lost |= {term for term in _terms(before.text(old)) if old == pair.old.id or not term.isalpha()}
+    for file in pair.new.files:
+        lost -= _terms(after.text(file)) if lost and file in after.stack.digests else set()
+    lost -= {name for asset in before.stack.assets for name in asset.names} if lost else set()
+    for dependent in filter(None, map(after.stack.by_id.get, pair.old.dependents if lost else ())):
+        body = (
+            "" if dependent.id.endswith(".json") else after.text(dependent.id)[dependent.front_matter.body :]
+        )
+        if quoted := lost & {"".join(groups) for groups in _QUOTED.findall(body)}:
+            lost -= quoted
+            yield sorted(quoted), dependent.name
 
 
-def _text(side: Version, path: str) -> str:
-    return valid(decode(side.read(path)))
-
-
-def _terms(side: Version, path: str) -> list[str]:
-    return re.findall(r"[\w/.$@-]+", re.sub(r"[./-]+(?![\w./-])", "", _text(side, path)))
+def _terms(text: str) -> set[str]:
+    return {run.rstrip("./-") for run in set(_RUN.findall(text))}

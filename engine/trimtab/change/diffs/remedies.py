@@ -1,7 +1,7 @@
 """The shell command that clears a finding."""
 
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from trimtab.change.diffs.findings import Cure, Finding, Record, Run, TakeBack
@@ -21,8 +21,6 @@ class Setting:
     """What is committed, if that is not the base itself."""
     commit: str = ""
     """The commit that is being checked, if it is not the work tree."""
-    by: str = ""
-    """A name to sign with, where git has none."""
 
 
 class Remedies:
@@ -50,8 +48,6 @@ class Remedies:
         setting = self._setting
         flags = [flag for flag in flags if not (setting.commit and flag == ("--rewrite",))]
         words = [word for flag in sorted(flags) for word in flag]
-        if setting.by and {"--approve", "--accept"} & set(words):
-            words += ["--by", setting.by]
         diff = (
             ("--commit", setting.commit) if setting.commit else ("--base", setting.base) * bool(setting.base)
         )
@@ -73,13 +69,9 @@ class Remedies:
     def _git(self, *words: str) -> str:
         folder = ("-C", self._setting.folder) if self._setting.folder != "." else ()
         literal = ["--literal-pathspecs"] * any(mark in word for word in words for mark in "*?[")
-        return _joined(["git", *folder, *literal, *words])
+        return shlex.join(["git", *folder, *literal, *words])
 
     def _trimtab(self, words: Sequence[str]) -> str:
         folder = ("--stack", self._setting.folder) if self._setting.folder != "." else ()
         rules = ("--rules", self._setting.rules) if self._setting.rules else ()
-        return _joined(["trimtab", *words, *folder, *rules])
-
-
-def _joined(words: Iterable[str]) -> str:
-    return shlex.join(words)
+        return shlex.join(["trimtab", *words, *folder, *rules])

@@ -1,13 +1,13 @@
 """The rules about the stack that a diff leaves behind. Only what the diff introduces breaks them."""
 
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
 
 from trimtab.change.coherence import Fault, new_faults, scope_of
 from trimtab.change.diffs.assessing import Assessed, Diff
 from trimtab.change.diffs.findings import Cure, Finding, TakeBack, record_with
 from trimtab.change.diffs.gate_rules import restoring
+from trimtab.change.diffs.leftovers import splices_for
 from trimtab.change.scoring import is_cosmetic
 from trimtab.stack.health.descriptions import unwrapped, weaknesses
 from trimtab.stack.health.overhead import counted_skills, groups
@@ -50,20 +50,10 @@ def older_faults(diff: Diff) -> int:
     return len(diff.after.stack.dangling) - len(newly_dangling(diff)) + problems
 
 
-def stale_mentions(diff: Diff) -> list[Reference]:
-    """Where a document or program outside the assets still uses an old name. A changelog may."""
-    history = re.compile("|".join(map(re.escape, diff.rules.check.history_files)) or "$^", re.IGNORECASE)
-    return [
-        each
-        for each in diff.after.stack.mentions
-        if each.former in diff.by_id and not history.search(each.file)
-    ]
-
-
 def _dangling(diff: Diff) -> Iterator[Finding]:
     seen = set()
-    for reference in (*newly_dangling(diff), *stale_mentions(diff)):
-        gone = diff.by_id.get(reference.former)
+    for reference in (*newly_dangling(diff), *diff.stale_mentions()):
+        gone = diff.departed(reference)
         is_mention = not reference.source
         key = reference.file, reference.line, reference.former or reference.name
         # A plan's VERIFY step has already listed the mentions.
@@ -82,8 +72,11 @@ def _stale(reference: Reference, gone: Assessed, diff: Diff) -> tuple[str, str, 
         advice = f"Replace each reference to {gone.name}. The command instead brings it back, with a plan."
         return f"{reference.written} is still named here, but was removed", advice, restoring(gone, diff)
     fate = f"renamed to {new.name}" if gone.name != new.name and new.name != new.id else f"moved to {new.id}"
+    message = f"{reference.written} is still named here, but was {fate}"
+    if splices_for(reference, diff) is None:
+        return message, f"Correct the line. {_SET_ASIDE}", _undoing(new.id, new.id, diff)
     advice = "Have the old name or path rewritten wherever it certainly means this asset (--rewrite)."
-    return f"{reference.written} is still named here, but was {fate}", advice, record_with("--rewrite")
+    return message, advice, record_with("--rewrite")
 
 
 def _unresolved(reference: Reference, diff: Diff) -> tuple[str, str, Cure]:

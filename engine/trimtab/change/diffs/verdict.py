@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import islice
 
 from trimtab.change.coherence import Fault
 from trimtab.change.diffs.assessing import Assessed, Diff
@@ -13,9 +14,10 @@ from trimtab.change.diffs.results import CheckedChange, CheckResult, Violation, 
 from trimtab.change.diffs.session_rules import session_findings
 from trimtab.change.diffs.stack_rules import older_faults, stack_findings
 from trimtab.change.scoring import changes_interface, is_cosmetic
-from trimtab.wording import count
+from trimtab.wording import count, listing
 
 _REASONS_KEPT = 8
+_HINTS_KEPT = 3
 
 
 def findings_in(
@@ -69,8 +71,9 @@ def _hints(change: Assessed, diff: Diff) -> Iterator[str]:
         or is_cosmetic(change.magnitude, diff.rules)
         or changes_interface(change.magnitude, diff.rules)
     ):
-        for token, dependent in quoted_losses(change.pair, diff.before, diff.after):
-            yield f"a possible interface change: {token} is gone, and {dependent} quotes it"
+        for tokens, dependent in islice(quoted_losses(change.pair, diff.before, diff.after), _HINTS_KEPT):
+            quoted = listing(tokens, most=_HINTS_KEPT)
+            yield f"a possible interface change: {dependent} quotes {quoted}, which it no longer has"
 
 
 def _checked(change: Assessed, hints: list[str], commit: str | None) -> CheckedChange:

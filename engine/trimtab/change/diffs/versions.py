@@ -2,12 +2,14 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from trimtab.stack.model import Reference, Stack
-from trimtab.stack.text import digest
+from trimtab.stack.lookup import shortest_argument
+from trimtab.stack.model import Asset, Reference, Stack
+from trimtab.stack.text import decode, digest, valid
 from trimtab.stack.trees import Tree, entry_at, read_or_none
 
 _LARGE_FILE_POINTER = re.compile(rb"version \S+git-lfs\S+\noid sha256:([0-9a-f]{64})\n")
@@ -22,6 +24,17 @@ class Version:
 
     def read(self, path: str) -> bytes:
         return read_or_none(self.tree, path) or b""
+
+    def text(self, path: str) -> str:
+        return valid(decode(self.read(path)))
+
+    def label(self, asset: Asset) -> str:
+        """An asset's name, with as much more as it takes to tell it from its namesakes."""
+        return asset.name if self._names[asset.name] <= 1 else shortest_argument(self.stack, asset)
+
+    @cached_property
+    def _names(self) -> Counter[str]:
+        return Counter(asset.name for asset in self.stack.assets)
 
     def digest(self, path: str) -> str:
         return self.stack.digests.get(path) or digest_at(self.tree, path)

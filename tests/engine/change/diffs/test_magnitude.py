@@ -172,6 +172,8 @@ def test_an_edit_to_the_main_file(magnitude, swaps, rules):
         (edited(SCRIPT, "# Runs it.", "\n# Runs the check."), "cosmetic"),
         (edited(SCRIPT, "    print", "print"), "modification"),
         (FILES | {".claude/skills/fact-check/notes.md": "New.\n"}, "additive"),
+        (FILES | {".claude/skills/fact-check/README.md": "New.\n"}, "cosmetic"),
+        (FILES | {".claude/skills/fact-check/tests/case.py": "pass\n"}, "cosmetic"),
         (FILES | {SCRIPT: b"\0\1"}, "modification"),
         ({path: text for path, text in FILES.items() if path != SCRIPT}, "modification"),
         (edited(SCRIPT, "1", "2", files=edited(MAIN, "recieve", "receive")), "modification"),
@@ -281,7 +283,7 @@ def test_an_unlike_newcomer_is_no_rename(rules, rules_with):
 def test_a_token_that_a_dependent_quotes(rules):
     before, after = versions(FILES, edited(MAIN, "`verdict`", "`ruling`"), rules)
     (reading,) = read_changes(before, after, rules)
-    assert list(quoted_losses(reading.pair, before, after)) == [("verdict", "caller-0")]
+    assert list(quoted_losses(reading.pair, before, after)) == [(["verdict"], "caller-0")]
 
 
 @pytest.mark.parametrize(

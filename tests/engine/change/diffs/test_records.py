@@ -98,7 +98,8 @@ def test_a_complete_rename_is_saved_as_done_and_verified_again(repo):
 
 
 def test_rewriting_finishes_a_rename_and_changes_no_other_byte(repo):
-    caller = "\ufeff---\r\nname: caller-0\r\ndescription: x\r\n---\r\nSee [it](../skills/fact-check/SKILL.md), /fact-check, fact-checker."
+    caller = "\ufeff---\r\nname: caller-0\r\ndescription: x\r\n---\r\n"
+    caller += "See [it](../skills/fact-check/SKILL.md), /fact-check, fact-checker."
     stack = repo(2, more={agent_path(0): caller}).rename(0)
     assert record(stack=stack.root, rewrite=True).violations == ()
     expected = caller.replace("fact-check/", "proof-read/").replace("/fact-check,", "/proof-read,")

@@ -41,7 +41,8 @@ def test_ignored_files_and_nested_repositories_are_no_part_of_it(repo):
 
 def test_what_git_itself_does_to_a_checkout_is_no_change(repo):
     image = b"\x89PNG\0"
-    pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{hashlib.sha256(image).hexdigest()}\nsize 5\n"
+    pointer = "version https://git-lfs.github.com/spec/v1\n"
+    pointer += f"oid sha256:{hashlib.sha256(image).hexdigest()}\nsize 5\n"
     stack = repo(2, 1, {".claude/skills/fact-check/a.png": pointer})
     stack.git("sparse-checkout", "set", "--no-cone", "/*", "!/.claude/skills/leaf-0/")
     stack.write({".claude/skills/fact-check/a.png": image}).edit(agent_path(0), "\n", "\r\n")

@@ -11,7 +11,6 @@ from trimtab_tui import tones
 
 _NAMES_SHOWN = 12
 _PATCH_LINES = 2000
-_PATCH_TONES = {"+": tones.GOOD, "-": tones.BAD, "@": tones.MUTED}
 
 
 def outcome(result: CheckResult) -> Text:
@@ -42,7 +41,8 @@ def change_row(change: CheckedChange, current: CurrentDiff, width: int) -> Text:
             (f" {change.gate}", tones.grade(gates.index(change.gate), len(gates))),
             (" · planned" if change.plan else " · recorded" if change.recorded else "", tones.MUTED),
         )
-    return tones.text(tones.cell(change.name, _first_column(width), tones.STRONG), " ", facts)
+    name = tones.cell(_ending(change.name, _first_column(width)), _first_column(width), tones.STRONG)
+    return _with_aside(tones.text(name, " ", facts), change.reasons[0], width)
 
 
 def violation_row(violation: Violation, width: int) -> Text:
@@ -50,11 +50,22 @@ def violation_row(violation: Violation, width: int) -> Text:
     room = width - _first_column(width) - 1
     place = place_of(violation)
     label = tones.cell(f"{tones.SIGNS[tone]} {violation.rule}", _first_column(width), tone)
-    return tones.text(label, " ", place if len(place) <= room else f"…{place[1 - room :]}")
+    return _with_aside(tones.text(label, " ", _ending(place, room)), violation.message, width)
+
+
+def _ending(path: str, room: int) -> str:
+    return path if len(path) <= room else f"…{path[1 - room :]}"
 
 
 def _first_column(width: int) -> int:
-    return max(min(26, width // 2), width - 50)
+    return max(min(26, width // 2), width // 4)
+
+
+def _with_aside(row: Text, aside: str, width: int) -> Text:
+    """A row with more words at the right, where they fit whole."""
+    start = max(row.cell_len + 2, width // 2)
+    whole = tones.text(tones.cell(row, start), (aside, tones.MUTED))
+    return whole if whole.cell_len <= width else row
 
 
 def change_detail(change: CheckedChange, current: CurrentDiff) -> Iterator[str | Text]:
@@ -70,7 +81,10 @@ def change_detail(change: CheckedChange, current: CurrentDiff) -> Iterator[str |
 
 def violation_detail(violation: Violation, current: CurrentDiff) -> Iterator[str | Text]:
     yield tones.text((f"{violation.severity.capitalize()}: ", tones.STRONG), violation.message, ".")
-    if quote := current.quote(violation.file, violation.line):
+    changed = any(each.asset == violation.asset for each in current.result.changes)
+    if (quote := current.quote(violation.file, violation.line)) and not (
+        changed and quote in current.patch(violation.asset)
+    ):
         yield tones.text((f"  {violation.line} │ ", tones.MUTED), quote)
     if violation.advice:
         yield from (
@@ -78,6 +92,8 @@ def violation_detail(violation: Violation, current: CurrentDiff) -> Iterator[str
             violation.advice,
             tones.text(("From a shell: ", tones.MUTED), (violation.remedy, tones.ACCENT)),
         )
+    if changed:
+        yield from ("", *_patch(current.patch(violation.asset)))
 
 
 def nothing_changed(current: CurrentDiff, again_key: str, base_key: str) -> list[str]:
@@ -91,13 +107,18 @@ def nothing_changed(current: CurrentDiff, again_key: str, base_key: str) -> list
 
 
 def _patch(patch: str) -> Iterator[str | Text]:
+    """The changed lines under each file's name, with one line around them."""
     lines = patch.split("\n")[:-1]
-    for line, following in zip(lines[:_PATCH_LINES], [*lines[1:], ""], strict=False):
-        if line.startswith("--- ") and following.startswith("+++ "):
-            yield tones.text(
-                ((line if following == "+++ /dev/null" else following)[len("+++ b/") :], tones.HEADING)
-            )
-        elif not (line.startswith("+++ ") and following.startswith("@@")):
-            yield tones.text((line, _PATCH_TONES.get(line[:1], "")))
+    padded = ["", *lines, ""]
+    for above, line, below in zip(padded, lines[:_PATCH_LINES], padded[2:], strict=False):
+        if line.startswith("--- ") and below.startswith("+++ "):
+            yield tones.text(((line if below == "+++ /dev/null" else below)[len("+++ b/") :], tones.HEADING))
+        elif line.startswith("@@"):
+            yield from [tones.text(("  …", tones.MUTED))] * (not above.startswith("+++ "))
+        elif line.startswith(("+", "-")):
+            if not (above.startswith("--- ") and below.startswith("@@")):
+                yield tones.text((f"{line[0]} {line[1:]}", tones.GOOD if line[0] == "+" else tones.BAD))
+        elif not line.startswith(" ") or above.startswith(("+", "-")) or below.startswith(("+", "-")):
+            yield tones.text((f" {line}", tones.MUTED))
     if len(lines) > _PATCH_LINES:
         yield tones.text((f"and {len(lines) - _PATCH_LINES:,} more lines", tones.MUTED))

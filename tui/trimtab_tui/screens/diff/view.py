@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Container
 
 from trimtab.errors import TrimtabError
 from trimtab.project.checking import CheckedChange, Violation
@@ -44,8 +43,7 @@ class DiffView(View):
         self._rows: list[Row] = []
 
     def compose(self) -> ComposeResult:
-        yield self._headline
-        yield Container(self._list, self._detail, classes="panels")
+        yield from (self._headline, self._list, self._detail)
 
     def show(self, state: "State") -> None:
         base, root, rules = self._base, state.root, state.rules

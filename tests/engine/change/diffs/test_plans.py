@@ -1,0 +1,125 @@
+"""A saved plan's steps are not scored again, and every session that Trimtab applies passes."""
+
+import tempfile
+from decimal import Decimal
+from pathlib import Path
+
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from tests.engine.change.diffs.repositories import Repo, agent, agent_path, skill, skill_path, stack_files
+from trimtab.change.proposals import Proposal
+from trimtab.project.planning import approve, plan, status
+from trimtab.project.planning_steps import apply
+
+MAIN = skill_path("fact-check")
+CALLS = (
+    "Use the `fact-check` skill.\n",
+    "Run /fact-check first.\r\n",
+    "## Output\n\nWhat [fact-check](../skills/fact-check/SKILL.md) gives.\n",
+    "Use the `fact-check` skill, then the `long-gone` skill, then the `caller-0` agent.\n",
+)
+CATALOGUE = "| Skill | For |\n|---|---|\n| `fact-check` | a |\n| `leaf-0` | b |\n| `leaf-1` | c |\n"
+PROPOSALS = {
+    "rename": Proposal("rename", "fact-check", successors=("proof-read",)),
+    "replace": Proposal("replace", "fact-check", successors=("leaf-0",)),
+    "split": Proposal("split", "fact-check", successors=("first-half", "second-half")),
+    "remove": Proposal("remove", "fact-check"),
+    "structural": Proposal("change", "fact-check", "structural"),
+    "modification": Proposal("change", "fact-check", "modification"),
+}
+
+
+def do_the_persons_part(repo, kind, file):
+    if not (repo.root / file).exists():
+        repo.write({file: skill(Path(file).parent.name, f"Do what {len(file)} others do not.\n")})
+    elif file == MAIN and kind == "modification":
+        repo.modify("fact-check")
+    elif file == MAIN:
+        tools = "allowed-tools: Bash"
+        repo.edit(
+            MAIN,
+            *((tools, f"{tools}, Read") if tools in repo.read(MAIN) else ("---\n\n", f"{tools}\n---\n\n")),
+        )
+    else:
+        callee, text = {"split": "first-half", "remove": "leaf-1"}.get(kind), repo.read(file)
+        repo.write(
+            {
+                file: text.replace("fact-check", callee)
+                if callee
+                else f"Mind its tools.\n{text}"
+                if file == "CLAUDE.md"
+                else f"{text}Mind its tools.\n"
+            }
+        )
+
+
+@settings(max_examples=8)
+@given(
+    st.sampled_from(sorted(PROPOSALS)),
+    st.lists(st.sampled_from(CALLS), max_size=8),
+    st.booleans(),
+    st.booleans(),
+)
+@example("rename", list(CALLS * 2), True, True)
+@example("rename", list(CALLS[:2]), True, False)
+@example("replace", list(CALLS), True, False)
+@example("split", list(CALLS[:2]), False, True)
+@example("remove", list(CALLS[:3]), True, True)
+@example("structural", list(CALLS), False, True)
+def test_every_applied_session_passes(kind, calls, listed, commits):
+    files = stack_files(0, 2) | {"README.md": "Try the `fact-check` skill.\n"}
+    files |= {agent_path(n): agent(n).rpartition("Use")[0] + call for n, call in enumerate(calls)}
+    files |= {"CLAUDE.md": CATALOGUE} if listed else {}
+    with tempfile.TemporaryDirectory() as folder:
+        repo = Repo(Path(folder), files)
+        start = repo.git("rev-parse", "HEAD").strip()
+        sessions = plan([PROPOSALS[kind]], save="work", stack=repo.root).sessions
+        approve("work", stack=repo.root)
+        for _ in sessions:
+            for _ in range(len(calls) + 4):
+                outcome = apply("work", write=True, stack=repo.root)
+                if not outcome.waiting:
+                    break
+                for part in outcome.waiting:
+                    do_the_persons_part(repo, kind, part.file)
+            assert outcome.blocked is None
+            assert repo.check().violations == ()
+            if commits:
+                repo.commit()
+        assert {each.checkpoint for each in status("work", stack=repo.root).sessions} == {"passed"}
+        assert repo.check(base=start).violations == ()
+
+
+def test_a_hand_made_step_takes_the_plans_direction_gate_and_approval(repo):
+    stack = repo(15)
+    proposal = PROPOSALS["modification"]
+    plan([proposal], direction="vendor-aligned", source="https://example.com", save="work", stack=stack.root)
+    result = stack.modify("fact-check").check()
+    (change,), (violation,) = result.changes, result.violations
+    assert (change.effective_impact, change.gate, change.plan) == (Decimal("6.3"), "halt", "work")
+    assert violation.rule == "stability-theater"
+    stack.paste(violation.remedy)
+    assert stack.broken() == {}
+
+
+def test_a_step_that_outgrows_its_plan_is_scored_by_itself(repo):
+    stack = repo(8)
+    plan([Proposal("change", "fact-check", "additive")], save="work", stack=stack.root)
+    result = stack.modify("fact-check").check()
+    assert (result.changes[0].plan, result.changes[0].effective_impact) == (None, Decimal("4.8"))
+    assert "cosmetic-creep" in stack.broken()
+
+
+def test_saving_a_plan_does_not_excuse_skipping_its_steps(repo):
+    stack = repo(5)
+    plan([PROPOSALS["rename"]], save="work", stack=stack.root)
+    assert stack.rename(5).broken()["deprecation-skip"] == "error"
+
+
+def test_a_finished_plan_covers_no_later_edit_and_a_session_no_other(repo):
+    stack = repo(8, 2)
+    plan([PROPOSALS["modification"]], save="work", stack=stack.root)
+    apply("work", write=True, stack=stack.modify("fact-check").root)
+    assert stack.modify("leaf-0", "leaf-1").broken() == {"over-budget": "error"}
+    assert stack.commit().edit(MAIN, "show it", "tell it").broken()["missing-record"] == "error"
