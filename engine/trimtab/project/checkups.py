@@ -86,4 +86,4 @@ def intended_changes(finding: Finding, stack: Stack, rules: Rules) -> tuple[Inte
         # The one with fewer dependents gives way, since fewer have to move.
         goes, *stays = sorted(assets, key=lambda asset: len(asset.dependents))
         return tuple(IntendedChange("replace", goes.id, successors=(each.id,)) for each in stays)
-    return (IntendedChange("change", assets[0].id, migration_magnitude(rules)),)
+    return tuple(IntendedChange("change", asset.id, migration_magnitude(rules)) for asset in assets)

@@ -12,7 +12,13 @@ def test_the_stack_has_every_tier_and_kind_and_one_dangling_reference(tmp_path):
     named = {asset.name: asset for asset in stack.assets}
     assert {asset.tier for asset in stack.assets} == {"T1", "T2", "T3", "T4"}
     assert len({asset.kind for asset in stack.assets}) == 7
-    assert [stack.by_id[each].name for each in named["verify"].dependents] == ["implement", "plan", "rca", "review", "test"]
+    assert [stack.by_id[each].name for each in named["verify"].dependents] == [
+        "implement",
+        "plan",
+        "rca",
+        "review",
+        "test",
+    ]
     assert len(named["repo-map"].dependents) == 8
     assert named["rollback"].raised
     assert [(each.name, each.nearest) for each in stack.dangling] == [("logs-search", "log-search")]

@@ -16,7 +16,10 @@ def test_a_neighbourhood_has_both_sides_its_reach_and_its_cycles(rules):
     )
     atlas = Atlas(scanned(files, rules)[0])
     around = atlas.neighbourhood(path("core"))
-    assert [(n.name, n.link, n.mutual) for n in around.dependents] == [("near", "certain", True), ("maybe", "possible", False)]
+    assert [(n.name, n.link, n.mutual) for n in around.dependents] == [
+        ("near", "certain", True),
+        ("maybe", "possible", False),
+    ]
     assert [(n.name, n.link) for n in around.dependencies] == [("near", "certain"), ("gone-away", "dangling")]
     assert around.indirect == {path("far"): 2}
     assert around.cycles == ((path("core"), path("near")),)
@@ -35,5 +38,7 @@ def test_names_are_as_short_as_stays_unique(rules):
 def test_an_exclusion_is_previewed_by_folder_and_by_file(rules):
     stack = scanned(skill("kept") | skill("draft") | {".claude/commands/draft.md": "Go."}, rules)[0]
     assert [asset.id for asset in excluded_by(stack, "draft/")] == [path("draft")]
-    assert [asset.id for asset in excluded_by(stack, "/.claude/commands/*.md")] == [".claude/commands/draft.md"]
+    assert [asset.id for asset in excluded_by(stack, "/.claude/commands/*.md")] == [
+        ".claude/commands/draft.md"
+    ]
     assert excluded_by(stack, "") == []

@@ -8,7 +8,9 @@ SOURCE = "https://example.com/news"
 
 @pytest.fixture
 def align(cli, demo):
-    return lambda trigger, *more: cli("align", "--stack", demo, "--trigger", trigger, "--source", SOURCE, *more)
+    return lambda trigger, *more: cli(
+        "align", "--stack", demo, "--trigger", trigger, "--source", SOURCE, *more
+    )
 
 
 def stored(demo, folder):
@@ -17,7 +19,9 @@ def stored(demo, folder):
 
 def test_a_new_model_lists_every_asset_that_names_one_and_ends_the_reminder(align, cli, demo):
     result = align("new-model", "--json").json
-    assert result["assets"] == [f".claude/agents/{name}.md" for name in ("implement", "plan", "rca", "review", "test")]
+    assert result["assets"] == [
+        f".claude/agents/{name}.md" for name in ("implement", "plan", "rca", "review", "test")
+    ]
     assert (result["priority"], result["direction"]) == ("HIGH", "vendor-aligned")
     record = tomllib.loads((demo / result["file"]).read_text())
     assert (record["trigger"], record["source"], record["by"]) == ("new-model", SOURCE, "Ada")
@@ -25,9 +29,12 @@ def test_a_new_model_lists_every_asset_that_names_one_and_ends_the_reminder(alig
 
 
 @pytest.mark.parametrize(
-    ("trigger", "direction", "impact"), [("new-model", "vendor-aligned", 2.1), ("postmortem", "community-validated", 2.4)]
+    ("trigger", "direction", "impact"),
+    [("new-model", "vendor-aligned", 2.1), ("postmortem", "community-validated", 2.4)],
 )
-def test_it_leads_into_a_plan_with_the_right_direction_and_source(align, cli, demo, trigger, direction, impact):
+def test_it_leads_into_a_plan_with_the_right_direction_and_source(
+    align, cli, demo, trigger, direction, impact
+):
     result = align(trigger, "--asset", "verify", "--save", "follow", "--json").json
     [change] = stored(demo, "plans")["follow.toml"]["changes"]
     assert (change["direction"], change["source"], change["impact"]) == (direction, SOURCE, impact)

@@ -43,7 +43,9 @@ def test_bad_input_exits_2_with_the_way_out(cli, demo, tmp_path):
 
 
 def test_a_damaged_alignment_is_a_note(cli, demo):
-    (demo / ".trimtab/alignments/bad.toml").write_text('format = 1\ndate = "soon"\ntrigger = "a"\nsource = "b"')
+    (demo / ".trimtab/alignments/bad.toml").write_text(
+        'format = 1\ndate = "soon"\ntrigger = "a"\nsource = "b"'
+    )
     result = cli("health", demo, "--json")
     assert result.code == 0
     assert "bad.toml" in result.json["notes"][0]

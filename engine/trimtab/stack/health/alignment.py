@@ -7,7 +7,7 @@ import msgspec
 
 from trimtab.errors import InputError
 from trimtab.rules import Rules
-from trimtab.stack.health.phrases import pattern
+from trimtab.stack.health.phrases import find
 from trimtab.stack.health.places import key_line, line_at, main_text
 from trimtab.stack.model import Asset, Stack
 from trimtab.stack.text import valid
@@ -79,7 +79,7 @@ def _reasons(asset: Asset, tree: Tree, name: str, rules: Rules) -> Iterator[Touc
     for key in keys:
         value = valid(asset.front_matter.text(key))
         yield Touched(asset.id, key_line(text, asset, key), f"{key}: {value}" if value else f"it sets {key}")
-    if found := pattern(trigger.words).search(text):
+    if found := find(trigger.words, text):
         yield Touched(asset.id, line_at(text, found.start()), f"it names {found[0].rstrip('.')}")
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 
 from trimtab.rules import Rules
-from trimtab.stack.health.phrases import pattern
+from trimtab.stack.health.phrases import find
 from trimtab.stack.health.places import key_line, main_text
 from trimtab.stack.model import Asset, Stack
 from trimtab.stack.trees import Tree
@@ -31,7 +31,7 @@ def problems_of(description: str, rules: Rules) -> tuple[Problem, ...]:
     if not text:
         return ("missing",)
     too_long: tuple[Problem, ...] = ("too-long",) if len(text) > longest(rules) else ()
-    has_trigger = pattern(rules.health.descriptions.triggers).search(text)
+    has_trigger = find(rules.health.descriptions.triggers, text)
     return too_long if has_trigger else (*too_long, "no-trigger")
 
 

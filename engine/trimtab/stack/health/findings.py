@@ -47,7 +47,7 @@ def findings(
     found: dict[str, Finding] = {}
     for finding in (
         *_over_budget(health, rules),
-        *(dangling_finding(stack, reference) for reference in stack.dangling),
+        *_dangling(stack),
         *(_fault(stack, problem) for problem in stack.problems if problem.code != "description"),
         *weak[:missing],
         *_alignment_due(health),
@@ -61,17 +61,36 @@ def findings(
 
 
 def dangling_finding(stack: Stack, reference: Reference) -> Finding:
-    guess = f"Did you mean {reference.nearest}? " if reference.nearest else ""
-    return Finding(
-        key=f"dangling:{reference.source}:{reference.written}",
-        kind="dangling",
-        title=f"{_name(stack, reference.source)} refers to {reference.written}, which does not exist",
-        evidence=reference.quote,
-        remedy=f"{guess}Correct the reference, or take it out.",
-        assets=(reference.source,),
-        file=reference.file,
-        line=reference.line,
-    )
+    """The finding that a dangling reference belongs to."""
+    key = _dangling_key(reference)
+    return next(finding for finding in _dangling(stack) if finding.key == key)
+
+
+def _dangling_key(reference: Reference) -> str:
+    """A missing name is one fault, however many use it. A path means something else from each place."""
+    is_path = "/" in reference.name or "." in reference.name
+    return f"dangling:{reference.source}:{reference.name}" if is_path else f"dangling:{reference.written}"
+
+
+def _dangling(stack: Stack) -> Iterator[Finding]:
+    groups: dict[str, list[Reference]] = {}
+    for reference in stack.dangling:
+        groups.setdefault(_dangling_key(reference), []).append(reference)
+    for key, references in sorted(groups.items(), key=lambda item: -len(item[1])):
+        first, assets = references[0], tuple(dict.fromkeys(each.source for each in references))
+        who = f"{_name(stack, first.source)} refers" if len(assets) == 1 else f"{len(assets):,} assets refer"
+        guess = f"Did you mean {first.nearest}? " if first.nearest else ""
+        more = f"\n(and {count(len(references) - 1, 'more line')})" if len(references) > 1 else ""
+        yield Finding(
+            key=key,
+            kind="dangling",
+            title=f"{who} to {first.written}, which does not exist",
+            evidence=first.quote + more,
+            remedy=f"{guess}Correct the reference, or take it out.",
+            assets=assets,
+            file=first.file,
+            line=first.line,
+        )
 
 
 def alignment_finding(name: str, alignment: Alignment, rules: Rules) -> Finding:
@@ -88,7 +107,8 @@ def alignment_finding(name: str, alignment: Alignment, rules: Rules) -> Finding:
 
 
 def _name(stack: Stack, asset: str) -> str:
-    return stack.by_id[asset].name if asset in stack.by_id else asset
+    """Instructions are named by their path, of which a title has room only for the end."""
+    return (stack.by_id[asset].name if asset in stack.by_id else asset).rpartition("/")[2]
 
 
 def _over_budget(health: Health, rules: Rules) -> Iterator[Finding]:
@@ -107,16 +127,11 @@ def _over_budget(health: Health, rules: Rules) -> Iterator[Finding]:
 
 
 def _fault(stack: Stack, problem: Problem) -> Finding:
-    what = {
-        "front-matter": "has front matter that a host cannot load",
-        "name": "has a name that a host may refuse",
-        "call": "calls an asset in a way that a host may refuse",
-    }.get(problem.code, "has a file that cannot be read")
     return Finding(
-        key=f"fault:{problem.file}:{problem.code}",
+        key=f"fault:{problem.file}:{problem.message}",
         kind="fault",
-        title=f"{_name(stack, problem.asset)} {what}",
-        evidence=problem.message,
+        title=f"{_name(stack, problem.asset)}: {problem.message}",
+        evidence="A host may refuse this, or pass over it in silence.",
         remedy="Correct that line.",
         assets=(problem.asset,),
         file=problem.file,

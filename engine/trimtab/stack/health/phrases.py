@@ -11,14 +11,26 @@ _WILDCARDS = {
     "#": r"\d",
 }
 _SENTENCE_START = r"(?:^|(?<=[.!?;:—–-]\s)|(?<=[(。]))"
-_NOTHING = "(?!)"
+
+
+def find(phrases: tuple[str, ...], text: str) -> re.Match[str] | None:
+    """The first place where the text has one of the phrases as whole words, in any case."""
+    lower = text.lower()
+    # Looking for a phrase's plain parts first is far quicker than trying its expression everywhere.
+    likely = (pattern for parts, pattern in _compiled(phrases) if all(map(lower.__contains__, parts)))
+    return min(filter(None, (pattern.search(text) for pattern in likely)), key=re.Match.start, default=None)
 
 
 @lru_cache(maxsize=32)
-def pattern(phrases: tuple[str, ...]) -> re.Pattern[str]:
-    """An expression for any of the phrases as whole words, in any case."""
-    found = [_expression(phrase.strip()) for phrase in phrases if phrase.strip("^ ")]
-    return re.compile("|".join(found) or _NOTHING, re.IGNORECASE)
+def _compiled(phrases: tuple[str, ...]) -> list[tuple[list[str], re.Pattern[str]]]:
+    return [
+        (
+            _PARTS.split(phrase.lower().strip("^ "))[::2],
+            re.compile(_expression(phrase.strip()), re.IGNORECASE),
+        )
+        for phrase in phrases
+        if phrase.replace("^", "").strip()
+    ]
 
 
 def _expression(phrase: str) -> str:

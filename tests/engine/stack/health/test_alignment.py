@@ -35,7 +35,9 @@ def test_a_trigger_proposes_what_it_touches(rules, trigger, expected):
 
 def test_a_team_can_say_what_a_trigger_touches(rules_with):
     team = rules_with('alignment.triggers.postmortem.words = ["second opin*"]')
-    assert [each.asset for each in touched(*scanned(FILES, team), "postmortem", team)] == [".claude/commands/prose.md"]
+    assert [each.asset for each in touched(*scanned(FILES, team), "postmortem", team)] == [
+        ".claude/commands/prose.md"
+    ]
     with pytest.raises(RulesError, match="Did you mean vendor"):
         rules_with('alignment.triggers.postmortem.pillars = ["vendr"]')
 
@@ -48,7 +50,9 @@ def test_one_is_due_ninety_days_after_the_last(rules, days, due):
 
 def test_the_first_is_due_at_once_and_the_wait_is_a_rule(rules, rules_with):
     assert health_of(FILES, rules).alignment_due
-    assert health_of(FILES, rules_with("alignment.due_after_days = 7"), [aligned(TODAY - timedelta(7))]).alignment_due
+    assert health_of(
+        FILES, rules_with("alignment.due_after_days = 7"), [aligned(TODAY - timedelta(7))]
+    ).alignment_due
     assert not health_of(FILES, rules, [aligned(date.max)]).alignment_due
 
 
@@ -61,5 +65,10 @@ def test_findings_keep_their_keys_when_lines_move(rules):
         return [each.key for each in findings(stack, health_of(files, rules, log.values()), log, rules)]
 
     vague = ".claude/skills/vague/SKILL.md"
-    expected = [f"dangling:{vague}:gone-away", "alignment:open", f"description:{vague}:no-trigger", f"unreferenced:{vague}"]
+    expected = [
+        "dangling:gone-away",
+        "alignment:open",
+        f"description:{vague}:no-trigger",
+        f"unreferenced:{vague}",
+    ]
     assert keys("") == keys("One more line.\n\n") == expected

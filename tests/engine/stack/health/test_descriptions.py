@@ -51,6 +51,10 @@ def test_length_and_triggers_are_rules(rules, rules_with):
 def test_problems_come_worst_first_with_the_line_to_fix(rules):
     files = skill("vague", "Charts.") | skill("bare", "") | {".claude/agents/a.md": "---\nname: a\n---\n"}
     long = "Use when " + "very " * 40
-    files[".claude/skills/long/SKILL.md"] = f"\ufeff---\r\nname: long\r\nlicense: MIT\r\ndescription: >\r\n  {long}\r\n---\r\n"
-    found = [(each.asset.split("/")[2], each.problem, each.line) for each in health_of(files, rules).descriptions]
+    files[".claude/skills/long/SKILL.md"] = (
+        f"\ufeff---\r\nname: long\r\nlicense: MIT\r\ndescription: >\r\n  {long}\r\n---\r\n"
+    )
+    found = [
+        (each.asset.split("/")[2], each.problem, each.line) for each in health_of(files, rules).descriptions
+    ]
     assert found == [("bare", "missing", 1), ("long", "too-long", 4), ("vague", "no-trigger", 3)]

@@ -42,7 +42,9 @@ def test_a_deprecated_skill_and_its_successor_are_one(rules):
 
 
 def test_characters_are_those_of_name_description_and_path(rules):
-    assert health_of(skill("ab", "Use when x."), rules).characters == 2 + 11 + len(".claude/skills/ab/SKILL.md")
+    assert health_of(skill("ab", "Use when x."), rules).characters == 2 + 11 + len(
+        ".claude/skills/ab/SKILL.md"
+    )
 
 
 def test_a_stack_without_skills_is_within_budget(rules):

@@ -38,7 +38,13 @@ def test_copies_give_a_pair_each_and_not_every_pair(rules):
 
 @pytest.mark.parametrize(
     "change",
-    ["similarity = 0.76", "shared_words = 4", 'common_words = ["alpha"]', "endings = []", "shortest_stem = 6"],
+    [
+        "similarity = 0.76",
+        "shared_words = 4",
+        'common_words = ["alpha"]',
+        "endings = []",
+        "shortest_stem = 6",
+    ],
 )
 def test_each_rule_can_part_a_pair(rules, rules_with, change):
     texts = ["alpha bravo delta echo", "alpha bravo deltas golf"]

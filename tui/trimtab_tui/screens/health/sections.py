@@ -1,5 +1,6 @@
 """The rows of the Health screen's three sections, and what is said about each."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
@@ -11,6 +12,7 @@ from trimtab.errors import InputError
 from trimtab.project.aligning import Alignment
 from trimtab.project.checkups import Checkup, Finding, Group, Health, alignment_finding
 from trimtab.project.explanation import Explanation
+from trimtab.project.exploring import Stack
 from trimtab.project.rules import Rules
 from trimtab.wording import count, one_line
 from trimtab_tui import tones
@@ -25,6 +27,7 @@ _KINDS = {
     "unreferenced": ("Nothing refers to these", tones.MUTED),
 }
 _GAUGE = 24
+_ASSETS = 20
 _LONGEST_NAME = 28
 
 
@@ -139,6 +142,28 @@ def ecosystem_rows(
             key=f"trigger:{name}",
             trigger=name,
         )
+
+
+def concerned(finding: Finding, stack: Stack) -> Iterator[str | Text]:
+    """The assets of a finding, with how much hangs on each."""
+    assets = [stack.by_id[each] for each in finding.assets if each in stack.by_id]
+    if assets:
+        yield from ("", tones.text(("It concerns", tones.HEADING)))
+    for asset in assets[:_ASSETS]:
+        used = f"  {asset.kind}, used by {len(asset.dependents):,}"
+        yield tones.text(f"  {asset.tier} {one_line(asset.name)}", (used, tones.MUTED))
+    if len(assets) > _ASSETS:
+        yield tones.text((f"  and {len(assets) - _ASSETS:,} more", tones.MUTED))
+
+
+def tally(found: Sequence[Finding]) -> Iterator[Text]:
+    """How many findings there are of each kind."""
+    numbers = Counter(finding.kind for finding in found)
+    width = max(len(title) for title, _ in _KINDS.values())
+    for kind, number in numbers.items():
+        title, tone = _KINDS[kind]
+        bar = tones.bar(number / max(numbers.values()), _GAUGE - 6).rstrip() or "▏"
+        yield tones.text(title.ljust(width), f"{number:>6,} ", (bar, tone))
 
 
 def _heading(title: str, number: int) -> Row:

@@ -42,7 +42,9 @@ class HealthView(View):
         self._headline = Page(classes="fit headline")
         self._list = Lines(on_move=self._moved, classes="entries")
         self._detail = Page(classes="detail")
-        self._panels = Container(self._list, self._detail, classes="panels")
+        self._tally = Page(classes="fit tally under")
+        self._side = Container(self._detail, self._tally, classes="side")
+        self._panels = Container(self._list, self._side, classes="panels")
         self._checkup: Checkup | None = None
         self._rows: list[Row] = []
         self._section, self._query = SECTIONS[0], ""
@@ -164,7 +166,9 @@ class HealthView(View):
 
     def _moved(self, index: int) -> None:
         self._places[self._section] = self._row.key, index
-        self._detail.write(self._row.detail() if self._row.detail else ())
+        row, stack = self._row, self.state.stack
+        assets = sections.concerned(row.finding, stack) if row.finding and stack and not row.alignment else ()
+        self._detail.write([*row.detail(), *assets] if row.detail else ())
 
     def _arrived(self, found: Checkup | None) -> None:
         state = self.state
@@ -192,7 +196,8 @@ class HealthView(View):
             if self._query
             else _EMPTY.get(self._section, ""),
         )
-        self._detail.display = bool(rows)
+        self._side.display = bool(rows)
+        self._tally.write(sections.tally(found.findings) if found.findings else ["No findings."])
         self._moved(self._list.cursor)
 
     def _rows_of(self, found: Checkup) -> Iterable[Row]:

@@ -31,7 +31,7 @@ from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
 
 START = Spot(LEFT, 0)
-_TRAIL_SHOWN = 4
+_TRAIL_SHOWN = 2
 _LEGEND = "─── certain   ?┄┄ possible   ──✗ dangling   ↻ each uses the other"
 
 
@@ -189,6 +189,7 @@ class Browser(View):
             *before, here = (one_line(atlas.names[stop.asset]) for stop in self._trail)
             way = ["Assets", *["…"] * (len(before) > _TRAIL_SHOWN), *before[-_TRAIL_SHOWN:], ""]
             trail = tones.text((" › ".join(way), tones.MUTED), (here, tones.STRONG))
+            trail.no_wrap = True
             return [trail, tones.text((_LEGEND, tones.MUTED))]
         key = "" if self._is_settling else self.key_for("stack", "settle")
         lines = headline(atlas, self.state.rules, key, Counter(each.certainty for each in self._unsettled))

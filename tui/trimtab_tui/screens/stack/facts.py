@@ -59,7 +59,9 @@ def gate_tone(gate: str, rules: Rules) -> str:
     )
 
 
-def impact_lines(ladder: dict[str, Score], what_if: WhatIf, rules: Rules, cite_key: str) -> list[Text]:
+def impact_lines(
+    ladder: dict[str, Score], what_if: WhatIf, rules: Rules, cite_key: str, width: int
+) -> list[Text]:
     """The impact at every magnitude, and the arithmetic and gate of the chosen one."""
     steps = [
         tones.text(
@@ -68,6 +70,10 @@ def impact_lines(ladder: dict[str, Score], what_if: WhatIf, rules: Rules, cite_k
         )
         for name, each in ladder.items()
     ]
+    # Where not all fit on the line, those furthest from the chosen one go.
+    at = list(ladder).index(what_if.magnitude)
+    while len(steps) > 1 and Text("  ").join(steps).cell_len > width:
+        steps, at = (steps[1:], at - 1) if at >= len(steps) / 2 else (steps[:-1], at)
     chosen = ladder[what_if.magnitude]
     gate, tone = rules.gates[chosen.gate], gate_tone(chosen.gate, rules)
     arithmetic = tones.text(("A change scores ", tones.MUTED), chosen.arithmetic)

@@ -1,6 +1,7 @@
 """The panel for one asset: its tier, its neighbourhood, the impact of a change, and the evidence."""
 
 from collections.abc import Callable
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.widget import Widget
@@ -47,7 +48,7 @@ class AssetPanel(Widget):
     def try_out(self, what_if: facts.WhatIf, rules: Rules, cite_key: str) -> None:
         if self._atlas and self.around:
             ladder = what_if.ladder(self.around.asset, rules)
-            self._impact.write(facts.impact_lines(ladder, what_if, rules, cite_key))
+            self._impact.write(partial(facts.impact_lines, ladder, what_if, rules, cite_key))
 
     def _show_facts(self) -> None:
         around, chosen, atlas = self.around, self.chosen, self._atlas

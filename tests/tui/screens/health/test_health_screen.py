@@ -1,0 +1,91 @@
+import pytest
+
+from tests.engine.stack.health.builders import skills, write
+from tests.tui.driving import TODAY, after, drive, make_app
+from trimtab.project.aligning import ALIGNMENTS, PLANS, align
+
+SIGNAL = ("a", "enter", "type:https://example.com/news")
+
+
+@pytest.mark.parametrize(
+    ("steps", "size"),
+    [
+        pytest.param([], (80, 24), id="findings"),
+        pytest.param(["down", "down"], (160, 48), id="wide"),
+        pytest.param(["right", "enter"], (80, 24), id="budget-explained"),
+        pytest.param(["left", "down"], (80, 24), id="ecosystem"),
+        pytest.param(["a"], (80, 24), id="trigger"),
+        pytest.param(["a", "enter", "enter"], (80, 24), id="source-missing"),
+        pytest.param([*SIGNAL, "enter"], (80, 24), id="concern"),
+        pytest.param([*SIGNAL, "enter", "y", "space"], (80, 24), id="assets"),
+        pytest.param([*SIGNAL, "enter", "y", "enter"], (80, 24), id="plan"),
+        pytest.param([*SIGNAL, "enter", "y", "enter", "enter"], (80, 24), id="record"),
+        pytest.param([*SIGNAL, "enter", "n"], (80, 24), id="no-action"),
+    ],
+)
+def test_look(snap, demo, steps, size):
+    assert snap(make_app(demo, "health"), *steps, size=size)
+
+
+def test_look_without_assets(snap, tmp_path):
+    assert snap(make_app(tmp_path, "health"))
+
+
+def test_look_over_budget(snap, tmp_path):
+    write(tmp_path, skills(66) | skills(20, ".agents/skills"))
+    assert snap(make_app(tmp_path, "health"), "right")
+
+
+def test_the_wizard_leads_into_a_plan_and_going_back_loses_nothing(demo):
+    async def flow(driver):
+        await driver.play(*SIGNAL, "enter", "y", "a", "a", "space", "enter", "up", "type:-2")
+        await driver.press(*["escape"] * 5)
+        assert "Alignment, step" not in driver.text
+        await driver.press("a", "enter", "enter", "y", "enter", "enter", "enter")
+        assert driver.app.current == "plan"
+        return driver.state
+
+    state = drive(make_app(demo, "health"), flow)
+    [change] = state.get(PLANS, "new-model-2").changes
+    assert (change.name, change.direction, change.source) == (
+        "review",
+        "vendor-aligned",
+        "https://example.com/news",
+    )
+    [event] = [each for each in state.all(ALIGNMENTS).values() if each.plan]
+    assert (event.date, event.assets, event.plan) == (TODAY, (change.asset,), "new-model-2")
+
+
+def test_an_open_signal_is_answered_from_its_finding_and_undone(demo):
+    align("new-model", "the news", signal="A smaller model", stack=demo, today=TODAY)
+
+    async def flow(driver):
+        await driver.press("down")
+        assert driver.app.view.finding.title == "Respond to: A smaller model"
+        await driver.play("enter", "enter", "enter", "n", "enter")
+        assert "needs a reason" in driver.text
+        await driver.play("type:too weak", "enter")
+        assert [each.no_action for each in driver.state.all(ALIGNMENTS).values()][1:] == ["too weak"]
+        assert "Respond to" not in driver.text
+        await driver.press("u")
+        assert "Respond to: A smaller model" in driver.text
+
+    drive(make_app(demo, "health"), flow)
+
+
+def test_a_finding_leads_to_its_asset_and_to_its_plan(demo):
+    async def flow(driver):
+        await driver.play("/", "type:overlap", "enter", "enter")
+        assert "Assets › release-notes" in driver.text
+        await driver.press("]", "]", "p")
+        assert driver.app.current == "plan"
+        assert "write-changelog" in driver.text
+
+    drive(make_app(demo, "health"), flow)
+
+
+def test_a_damaged_record_is_shown_and_a_follower_cannot_align(demo):
+    (demo / ".trimtab/alignments/bad.toml").write_text("format = 1\ndate = [")
+    text = after(make_app(demo, "health", read_only=True), "left", "down", "a")
+    assert "bad cannot be read" in text
+    assert "only follows along" in text
