@@ -2,7 +2,7 @@
 
 from trimtab_tui.actions.model import Action, Scopes
 
-_EDIT = Action("edit", ("e",), "edit", "Open the line in $EDITOR, then scan again", footer=True)
+_EDIT = Action("edit", ("e",), "edit", "Open the line in $EDITOR, then scan again", footer=True, edits=True)
 _CONFIRM = Action("confirm", ("y",), "confirm", "Confirm a possible reference", footer=True, edits=True)
 _REJECT = Action("reject", ("x",), "reject", "Reject it: this is no reference", footer=True, edits=True)
 _RESCAN = Action("rescan", ("r",), "scan", "Scan again")
@@ -36,7 +36,7 @@ SCOPES: Scopes = {
         Action("impact", ("i",), "impact", "Choose magnitude, direction and source, and see the record"),
         Action("explain", ("w",), "why", "Explain the tier and the impact"),
         Action("settle", ("f",), "settle", "Settle the dangling and the possible references, one by one"),
-        Action("edit_asset", ("e", "E"), "edit", "Open the asset in $EDITOR, then scan again"),
+        Action("edit_asset", ("e", "E"), "edit", "Open the asset in $EDITOR, then scan again", edits=True),
         Action("add", ("a",), "add", "Add a reference that the scan missed", edits=True),
         Action("doubt", ("!",), "doubt", "Mark the asset as doubtful: one tier higher", edits=True),
         Action("exclude", ("X",), "exclude", "Leave paths out of the scan", edits=True),

@@ -29,11 +29,12 @@ def around(dependents, dependencies, name="hub"):
 def test_the_classes_are_told_apart_without_colour():
     left = [neighbour("sure", mutual=True), neighbour("perhaps", "possible")]
     right = [neighbour("used"), neighbour("maybe", "possible"), neighbour("gone", "dangling")]
-    lines = [line.plain for line in draw(around(left, right), 78, 10, {}).lines]
+    lines = [line.plain for line in draw(around(left, right), 90, 10, {}).lines]
     assert " ".join(lines[0].split()) == "used by 1 + 1 possible uses 1 + 1 possible + 1 dangling"
     assert "╭──▶ T1 used agent" in lines[1]
-    assert "↻ agent sure T1 ───┬─▶│ hub T2       ├──┼┄┄? T1 maybe agent" in lines[2]
+    assert "↻ agent sure T1 ───┬─▶│    hub     ├──┼┄┄? T1 maybe agent" in lines[2]
     assert "agent perhaps T1 ?┄┄╯" in lines[3]
+    assert "╰─ T2 skill ─╯" in lines[3]
     assert "╰──✗ gone" in lines[3]
 
 
@@ -51,7 +52,7 @@ def test_any_neighbourhood_fits_and_accounts_for_every_dependent(left, right, wi
         around([neighbour(name)] * left, [neighbour(name)] * right, name), width, height, {}, cursor
     )
     assert len(drawing.lines) <= height
-    assert all(line.cell_len <= width for line in drawing.lines[1:])
+    assert all(line.cell_len <= width for line in drawing.lines)
     assert cursor in drawing.spots.values()
     assert sum("▸" in line.plain for line in drawing.lines) == 1
     rows = sorted(spot.row for spot in drawing.spots.values() if spot.side == LEFT)

@@ -24,7 +24,7 @@ _KINDS = {
     "alignment": ("Alignment", tones.WARN),
     "overlap": ("Alike enough to merge", tones.WARN),
     "description": ("Descriptions", tones.WARN),
-    "unreferenced": ("Nothing refers to these", tones.MUTED),
+    "unreferenced": ("Unreferenced", tones.MUTED),
 }
 _GAUGE = 24
 _ASSETS = 20

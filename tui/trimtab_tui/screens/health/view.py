@@ -173,7 +173,7 @@ class HealthView(View):
     def _arrived(self, found: Checkup | None) -> None:
         state = self.state
         # Rules that were edited a moment ago may no longer have the statuses of the last checkup.
-        self._checkup = found if found and state.stack and found.rules is state.rules else None
+        self._checkup = found if found and state.stack and found.rules == state.rules else None
         self._draw()
 
     def _draw(self) -> None:

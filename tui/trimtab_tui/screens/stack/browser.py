@@ -62,7 +62,8 @@ class Browser(View):
         self._tried = facts.WhatIf("", "")
 
     def compose(self) -> ComposeResult:
-        yield from (self._headline, self._panels, self._settling)
+        legend = Page([tones.text((_LEGEND, tones.MUTED))], classes="fit legend")
+        yield from (self._headline, legend, self._panels, self._settling)
 
     def show(self, state: State) -> None:
         if (stack := state.stack) is None:
@@ -168,7 +169,6 @@ class Browser(View):
         atlas, rules = self._atlas, self.state.rules
         self._panels.display = atlas is not None and not self._is_settling
         self._settling.display = atlas is not None and self._is_settling
-        self.set_class(atlas is None, "waiting")
         self.set_class(bool(atlas and self._trail) and not self._is_settling, "walking")
         if atlas is None:
             self._headline.write(without_stack(self.state, self.key_for("stack.empty", "rescan")))
@@ -190,7 +190,7 @@ class Browser(View):
             way = ["Assets", *["…"] * (len(before) > _TRAIL_SHOWN), *before[-_TRAIL_SHOWN:], ""]
             trail = tones.text((" › ".join(way), tones.MUTED), (here, tones.STRONG))
             trail.no_wrap = True
-            return [trail, tones.text((_LEGEND, tones.MUTED))]
+            return [trail]
         key = "" if self._is_settling else self.key_for("stack", "settle")
         lines = headline(atlas, self.state.rules, key, Counter(each.certainty for each in self._unsettled))
         if self._query and self._listing and not self._is_settling:

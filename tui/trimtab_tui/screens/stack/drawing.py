@@ -1,7 +1,8 @@
 """Draw one asset between its dependents and its dependencies. Arrows point at what is depended on."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -9,6 +10,9 @@ from rich.text import Text
 from trimtab.project.exploring import Neighbour, Neighbourhood
 from trimtab.wording import one_line
 from trimtab_tui import tones
+
+if TYPE_CHECKING:
+    from trimtab.stack.neighbourhood import Link
 
 LEFT, RIGHT = 0, 1
 BOX_HEIGHT = 3
@@ -28,13 +32,15 @@ _JUNCTIONS = {
     "ulr": "┴",
     "udlr": "┼",
 }
-_WIRES = {
+_WIRES: "dict[Link, tuple[str, str, str]]" = {
     "certain": ("───", "──▶", ""),
     "possible": ("?┄┄", "┄┄?", tones.WARN),
     "dangling": ("✗──", "──✗", tones.BAD),
 }
 _WIRING = 7
 """The cells between a label and the box: a space, a wire, a junction and a stub."""
+_OVERHANG = 4
+"""How far a side's heading reaches over its wires."""
 _FRAME = 4
 
 
@@ -69,23 +75,20 @@ def draw(
         _slots(len(sides[side]), rows, cursor.row if cursor and cursor.side == side else 0)
         for side in (LEFT, RIGHT)
     ]
-    title = tones.text((one_line(around.name), tones.STRONG), " ", _tier(around.asset.tier, tier_tones))
-    box_width, widths = _widths(title.cell_len, sides, width)
+    title = tones.text((one_line(around.name), tones.STRONG))
+    foot = one_line(f" {around.asset.tier} {around.asset.kind} ")
+    box_width, widths = _widths(max(title.cell_len, cell_len(foot)), sides, width)
+    title.align("center", max(title.cell_len, box_width - _FRAME))
     title = tones.cell(title, box_width - _FRAME)
     columns = [
         _side(sides[side], side, slots[side], rows, widths[side], tier_tones, cursor)
         for side in (LEFT, RIGHT)
     ]
-    box = _box(title, around.asset.kind, tier_tones.get(around.asset.tier, ""), bool(sides[RIGHT]))
+    box = _box(title, foot, tier_tones.get(around.asset.tier, ""), bool(sides[RIGHT]))
     margin = " " * max(0, (width - sum(widths) - 2 * _WIRING - box_width) // 2)
-    lines = [
-        tones.text(
-            margin,
-            tones.cell(_heading("used by", sides[LEFT]), widths[LEFT] + _WIRING - 3, tones.MUTED, right=True),
-            " " * (box_width + 6),
-            (_heading("uses", sides[RIGHT]), tones.MUTED),
-        )
-    ]
+    left, right = (_heading(side, sides[side], widths[side] + _OVERHANG) for side in (LEFT, RIGHT))
+    between = " " * (box_width + 2 * (_WIRING - _OVERHANG))
+    lines = [tones.text((f"{margin}{left:>{widths[LEFT] + _OVERHANG}}{between}{right}", tones.MUTED))]
     for y in range(rows):
         middle = box[y - centre + 1] if abs(y - centre) <= 1 else " " * box_width
         lines.append(tones.text(margin, columns[LEFT][y], middle, columns[RIGHT][y]))
@@ -98,12 +101,14 @@ def draw(
     return Drawing(lines, spots, len(margin) + widths[LEFT] + _WIRING + box_width // 2)
 
 
-def _heading(words: str, neighbours: Sequence[Neighbour]) -> str:
-    counts = {link: sum(each.link == link for each in neighbours) for link in _WIRES}
-    others = "".join(
-        f" + {number:,} {link}" for link, number in counts.items() if number and link != "certain"
-    )
-    return f"{words} {counts['certain']:,}{others}" if neighbours else f"{words} nothing"
+def _heading(side: int, neighbours: Sequence[Neighbour], room: int | None = None) -> str:
+    """The counts of a side in words, or in signs where the words have no room."""
+    counts = Counter(each.link for each in neighbours)
+    start = ("used by ", "uses ")[side] + (f"{counts['certain']:,}" if neighbours else "nothing")
+    others = [(counts[link], link) for link in _WIRES if counts[link] and link != "certain"]
+    words = start + "".join(f" + {number:,} {link}" for number, link in others)
+    signs = start + "".join(f" +{number:,}{_WIRES[link][RIGHT][-1]}" for number, link in others)
+    return words if room is None or len(words) <= room else signs[:room]
 
 
 def _slots(count: int, rows: int, cursor: int) -> dict[int, int | str]:
@@ -122,19 +127,23 @@ def _slots(count: int, rows: int, cursor: int) -> dict[int, int | str]:
 
 def _widths(title: int, sides: Sequence[Sequence[Neighbour]], width: int) -> tuple[int, list[int]]:
     """The box's width and the two sides'. What one of them does not need goes to the others."""
-    least = (len(_heading("used by", sides[LEFT])) - _WIRING + 3, len(_heading("uses", sides[RIGHT])) - 4)
-    wanted = [max([fewest, *map(_label_width, side)]) for side, fewest in zip(sides, least, strict=True)]
-    wanted.append(max(title, len("instructions")) + _FRAME)
     room, given = width - 2 * _WIRING, [0, 0, 0]
+    wanted = [
+        max([len(_heading(at, side)) - _OVERHANG, *(_label_width(each, with_kind=True) for each in side)])
+        for at, side in enumerate(sides)
+    ] + [title + _FRAME]
+    if sum(wanted) > room:
+        least = len("used by nothing") - _OVERHANG
+        wanted[:2] = [max([least, *(_label_width(each, with_kind=False) for each in side)]) for side in sides]
     for done, part in enumerate(sorted(range(3), key=wanted.__getitem__)):
         given[part] = max(_FRAME + 1, min(wanted[part], room // (3 - done)))
         room -= given[part]
     return given[2], given[:2]
 
 
-def _label_width(neighbour: Neighbour) -> int:
+def _label_width(neighbour: Neighbour, *, with_kind: bool) -> int:
     asset = neighbour.asset
-    extra = len(asset.kind) + len(asset.tier) + 2 if asset else 0
+    extra = len(asset.tier) + 1 + with_kind * (len(asset.kind) + 1) if asset else 0
     return cell_len(one_line(neighbour.name)) + extra + 2 * neighbour.mutual + 2
 
 
@@ -151,7 +160,7 @@ def _side(
     top, bottom = min([centre, *slots]), max([centre, *slots])
     outer, inner = "lr" if side == LEFT else "rl"
     # Kinds are the first thing to go when names would be cut, and they go from the whole side.
-    with_kinds = max(map(_label_width, neighbours), default=0) <= width
+    with_kinds = all(_label_width(each, with_kind=True) <= width for each in neighbours)
     lines = []
     for y in range(rows):
         slot = slots.get(y)
@@ -192,9 +201,9 @@ def _tier(tier: str, tier_tones: Mapping[str, str]) -> Text:
     return tones.text((one_line(tier), tier_tones.get(tier, "")))
 
 
-def _box(title: Text, kind: str, tone: str, opens_right: bool) -> list[Text]:
+def _box(title: Text, foot: str, tone: str, opens_right: bool) -> list[Text]:
     inside = title.cell_len + 2
-    foot = f" {kind} " if len(kind) + 2 <= inside else ""
+    foot = foot if len(foot) <= inside else ""
     return [
         tones.text((f"╭{'─' * inside}╮", tone)),
         tones.text(("│ ", tone), title, (" ├" if opens_right else " │", tone)),
