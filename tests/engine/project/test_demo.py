@@ -21,6 +21,7 @@ def test_the_stack_has_every_tier_and_kind_and_one_dangling_reference(tmp_path):
     ]
     assert len(named["repo-map"].dependents) == 8
     assert named["rollback"].raised
+    assert len(named["rollback"].possible_dependents) == 2
     assert [(each.name, each.nearest) for each in stack.dangling] == [("logs-search", "log-search")]
 
 

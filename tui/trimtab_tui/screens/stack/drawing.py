@@ -42,6 +42,8 @@ _WIRING = 7
 _OVERHANG = 4
 """How far a side's heading reaches over its wires."""
 _FRAME = 4
+_TAGS = 2
+"""What may stand beside a name: its tier, and its kind."""
 
 
 class Spot(NamedTuple):
@@ -129,21 +131,21 @@ def _widths(title: int, sides: Sequence[Sequence[Neighbour]], width: int) -> tup
     """The box's width and the two sides'. What one of them does not need goes to the others."""
     room, given = width - 2 * _WIRING, [0, 0, 0]
     wanted = [
-        max([len(_heading(at, side)) - _OVERHANG, *(_label_width(each, with_kind=True) for each in side)])
+        max([len(_heading(at, side)) - _OVERHANG, *(_label_width(each, _TAGS) for each in side)])
         for at, side in enumerate(sides)
     ] + [title + _FRAME]
     if sum(wanted) > room:
         least = len("used by nothing") - _OVERHANG
-        wanted[:2] = [max([least, *(_label_width(each, with_kind=False) for each in side)]) for side in sides]
+        wanted[:2] = [max([least, *(_label_width(each, _TAGS - 1) for each in side)]) for side in sides]
     for done, part in enumerate(sorted(range(3), key=wanted.__getitem__)):
         given[part] = max(_FRAME + 1, min(wanted[part], room // (3 - done)))
         room -= given[part]
     return given[2], given[:2]
 
 
-def _label_width(neighbour: Neighbour, *, with_kind: bool) -> int:
+def _label_width(neighbour: Neighbour, tags: int) -> int:
     asset = neighbour.asset
-    extra = len(asset.tier) + 1 + with_kind * (len(asset.kind) + 1) if asset else 0
+    extra = sum(len(tag) + 1 for tag in (asset.tier, asset.kind)[:tags]) if asset else 0
     return cell_len(one_line(neighbour.name)) + extra + 2 * neighbour.mutual + 2
 
 
@@ -159,8 +161,8 @@ def _side(
     centre = (rows - 1) // 2
     top, bottom = min([centre, *slots]), max([centre, *slots])
     outer, inner = "lr" if side == LEFT else "rl"
-    # Kinds are the first thing to go when names would be cut, and they go from the whole side.
-    with_kinds = all(_label_width(each, with_kind=True) <= width for each in neighbours)
+    # Before a name is cut, the whole side gives up its kinds, and then its tiers.
+    tags = sum(all(_label_width(each, n + 1) <= width for each in neighbours) for n in range(_TAGS))
     lines = []
     for y in range(rows):
         slot = slots.get(y)
@@ -173,7 +175,7 @@ def _side(
         if isinstance(slot, int):
             each = neighbours[slot]
             wire = (_WIRES[each.link][side], _WIRES[each.link][2])
-            label = _label(each, side, width, tier_tones, with_kinds, cursor == Spot(side, slot))
+            label = _label(each, side, width, tier_tones, tags, cursor == Spot(side, slot))
         else:
             wire = ("───" if slot else "   ", tones.MUTED)
             label = tones.cell(slot or "", width, tones.MUTED, right=side == LEFT)
@@ -183,22 +185,19 @@ def _side(
 
 
 def _label(
-    neighbour: Neighbour, side: int, width: int, tier_tones: Mapping[str, str], with_kind: bool, chosen: bool
+    neighbour: Neighbour, side: int, width: int, tier_tones: Mapping[str, str], tags: int, chosen: bool
 ) -> Text:
     """The tier stands next to the wire, so that the tiers of a side form a column."""
     asset = neighbour.asset
-    tier = [_tier(asset.tier, tier_tones)] if asset else []
-    far = [tones.text((asset.kind, tones.MUTED))] if asset and with_kind else []
+    tier = [tones.text((asset.tier, tier_tones.get(asset.tier, "")))] if asset and tags else []
+    far = [tones.text((asset.kind, tones.MUTED))] if asset and tags == _TAGS else []
     far += [tones.text(("↻", tones.OTHER))] if neighbour.mutual else []
     name = Text(one_line(neighbour.name), "reverse bold" if chosen else _WIRES[neighbour.link][2])
-    name.truncate(max(1, width - 2 - sum(part.cell_len + 1 for part in tier + far)), overflow="ellipsis")
-    parts = [*tier, name, *far, *([tones.text(("▸◂"[side], tones.ACCENT))] if chosen else [])]
+    far += [tones.text(("▸◂"[side], tones.ACCENT))] * chosen
+    name.truncate(max(1, width - sum(part.cell_len + 1 for part in tier + far)), overflow="ellipsis")
+    parts = [*tier, name, *far]
     label = tones.text(*(each for part in (parts[::-1] if side == LEFT else parts) for each in (" ", part)))
     return tones.cell(label[1:], width, right=side == LEFT)
-
-
-def _tier(tier: str, tier_tones: Mapping[str, str]) -> Text:
-    return tones.text((one_line(tier), tier_tones.get(tier, "")))
 
 
 def _box(title: Text, foot: str, tone: str, opens_right: bool) -> list[Text]:

@@ -14,7 +14,7 @@ from trimtab_tui import tones
 from trimtab_tui.screens.stack.listing import tier_tones
 
 _NAMES = 12
-_NEIGHBOURS = 30
+_NEIGHBOURS = 10
 _QUOTES = 3
 _CYCLES = 5
 SIGNS = {"certain": ("─", tones.GOOD), "possible": ("?", tones.WARN), "dangling": ("✗", tones.BAD)}
@@ -103,7 +103,7 @@ def explanation(asset: Asset, impact: Impact, rules: Rules) -> Explanation:
 
 
 def details(around: Neighbourhood, chosen: Neighbour | None, atlas: Atlas) -> Iterator[str | Text]:
-    """The evidence for the chosen neighbour, or else for all of them, and the asset's reach."""
+    """The evidence for the chosen neighbour, the asset's reach, and the evidence for the others."""
     if chosen:
         yield from _quotes(chosen.references, atlas, None)
         yield ""
@@ -116,9 +116,9 @@ def details(around: Neighbourhood, chosen: Neighbour | None, atlas: Atlas) -> It
             ("Fault   ", tones.BAD), f"{problem.message} ({problem.file.rpartition('/')[2]}:{problem.line})"
         )
     yield from _reach(around, atlas)
-    if not chosen:
-        yield from _side("Used by", around.dependents, atlas)
-        yield from _side("Uses", around.dependencies, atlas)
+    also = "Also " if chosen else ""
+    for title, side in (("used by", around.dependents), ("uses", around.dependencies)):
+        yield from _side(f"{also}{title}".capitalize(), [each for each in side if each is not chosen], atlas)
 
 
 def quoted(reference: Reference) -> Text:
@@ -186,5 +186,5 @@ def _reach(around: Neighbourhood, atlas: Atlas) -> Iterator[Text]:
     if around.mentions:
         files = list(dict.fromkeys(one_line(mention.file) for mention in around.mentions))
         yield tones.text(
-            ("Also in ", tones.HEADING), f"{listing(files, most=_QUOTES)} (mentions, which do not count)"
+            ("Named   ", tones.HEADING), f"in {listing(files, most=_QUOTES)}, which does not count"
         )
