@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 
 # Control characters but for the tab and the line feed, direction overrides, and lone surrogates.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BREAKS = re.compile(r"[ ]*[\t\r\n][ \t\r\n]*")
 _CONTROL_PICTURES = 0x2400
 
 
 def harmless(text: str) -> str:
     """The text with every character that could steer a terminal replaced by a visible one."""
-    return _UNSAFE.sub(
+    return UNSAFE.sub(
         lambda match: chr(_CONTROL_PICTURES + ord(match[0])) if match[0] < " " else "\ufffd",
         text.replace("\r\n", "\n"),
     )

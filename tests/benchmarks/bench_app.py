@@ -38,11 +38,12 @@ def cpu_seconds(terminal):
 
 
 def await_bytes(terminal, wanted):
-    data = b""
+    """When these bytes arrive, and how many came with them."""
+    data, deadline = b"", time.monotonic() + 60
     while wanted not in data:
         data += terminal.receive(1)
-        assert terminal.process.poll() is None, data[-2000:]
-    return time.perf_counter()
+        assert terminal.process.poll() is None and time.monotonic() < deadline, data[-2000:]
+    return time.perf_counter(), len(data)
 
 
 def drain(terminal, seconds):
@@ -55,7 +56,7 @@ def drain(terminal, seconds):
 
 def first_frame(command, wanted):
     with Terminal(*command, size=SIZE) as terminal:
-        return await_bytes(terminal, wanted) - terminal.started, megabytes(terminal)
+        return await_bytes(terminal, wanted)[0] - terminal.started, megabytes(terminal)
 
 
 def help_seconds():
@@ -101,29 +102,25 @@ def large_board(folder, gaps=10_000, criteria=20):
 
 def keys(scratch):
     with Terminal(*TRIMTAB, large_board(scratch / "large"), size=SIZE) as terminal:
-        opened = await_bytes(terminal, b"Gap ") - terminal.started
+        opened = await_bytes(terminal, b"Gap ")[0] - terminal.started
         await_bytes(terminal, "τ".encode())
         drain(terminal, 3)
         print(f"10,000 × 20 opens in {opened:.1f} s")
-        for name, key, pause in (
-            ("an arrow", "\x1b[C", 0.3),
-            ("a score", "1", 1.0),
-            ("a score, typing fast", "1", 0.1),
-        ):
+        for name, key, pause in (("an arrow", "j", 0.3), ("a score", "1", 1.0), ("typing fast", "1", 0.1)):
             times, sizes = [], []
-            for _ in range(15):
+            for _ in range(10):
                 start = time.perf_counter()
                 terminal.send(key)
-                # The cursor's bracket is in every repaint that a key causes, and in no other.
-                data = b""
-                while b"m]" not in data:
-                    data += terminal.receive(1)
-                times.append(time.perf_counter() - start)
-                sizes.append(len(data + drain(terminal, pause)))
+                # The cursor's bracket is in the repaint that a key causes, and not in the verdict's.
+                painted, size = await_bytes(terminal, b"m]")
+                times.append((painted - start) * 1e3)
+                sizes.append(size + len(drain(terminal, pause)))
             print(
-                f"{name:21} median {statistics.median(times) * 1e3:3.0f} ms, worst {max(times) * 1e3:3.0f} ms; "
-                f"median {statistics.median(sizes):,.0f} bytes, worst {max(sizes):,}, the verdict included"
+                f"{name:12} median {statistics.median(times):3.0f} ms, worst {max(times):3.0f} ms; "
+                f"with the verdict, median {statistics.median(sizes):,.0f} bytes, worst {max(sizes):,}"
             )
+            terminal.send("j" + "h" * 11 + "l")
+            drain(terminal, 1)
         drain(terminal, 2)
         before = cpu_seconds(terminal)
         written = len(drain(terminal, 5))

@@ -6,6 +6,8 @@ from pathlib import PurePath
 
 import msgspec
 
+from trimtab.wording import UNSAFE
+
 
 def _plain(value: object) -> object:
     if isinstance(value, Fraction | Decimal):
@@ -22,4 +24,6 @@ def _plain(value: object) -> object:
 def to_json(result: object) -> str:
     """The result's JSON. A number that is not finite becomes null."""
     encoded = msgspec.json.Encoder(enc_hook=_plain, decimal_format="number").encode(result)
-    return msgspec.json.format(encoded, indent=2).decode()
+    text = msgspec.json.format(encoded, indent=2).decode()
+    # JSON may carry C1 controls and direction overrides as they are, but a terminal obeys them.
+    return UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

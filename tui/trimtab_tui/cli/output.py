@@ -28,19 +28,11 @@ R = TypeVar("R", bound=Noted)
 def emit(result: R, as_json: bool, as_text: Callable[[R], Iterable[str]]) -> None:
     """Print the result as JSON, or as the lines that `as_text` gives."""
     if as_json:
-        click.echo(_escaped(to_json(result)).encode())
+        click.echo(to_json(result).encode())
         return
     say(as_text(result))
     for text in result.notes:
         note(text)
-
-
-def _escaped(json: str) -> str:
-    """JSON may carry C1 controls and direction overrides as they are, but a terminal obeys them."""
-    if json.isascii():
-        return json
-    unsafe = {ord(character) for character in set(json) if harmless(character) != character}
-    return json.translate({code: f"\\u{code:04x}" for code in unsafe})
 
 
 def say(lines: Iterable[str]) -> None:
