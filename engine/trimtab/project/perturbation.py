@@ -94,7 +94,7 @@ def perturb_files(
         raise InputError("there is nothing to rank", remedy="Name a table, a stored board or a folder.")
     options = options or TableOptions()
     paths = dict(zip(short_names(files), map(Path, files), strict=True))
-    in_force = rules_for(home_of(Path(files[0])), rules)
+    in_force = rules_for(files[0], rules)
     boards, noted = {}, dict[str, list[str]]()
     try:
         for person, path in paths.items():

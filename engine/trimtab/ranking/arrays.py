@@ -1,7 +1,6 @@
 """A matrix from a program's own lists, arrays, mappings or data frame."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -88,18 +87,13 @@ def _numbers(values: Sequence[Any], argument: str) -> list[float]:
 
 def _names(given: Iterable[object] | None, wanted: int, argument: str, noun: str, each: str) -> Sequence[str]:
     if given is None:
-        return _numbered(noun, wanted)
+        return [f"{noun}_{number}" for number in range(1, wanted + 1)]
     names = list(map(str, _listed(given, argument)))
     if len(names) != wanted:
         cause = f"{count(len(names), 'name')} cannot label {count(wanted, each)}"
         raise InputError(cause, place=argument, remedy=f"Give one name for each {each}.")
     gates.check_distinct(names, noun)
     return names
-
-
-@lru_cache(maxsize=2)
-def _numbered(noun: str, total: int) -> tuple[str, ...]:
-    return tuple([f"{noun}_{number}" for number in range(1, total + 1)])
 
 
 def _table(scores: Any, ids: Sequence[str], criteria: Sequence[str]) -> Floats:

@@ -120,6 +120,7 @@ def test_tau_and_rho_match_scipy(gaps, levels):
     totals[:, :2] = 0, 1
     totals[2] = -totals[0]
     ranks = ranks_of(totals, 0)
+    assert (ranks == ranks_of(totals, 5e-10)).all()
     assert (ranks == stats.rankdata(-totals, method="min", axis=1)).all()
     found = zip(
         kendall_taus(ranks[0], ranks[1:]), spearman_rhos(ranks[0], ranks[1:]), totals[1:], strict=True
@@ -127,3 +128,12 @@ def test_tau_and_rho_match_scipy(gaps, levels):
     for tau, rho, row in found:
         assert tau.value == pytest.approx(stats.kendalltau(totals[0], row).statistic, abs=1e-12)
         assert rho == pytest.approx(stats.spearmanr(totals[0], row).statistic, abs=1e-12)
+
+
+@pytest.mark.parametrize("gaps", [4, 100_000])
+@pytest.mark.parametrize("unit", [1, -1e300, 1e-300])
+def test_the_tolerance_of_ties_holds_on_both_sides(gaps, unit):
+    totals = np.linspace(0.1, 0.9, gaps)
+    totals[:3] = 1, 1 - 0.999e-9, 1 - 0.999e-9 - 1.001e-9
+    first, second, third = ranks_of(totals * unit, 1e-9)[:3]
+    assert first == second != third
