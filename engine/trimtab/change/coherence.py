@@ -31,8 +31,8 @@ class Fault(msgspec.Struct, frozen=True, order=True):
 
     def key(self, predecessors: Mapping[str, str]) -> str:
         """Its fingerprint. A successor's inherited fault has that of the original."""
-        asset = predecessors.get(self.asset, self.asset)
-        return fingerprint(f"{self.check}\n{asset}\n{self.about}".encode(errors="replace"))
+        asset, about = (predecessors.get(each, each) for each in (self.asset, self.about))
+        return fingerprint(f"{self.check}\n{asset}\n{about}".encode(errors="replace"))
 
 
 def scope_of(stack: Stack, asset: Asset, rules: Rules, tier: str | None = None) -> set[str]:
@@ -48,16 +48,16 @@ def scope_of(stack: Stack, asset: Asset, rules: Rules, tier: str | None = None) 
 def faults_in(stack: Stack, scope: Collection[str], rules: Rules) -> list[Fault]:
     """Every fault of these assets, old or new."""
     found = [
-        Fault(
-            "interface" if problem.code == "call" else "quality",
-            problem.asset,
-            problem.file,
-            problem.line,
-            problem.message,
-            problem.message if problem.code == "call" else problem.code,
-        )
+        Fault("quality", problem.asset, problem.file, problem.line, problem.message, problem.code)
         for problem in stack.problems
-        if problem.asset in scope
+        if problem.asset in scope and problem.code != "call"
+    ]
+    found += [
+        Fault("quality", asset.id, asset.id, 1, f"it has no {key}", f"no {key}")
+        for asset in stack.assets
+        if asset.id in scope and not asset.front_matter.problem
+        for key in rules.plans.required_fields.get(asset.kind, ())
+        if not asset.front_matter.data.get(key)
     ]
     for reference in stack.dangling:
         if reference.source in scope:
@@ -70,6 +70,11 @@ def faults_in(stack: Stack, scope: Collection[str], rules: Rules) -> list[Fault]
     for reference in stack.references:
         if reference.source in scope and reference.certainty == "certain":
             found += _undeclared(reference, stack.by_id[reference.target], rules)
+            if reference.warning:
+                message, file = f"{reference.written}: {reference.warning}", reference.file
+                found.append(
+                    Fault("interface", reference.source, file, reference.line, message, reference.target)
+                )
     return sorted(set(found))
 
 

@@ -6,7 +6,7 @@ import msgspec
 
 from trimtab.change import registries
 from trimtab.change.draft import Draft, Wait
-from trimtab.change.edits import Content, fingerprint
+from trimtab.change.edits import Content, fingerprint, overlaid
 from trimtab.change.leftovers import Leftover, is_at, is_changelog, is_risky, place_of, uncertain
 from trimtab.change.naming import taken
 from trimtab.change.notices import marking, unmarking
@@ -17,6 +17,8 @@ from trimtab.change.successors import copies, host_link_copies, host_links, move
 from trimtab.rules import Rules
 from trimtab.stack.model import Reference
 from trimtab.wording import listing
+
+_NAMED = 4
 
 
 class Asked(msgspec.Struct, frozen=True):
@@ -186,6 +188,9 @@ class Departure:
             )
         for path in (*own_paths(self.stack, self.tree, old), *host_links(self.tree, old)):
             self.draft.put(path, None)
+        if old.kind == "skill" and (staying := overlaid(self.tree, self.draft.edits()).children(old.folder)):
+            names = listing(sorted(staying), most=_NAMED)
+            self.draft.notes.append(f"Ignored files and other assets stay in {old.folder}: {names}.")
 
     def carry_over(self) -> list[str]:
         """Take later edits of the marked asset to its untouched copy. Returns those that need a person."""

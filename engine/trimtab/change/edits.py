@@ -8,7 +8,7 @@ import msgspec
 
 from trimtab.change.plans import ABSENT
 from trimtab.stack import text
-from trimtab.stack.trees import Tree, read_or_none
+from trimtab.stack.trees import EditedTree, Tree, read_or_none
 
 _FINGERPRINT_LENGTH = 12
 
@@ -41,6 +41,23 @@ def fingerprint(data: bytes | None) -> str:
 
 def fingerprint_at(tree: Tree, path: str) -> str:
     return fingerprint(read_or_none(tree, path))
+
+
+def overlaid(tree: Tree, edits: Iterable[Edit]) -> Tree:
+    """The tree as these edits would leave it."""
+    after = {edit.path: edit.after for edit in edits}
+    files = {path: new.data if new and not new.link else None for path, new in after.items()}
+    return EditedTree(
+        tree, files, {path: text.decode(new.data) for path, new in after.items() if new and new.link}
+    )
+
+
+def combined(edits: Iterable[Edit]) -> list[Edit]:
+    """One edit for each path, from what was there first to what is there last."""
+    merged: dict[str, Edit] = {}
+    for edit in edits:
+        merged[edit.path] = msgspec.structs.replace(merged.get(edit.path, edit), after=edit.after)
+    return [edit for edit in merged.values() if edit.before != edit.after]
 
 
 def spliced(original: str, splices: Iterable[Splice]) -> str:

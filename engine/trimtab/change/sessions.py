@@ -1,6 +1,6 @@
 """Work out a plan's next session without writing it: its edits, its checkpoint, and the plan after it."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -8,14 +8,13 @@ from msgspec.structs import replace
 from trimtab.change.checkpoints import Checkpoint, run_checkpoint
 from trimtab.change.draft import Draft, Wait
 from trimtab.change.drafting import Asked, Departure, draft_in_place
-from trimtab.change.edits import Edit
+from trimtab.change.edits import Edit, combined, overlaid
 from trimtab.change.leftovers import Leftover
 from trimtab.change.plans import ABSENT, Change, Plan, Session, Step
 from trimtab.change.progress import Progress
 from trimtab.rules import Rules
-from trimtab.stack import text
 from trimtab.stack.model import Stack
-from trimtab.stack.trees import EditedTree, Tree
+from trimtab.stack.trees import Tree
 from trimtab.wording import listing
 
 Scan = Callable[[Tree, Stack | None], Stack]
@@ -38,22 +37,6 @@ class Rehearsal:
     checkpoint: Checkpoint | None = None
     by_hand: bool = False
     """Whether people's edits are part of it."""
-
-
-def overlaid(tree: Tree, edits: Iterable[Edit]) -> Tree:
-    after = {edit.path: edit.after for edit in edits}
-    files = {path: new.data if new and not new.link else None for path, new in after.items()}
-    return EditedTree(
-        tree, files, {path: text.decode(new.data) for path, new in after.items() if new and new.link}
-    )
-
-
-def combined(edits: Iterable[Edit]) -> list[Edit]:
-    """One edit for each path, from what was there first to what is there last."""
-    merged: dict[str, Edit] = {}
-    for edit in edits:
-        merged[edit.path] = replace(merged.get(edit.path, edit), after=edit.after)
-    return [edit for edit in merged.values() if edit.before != edit.after]
 
 
 def rehearse(progress: Progress, index: int, asked: Asked, scan: Scan, rules: Rules) -> Rehearsal:

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from trimtab.change.checkpoints import Checkpoint, with_commands
 from trimtab.change.draft import Wait
 from trimtab.change.drafting import Asked
-from trimtab.change.edits import Edit, as_diff
+from trimtab.change.edits import Edit, as_diff, combined, overlaid
 from trimtab.change.leftovers import Leftover
 from trimtab.change.plans import Plan
 from trimtab.change.progress import Progress
-from trimtab.change.sessions import Rehearsal, combined, overlaid, rehearse, with_checked
+from trimtab.change.sessions import Rehearsal, rehearse, with_checked
 from trimtab.change.status import PlanOutcome, lacks_approval
 from trimtab.errors import InputError
 from trimtab.project.person import usual_person

@@ -8,10 +8,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from trimtab.change.draft import Wait
-from trimtab.change.edits import Content, Edit, as_diff
+from trimtab.change.edits import Content, Edit, as_diff, combined
 from trimtab.change.inheritance import inherited, is_about
 from trimtab.change.plans import Plan
-from trimtab.change.sessions import combined
 from trimtab.change.status import PlanOutcome, PlanStatus
 from trimtab.change.successors import copies
 from trimtab.project.boards import usual_board

@@ -43,6 +43,7 @@ class PlanRules(Section, frozen=True, kw_only=True):
     no_source: str
     frozen_parts: tuple[str, ...]
     free_parts: tuple[str, ...]
+    required_fields: dict[str, tuple[str, ...]]
     argument_keys: tuple[str, ...]
     commands: tuple[str, ...]
     command_seconds: Positive
