@@ -99,12 +99,6 @@ class Session(Stored, frozen=True, kw_only=True):
             yield path, before, after
 
 
-class Note(Stored, frozen=True, kw_only=True):
-    session: int
-    text: str
-    by: str = ""
-
-
 class Plan(Stored, frozen=True, kw_only=True):
     approved_by: str | None = None
     gaps: tuple[str, ...] = ()
@@ -114,7 +108,6 @@ class Plan(Stored, frozen=True, kw_only=True):
     """Fingerprints of the faults that were there at planning, which fail no checkpoint."""
     changes: Annotated[tuple[Change, ...], msgspec.Meta(min_length=1)]
     sessions: Annotated[tuple[Session, ...], msgspec.Meta(min_length=1)]
-    notes: tuple[Note, ...] = ()
     seen: dict[str, str] = {}
     """The fingerprint of each file that the plan watches, as it last saw it."""
 

@@ -8,7 +8,7 @@ from trimtab.change.checkpoints import Checkpoint
 from trimtab.change.draft import Wait
 from trimtab.change.leftovers import Leftover
 from trimtab.change.planner import gate_of
-from trimtab.change.plans import Action, Change, Note, Outcome, Session, Step
+from trimtab.change.plans import Action, Change, Outcome, Session, Step
 from trimtab.change.progress import Progress
 from trimtab.change.scoring import migration_magnitude
 from trimtab.rules import Rules
@@ -49,7 +49,6 @@ class PlanStatus(msgspec.Struct, frozen=True, kw_only=True):
     sessions: tuple[SessionStatus, ...]
     cycles: tuple[tuple[str, ...], ...]
     gaps: tuple[str, ...]
-    remarks: tuple[Note, ...]
     notes: tuple[str, ...]
 
 
@@ -103,7 +102,6 @@ def status_of(progress: Progress, name: str | None, rules: Rules, notes: Iterabl
         ),
         cycles=plan.cycles,
         gaps=plan.gaps,
-        remarks=plan.notes,
         notes=tuple(dict.fromkeys((*cycles, *notes))),
     )
 

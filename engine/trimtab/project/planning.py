@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from trimtab.change.adapting import watching
 from trimtab.change.checkpoints import old_faults
 from trimtab.change.planner import gate_of, lay_out
-from trimtab.change.plans import Change, Note, Plan
+from trimtab.change.plans import Change, Plan
 from trimtab.change.progress import Progress
 from trimtab.change.proposals import Proposal, assess_proposal, resolve
 from trimtab.change.status import PlanOutcome, PlanStatus, status_of
@@ -32,7 +32,6 @@ __all__ = [
     "PLANS",
     "Change",
     "Cost",
-    "Note",
     "Plan",
     "PlanOutcome",
     "PlanStatus",
@@ -187,5 +186,5 @@ def approve(
     return outcome(site, name, site.progress(approved))
 
 
-def outcome(site: Site, name: str, progress: Progress, **more: Any) -> PlanOutcome:
+def outcome(site: Site, name: str | None, progress: Progress, **more: Any) -> PlanOutcome:
     return PlanOutcome(**asdict(status_of(progress, name, site.rules, site.notes)), **more)

@@ -55,6 +55,14 @@ def apply(
     return run.finish()
 
 
+def rehearsal_of(site: Site, plan: str) -> tuple[PlanOutcome, Progress]:
+    """The next session as `apply` would show it, with the progress that it starts from."""
+    run = _Run(site, plan, write=False, mentions=False, possible=(), checked=(), run_commands=False)
+    if run.start.next_session is not None:
+        run.next_session()
+    return run.finish(), run.start
+
+
 @dataclass
 class _Run:
     site: Site

@@ -175,10 +175,10 @@ def _net(rewrites: Sequence[Rewrite]) -> dict[str, Rewrite]:
 
 
 def _earlier(rewrite: Rewrite, now: Plan, stored: bytes) -> bytes:
-    """The plan's file before the session, with any approval and notes that it has gained since."""
+    """The plan's file before the session, with any approval that it has gained since."""
     data = rewrite.before.data if rewrite.before else stored
     before = PLANS.decode(data, rewrite.path)
-    kept = replace(before, approved_by=now.approved_by, notes=now.notes, gaps=now.gaps)
+    kept = replace(before, approved_by=now.approved_by, gaps=now.gaps)
     return data if kept == before else PLANS.encode(kept)
 
 

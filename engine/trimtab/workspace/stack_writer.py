@@ -89,9 +89,14 @@ def write_all(root: Path, journal: Journal, keep_as: Path | None = None) -> None
     files.sync_folder(pending.parent)
 
 
+def interrupted(root: Path) -> bool:
+    """Whether a write is under way, or was killed halfway and has not been taken back yet."""
+    return (root / JOURNALS / _PENDING).is_file()
+
+
 def recovered(root: Path, rules: Rules) -> list[str]:
     """Take back a write that was killed halfway, if there is one, and say so."""
-    if not (root / JOURNALS / _PENDING).is_file():
+    if not interrupted(root):
         return []
     # A writer that is still alive holds the lock, and has removed its journal once it lets go.
     with files.locked(root, rules.workspace.lock_seconds):

@@ -94,11 +94,11 @@ def test_leaves_come_first_and_a_cycle_is_named_and_adjacent(rules):
 
 
 def test_a_search_that_is_cut_short_says_so(rules, rules_with):
-    uses = {f"s-{n}": [f"s-{n + 1}"] * (n < 5) for n in range(6)}
-    proposals = [Proposal("change", f"s-{n}", ("additive", "modification")[n % 3 == 1]) for n in range(6)]
-    assert laid(skills(uses), rules, *proposals)[1] == []
-    uses |= {"t-0": ["s-0"], "t-1": ["t-0"]}
-    proposals += [Proposal("change", "t-0", "structural"), Proposal("change", "t-1", "structural")]
+    # In this one order no three additions are adjacent, so the bound of three sessions cannot be met.
+    uses = {f"s-{n}": [f"s-{n + 1}"] * (n < 6) for n in range(7)}
+    proposals = [Proposal("change", f"s-{n}", ("additive", "modification")[n % 3 == 1]) for n in range(7)]
+    plan, notes = laid(skills(uses), rules, *proposals)
+    assert (len(plan.sessions), notes) == (4, [])
     assert "search_limit" in laid(skills(uses), rules_with("plans.search_limit = 1"), *proposals)[1][0]
 
 

@@ -32,7 +32,7 @@ from trimtab.project.scanning import scan
 FORMS = [
     "Use the `{}` skill.",
     "Run /{} first.",
-    "Then {} looks at it.",
+    "Then hand over to {}.",
     "See [the steps](../skills/{}/SKILL.md#steps).",
     "See [{0}](../skills/{0}/SKILL.md).",
     "Read `.claude/skills/{}/SKILL.md`, twice.",

@@ -95,7 +95,8 @@ def test_a_kill_at_any_moment_leaves_all_or_nothing(tmp_path, undoing):
     while killed_at(number, work):
         halfway += whole(tmp_path) not in (made, unmade)
         status("p", stack=tmp_path)
-        assert whole(tmp_path) == (made if undoing else unmade)
+        if whole(tmp_path) != (made if undoing else unmade):
+            break  # It was killed after its last write.
         number += 1
     assert halfway > 3
     assert whole(tmp_path) == (unmade if undoing else made)

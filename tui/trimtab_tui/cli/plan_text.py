@@ -32,8 +32,6 @@ def plan_lines(plan: PlanStatus, rules: Rules, *, records: bool = False) -> Iter
         mark = _MARKS[session.checkpoint].strip() or ("▶" if number == plan.next_session else " ")
         yield one_line(f"{mark} Session {number:<{width}}  {_steps(session)}")
         yield from (wrapped(f"checkpoint failed: {fault}", "    ") for fault in session.faults)
-        for remark in (each for each in plan.remarks if each.session == number):
-            yield wrapped(f"note{remark.by and f' by {remark.by}'}: {remark.text}", "    ")
     for change in plan.changes if records else ():
         yield from ("", *change.record) if change.record else ()
 

@@ -1,0 +1,143 @@
+"""All that the Plan screen shows: a plan to step through, and a proposal while it is being chosen."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from trimtab.change.impact import Impact, interface_parts, names
+from trimtab.change.plans import Change
+from trimtab.change.previews import Hunk, StepPreview, preview
+from trimtab.change.progress import Progress
+from trimtab.change.proposals import Proposal, assess_proposal
+from trimtab.change.scoring import Score, is_cosmetic, rules_behind, score, shown
+from trimtab.change.status import PlanOutcome
+from trimtab.project.explanation import Explanation
+from trimtab.project.nearness import gate_nearness
+from trimtab.project.planning import PLANS, make_plan, outcome
+from trimtab.project.planning_site import Site
+from trimtab.project.planning_steps import rehearsal_of
+from trimtab.project.state import State, slug
+from trimtab.rules import Rules
+from trimtab.stack.model import Stack
+from trimtab.wording import listing
+
+__all__ = [
+    "Hunk",
+    "Outlook",
+    "StepPreview",
+    "Walkthrough",
+    "asset_choices",
+    "draft_walkthrough",
+    "free_name",
+    "is_cosmetic",
+    "outlook",
+    "walkthrough",
+]
+
+
+class Walkthrough(msgspec.Struct, frozen=True, kw_only=True):
+    """A plan with its next session rehearsed, and a preview of each step by session."""
+
+    outcome: PlanOutcome
+    previews: tuple[tuple[StepPreview, ...], ...]
+    files: tuple[tuple[str, ...], ...]
+    """What each applied session changed."""
+    asides: tuple[str, ...]
+    """For each change, its impact without the source, and how near it is to another gate."""
+    begun: bool
+    reach: tuple[str, ...]
+    """The impact map in words, which an approval is given on."""
+    explanation: Explanation
+
+
+class Outlook(msgspec.Struct, frozen=True, kw_only=True):
+    """A proposal's impact, with its map by name, and the parts of the asset that are frozen and free."""
+
+    impact: Impact
+    nearness: str
+    direct: tuple[str, ...]
+    frozen: tuple[str, ...]
+    free: tuple[str, ...]
+
+
+def asset_choices(stack: Stack) -> dict[str, str]:
+    """What to call each asset, by id, so that no other fits."""
+    uses = Counter(name for asset in stack.assets for name in set(asset.names))
+    return {asset.id: asset.name if uses[asset.name] == 1 else asset.id for asset in stack.assets}
+
+
+def free_name(first: Proposal, state: State) -> str:
+    """A name for a new plan, such as `rename-verify`."""
+    asset = state.stack.by_id.get(first.asset) if state.stack else None
+    return slug(f"{first.kind} {asset.name if asset else first.asset}", state.names(PLANS))
+
+
+def outlook(stack: Stack, proposal: Proposal, rules: Rules) -> Outlook:
+    impact = assess_proposal(stack, proposal, rules)
+    frozen, free = interface_parts(stack.by_id[impact.asset], rules)
+    return Outlook(
+        impact=impact,
+        nearness=gate_nearness(impact.score, rules, possible=len(impact.possible_dependents)),
+        direct=tuple(names(stack, impact.dependents)),
+        frozen=frozen,
+        free=free,
+    )
+
+
+def walkthrough(root: Path, name: str, rules: Rules) -> Walkthrough:
+    """A saved plan, as the stack's files show it now."""
+    rehearsed, progress = rehearsal_of(Site(root, rules), name)
+    return _walkthrough(rehearsed, progress, rules)
+
+
+def draft_walkthrough(root: Path, proposals: Sequence[Proposal], rules: Rules) -> Walkthrough:
+    """A plan that has not been saved."""
+    site = Site(root, rules)
+    stack, tree = site.look()
+    progress = Progress(make_plan(root, stack, proposals, rules), stack, tree)
+    return _walkthrough(outcome(site, None, progress), progress, rules)
+
+
+def _walkthrough(rehearsed: PlanOutcome, progress: Progress, rules: Rules) -> Walkthrough:
+    plan = progress.plan
+    scores = [_scored(change, rules) for change in plan.changes]
+    behind = {rule.key: rule for scored in scores for rule in rules_behind(scored, rules)}
+    maps = [_impact_map(change, progress, rules) for change in plan.changes]
+    records = [("", *change.record) if change.record else () for change in plan.changes]
+    lines = [line for reach, record in zip(maps, records, strict=True) for line in (*reach, *record, "")]
+    return Walkthrough(
+        outcome=rehearsed,
+        previews=tuple(
+            tuple(preview(progress, step, session, rules) for step in session.steps)
+            for session in plan.sessions
+        ),
+        files=tuple(tuple(session.files) for session in plan.sessions),
+        asides=tuple(_aside(scored, rules) for scored in scores),
+        begun=any(session.checkpoint == "passed" or session.files for session in plan.sessions),
+        reach=tuple(line for reach in maps for line in reach),
+        explanation=Explanation(plan.title, tuple(lines[:-1]), tuple(behind.values())),
+    )
+
+
+def _scored(change: Change, rules: Rules) -> Score:
+    direction = change.direction if change.direction in rules.directions else None
+    return score(change.dependents, change.magnitude, rules, direction=direction, source=change.source)
+
+
+def _aside(scored: Score, rules: Rules) -> str:
+    discounted = scored.effective_impact < scored.base_impact
+    return f"{shown(scored.base_impact)} without the source. " * discounted + gate_nearness(scored, rules)
+
+
+def _impact_map(change: Change, progress: Progress, rules: Rules) -> list[str]:
+    steps = [step for session in progress.plan.sessions for step in session.steps if step.of == change.asset]
+    asset = progress.stack.by_id.get(change.asset)
+    reached = dict.fromkeys([*(step.asset for step in steps), *(asset.dependents if asset else ())])
+    return [
+        f"{change.title}: {change.arithmetic}.",
+        f"The gate is {change.gate}: {rules.gates[change.gate].meaning}.",
+        f"The tier is {change.tier}: {rules.tiers[change.tier].protocol}.",
+        f"It reaches {listing([progress.name_of(each) for each in reached]) or 'no other asset'}.",
+    ]

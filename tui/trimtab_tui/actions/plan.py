@@ -1,0 +1,32 @@
+"""The Plan screen's actions."""
+
+from trimtab_tui.actions.model import Action, Scopes
+
+SCOPES: Scopes = {
+    "plan.saved": (
+        Action(
+            "apply", ("enter",), "apply", "Take the next step: apply the session", footer=True, edits=True
+        ),
+        Action("edit", ("e",), "edit", "Open this step's file in your editor", footer=True, edits=True),
+        Action("verify", ("v",), "verify", "Switch between the diff and the checkpoint", footer=True),
+        Action("checked", ("x",), "no edit needed", "Say that this step needs no further edit", edits=True),
+        Action("approve", ("A",), "approve", "Approve this plan", edits=True),
+        Action("explain", ("i",), "impact", "The arithmetic, the impact map and the record"),
+        Action("delete", ("d",), "delete", "Delete this plan; the stack stays as it is", edits=True),
+    ),
+    "plan.begun": (
+        Action("take_back", ("u",), "undo", "Take back the last applied session", footer=True, edits=True),
+    ),
+    "plan.draft": (
+        Action("keep", ("enter",), "save", "Save this plan", footer=True, edits=True),
+        Action("add", ("a",), "add a change", "Add another change to this plan", footer=True, edits=True),
+        Action("discard", ("escape",), "discard", "Throw this unsaved plan away", footer=True),
+        Action("explain", ("i",), "impact", "The arithmetic, the impact map and the record"),
+    ),
+    "plan": (
+        Action("propose", ("p", "a"), "propose", "Propose a change, as a new plan", footer=True, edits=True),
+        Action("open", ("o",), "plans", "Open another plan", footer=True),
+        Action("diff", ("D",), "diff", "Check the current diff, and record it", footer=True),
+        Action("rescan", ("r",), "read again", "Read the stack's files again"),
+    ),
+}

@@ -1,0 +1,212 @@
+"""A plan's headline, its rows, and the diff or checkpoint beside them."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from os.path import commonprefix
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from trimtab.project.planning import PlanOutcome
+from trimtab.project.planning_steps import Checkpoint
+from trimtab.project.planning_view import Hunk, StepPreview, Walkthrough
+from trimtab.project.rules import Rules
+from trimtab.wording import count
+from trimtab_tui import tones
+
+if TYPE_CHECKING:
+    from trimtab.project.state import State
+
+Place = tuple[int, int]
+"""A session and one of its steps, each from 0."""
+
+_CONTEXT = 30
+
+
+def gate_tone(gate: str, rules: Rules) -> str:
+    return tones.grade(list(rules.gates).index(gate), len(rules.gates))
+
+
+def headline(walk: Walkthrough, at: Place, rules: Rules, width: int) -> Iterator[str | Text]:
+    """The change that the cursor is in, and where the whole plan stands."""
+    plan = walk.outcome
+    number = [change.asset for change in plan.changes].index(plan.sessions[at[0]].steps[at[1]].of)
+    change = plan.changes[number]
+    facts = tones.text(
+        f"{change.tier} {rules.tiers[change.tier].label} · {count(change.dependents, 'dependent')} · ",
+        (change.gate.upper(), f"bold {gate_tone(change.gate, rules)}"),
+    )
+    which = f"  ({number + 1} of {len(plan.changes)})" if plan.changes[1:] else ""
+    title = tones.text((change.title, tones.STRONG), (which, tones.MUTED))
+    room = width - title.cell_len - facts.cell_len
+    yield from [tones.text(title, " " * room, facts)] if room > 1 else [title, facts]
+    yield change.arithmetic
+    yield tones.text((walk.asides[number], tones.MUTED))
+    yield _standing(plan)
+
+
+def _standing(plan: PlanOutcome) -> Text:
+    if plan.name is None:
+        return tones.text((f"Not saved yet. {plan.summary}", tones.ACCENT))
+    failed = any(session.checkpoint == "failed" for session in plan.sessions)
+    tone = tones.BAD if failed else tones.WARN if plan.needs_approval else tones.GOOD
+    sign = "▶" if tone == tones.GOOD and plan.next_session else tones.SIGNS[tone]
+    approval = f" Approved by {plan.approved_by}." if plan.approved_by else ""
+    return tones.text((f"{sign} {plan.summary}", tone), approval)
+
+
+def row(plan: PlanOutcome, at: Place) -> Text:
+    session, step = plan.sessions[at[0]], plan.sessions[at[0]].steps[at[1]]
+    label = tones.text(" " * (len(str(len(plan.sessions))) + len("  Session ")))
+    if at[1] == 0:
+        sign = {"passed": ("✓", tones.GOOD), "failed": ("✗", tones.BAD)}.get(session.checkpoint)
+        sign = sign or ("▶" if at[0] + 1 == plan.next_session else " ", tones.ACCENT)
+        label = tones.cell(tones.text(sign, f" Session {at[0] + 1}"), label.cell_len)
+    early = step.done and session.checkpoint != "passed"
+    sign = ("✓", tones.GOOD) if early else ("✎" if step.by_hand and not step.done else " ", tones.WARN)
+    return tones.text(label, " ", sign, (_step_name(plan, at), tones.MUTED if step.done else ""))
+
+
+def _step_name(plan: PlanOutcome, at: Place) -> str:
+    step = plan.sessions[at[0]].steps[at[1]]
+    return "VERIFY" if step.action == "verify" else f"{step.action.upper()} {step.name}"
+
+
+def diff(walk: Walkthrough, at: Place) -> Iterator[str | Text]:
+    """The session's steps from the cursor on, after whatever stands in its way."""
+    plan, index = walk.outcome, at[0]
+    if plan.sessions[index].checkpoint == "passed":
+        yield tones.text((f"✓ Session {index + 1} passed its checkpoint.", tones.GOOD))
+        yield from (
+            ["", "It changed:", *(f"  {path}" for path in walk.files[index])] if walk.files[index] else ()
+        )
+        return
+    due = index + 1 == plan.next_session
+    yield from _obstacles(plan, index) if due else ()
+    for number in range(at[1], len(plan.sessions[index].steps)):
+        yield tones.text((_step_name(plan, (index, number)), tones.HEADING))
+        yield from _step(plan, (index, number), walk.previews[index][number])
+        yield ""
+    if due and plan.checkpoints:
+        yield _verdict(plan.checkpoints[0])
+
+
+def _obstacles(plan: PlanOutcome, index: int) -> Iterator[str | Text]:
+    steps = plan.sessions[index].steps
+    theirs = {(step.action, step.asset) for step in steps if step.by_hand}
+    said = [wait.task for wait in plan.waiting if (wait.step.action, wait.step.asset) not in theirs]
+    faults = plan.checkpoints[0].faults if plan.checkpoints else ()
+    stored = plan.sessions[index].faults if plan.blocked and not plan.waiting else ()
+    lines = [tones.text((f"✗ {fault}", tones.BAD)) for fault in faults or stored]
+    lines += [tones.text((f"! {words}", tones.WARN)) for words in (*said, *plan.notes)]
+    yield from (*lines, "") if lines else ()
+
+
+def _step(plan: PlanOutcome, at: Place, preview: StepPreview) -> Iterator[str | Text]:
+    step = plan.sessions[at[0]].steps[at[1]]
+    if step.done:
+        yield tones.text(("✓ Done; the files show it.", tones.GOOD))
+    yield from (tones.text((f"✎ Your part: {task}.", tones.WARN)) for task in preview.tasks)
+    for path, hunks in groupby(preview.hunks, lambda hunk: hunk.path):
+        yield from _file(path, list(hunks))
+    if step.action == "verify" and not step.done:
+        yield "No certain reference may be left."
+        for each in preview.leftovers:
+            yield tones.text((f"{'! ' * each.risky}{each.certainty} ", tones.WARN), (each.place, tones.MUTED))
+            yield f"  {each.quote}"
+    elif not (step.done or preview.tasks or preview.hunks):
+        yield tones.text(("Nothing to write.", tones.MUTED))
+
+
+def _file(path: str, hunks: list[Hunk]) -> Iterator[Text]:
+    whole = hunks[0].what
+    if whole:
+        yield tones.text((path, tones.MUTED), f" ({whole})")
+    for hunk in hunks[bool(whole) :]:
+        if not whole:
+            yield tones.text((f"{path}:{hunk.line}", tones.MUTED))
+        pairs = (
+            list(zip(hunk.removed, hunk.added, strict=False)) if len(hunk.removed) == len(hunk.added) else []
+        )
+        removed, added = (
+            zip(*(_around(*pair) for pair in pairs), strict=True) if pairs else (hunk.removed, hunk.added)
+        )
+        yield from (tones.text((f"- {line.strip()}", tones.BAD)) for line in removed)
+        yield from (tones.text((f"+ {line.strip()}", tones.GOOD)) for line in added)
+
+
+def _around(old: str, new: str) -> tuple[str, str]:
+    """Two versions of a line, cut to the words around what differs. A paragraph is often one line."""
+    same = len(commonprefix([old, new]))
+    start = old.rfind(" ", 0, max(0, same - _CONTEXT)) + 1
+    ending = len(commonprefix([old[same:][::-1], new[same:][::-1]]))
+    stop = old.find(" ", len(old) - ending + _CONTEXT)
+    cut = len(old) - stop if stop >= 0 else 0
+    first, second = (
+        f"{'…' * bool(start)}{line[start : len(line) - cut]}{'…' * bool(cut)}" for line in (old, new)
+    )
+    return first, second
+
+
+def _verdict(checkpoint: Checkpoint) -> Text:
+    left = f": {count(checkpoint.references_left, 'reference')} left" if checkpoint.references_left else ""
+    if checkpoint.passed:
+        return tones.text((f"✓ Checkpoint will pass{left}", tones.GOOD))
+    return tones.text((f"✗ Checkpoint fails: {count(len(checkpoint.faults), 'new fault')}", tones.BAD))
+
+
+def evidence(plan: PlanOutcome) -> Iterator[str | Text]:
+    """The next session's four checks."""
+    if not plan.checkpoints:
+        waits = "The checkpoint follows once the steps that are a person's are done."
+        yield waits if plan.next_session else "Every checkpoint has passed."
+        return
+    checkpoint = plan.checkpoints[0]
+    yield tones.text((f"After session {checkpoint.session}", tones.HEADING))
+    yield _verdict(checkpoint)
+    yield ""
+    for finding in checkpoint.checks:
+        tone = tones.BAD if finding.faults else tones.GOOD
+        yield tones.text((f"{tones.SIGNS[tone]} {finding.title}", tone), f": {finding.evidence}")
+        yield from (f"  {fault}" for fault in finding.faults)
+    if checkpoint.old_faults:
+        yield from (
+            "",
+            tones.text((f"{count(checkpoint.old_faults, 'older fault')} not counted.", tones.MUTED)),
+        )
+    yield from (
+        "",
+        tones.text(("Checked", tones.HEADING)),
+        *(tones.text((id, tones.MUTED)) for id in checkpoint.scope),
+    )
+
+
+def result(plan: PlanOutcome, *, undone: bool) -> tuple[str, str]:
+    """What to say after a step, and in which tone."""
+    if plan.waiting:
+        return f"Your part is left: {plan.waiting[0].task}.", tones.WARN
+    if plan.blocked:
+        return plan.blocked if undone else "The checkpoint failed.", tones.BAD
+    if not plan.written:
+        return f"Approved by {plan.approved_by}.", tones.GOOD
+    number = plan.written[0]
+    return f"Session {number} is taken back." if undone else f"Session {number} is applied.", tones.GOOD
+
+
+def no_stack(state: "State") -> list[str | Text]:
+    if state.stack is None and state.stack_problem is None:
+        return ["Reading the stack…"]
+    why = state.stack_problem or "Open Trimtab in a repository with skills, agents or prompts."
+    return [tones.text(("There is nothing to plan here.", tones.STRONG)), "", str(why)]
+
+
+def welcome(propose: str, diff: str) -> list[str | Text]:
+    return [
+        tones.text(("No change is planned yet.", tones.STRONG)),
+        "",
+        "A plan renames, merges, splits, removes or edits assets without breaking what depends on them:"
+        " in sessions small enough to check, each shown as a diff first.",
+        "",
+        tones.text((f"  {propose}  ", tones.KEY), "Propose a change, and see what it would reach"),
+        tones.text((f"  {diff}  ", tones.KEY), "Check edits that you have made already"),
+    ]

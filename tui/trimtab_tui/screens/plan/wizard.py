@@ -1,0 +1,146 @@
+"""Propose a change, and see its arithmetic, gate, protocol and reach while choosing."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from trimtab.errors import InputError
+from trimtab.project.planning import Proposal, cost_of, make_plan
+from trimtab.project.planning_view import asset_choices, is_cosmetic, outlook
+from trimtab.project.rules import Rules
+from trimtab.wording import count, listing
+from trimtab_tui import tones
+from trimtab_tui.dialogs.form import Field, Form, Values
+from trimtab_tui.screens.plan.text import gate_tone
+
+if TYPE_CHECKING:
+    from trimtab.change.plans import ChangeKind
+    from trimtab.stack.model import Stack
+
+_KINDS: "dict[str, tuple[ChangeKind, str]]" = {
+    "edit": ("change", "Change what it says or does. You make the edit."),
+    "rename": ("rename", "Give it a new name. Trimtab moves every reference."),
+    "merge": ("replace", "Retire it in favour of an asset that exists already."),
+    "split": ("split", "Divide it into new assets, which you write."),
+    "remove": ("remove", "Retire it, with nothing in its place."),
+}
+_NAMED = 6
+
+
+def proposing(
+    root: Path, stack: "Stack", rules: Rules, others: Sequence[Proposal], start: Proposal
+) -> Form[Proposal]:
+    """The form for one more change of a plan that has `others` already."""
+    called = asset_choices(stack)
+    assets = [called[a.id] for a in sorted(stack.assets, key=lambda asset: -len(asset.dependents))]
+    typed = ", ".join(start.successors)
+
+    def kind_is(*words: str) -> Callable[[Values], bool]:
+        return lambda values: values["kind"] in words
+
+    def has_direction(values: Values) -> bool:
+        return values["kind"] != "edit" or not is_cosmetic(values["magnitude"], rules)
+
+    def about_magnitude(values: Values) -> str:
+        magnitude = rules.magnitudes[values["magnitude"]]
+        return magnitude.meaning.capitalize() + (f": {magnitude.example}." if magnitude.example else "")
+
+    def submit(values: Values) -> Proposal:
+        proposal = _proposal(values, has_direction(values))
+        if proposal.kind in ("rename", "replace", "split") and not proposal.successors:
+            place = {"rename": "name", "replace": "into", "split": "parts"}[proposal.kind]
+            raise InputError("it needs a successor", place=place, remedy="Fill this in.")
+        make_plan(root, stack, [*others, proposal], rules)
+        return proposal
+
+    fields = [
+        Field(
+            "asset",
+            "Asset",
+            called.get(start.asset, start.asset) or assets[0],
+            "Type to find one.",
+            assets,
+            True,
+        ),
+        Field(
+            "kind",
+            "What",
+            next(word for word, (kind, _) in _KINDS.items() if kind == start.kind),
+            lambda values: _KINDS[values["kind"]][1],
+            list(_KINDS),
+        ),
+        Field(
+            "magnitude",
+            "How much",
+            start.magnitude or rules.plans.migration_magnitude,
+            about_magnitude,
+            list(rules.magnitudes),
+            when=kind_is("edit"),
+        ),
+        Field("name", "New name", typed, "As its host will call it.", when=kind_is("rename")),
+        Field("into", "Into", typed, "The asset that takes over.", assets, True, kind_is("merge")),
+        Field("parts", "Parts", typed, "Two or more new names, with commas between.", when=kind_is("split")),
+        Field(
+            "direction",
+            "Direction",
+            start.direction or rules.plans.default_direction,
+            lambda values: rules.directions[values["direction"]].meaning.capitalize(),
+            list(rules.directions),
+            when=has_direction,
+        ),
+        Field(
+            "source",
+            "Source",
+            start.source,
+            "The guidance that you follow. A discount needs one.",
+            when=has_direction,
+        ),
+    ]
+    return Form(
+        "Propose a change",
+        fields,
+        submit,
+        preview=lambda values: _preview(stack, _proposal(values, has_direction(values)), rules),
+        start="kind" if start.asset else "asset",
+    )
+
+
+def _proposal(values: Values, directed: bool) -> Proposal:
+    kind = _KINDS[values["kind"]][0]
+    typed = {"rename": [values["name"]], "replace": [values["into"]], "split": values["parts"].split(",")}
+    return Proposal(
+        kind,
+        values["asset"],
+        values["magnitude"] if kind == "change" else "",
+        tuple(name.strip() for name in typed.get(kind, ()) if name.strip()),
+        values["direction"] if directed else "",
+        values["source"] if directed else "",
+    )
+
+
+def _preview(stack: "Stack", proposal: Proposal, rules: Rules) -> Iterator[str | Text]:
+    seen = outlook(stack, proposal, rules)
+    impact, tone = seen.impact, gate_tone(seen.impact.gate, rules)
+
+    def line(label: str, words: str) -> Text:
+        return tones.text((f"{label}: ", tones.STRONG), words)
+
+    yield ""
+    yield tones.text((impact.score.arithmetic, tones.STRONG), "  ", (impact.gate.upper(), f"bold {tone}"))
+    if impact.score.unsourced:
+        yield tones.text((f"! Without a source, {impact.score.unsourced} gives no discount.", tones.WARN))
+    yield tones.text((seen.nearness, tones.MUTED))
+    yield line("The gate asks", impact.asks)
+    yield line(f"{impact.tier} {rules.tiers[impact.tier].label}", impact.protocol)
+    beyond = {"indirect": impact.indirect_dependents, "possible": impact.possible_dependents}
+    more = " and ".join(f"{len(ids):,} {word}" for word, ids in beyond.items() if ids)
+    yield line(
+        "Reaches", (listing(seen.direct, most=_NAMED) or "no other asset") + (more and f" (also {more})")
+    )
+    yield line("Frozen", ", ".join(seen.frozen))
+    yield line("Free", ", ".join(seen.free))
+    if proposal.successors or proposal.kind in ("change", "remove"):
+        cost = cost_of(stack, [proposal], rules)
+        yield line("Takes", count(cost.sessions, "session") + " and an approval" * cost.approval)
