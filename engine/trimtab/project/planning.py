@@ -25,7 +25,6 @@ from trimtab.stack.model import Stack
 from trimtab.stack.trees import FolderTree, Tree
 from trimtab.wording import one_line, suggestion
 from trimtab.workspace.journal import kept_journals
-from trimtab.workspace.kinds import slug
 from trimtab.workspace.plans import PLANS
 
 __all__ = [
@@ -40,7 +39,6 @@ __all__ = [
     "assess_proposal",
     "cost_of",
     "make_plan",
-    "name_for",
     "plan",
     "proposal_from",
     "status",
@@ -75,11 +73,6 @@ def make_plan(
 ) -> Plan:
     """A plan's record for a stack that has been scanned. Nothing is written."""
     return _made(root, stack, FolderTree(root), [proposal_from(each) for each in changes], rules, gaps)[0]
-
-
-def name_for(record: Plan, taken: Iterable[str]) -> str:
-    """A free name for a plan, such as `rename-verify`."""
-    return slug(f"{record.changes[0].kind} {record.changes[0].name}", set(taken))
 
 
 def _made(

@@ -2,25 +2,23 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from os.path import commonprefix
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from trimtab.project.planning import PlanOutcome
 from trimtab.project.planning_steps import Checkpoint
-from trimtab.project.planning_view import Hunk, StepPreview, Walkthrough
+from trimtab.project.planning_view import StepPreview, Walkthrough
 from trimtab.project.rules import Rules
 from trimtab.wording import count
 from trimtab_tui import tones
+from trimtab_tui.screens.plan.hunks import file_lines, shortened
 
 if TYPE_CHECKING:
     from trimtab.project.state import State
 
 Place = tuple[int, int]
 """A session and one of its steps, each from 0."""
-
-_CONTEXT = 30
 
 
 def gate_tone(gate: str, rules: Rules) -> str:
@@ -72,20 +70,22 @@ def _step_name(plan: PlanOutcome, at: Place) -> str:
     return "VERIFY" if step.action == "verify" else f"{step.action.upper()} {step.name}"
 
 
-def diff(walk: Walkthrough, at: Place) -> Iterator[str | Text]:
+def diff(walk: Walkthrough, at: Place, width: int) -> Iterator[str | Text]:
     """The session's steps from the cursor on, after whatever stands in its way."""
     plan, index = walk.outcome, at[0]
     if plan.sessions[index].checkpoint == "passed":
         yield tones.text((f"✓ Session {index + 1} passed its checkpoint.", tones.GOOD))
         yield from (
-            ["", "It changed:", *(f"  {path}" for path in walk.files[index])] if walk.files[index] else ()
+            ["", "It changed:", *(f"  {shortened(path, width - 2)}" for path in walk.files[index])]
+            if walk.files[index]
+            else ()
         )
         return
     due = index + 1 == plan.next_session
     yield from _obstacles(plan, index) if due else ()
     for number in range(at[1], len(plan.sessions[index].steps)):
         yield tones.text((_step_name(plan, (index, number)), tones.HEADING))
-        yield from _step(plan, (index, number), walk.previews[index][number])
+        yield from _step(plan, (index, number), walk.previews[index][number], width)
         yield ""
     if due and plan.checkpoints:
         yield _verdict(plan.checkpoints[0])
@@ -102,50 +102,23 @@ def _obstacles(plan: PlanOutcome, index: int) -> Iterator[str | Text]:
     yield from (*lines, "") if lines else ()
 
 
-def _step(plan: PlanOutcome, at: Place, preview: StepPreview) -> Iterator[str | Text]:
+def _step(plan: PlanOutcome, at: Place, preview: StepPreview, width: int) -> Iterator[str | Text]:
     step = plan.sessions[at[0]].steps[at[1]]
     if step.done:
         yield tones.text(("✓ Done; the files show it.", tones.GOOD))
     yield from (tones.text((f"✎ Your part: {task}.", tones.WARN)) for task in preview.tasks)
     for path, hunks in groupby(preview.hunks, lambda hunk: hunk.path):
-        yield from _file(path, list(hunks))
+        yield from file_lines(path, list(hunks), width)
     if step.action == "verify" and not step.done:
         yield "No certain reference may be left."
         for each in preview.leftovers:
-            yield tones.text((f"{'! ' * each.risky}{each.certainty} ", tones.WARN), (each.place, tones.MUTED))
+            yield tones.text(
+                (f"{'! ' * each.risky}{each.certainty} ", tones.WARN),
+                (shortened(each.place, width - 11), tones.MUTED),
+            )
             yield f"  {each.quote}"
     elif not (step.done or preview.tasks or preview.hunks):
         yield tones.text(("Nothing to write.", tones.MUTED))
-
-
-def _file(path: str, hunks: list[Hunk]) -> Iterator[Text]:
-    whole = hunks[0].what
-    if whole:
-        yield tones.text((path, tones.MUTED), f" ({whole})")
-    for hunk in hunks[bool(whole) :]:
-        if not whole:
-            yield tones.text((f"{path}:{hunk.line}", tones.MUTED))
-        pairs = (
-            list(zip(hunk.removed, hunk.added, strict=False)) if len(hunk.removed) == len(hunk.added) else []
-        )
-        removed, added = (
-            zip(*(_around(*pair) for pair in pairs), strict=True) if pairs else (hunk.removed, hunk.added)
-        )
-        yield from (tones.text((f"- {line.strip()}", tones.BAD)) for line in removed)
-        yield from (tones.text((f"+ {line.strip()}", tones.GOOD)) for line in added)
-
-
-def _around(old: str, new: str) -> tuple[str, str]:
-    """Two versions of a line, cut to the words around what differs. A paragraph is often one line."""
-    same = len(commonprefix([old, new]))
-    start = old.rfind(" ", 0, max(0, same - _CONTEXT)) + 1
-    ending = len(commonprefix([old[same:][::-1], new[same:][::-1]]))
-    stop = old.find(" ", len(old) - ending + _CONTEXT)
-    cut = len(old) - stop if stop >= 0 else 0
-    first, second = (
-        f"{'…' * bool(start)}{line[start : len(line) - cut]}{'…' * bool(cut)}" for line in (old, new)
-    )
-    return first, second
 
 
 def _verdict(checkpoint: Checkpoint) -> Text:
@@ -155,7 +128,7 @@ def _verdict(checkpoint: Checkpoint) -> Text:
     return tones.text((f"✗ Checkpoint fails: {count(len(checkpoint.faults), 'new fault')}", tones.BAD))
 
 
-def evidence(plan: PlanOutcome) -> Iterator[str | Text]:
+def evidence(plan: PlanOutcome, width: int) -> Iterator[str | Text]:
     """The next session's four checks."""
     if not plan.checkpoints:
         waits = "The checkpoint follows once the steps that are a person's are done."
@@ -177,7 +150,7 @@ def evidence(plan: PlanOutcome) -> Iterator[str | Text]:
     yield from (
         "",
         tones.text(("Checked", tones.HEADING)),
-        *(tones.text((id, tones.MUTED)) for id in checkpoint.scope),
+        *(tones.text((shortened(id, width), tones.MUTED)) for id in checkpoint.scope),
     )
 
 

@@ -1,0 +1,104 @@
+"""`impact`, `plan`, `approve`, `apply`, `status` and `undo`, as scripts rely on them."""
+
+import io
+import sys
+
+import pytest
+
+from tests.engine.change.stacks import picture, read, skill_at
+
+CITED = ("--direction", "vendor-aligned", "--source", "https://example.com/naming")
+
+
+@pytest.fixture(autouse=True)
+def in_the_demo(demo, monkeypatch):
+    monkeypatch.chdir(demo)
+
+
+def test_impact_gives_the_worked_example(cli):
+    result = cli("impact", "skill:verify", "--magnitude", "structural", *CITED, "--json").json
+    assert (result["asset"], result["tier"], len(result["dependents"])) == (skill_at("verify"), "T3", 5)
+    figures = [result[key] for key in ("base_impact", "direction", "multiplier", "effective_impact", "gate")]
+    assert figures == [4.5, "vendor-aligned", 0.7, 3.15, "decompose"]
+    assert result["record"][6] == "SCOPE:  implement, plan, rca, review, test"
+
+
+def test_a_cosmetic_impact_has_no_direction(cli):
+    result = cli("impact", "repo-map", "--magnitude", "cosmetic", "--json").json
+    assert (result["direction"], result["multiplier"], result["gate"]) == (None, 1, "proceed")
+
+
+@pytest.mark.parametrize(("gate", "code"), [("document", 1), ("decompose", 1), ("halt", 0), ("stop", 2)])
+def test_fail_on_changes_only_the_exit_code(cli, gate, code):
+    impact = cli("impact", "verify", "--magnitude", "structural", "--fail-on", gate)
+    assert (impact.code, "GATE:   decompose" in impact.out) == (code, code != 2)
+    assert cli("plan", "--remove", "verify", "--fail-on", gate).code == code
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (("impact", "verfy", "--magnitude", "additive"), "Did you mean verify"),
+        (("impact", "verify", "--magnitude", "huge"), "Use cosmetic, additive"),
+        (("plan",), "no change to plan"),
+        (("plan", "--rename", "verify"), "--rename ASSET=NEW"),
+        (("plan", "--gap", "editor-prompts"), "no intended change"),
+        (("plan", "--gap", "nope"), "no gap nope"),
+        (("plan", "--remove", "verify", "--save", "../x"), "cannot be the name"),
+        (("plan", "--remove", "verify", "--stack", "nowhere"), "no such folder"),
+        (("status", "nope"), "no plan nope"),
+    ],
+)
+def test_bad_input_exits_2_with_the_way_out(cli, arguments, said):
+    outcome = cli(*arguments)
+    assert (outcome.code, said in outcome.err) == (2, True)
+
+
+def test_plan_writes_nothing_without_save(cli, demo):
+    result = cli(
+        "plan", "--rename", "verify=evidence-check", "--change", "rca=additive", *CITED, "--json"
+    ).json
+    assert (result["gate"], result["approved_by"]) == ("decompose", None)
+    first = result["sessions"][0]
+    assert first["checkpoint"] == "pending"
+    step = [first["steps"][0][key] for key in ("action", "asset", "magnitude", "done")]
+    assert step == ["change", ".claude/agents/rca.md", "additive", False]
+    assert not (demo / ".trimtab/plans").exists()
+
+
+def test_a_halted_plan_from_approval_to_undo(cli, demo):
+    before = picture(demo)
+    assert "Next: trimtab approve map" in cli("plan", "--rename", "repo-map=code-map", "--save", "map").out
+    blocked = cli("apply", "map", "--write", "--json")
+    assert (blocked.code, "approval" in blocked.json["blocked"], picture(demo)) == (1, True, before)
+    approved = cli("approve", "map", "--json").json
+    assert (approved["approved_by"], approved["diff"], approved["blocked"]) == ("Ada", "", None)
+    shown = cli("apply", "map")
+    assert (shown.code, "+name: code-map" in shown.out, picture(demo)) == (0, True, before)
+    assert "Applied session 1." in cli("apply", ".trimtab/plans/map.toml", "--write").out
+    assert "✓ Session 1  MARK repo-map · BRIDGE code-map" in cli("status", "map").out
+    assert "-name: code-map" in cli("undo", "map", "--json").json["diff"]
+    assert (picture(demo), cli("undo", "map").code) == (before, 1)
+    assert "Finished: 6 sessions" in cli("apply", "map", "--write", "--all").out
+
+
+def test_possible_references_are_offered_one_by_one(cli, demo, monkeypatch):
+    cli("plan", "--rename", "rollback=roll-back", "--save", "p")
+    monkeypatch.setattr(sys, "stdin", io.StringIO("y\nq\n"))
+    assert cli("apply", "p", "--write", "--ask").code == 0
+    assert "`roll-back`" in read(demo, ".claude/commands/incident.md")
+    assert "`rollback`" in read(demo, ".claude/commands/ship.md")
+
+
+@pytest.mark.parametrize(("script", "code"), [("open(sys.argv[1], 'a').write('Its part.')", 0), ("pass", 1)])
+def test_the_parts_of_a_split_open_in_the_editor_as_copies(cli, demo, tmp_path, monkeypatch, script, code):
+    (editor := tmp_path / "editor.py").write_text(f"import sys; {script}")
+    monkeypatch.setenv("EDITOR", f'"{sys.executable}" -S "{editor}"')
+    cli("plan", "--split", "jira-sync=jira-read,jira-write", "--save", "p")
+    before = picture(demo)
+    assert cli("apply", "p", "--write", "--ask").code == code
+    if code:
+        assert picture(demo) == before
+    else:
+        assert read(demo, skill_at("jira-write")).startswith("---\nname: jira-write\n")
+        assert not (demo / skill_at("jira-sync")).exists()

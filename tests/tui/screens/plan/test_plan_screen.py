@@ -1,0 +1,150 @@
+import os
+import sys
+
+import pytest
+
+from tests.engine.change.stacks import append, picture, read, rename, saved, skill_at, step, write
+from tests.tui.driving import after, drive, make_app
+from trimtab.project.planning import Proposal, plan, status
+from trimtab.ranking.board import IntendedChange
+
+RENAME = rename("verify", "evidence-check")
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch):
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+
+
+def planned(root, *proposals, sessions=0):
+    plan(proposals, save="p", stack=root)
+    for _ in range(sessions):
+        step(root)
+    return make_app(root, "plan")
+
+
+def test_no_plan_yet(snap, demo):
+    assert snap(make_app(demo, "plan"))
+
+
+def test_no_stack(snap, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert snap(make_app(".", "plan"))
+
+
+def test_a_damaged_plan(snap, demo, monkeypatch):
+    monkeypatch.chdir(write(demo, {".trimtab/plans/p.toml": "<<<<<<< ours\n"}))
+    assert snap(make_app(".", "plan"))
+
+
+def test_the_wizard(snap, demo):
+    steps = (
+        "p",
+        "type:verify",
+        "enter",
+        "down",
+        "right",
+        "down",
+        "type:evidence-check",
+        "down",
+        "left",
+        "left",
+    )
+    assert snap(make_app(demo, "plan"), *steps)
+
+
+def test_proceed_with_a_persons_change(snap, demo):
+    assert snap(planned(demo, Proposal("change", "run-tests", "additive")))
+
+
+def test_document_in_one_session_on_a_wide_screen(snap, demo):
+    assert snap(planned(demo, rename("run-tests", "run-suite")), size=(160, 48))
+
+
+def test_decompose_at_mark_and_bridge(snap, demo):
+    assert snap(planned(demo, RENAME))
+
+
+def test_migrate(snap, demo):
+    assert snap(planned(demo, RENAME, sessions=1))
+
+
+def test_verify_and_remove(snap, demo):
+    assert snap(planned(demo, RENAME, sessions=4))
+
+
+def test_halt_asks_for_an_approval(snap, demo):
+    assert snap(planned(demo, rename("repo-map", "code-map")), "enter")
+
+
+def test_a_failing_checkpoint(snap, demo):
+    app = planned(demo, Proposal("change", "verify", "modification"))
+    append(demo, skill_at("verify"), "Then use the `lost-cause` skill.\n")
+    assert snap(app, "enter", "v")
+
+
+def test_a_possible_reference_is_offered(snap, demo):
+    assert snap(planned(demo, rename("rollback", "roll-back")), "enter")
+
+
+def test_mentions_are_offered(snap, demo):
+    assert snap(planned(demo, RENAME, sessions=4), "enter")
+
+
+def test_taking_back_is_confirmed(snap, demo):
+    assert snap(planned(demo, RENAME, sessions=1), "u")
+
+
+def test_from_a_proposal_to_the_last_step_and_back(demo):
+    async def flow(driver):
+        await driver.play("p", "type:verify", "enter", "down", "right", "down", "type:review", "enter")
+        assert "taken by the agent" in driver.text
+        await driver.play("ctrl+u", "type:evidence-check", "enter")
+        assert "Not saved yet" in driver.text and not (demo / ".trimtab/plans").exists()
+        await driver.play("enter", "end", "enter")
+        assert "Sessions go in order" in driver.text and not (demo / skill_at("evidence-check")).exists()
+        for _ in range(4):
+            await driver.press("enter")
+        before = picture(demo)
+        await driver.play("enter", "y")
+        assert "Finished" in driver.text and "`evidence-check` skill" in read(demo, "README.md")
+        await driver.play("u", "y")
+        assert "Session 5 of 5 is next" in driver.text and picture(demo) == before
+
+    drive(make_app(demo, "plan"), flow)
+
+
+def test_a_halt_goes_on_only_after_its_approval(demo):
+    app = planned(demo, rename("repo-map", "code-map"))
+    assert "Session 2 of 6" in after(app, "enter", "escape", "enter", "type:Dara", "enter", "enter")
+    assert status("p", stack=demo).approved_by == "Dara"
+
+
+def test_a_persons_step_opens_the_editor_and_waits(demo, tmp_path, monkeypatch):
+    (editor := tmp_path / "editor.py").write_text("import sys; open(sys.argv[-1], 'a').write('More.')")
+    monkeypatch.setenv("EDITOR", f'"{sys.executable}" -S "{editor}"')
+    saved(demo, Proposal("change", "rollback", "structural"))
+
+    async def flow(driver):
+        await driver.press("enter")
+        assert read(demo, skill_at("rollback")).endswith("More.") and "Done; the files show it" in driver.text
+        await driver.play("down", "x", "y")
+        assert "Finished" in driver.text
+
+    drive(make_app(demo, "plan"), flow)
+
+
+def test_a_gap_becomes_a_plan_at_once_and_only_once(demo):
+    def go(driver):
+        driver.app.go("plan", changes=(IntendedChange("remove", "jira-sync"),), gaps=("retire-jira",))
+
+    assert "Remove jira-sync" in after(make_app(demo, "gaps"), go, go)
+    assert status("remove-jira-sync", stack=demo).gaps == ("retire-jira",)
+    assert len(list((demo / ".trimtab/plans").iterdir())) == 1
+
+
+def test_a_follower_cannot_apply_and_a_tiny_pane_does_not_crash(demo):
+    saved(demo, RENAME)
+    before = picture(demo)
+    after(make_app(demo, "plan", read_only=True), "enter", "v", "i", size=(20, 5))
+    assert picture(demo) == before

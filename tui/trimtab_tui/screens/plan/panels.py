@@ -1,0 +1,136 @@
+"""Sessions and steps on one side, and the diff or the checkpoint on the other."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from trimtab.errors import TrimtabError
+from trimtab.project.planning import PLANS, PlanOutcome, Proposal
+from trimtab.project.planning_view import Walkthrough, draft_walkthrough, walkthrough
+from trimtab_tui import tones
+from trimtab_tui.screens.plan import text
+from trimtab_tui.shell.view import View
+from trimtab_tui.widgets.lines import Lines
+from trimtab_tui.widgets.page import Page
+
+if TYPE_CHECKING:
+    from trimtab.project.state import State
+
+
+class PlanPanels(View):
+    """Shows the open plan, or one that is not saved yet, and reads it again whenever the stack is scanned."""
+
+    needs_stack = True
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._head = Page(classes="fit head")
+        self._steps = Lines(on_move=lambda _: self._show_place(), classes="steps")
+        self._detail = Page(classes="detail beside")
+        self._panels = Horizontal(self._steps, self._detail, classes="panels")
+        self._name: str | None = None
+        self._draft: tuple[Proposal, ...] = ()
+        self._walk: Walkthrough | None = None
+        self._places: list[text.Place] = []
+        self._asked_for: object = None
+        self._fresh = self._evidence = False
+        self._on_scan: Callable[[], object] | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self._head
+        yield self._panels
+
+    @property
+    def subject(self) -> str:
+        return f"plan {self._walk.outcome.title}" if self._walk else ""
+
+    def show(self, state: "State") -> None:
+        if state.stack is None or not state.stack.assets:
+            self._tell(text.no_stack(state))
+            return
+        if waiting := self._on_scan:
+            self._on_scan = None
+            self.shell.post(waiting)
+        if self._name not in state.names(PLANS):
+            unfinished = [
+                n for n, each in state.all(PLANS).items() if each.sessions[-1].checkpoint != "passed"
+            ]
+            self._name = next(iter(unfinished or state.names(PLANS)), None)
+        name, draft = self._name, self._draft
+        if not draft and name is None:
+            self._tell(text.welcome(self.key_for("plan", "propose"), self.key_for("plan", "diff")))
+            return
+        # A saved plan is read again when the scan is, which follows each change of its file.
+        inputs = (
+            id(state.stack),
+            state.stack,
+            state.rules,
+            draft or (name, state.stored.get(PLANS.path(name or ""))),
+        )
+        if inputs != self._asked_for:
+            self._asked_for, self._fresh = inputs, False
+            self.derive(
+                "walkthrough",
+                (object(),),
+                lambda _: (
+                    draft_walkthrough(state.root, draft, state.rules)
+                    if draft
+                    else walkthrough(state.root, name or "", state.rules)
+                ),
+                self._walked,
+                failed=self._failed,
+            )
+
+    @property
+    def _plan(self) -> PlanOutcome:
+        assert self._walk is not None
+        return self._walk.outcome
+
+    def _tell(self, lines: Sequence[str | Text]) -> None:
+        self._walk, self._panels.display = None, False
+        self._head.write(lines)
+
+    def _failed(self, error: TrimtabError) -> None:
+        self._tell([tones.text((f"✗ {error}", tones.BAD))])
+
+    def _walked(self, walk: Walkthrough) -> None:
+        before, self._walk, self._fresh = self._walk, walk, True
+        shown = walk.outcome
+        self._places = [(n, k) for n, session in enumerate(shown.sessions) for k in range(len(session.steps))]
+        moved = before is None or (before.outcome.name, before.outcome.next_session) != (
+            shown.name,
+            shown.next_session,
+        )
+        if not self._panels.display:
+            self._panels.display = True
+            self.focus_on(self._steps)
+        places = self._places
+        self._steps.show(
+            len(places), lambda at, _: text.row(shown, places[at]), cursor=self._due if moved else None
+        )
+        self._show_place()
+
+    @property
+    def _due(self) -> int:
+        return self._places.index(((self._plan.next_session or len(self._plan.sessions)) - 1, 0))
+
+    def _show_place(self) -> None:
+        if (walk := self._walk) is not None:
+            at, rules = self._places[self._steps.cursor], self.state.rules
+            self._head.write(lambda width: text.headline(walk, at, rules, width))
+            self._detail.write(
+                lambda width: (
+                    text.evidence(walk.outcome, width) if self._evidence else text.diff(walk, at, width)
+                )
+            )
+
+    def _open(self, name: str) -> None:
+        self._name, self._draft, self._evidence = name, (), False
+        self.show(self.state)
+
+    def _drafted(self, proposals: tuple[Proposal, ...]) -> None:
+        self._draft, self._evidence = proposals, False
+        self.show(self.state)
