@@ -13,6 +13,7 @@ from trimtab.ranking.completeness import lacking_fields, status
 from trimtab.ranking.formula import method_of, scaling_of
 from trimtab.ranking.gates import check_method
 from trimtab.ranking.standings import Standings, standings
+from trimtab.review.gathering import SUGGESTED
 from trimtab.rules import Rules
 from trimtab.tables.numbers import parse_number
 from trimtab.wording import figure
@@ -58,6 +59,21 @@ def typed_weight(text: str, place: str = "") -> float:
     if not 0 <= weight <= 1:
         raise InputError(f"a weight lies between 0 and 1, not {text}", place=place, remedy="Type 0.3 or 30%.")
     return weight
+
+
+def scored(board: Board, index: int, column: str, score: float | None, why: str | None = None) -> Board:
+    """The board with a person's score, which takes the place of a suggestion and its rationale."""
+    gap = board.gaps[index]
+    if score != gap.scores.get(column) and is_computed(board, gap, column):
+        remedy = "Edit that change instead."
+        raise InputError(f"{column} is computed from this gap's intended change", remedy=remedy)
+    if (gap.rationales.get(column, "") if why is None else why).startswith(SUGGESTED):
+        why = ""
+    return editing.with_score(board, index, column, score, why)
+
+
+def is_computed(board: Board, gap: Gap, column: str) -> bool:
+    return bool(gap.changes) and any(c.computed and c.name == column for c in board.criteria)
 
 
 def one_digit_scale(ranked: Standings, column: int) -> tuple[float, float] | None:

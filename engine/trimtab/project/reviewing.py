@@ -1,0 +1,174 @@
+"""Step through a review. Each function gives the edit for the app to make; none writes."""
+
+from collections.abc import Sequence
+from glob import glob
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from trimtab.errors import InputError
+from trimtab.project.boards import usual_board
+from trimtab.project.gaps import scored, typed_number
+from trimtab.project.state import Put, State
+from trimtab.ranking import editing
+from trimtab.review import opinions
+from trimtab.review.records import STEPS, Dispute, Person, Review, Step
+from trimtab.wording import one_line
+from trimtab.workspace.boards import BOARDS
+from trimtab.workspace.reviews import REVIEWS, SNAPSHOTS, end_of, minutes_path, start_of
+
+if TYPE_CHECKING:
+    from trimtab.change.plans import Plan
+
+__all__ = ["REVIEWS", "STEPS", "Dispute", "Meeting", "Person", "Review", "Step", "minutes_path", "opinions"]
+
+Edit = tuple[Put, ...]
+
+
+def in_order(state: State) -> dict[str, Review]:
+    """The folder's reviews, the latest last."""
+    return dict(sorted(state.all(REVIEWS).items(), key=lambda each: (each[1].date, each[1].number)))
+
+
+def latest(state: State) -> tuple[str, Review] | None:
+    """The last review of the board in view."""
+    return next(
+        (each for each in reversed(in_order(state).items()) if each[1].board == state.board_name), None
+    )
+
+
+def under_way(state: State) -> str:
+    """The name of the board's unfinished review, if it has one."""
+    last = latest(state)
+    return last[0] if last and last[1].end is None else ""
+
+
+def board_plans(state: State, board: str) -> "dict[str, Plan]":
+    from trimtab.review.plan_states import plans_of
+    from trimtab.workspace.plans import PLANS
+
+    return plans_of(state.all(PLANS), board, usual_board(state.names(BOARDS)))
+
+
+class Meeting:
+    """The review of that name, or the one that the next edit will begin."""
+
+    def __init__(self, state: State, name: str = "") -> None:
+        self._state = state
+        stored = state.get(REVIEWS, name) if name else None
+        self.begun = stored is not None
+        self.name, self.review = (name, stored) if stored else _new(state)
+
+    def put(self, review: Review) -> Edit:
+        """The first edit also notes how things stand, so that the minutes can say what changed."""
+        if self.begun:
+            return (REVIEWS.put(self.name, review),)
+        from trimtab.review.plan_states import plan_states
+        from trimtab.workspace.plans import PLANS
+
+        state = self._state
+        review = replace(review, plans_before=plan_states(state.all(PLANS), state.rules))
+        board = state.put_board(state.board) if state.shows_table else ()
+        return SNAPSHOTS.put(start_of(self.name), state.board), REVIEWS.put(self.name, review), *board
+
+    @property
+    def pending_mean(self) -> list[float] | None:
+        """The mean of people's weights, unless weights have been chosen since they were given."""
+        return None if self.review.weighed else opinions.mean_of(self.review, self._state.board)
+
+    def going_on(self) -> Edit:
+        """To the next step. Leaving the weights takes their mean, unless others were chosen."""
+        review = replace(self.review, step=STEPS[STEPS.index(self.review.step) + 1])
+        if self.review.step == "weights" and (mean := self.pending_mean):
+            return self._weighing(review, mean)
+        return self.put(review)
+
+    def going_back(self) -> Edit:
+        """To the step before; a finished review is opened again where it ended."""
+        if self.review.end:
+            return *self.put(replace(self.review, end=None)), SNAPSHOTS.put(end_of(self.name), None)
+        return self.put(replace(self.review, step=STEPS[STEPS.index(self.review.step) - 1]))
+
+    def with_names(self, text: str) -> Edit:
+        names = [name for part in one_line(text).split(",") if (name := part.strip())]
+        if not names:
+            raise InputError("nobody is named", place="names", remedy="Type names with commas between them.")
+        return self.put(opinions.with_people(self.review, names, self._state.rules))
+
+    def without(self, person: Person) -> Edit:
+        people = tuple(each for each in self.review.people if each.name != person.name)
+        return self.put(
+            replace(self.review, people=people, weighed=self.review.weighed and not person.points)
+        )
+
+    def with_points(self, person: Person, criterion: str, text: str) -> Edit:
+        """One cell of the grid of weights, as it was typed. An empty text clears it."""
+        points = {name: value for name, value in person.points.items() if text or name != criterion}
+        if text:
+            # Among points, 40% is 40 of them.
+            points[criterion] = typed_number(text.removesuffix("%"))
+            if points[criterion] < 0:
+                raise InputError("points cannot be negative", remedy="Give 0 to what does not count.")
+        people = (
+            replace(each, points=points) if each.name == person.name else each for each in self.review.people
+        )
+        return self.put(replace(self.review, people=tuple(people), weighed=False))
+
+    def with_weights(self, weights: Sequence[float]) -> Edit:
+        return self._weighing(self.review, weights)
+
+    def with_tables(self, text: str) -> Edit:
+        """One table for each person, named by its file: paths or patterns, with commas between them."""
+        from trimtab.project.perturbation import board_at, short_names
+        from trimtab.project.tabular import TableOptions
+
+        state = self._state
+        paths = _files(text, state.root)
+        names = short_names(paths)
+        shown = [path.relative_to(state.root) if path.is_relative_to(state.root) else path for path in paths]
+        files = {name: path.as_posix() for name, path in zip(names, shown, strict=True)}
+        tables = {
+            name: board_at(path, TableOptions(normalize=True), state.rules)[0]
+            for name, path in zip(names, paths, strict=True)
+        }
+        review, board = opinions.with_tables(self.review, state.board, tables, files, state.rules)
+        return *self.put(review), *state.put_board(board)
+
+    def settling(self, dispute: Dispute, score: float | None) -> Edit:
+        """A disputed cell gets the agreed score, or with None keeps the one that it has."""
+        disputes = tuple(
+            replace(each, settled=True) if each == dispute else each for each in self.review.disputes
+        )
+        edit, board = self.put(replace(self.review, disputes=disputes)), self._state.board
+        index = next((at for at, gap in enumerate(board.gaps) if gap.id == dispute.gap), None)
+        if score is None or index is None:
+            return edit
+        return *edit, *self._state.put_board(scored(board, index, dispute.criterion, score))
+
+    def _weighing(self, review: Review, weights: Sequence[float]) -> Edit:
+        board = editing.with_weights(self._state.board, weights)
+        return *self.put(replace(review, weighed=True)), *self._state.put_board(board)
+
+
+def _new(state: State) -> tuple[str, Review]:
+    taken, name, number = state.names(REVIEWS), str(state.today), 1
+    while name in taken:
+        number += 1
+        name = f"{state.today}-{number}"
+    return name, Review(board=state.board_name, date=state.today, number=number)
+
+
+def _files(text: str, root: Path) -> list[Path]:
+    paths: list[Path] = []
+    for part in filter(None, map(str.strip, text.split(","))):
+        given = Path(part).expanduser()
+        found = [given] if (root / given).is_file() else sorted(glob(str(given), root_dir=root))  # noqa: PTH207
+        if not (files := [root / each for each in found if (root / each).is_file()]):
+            raise InputError(
+                f"no file fits {part}", place="files", remedy="Paths start at the opened folder."
+            )
+        paths += files
+    if len(paths) < 2:
+        raise InputError("it takes two tables or more", place="files", remedy="Give one for each person.")
+    return paths

@@ -1,0 +1,66 @@
+"""From findings to gaps, never twice."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from trimtab.ranking.board import Board, Gap, IntendedChange
+from trimtab.rules import Rules
+
+if TYPE_CHECKING:
+    from trimtab.stack.health.findings import Finding
+    from trimtab.stack.model import Stack
+
+SUGGESTED = "Suggested by the rules"
+"""How the rationale of a score that no person gave begins."""
+
+
+def gap_from(finding: "Finding", id: str, changes: Sequence[IntendedChange]) -> Gap:
+    return Gap(
+        id,
+        title=finding.title,
+        description=finding.remedy,
+        domain=finding.kind,
+        source=finding.place or "the stack's health",
+        evidence=" ".join(finding.evidence.split()),
+        assets=finding.assets,
+        changes=tuple(changes),
+        finding=finding.key,
+    )
+
+
+def worth_adding(findings: Iterable["Finding"], board: Board, rules: Rules) -> list["Finding"]:
+    """The worst findings that are not on the board, taking the kinds in turn so that none crowds out."""
+    known = {gap.finding for gap in board.gaps}
+    seen: Counter[str] = Counter()
+    turns = []
+    for finding in findings:
+        if finding.key not in known:
+            turns.append((seen[finding.kind], finding))
+            seen[finding.kind] += 1
+    return [finding for _, finding in sorted(turns, key=lambda turn: turn[0])][
+        : rules.review.first_board.gaps
+    ]
+
+
+def suggested_scores(
+    finding: "Finding", board: Board, stack: "Stack", rules: Rules
+) -> tuple[dict[str, float], dict[str, str]]:
+    """Starting scores by criterion, and the rationale of each."""
+    suggestions = rules.review.first_board
+    given = {
+        n: (s, f"{finding.kind} findings") for n, s in suggestions.by_finding.get(finding.kind, {}).items()
+    }
+    tiers = [stack.by_id[asset].tier for asset in finding.assets if asset in stack.by_id]
+    if tiers:
+        tier = max(tiers, key=list(rules.tiers).index)
+        given |= {
+            name: (score, f"a {tier} asset") for name, score in suggestions.by_tier.get(tier, {}).items()
+        }
+    scores, rationales = {}, {}
+    for criterion in board.criteria:
+        low, high = criterion.scale or rules.board.scale
+        if criterion.name in given and low <= given[criterion.name][0] <= high and not criterion.computed:
+            scores[criterion.name], why = given[criterion.name]
+            rationales[criterion.name] = f"{SUGGESTED} for {why}."
+    return scores, rationales

@@ -1,0 +1,96 @@
+"""A review and the remarks made in it, as they are stored."""
+
+import datetime
+from typing import Annotated, Literal, get_args
+
+import msgspec
+
+Step = Literal["people", "score", "weights", "shortlist", "plans", "minutes"]
+STEPS: tuple[Step, ...] = get_args(Step)
+
+RemarkKind = Literal["note", "decision", "approval", "question"]
+REMARK_KINDS: tuple[RemarkKind, ...] = get_args(RemarkKind)
+
+Points = Annotated[float, msgspec.Meta(ge=0)]
+
+
+class Stored(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A part of a review's files."""
+
+
+class Person(Stored, frozen=True, kw_only=True):
+    name: str
+    points: dict[str, Points] = {}
+    """Their weights by criterion, with any total."""
+    table: str = ""
+    """The file that their own scores came from."""
+
+
+class Dispute(Stored, frozen=True, kw_only=True):
+    """A cell on which people's tables lie far apart. Until it is settled the board has their mean."""
+
+    gap: str
+    criterion: str
+    scores: dict[str, float]
+    settled: bool = False
+
+
+class PlanState(Stored, frozen=True, kw_only=True):
+    """How far a plan had come."""
+
+    title: str
+    gate: str
+    sessions: int
+    done: int = 0
+    failed: bool = False
+    needs_approval: bool = False
+    approved_by: str = ""
+    gaps: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+class Ending(Stored, frozen=True, kw_only=True):
+    """What the minutes need and the folder will not keep: plans go on, and the stack changes."""
+
+    date: datetime.date
+    next_session: str = ""
+    plans: dict[str, PlanState] = {}
+
+
+class Review(Stored, frozen=True, kw_only=True):
+    """One meeting. Its board as it was at the start and at the end is kept in two snapshots."""
+
+    board: str
+    date: datetime.date
+    number: int = 1
+    """Which of that day's reviews it is."""
+    step: Step = STEPS[0]
+    weighed: bool = False
+    """Whether weights have been chosen since anyone last changed their points."""
+    tables: str = ""
+    """Whether the differences between people's tables change the shortlist, in a sentence."""
+    disputes: tuple[Dispute, ...] = ()
+    plans_before: dict[str, PlanState] = {}
+    end: Ending | None = None
+    people: tuple[Person, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(person.name for person in self.people)
+
+
+class Remark(Stored, frozen=True, kw_only=True):
+    """A note, a decision, an approval or an open question, on whatever had focus."""
+
+    kind: RemarkKind
+    text: str
+    by: str
+    date: datetime.date
+    subject: str = ""
+    """What had focus, in words."""
+    gap: str = ""
+    plan: str = ""
+    owner: str = ""
+    due: datetime.date | None = None
+    review: str = ""
+    """The review that it was made in, if any."""
