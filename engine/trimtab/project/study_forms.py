@@ -62,9 +62,10 @@ def inputs_of(texts: Texts, rules: Rules, known: Mapping[str, Value]) -> list[st
             except InputError as error:
                 where = error.place.partition(", ")[2]
                 raise InputError(f"{error.cause} ({where})", place=field, remedy=error.remedy) from None
-            if field == "holds_when" and (odd := sorted(names - {"output", *found, *known})):
-                cause = f"{listing(odd)} is not in the formula"
-                raise InputError(cause, place=field, remedy="Compare output with a number, or with an input.")
+            if field == "holds_when" and "output" not in names:
+                raise InputError(
+                    "it does not test the output", place=field, remedy="Write it like output > 0."
+                )
             found += sorted(names - {"output", *found}, key=texts[field].find)
     Condition(Study(holds_when=texts["holds_when"], baseline=dict.fromkeys([*found, *known], 0)), rules)
     if not found:
@@ -123,12 +124,6 @@ def formula_study(before: Study, texts: Texts, inputs: list[str]) -> Study:
 def first_challenge(study: Study, axis: str) -> tuple[str, DeclaredScenario]:
     alone = ((name, each) for name, each in study.scenarios.items() if {*each.axes, *each.set} == {axis})
     return next(alone, ("", DeclaredScenario()))
-
-
-def outcome_text(scenario: DeclaredScenario) -> str:
-    if scenario.output is not None:
-        return spelled(scenario.output)
-    return FAILS if scenario.holds is False else HOLDS
 
 
 def check_stated(texts: Texts, rules: Rules) -> None:

@@ -9,6 +9,7 @@ SCOPES: Scopes = {
         Action("explain", ("enter",), "explain", "Explain the verdict, or the scenario", footer=True),
         Action("add", ("a",), "add", "Make a new study", footer=True, edits=True),
         Action("edit", ("e",), "edit", "Edit the study in its form", footer=True, edits=True),
+        Action("open", ("E",), "open", "Edit the study's file in $EDITOR", edits=True),
         Action("delete", ("d", "delete"), "delete", "Delete the study", edits=True),
         Action("run", ("r",), "run again", "Run the study again"),
         Action("keep", ("S",), "save run", "Save this run, so that later ones say what differs", edits=True),

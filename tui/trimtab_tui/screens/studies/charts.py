@@ -20,7 +20,7 @@ _MOST_BARS = 10
 _MOST_ROWS = 200
 _MAP_MARKS = {"+": ("·", GOOD), "-": ("█", BAD), "?": ("?", WARN)}
 _SHADES = "░▒▓█"
-_SHARE_WIDTH = 4
+_SHARE_WIDTH, _WIDEST_SHARE = 4, 6
 
 
 def _lead(sentence: str) -> Text:
@@ -44,11 +44,11 @@ def tornado(chart: Tornado, width: int) -> Iterator[Text]:
     for bar in bars:
         yield line(
             cell(bar.label, names),
-            cell(brief(bar.low.output), numbers + 2, MUTED, right=True),
+            cell(brief(bar.low.output) * (bar.low.output < chart.baseline), numbers + 2, MUTED, right=True),
             " ",
             _bar(bar, chart.baseline, near, scale),
             " ",
-            cell(brief(bar.high.output), numbers, MUTED),
+            cell(brief(bar.high.output) * (bar.high.output > chart.baseline), numbers, MUTED),
             (" ✗" * bar.conclusion_changed, BAD),
         )
     axis = Strokes(scale)
@@ -147,22 +147,26 @@ def heat_map(chart: RankShares, width: int) -> Iterator[Text]:
     heading = "% of draws at rank"
     names, last = widest([heading, *(row.name for row in rows)], width * 2 // 5), len(top) + 2
     ranks = max(1, min(len(rows[0].shares), (width - names - last) // _SHARE_WIDTH))
-    numbers = "".join(f"{rank:>{_SHARE_WIDTH}}" for rank in range(1, ranks + 1))
+    each = max(_SHARE_WIDTH, min(_WIDEST_SHARE, (width - names - last) // ranks))
+    numbers = "".join(f"{rank:>{each}}" for rank in range(1, ranks + 1))
     yield _lead(chart.sentence)
     yield line(cell(heading, names, MUTED), (f"{numbers}{top:>{last}}", MUTED))
     for row in rows:
-        yield line(cell(row.name, names), *map(_share, row.shares[:ranks]), f"{row.shortlisted:>{last}.0%}")
+        yield line(
+            cell(row.name, names),
+            *(_share(share, each) for share in row.shares[:ranks]),
+            f"{row.shortlisted:>{last}.0%}",
+        )
     yield from _rest(len(chart.rows), len(rows), "more gap")
     error = max(error for row in rows for error in row.standard_errors)
     yield tones.text((f"{_SHADES} rare to usual   standard error at most {100 * error:.1f} points", MUTED))
 
 
-def _share(share: float) -> Text:
+def _share(share: float, width: int) -> Text:
     percent = round(100 * share)
     if not percent:
-        return tones.text((f"{'·':>{_SHARE_WIDTH}}", MUTED))
+        return tones.text((f"{'·':>{width}}", MUTED))
     # The root spreads the small shares, which most are, over the shades.
     shade = _SHADES[min(len(_SHADES) - 1, int(share**0.5 * len(_SHADES)))]
-    return tones.text(
-        (f"{shade:>{max(1, _SHARE_WIDTH - max(2, len(str(percent))))}}", ACCENT), f"{percent:>2}"
-    )
+    number = f"{percent:>2}"
+    return tones.text(" ", (shade * (width - 1 - len(number)), ACCENT), number)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -41,7 +41,16 @@ def row(
     )
 
 
-def invitation(key: str) -> list[str | Text]:
+def instead(problem: TrimtabError | None, key: Callable[[str], str]) -> list[str | Text]:
+    """What stands in place of a result."""
+    if problem is None:
+        return [tones.text(("Running the study. Escape cancels it.", tones.MUTED))]
+    if isinstance(problem, CancelledError):
+        return [f"The run was cancelled. Press {key('run')} to run it again."]
+    return [tones.text((f"✗ {problem}", tones.BAD)), "", f"Press {key('edit')} to edit the study."]
+
+
+def invitation(key: Callable[[str], str]) -> list[str | Text]:
     return [
         tones.text(("Would your conclusion survive a change of mind?", tones.STRONG)),
         "",
@@ -50,6 +59,8 @@ def invitation(key: str) -> list[str | Text]:
         "dependents of a change.",
         "",
         tones.text(
-            "Press ", (key, tones.KEY), " to make one in a form. To test this board, go on with Enter twice."
+            "Press ",
+            (key("add"), tones.KEY),
+            " to make one in a form. To test this board, go on with Enter twice.",
         ),
     ]

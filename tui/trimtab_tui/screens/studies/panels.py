@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from rich.cells import cell_len
 from rich.text import Text
 
+from trimtab.errors import TrimtabError
 from trimtab.project.studies import Assessment, brief
 from trimtab.wording import one_line
 from trimtab_tui import tones
@@ -31,13 +32,16 @@ def verdict_text(name: str, label: str, scale: Sequence[str]) -> Text:
     return tones.text((f"{tones.SIGNS[tone]} {label}", tone))
 
 
-def headline(result: Assessment) -> list[Text]:
+def headline(result: Assessment, damaged_run: TrimtabError | None) -> list[Text]:
     verdict = verdict_text(result.stability_verdict, result.verdict_label.upper(), result.verdicts)
     verdict.stylize(tones.STRONG)
-    lines = [tones.text(verdict, "  ", result.summary)]
+    fragility = (f" Fragility {result.fragility_index:.2f}.", tones.MUTED)
+    lines = [tones.text(verdict, "  ", result.summary, fragility)]
     if updates := result.evidence_updates:
         more = f" ({len(updates) - 1} more under Findings)" * (len(updates) > 1)
         lines.append(tones.text((f"Since the saved run: {updates[0]}{more}", tones.OTHER)))
+    if damaged_run:
+        lines.append(tones.text((f"! The saved run is left aside. {damaged_run}", tones.WARN)))
     return lines
 
 

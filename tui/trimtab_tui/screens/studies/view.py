@@ -5,12 +5,11 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from trimtab.errors import CancelledError, TrimtabError
+from trimtab.errors import TrimtabError
 from trimtab.project import studies
 from trimtab.project.state import slug
 from trimtab.project.studies import RUNS, STUDIES, Assessment, Study
@@ -81,16 +80,10 @@ class StudiesView(View):
         )
         if isinstance(outcome, Assessment):
             self._result = studies.since(outcome, state.get(RUNS, self._name_shown))
-            damage = state.damaged(RUNS).get(self._name_shown)
-            self._headline.write(
-                [
-                    *panels.headline(self._result),
-                    *([(tones.text((f"! {damage}", tones.WARN)))] if damage else []),
-                ]
-            )
+            self._headline.write(panels.headline(self._result, state.damaged(RUNS).get(self._name_shown)))
         else:
-            self._result = None
-            self._headline.write(self._instead(outcome))
+            self._result, keys = None, partial(self.key_for, "studies")
+            self._headline.write(listing.instead(outcome, keys) if self._names else listing.invitation(keys))
         self._draw()
 
     def reveal(self, study: str = "") -> None:
@@ -124,16 +117,6 @@ class StudiesView(View):
         work = partial(studies.run_stored, study, state)
         self.derive("study", inputs, work, arrived, failed=arrived, counting="assessing")
         return None
-
-    def _instead(self, problem: TrimtabError | None) -> list[str | Text]:
-        add, edit, run = (self.key_for("studies", name) for name in ("add", "edit", "run"))
-        if not self._names:
-            return listing.invitation(add)
-        if problem is None:
-            return [tones.text(("Running the study. Escape cancels it.", tones.MUTED))]
-        if isinstance(problem, CancelledError):
-            return [f"The run was cancelled. Press {run} to run it again."]
-        return [tones.text((f"✗ {problem}", tones.BAD)), "", f"Press {edit} to edit the study."]
 
     def _draw(self, *, from_top: bool = False) -> None:
         result = self._result
@@ -181,7 +164,7 @@ class StudiesView(View):
         self._select(self._names[index])
 
     def _select(self, name: str) -> None:
-        self._name_shown, self._query = name, ""
+        self._name_shown, self._query, self._view = name, "", ""
         self._panel.top = self._findings.top = self._scenarios.cursor = 0
         self.show(self.state)
 
@@ -232,24 +215,26 @@ class StudiesView(View):
     def _add(self, study: Study) -> None:
         name = slug(study.title or study.subject, self._names)
         self.edit("add a study", STUDIES.put(name, study), RUNS.put(name, None))
-        self._view = ""
         self._select(name)
 
     def action_edit(self) -> None:
         name, result = self._name_shown, self._result
         study = self.state.get(STUDIES, name)
         if study is None:
-            self.shell.open_editor(self.state.root / STUDIES.path(name))
+            self.action_open()
             return
 
         def edited(new: Study) -> None:
             # The run before the edit is kept, so that the next one says what the edit did.
-            keep = result and name not in self.state.damaged(RUNS)
-            runs = [RUNS.put(name, studies.saved_run(result))] if keep and result else []
+            damaged = name in self.state.damaged(RUNS)
+            runs = [RUNS.put(name, studies.saved_run(result))] if result and not damaged else []
             if new != study:
                 self.edit("edit the study", STUDIES.put(name, new), *runs)
 
         StudyForms(self, edited, self._drafts).edit(studies.with_subject(study))
+
+    def action_open(self) -> None:
+        self.shell.open_editor(self.state.root / STUDIES.path(self._name_shown))
 
     def action_delete(self) -> None:
         name = self._name_shown

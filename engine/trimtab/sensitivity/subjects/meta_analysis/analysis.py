@@ -145,7 +145,6 @@ class MetaAnalysis(Subject):
             uncertainties=list(report.uncertainties(found)),
             tables=list(report.tables(found)),
             charts=Charts(forest=self._forest(found)),
-            thresholds=[0.0],
         )
 
     def _forest(self, found: report.MetaReport) -> Forest:

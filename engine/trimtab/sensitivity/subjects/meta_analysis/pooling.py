@@ -106,7 +106,8 @@ class Pool:
             weights, total, _mean, squares = self._weighted(keep, middle)
             rising = (weights * weights * squares).sum(axis=1) > _spread(weights, total)
             low, high = np.where(rising, middle, low), np.where(rising, high, middle)
-        return low
+        peak: Floats = low
+        return peak
 
     def _likelihood(self, keep: Masks, tau2: float) -> Floats:
         weights, total, _, squares = self._weighted(keep, np.full(len(keep), tau2))
