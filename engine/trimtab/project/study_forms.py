@@ -207,7 +207,7 @@ def ranking_study(before: Study, texts: Texts, criteria: list[str]) -> Study:
         before,
         title=texts["title"],
         board=texts["board"],
-        metric=texts["metric"],
+        metric=before.metric if texts["metric"] == (before.metric or "kendall") else texts["metric"],
         top=_whole(texts["top"], "top", 1) if texts["top"] else None,
         people=before.people if same_people else _people(texts["people"], criteria),
         baseline_ranking=names_in(texts["baseline_ranking"]),
@@ -235,18 +235,19 @@ def trials_study(before: Study, texts: Texts, rules: Rules) -> Study:
     )
 
 
-def change_study(before: Study, texts: Texts) -> Study:
+def change_study(before: Study, texts: Texts, rules: Rules) -> Study:
     asset = texts["asset"]
     if not asset and not texts["dependents"]:
         raise InputError(
             "it changes nothing yet", place="asset", remedy="Name an asset, or count its dependents."
         )
     known = before.change or ProposedChange("")
+    shown = known.direction or rules.plans.default_direction
     change = replace(
         known,
         asset=asset,
         magnitude=texts["magnitude"],
-        direction=texts["direction"],
+        direction=known.direction if texts["direction"] == shown else texts["direction"],
         source=texts["source"],
         dependents=None if asset else _whole(texts["dependents"], "dependents", 0),
         possible_dependents=0 if asset else known.possible_dependents,

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from itertools import groupby
 
 from trimtab.rules.schema.studies import SearchRules
 from trimtab.sensitivity.figures import evenly, tidy
@@ -17,26 +17,29 @@ _HALVINGS = 64
 
 def sweep(differs: Differs, baseline: float, tried: Iterable[float], rules: SearchRules) -> Sweep:
     """Where the conclusion differs within the values tried, and the nearest turn on each side."""
+    tried = set(tried)
     points = {baseline, *tried}
     low, high = min(points), max(points)
     for end in {low, high} - {baseline}:
         points.update(evenly(baseline, end, rules.steps + 1))
     states = [(point, state) for point in sorted(points) if (state := differs(point)) is not None]
-    stretches, start = [], low
-    for (left, was), (right, now) in pairwise(states):
-        if now and not was:
-            start = _edge(differs, left, right)
-        elif was and not now:
-            stretches.append((start, _edge(differs, right, left)))
-    if states[-1][1]:
-        stretches.append((start, high))
+    stretches, untried = [], []
+    for differing, run in groupby(range(len(states)), key=lambda at: states[at][1]):
+        if differing:
+            places = list(run)
+            first, last, inside = places[0], places[-1], [states[at][0] for at in places]
+            start = _edge(differs, states[first - 1][0], inside[0]) if first else inside[0]
+            end = _edge(differs, states[last + 1][0], inside[-1]) if states[last + 1 :] else inside[-1]
+            stretches.append((min(start, inside[0]), max(end, inside[-1])))
+            if tried.isdisjoint(inside):
+                untried.append(inside[len(inside) // 2])
     below = max((end for start, end in stretches if start < baseline), default=None)
     above = min((start for start, end in stretches if end > baseline), default=None)
     if below is None:
         below = turn(differs, low, -(baseline - low or high - low), rules)
     if above is None:
         above = turn(differs, high, high - baseline or high - low, rules)
-    return Sweep(baseline, low, high, below, above, tuple(stretches))
+    return Sweep(baseline, low, high, below, above, tuple(stretches), tuple(untried))
 
 
 def turn(

@@ -8,7 +8,6 @@ from importlib import import_module
 
 import msgspec
 
-from trimtab.decoding import is_finite, leaves
 from trimtab.errors import InputError
 from trimtab.rules import Rules
 from trimtab.sensitivity import subjects
@@ -21,6 +20,8 @@ from trimtab.sensitivity.subject import Progress, Run, Subject, Verdict, no_resu
 from trimtab.wording import count, listing, suggestion
 
 _SHARED_KEYS = ("subject", "title", "metric", "bands", "labels", "decisions")
+# Sums and products of a few numbers below this stay within what a float holds.
+_VAST = 1e100
 _NOT_A_CAUSE = "A dominant driver moves the output most over the range tried; it is not thereby a cause."
 
 
@@ -93,15 +94,27 @@ def checked_subject(study: Study, material: object, rules: Rules) -> Subject:
         if key not in (*_SHARED_KEYS, *kind.keys):
             cause = f"a study of a {study.subject} does not use this key"
             raise InputError(cause, place=key, remedy="Remove it, or change the subject.")
-    for keys, value in leaves(msgspec.to_builtins(study)):
-        if not is_finite(list(value) if isinstance(value, tuple) else value):
-            raise InputError("nan and inf are not allowed", place=".".join(keys), remedy="Give a number.")
+    _check_numbers(msgspec.to_builtins(study), ())
     check_labels(study, rules)
     subject = kind(study, material, rules)
     if study.metric == "relative" and subject.baseline_output == 0:
         cause = "the baseline output is 0, so no change can be relative to it"
         raise InputError(cause, place="metric", remedy='Use "difference".')
     return subject
+
+
+def _check_numbers(value: object, keys: tuple[str, ...]) -> None:
+    """TOML allows nan, inf and whole numbers of any length."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            _check_numbers(item, (*keys, key))
+    elif isinstance(value, list | tuple):
+        for item in value:
+            _check_numbers(item, keys)
+    elif isinstance(value, int | float) and not abs(value) < _VAST:
+        finite = isinstance(value, int) or math.isfinite(value)
+        cause = "this number is too large" if finite else "nan and inf are not allowed"
+        raise InputError(cause, place=".".join(keys), remedy=f"Give a number below {_VAST:g}.")
 
 
 def _results(subject: Subject, bands: OwnBands, progress: Progress) -> tuple[ScenarioResult, ...]:

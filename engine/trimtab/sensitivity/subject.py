@@ -37,6 +37,8 @@ class Sweep(NamedTuple):
     below: float | None
     above: float | None
     differs: tuple[tuple[float, float], ...] = ()
+    untried: tuple[float, ...] = ()
+    """A value from each of those stretches that no scenario falls in."""
 
 
 class Verdict(NamedTuple):

@@ -104,7 +104,7 @@ def test_only_the_way_that_the_study_moves_counts(rules):
 def test_a_failure_between_two_bounds_that_hold_is_found(rules):
     result = of_x(rules, "(x - 3) * (x - 4)", 1, {"low": 0, "high": 10})
     (region,) = result.instability_regions
-    assert (region.low, region.high, region.scenario_ids) == (3, 4, ("x=3.5",))
+    assert (region.low, region.high, region.scenario_ids) == (3, 4, ("x=3.52",))
     assert result.fragility_index == approx(9 / 11)
 
 

@@ -6,8 +6,10 @@ from pytest import approx
 from tests.engine.sensitivity.builders import WORKED, board, ranking, scenarios
 from trimtab.errors import InputError
 from trimtab.ranking.matrix import matrix_of
+from trimtab.ranking.ranks import ranks_of
 from trimtab.sensitivity.study import Axis, DeclaredScenario, OwnBand, Uncertainty
 from trimtab.sensitivity.subjects.ranking.methods import METHODS, SCALINGS, Scorer
+from trimtab.sensitivity.subjects.ranking.shares import Tally
 
 WEIGHTS_ONLY = {"vary": ("weights",)}
 
@@ -126,7 +128,7 @@ def test_the_metric_and_own_bands(rules):
 
 def test_the_rules_limit_what_is_tried(rules_with):
     own = rules_with(
-        'studies.ranking = { vary = ["weights", "scores"], gaps_tried = 1, score_step = 0.5, ranks_listed = 3 }'
+        '[studies.ranking]\nvary = ["weights", "scores"]\ngaps_tried = 1\nscore_step = 0.5\nranks_listed = 3'
     )
     result = ranking(WORKED, own)
     assert len(result.scenario_results) == 8 + 7
@@ -145,6 +147,19 @@ def test_first_rank_shares_match_the_exact_polytope_volumes(rules):
     assert [*table.sum(axis=0), *table.sum(axis=1)] == approx([1] * 8)
     assert result == ranking(example, rules, **WEIGHTS_ONLY)
     assert shares(example, rules, seed=2)["g2"][0] != report.first_rank_share["g2"]
+
+
+@pytest.mark.parametrize("scores", [np.linspace(-3, 3, 50), np.arange(3.0)])
+def test_the_tally_agrees_with_counting_ranks_one_by_one(scores):
+    totals = np.random.default_rng(4).choice(scores, (300, 6))
+    tally = Tally(6, 4)
+    tally.add(ranks_of(totals[tally.add_untied(totals.copy(), 1e-9, 0)], 1e-9))
+    expected = np.zeros((6, 6))
+    for row in totals:
+        for gap, total in enumerate(row):
+            better, equal = (row > total).sum(), (row == total).sum()
+            expected[gap, better : better + equal] += 1 / equal / 300
+    assert tally.shares(300) == approx(expected[:, :4])
 
 
 def test_tied_gaps_split_their_ranks(rules):

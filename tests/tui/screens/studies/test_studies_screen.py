@@ -147,7 +147,7 @@ def test_a_long_run_shows_a_count_and_can_be_cancelled(folder, monkeypatch):
 
     monkeypatch.setattr(studies, "run_stored", run_slowly)
     running, cancelled, again = drive(make_app(folder, "studies"), flow)
-    assert "1,200 of 5,000" in running
+    assert "1,200/5,000" in running
     assert "The run was cancelled" in cancelled
     assert "SENSITIVE" in again
 

@@ -109,4 +109,5 @@ class StudyForms:
         )
 
     def _change(self, study: Study) -> None:
-        self._ask("A change", fields.change(study, self._state.rules), partial(texts.change_study, study))
+        rules = self._state.rules
+        self._ask("A change", fields.change(study, rules), partial(texts.change_study, study, rules=rules))

@@ -31,13 +31,15 @@ def row(
     status, fragility = tones.text((f"was {saved.verdict}" if saved else "not run", tones.MUTED)), ""
     if isinstance(outcome, Assessment):
         status = verdict_text(outcome.stability_verdict, outcome.verdict_label, outcome.verdicts)
-        fragility = f"fragility {outcome.fragility_index:.2f}" * (width >= _FRAGILITY_FROM)
+        fragility = f"  fragility {outcome.fragility_index:.2f}" * (width >= _FRAGILITY_FROM)
     elif study is None or (outcome and not isinstance(outcome, CancelledError)):
         status = tones.text(("✗ cannot run" if study else "✗ damaged", tones.BAD))
-    title = tones.cell((study and study.title) or name, min(width - _SUBJECT - _STATUS - 1, _TITLE))
+    title, room = (study and study.title) or name, min(width - _SUBJECT - _STATUS - 1, _TITLE)
+    if room < _SUBJECT:
+        return tones.text(title)
     subject = tones.cell(with_subject(study).subject if study else "", _SUBJECT, tones.MUTED)
     return tones.text(
-        title, " ", subject, tones.cell(status, _STATUS), (f"  {fragility}" * bool(fragility), tones.MUTED)
+        tones.cell(title, room), " ", subject, tones.cell(status, _STATUS), (fragility, tones.MUTED)
     )
 
 

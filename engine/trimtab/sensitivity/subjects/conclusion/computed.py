@@ -9,7 +9,7 @@ from trimtab.errors import InputError
 from trimtab.rules import Rules
 from trimtab.sensitivity.arithmetic import UndefinedError
 from trimtab.sensitivity.break_even import sweep
-from trimtab.sensitivity.figures import apart, brief, spelled, tidy
+from trimtab.sensitivity.figures import apart, brief, spelled
 from trimtab.sensitivity.results import Charts, ScenarioResult, Table
 from trimtab.sensitivity.study import Study, Uncertainty
 from trimtab.sensitivity.subject import Description, Outcome, Progress, Run, Scenario, Subject, Sweep
@@ -60,9 +60,7 @@ class ComputedConclusion(Subject):
         baseline, differs = float(self.study.baseline[name]), partial(self._differs, name)
         found = self._sweeps[name] = sweep(differs, baseline, tried, self.rules.studies.search)
         # A conclusion can fail between two values at which it holds. A scenario must show that.
-        for low, high in found.differs:
-            if not any(low <= tidy(value) <= high for value in tried):
-                self._scenarios.append(design.at(name, tidy(low / 2 + high / 2)))
+        self._scenarios += [design.at(name, value) for value in found.untried]
 
     def _differs(self, name: str, value: float) -> bool | None:
         return self.model.differs({name: value})

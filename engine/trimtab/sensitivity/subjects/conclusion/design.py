@@ -1,6 +1,5 @@
 """The scenarios of a computed conclusion: each axis alone, each pair, and those that the study spells out."""
 
-import sys
 from collections.abc import Iterator
 from itertools import combinations, product
 
@@ -67,8 +66,6 @@ def _check_value(value: Value, baseline: Value, place: str) -> None:
     if isinstance(value, str) != isinstance(baseline, str):
         cause = f"{value!r:.60} is not the kind of value that its baseline {baseline!r:.60} is"
         raise InputError(cause, place=place, remedy="Write numbers without quotes, and choices with them.")
-    if not isinstance(value, str) and abs(value) > sys.float_info.max:
-        raise InputError("a number is too large", place=place, remedy="Use larger units.")
 
 
 def _steps(study: Study, name: str, ends: list[Scenario]) -> list[Scenario]:

@@ -1,8 +1,10 @@
 """Each gap's share of each rank when the weights, and perhaps the scores, are drawn at random."""
 
+import sys
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trimtab.errors import InputError
 from trimtab.ranking import phrases
@@ -31,6 +33,27 @@ class Tally:
         self.listed = listed
         # Each draw adds its share where a span of ranks begins, and takes it off after its end.
         self._steps = np.zeros((gaps, listed + 1))
+        self._untied = np.zeros((listed, gaps))
+
+    def add_untied(self, totals: Floats, tolerance: float, size: float) -> NDArray[np.bool_]:
+        """Count the draws in which no two totals come near a tie, and return which draws are left.
+
+        Sorting is several times quicker than finding an order, so each gap's number rides in the last
+        bits of its total. `size` bounds what was summed, since a total may have cancelled.
+        """
+        gaps = totals.shape[1]
+        bits = gaps.bit_length()
+        packed = totals.view(np.int64)
+        packed &= -1 << bits
+        packed |= np.arange(gaps)
+        totals.sort(axis=1)
+        largest = np.maximum(size, np.maximum(totals[:, -1], -totals[:, 0]))
+        margin = 2 * (tolerance + 2**bits * sys.float_info.epsilon) * largest + sys.float_info.min
+        clear: NDArray[np.bool_] = (totals[:, 1:] - totals[:, :-1]).min(axis=1) > margin
+        cells = (packed if clear.all() else packed[clear])[:, gaps - self.listed :] & (1 << bits) - 1
+        cells += np.arange(self.listed)[::-1] * gaps
+        np.add.at(self._untied.ravel(), cells.ravel(), 1.0)
+        return ~clear
 
     def add(self, ranks: Ranks) -> None:
         gaps = ranks.shape[1]
@@ -43,7 +66,9 @@ class Tally:
         np.add.at(steps, row + np.minimum(last, self.listed), -share)
 
     def shares(self, draws: int) -> Floats:
-        shares: Floats = np.abs((self._steps.cumsum(axis=1)[:, :-1] / draws).round(_DIGITS))
+        shares: Floats = np.abs(
+            ((self._untied.T + self._steps.cumsum(axis=1)[:, :-1]) / draws).round(_DIGITS)
+        )
         return shares
 
 
@@ -79,14 +104,20 @@ class Drawing:
         gaps = len(self.matrix.ids)
         tally = Tally(gaps, self.listed)
         width = self.scorer.table.size if ranged else max(gaps, len(self.matrix.criteria))
+        size = 0.0 if self.matrix.method == "product" else float(np.abs(self.matrix.terms).max())
+        always_tied = False
         for batch in batches(self.draws, width):
             progress(batch.start, self.draws)
             weights = self._weights(model, min(batch.stop, self.draws) - batch.start, weights_rng)
             if ranged and self.ranges is not None:
                 tables = scores_rng.uniform(*self.ranges, size=(len(weights), *self.scorer.table.shape))
                 tally.add(self.scorer.ranks(self.scorer.own, tables, weights))
-            else:
+            elif always_tied:
                 tally.add(self.matrix.ranks(weights))
+            elif (left := tally.add_untied(self.matrix.totals(weights), self.matrix.tolerance, size)).any():
+                tally.add(self.matrix.ranks(weights[left]))
+                # Gaps with the same scores tie in every draw, so there is no use in looking again.
+                always_tied = bool(left.all())
         return tally.shares(self.draws)
 
     def _weights(self, model: str, draws: int, rng: np.random.Generator) -> Floats:
