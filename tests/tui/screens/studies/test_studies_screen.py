@@ -12,6 +12,13 @@ INPUTS = "type:100\t75 to 140\t10\tfixed\t700\t900"
 
 
 @pytest.fixture
+def demo(demo):
+    """Few resamples, as no screen here shows a Sobol interval."""
+    (demo / ".trimtab/rules.toml").write_text("studies.uncertainty.resamples = 2\n")
+    return demo
+
+
+@pytest.fixture
 def folder(tmp_path):
     (tmp_path / ".trimtab/studies").mkdir(parents=True)
     (tmp_path / ".trimtab/studies/launch.toml").write_text(f"format = 1\n{LAUNCH}")

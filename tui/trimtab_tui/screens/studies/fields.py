@@ -94,7 +94,9 @@ def challenges(study: Study, first_page: Values) -> list[Field]:
             hint = "The conclusion, under that challenge."
             outcome = Field(key, "  then it", words[known.holds is False], hint, words)
         fields += [
-            Field(f"challenge {name}", label, challenge, f"What if “{name}” is wrong? Say how."),
+            Field(
+                f"challenge {name}", f"{label}: what if", challenge, f"What if “{name}” is wrong? Say how."
+            ),
             outcome,
             Field(f"evidence {name}", "  evidence", known.evidence, "How you know."),
         ]

@@ -38,7 +38,7 @@ def headline(result: Assessment, damaged_run: TrimtabError | None) -> list[Text]
     fragility = (f" Fragility {result.fragility_index:.2f}.", tones.MUTED)
     lines = [tones.text(verdict, "  ", result.summary, fragility)]
     if updates := result.evidence_updates:
-        more = f" ({len(updates) - 1} more under Findings)" * (len(updates) > 1)
+        more = f" (+{len(updates) - 1})" * (len(updates) > 1)
         lines.append(tones.text((f"Since the saved run: {updates[0]}{more}", tones.OTHER)))
     if damaged_run:
         lines.append(tones.text((f"! The saved run is left aside. {damaged_run}", tones.WARN)))

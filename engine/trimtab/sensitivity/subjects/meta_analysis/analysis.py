@@ -64,7 +64,7 @@ class MetaAnalysis(Subject):
         self._scenarios: list[Scenario] = []
 
     def prepare(self, progress: Progress) -> None:
-        without = self.pool.each(~np.eye(len(self.names), dtype=bool), self.estimator, progress)
+        without = list(self.pool.each(~np.eye(len(self.names), dtype=bool), self.estimator, progress))
         self.without = dict(zip(self.names, without, strict=True))
         self.residuals = {
             name: float((effect - rest.estimate) / math.sqrt(variance + rest.tau2 + rest.se**2))
@@ -101,14 +101,14 @@ class MetaAnalysis(Subject):
         """The fewest studies whose absence changes the conclusion, most influential first, either way."""
         size = len(self.names)
         shift = np.array([rest.z for rest in without])
-        found = []
+        found: list[str] = []
         for order in (np.argsort(shift, kind="stable"), np.argsort(-shift, kind="stable")):
-            keep = np.argsort(order) >= np.arange(1, size)[:, None]
+            keep = np.argsort(order) >= np.arange(1, len(found) or size)[:, None]
             for gone, rest in enumerate(self.pool.each(keep, self.estimator, progress), 1):
                 if rest.conclusion != self.pooled.conclusion:
-                    found.append([self.names[at] for at in order[:gone]])
+                    found = [self.names[at] for at in order[:gone]]
                     break
-        return min(found, key=len, default=[])
+        return found
 
     def scenarios(self) -> Sequence[Scenario]:
         return self._scenarios

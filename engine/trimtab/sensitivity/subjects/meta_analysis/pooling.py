@@ -1,6 +1,6 @@
 """Pool effects by REML, DerSimonian-Laird or a fixed effect, for many subsets of the trials at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import NormalDist
 
 import numpy as np
@@ -50,14 +50,12 @@ class Pool:
     def of(self, keep: Sequence[bool], estimator: Estimator) -> Pooled:
         return self._fit(np.array([keep]), estimator)[0]
 
-    def each(self, keep: Masks, estimator: Estimator, progress: Progress) -> list[Pooled]:
+    def each(self, keep: Masks, estimator: Estimator, progress: Progress) -> Iterator[Pooled]:
         """One result for each row of `keep`."""
-        found: list[Pooled] = []
         rows = max(1, _CELLS_AT_ONCE // len(self.y))
         for start in range(0, len(keep), rows):
             progress(start, len(keep))
-            found += self._fit(keep[start : start + rows], estimator)
-        return found
+            yield from self._fit(keep[start : start + rows], estimator)
 
     def _weighted(self, keep: Masks, tau2: Floats) -> tuple[Floats, Floats, Floats, Floats]:
         """The weights, their sum, the mean, and the squared residuals."""

@@ -41,9 +41,9 @@ def estimate_of(pooled: Pooled) -> str:
 
 
 def summary(found: MetaReport, run: Run, kinds: Mapping[str, str]) -> str:
-    start = (
-        f"The pooled effect of {found.pooled.k} studies is {estimate_of(found.pooled)}: {found.conclusion}."
-    )
+    effect = f"log {_RATIOS[found.measure]}" if found.measure else "effect"
+    pooled = found.pooled
+    start = f"The pooled {effect} of {pooled.k} studies is {estimate_of(pooled)}: {found.conclusion}."
     studies = [axis for axis in run.alone if kinds[axis] == "study"]
     causes = [f"without {listing(studies, last='or', most=2)}"] if studies else []
     others = {"analysis": "without the outliers", "model": "with another estimator"}
@@ -64,7 +64,7 @@ def findings(found: MetaReport) -> Iterator[str]:
     pooled = found.pooled
     if found.measure:
         ratio = _RATIOS[found.measure]
-        yield f"Effects are log {ratio}s; the pooled {ratio} is {brief(math.exp(pooled.estimate))}."
+        yield f"Without the logarithm, the pooled {ratio} is {brief(math.exp(pooled.estimate))}."
     if len(found.fewest_left_out) > 1:
         gone = listing(found.fewest_left_out, most=3)
         yield f"It takes leaving out {len(found.fewest_left_out)} studies to change the conclusion: {gone}."
