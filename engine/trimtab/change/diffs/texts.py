@@ -56,7 +56,8 @@ class TextReader:
 
     def _aligned(self, wanted: tuple[str, ...], new: Sequence[Line], spare: int, most: int) -> Growth | None:
         """Each new line either goes on with the old tokens, or is added. Ways are kept by tokens matched."""
-        ways: dict[int, tuple[tuple[int, ...], tuple[tuple[Fix, int], ...]]] = {0: ((), ())}
+        # A way holds the lines that it kept, as bits, and the fixes that it needed.
+        ways: dict[int, tuple[int, tuple[tuple[Fix, int], ...]]] = {0: (0, ())}
         seen = 0
         for index, line in enumerate(new):
             size = len(line.tokens)
@@ -68,13 +69,13 @@ class TextReader:
                 if more is not None and len(fixes) + len(more) <= most:
                     rival = following.get(at + size)
                     if rival is None or len(rival[1]) > len(fixes) + len(more):
-                        following[at + size] = ((*kept, index), fixes + more)
+                        following[at + size] = (kept | 1 << index, fixes + more)
             if not (ways := following):
                 return None
         if len(wanted) not in ways:
             return None
-        kept_lines, fixes = set(ways[len(wanted)][0]), ways[len(wanted)][1]
-        return Growth(tuple(line for index, line in enumerate(new) if index not in kept_lines), fixes)
+        kept, fixes = ways[len(wanted)]
+        return Growth(tuple(line for index, line in enumerate(new) if not kept >> index & 1), fixes)
 
     def _fixes(self, old: tuple[str, ...], line: Line) -> tuple[tuple[Fix, int], ...] | None:
         if len(old) != len(line.tokens):
