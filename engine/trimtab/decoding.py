@@ -2,12 +2,12 @@
 
 import math
 import re
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+import rtoml
 
 from trimtab.errors import InputError
 from trimtab.wording import suggestion
@@ -54,17 +54,19 @@ def parse_toml(data: bytes, file: str | Path, *, error: type[InputError] = Input
     """The tables of a TOML file."""
     text = decode_text(data, file, error=error)
     try:
-        return tomllib.loads(text)
-    except RecursionError:
-        raise error("it is nested too deeply", file=file, remedy="Flatten its lists and tables.") from None
+        # Ten times as fast as tomllib, which a board of thousands of gaps needs.
+        return rtoml.loads(text.replace("\r\n", "\n"))
     except ValueError as failure:
         if marker := _MERGE_MARKER.search(text):
             place = f"line {text.count(chr(10), 0, marker.start()) + 1}"
             remedy = "Finish the merge in an editor."
             raise error("it has merge markers", file=file, place=place, remedy=remedy) from None
-        cause, _, place = str(failure).partition(" (at ")
+        cause, at, place = str(failure).partition(" at line ")
+        place = at and f"line {place.replace(' column', ', column')}"
+        if "recurs" in cause:
+            raise error("it is nested too deeply", file=file, place=place, remedy="Flatten it.") from None
         remedy = "Correct it there; text needs quotes, and a number a decimal point, not a comma."
-        raise error(f"it is not valid TOML ({cause})", file=file, place=place[:-1], remedy=remedy) from None
+        raise error(f"it is not valid TOML ({cause})", file=file, place=place, remedy=remedy) from None
 
 
 def convert(data: object, kind: type[T], file: str | Path, *, error: type[InputError] = InputError) -> T:

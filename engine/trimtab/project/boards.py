@@ -28,9 +28,14 @@ def find_board(path: Path, rules: Rules) -> tuple[str, Board] | None:
 
 
 def load_board(path: Path, rules: Rules) -> Board:
-    """The board stored in a folder, or in one of its files."""
+    """The board stored in a folder, or in one of its files, with computed scores as they are today."""
     if found := find_board(path, rules):
-        return found[1]
+        board = found[1]
+        if any(criterion.computed for criterion in board.criteria):
+            from trimtab.project.costing import with_live_costs
+
+            return with_live_costs(board, path, rules)
+        return board
     remedy = "Name a table, or make a board in the app: trimtab"
     raise InputError(f"there is no board in {FOLDER}/{BOARDS.folder}", file=path, remedy=remedy)
 

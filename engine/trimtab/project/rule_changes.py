@@ -1,12 +1,12 @@
 """Change one of the team's rules, and see first what the change moves."""
 
-import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from trimtab.decoding import parse_toml
 from trimtab.errors import CancelledError, InputError, TrimtabError
 from trimtab.project.desk import Desk
 from trimtab.project.state import Put, State
@@ -85,7 +85,7 @@ def _value(typed: str, current: Rule | None) -> Any:
     if current and isinstance(current.value, str):
         return typed
     try:
-        return tomllib.loads(f"value = {typed}")["value"]
+        return parse_toml(f"value = {typed}".encode(), "")["value"]
     except ValueError:
         like = (
             f"Write it like the present one: {typed_form(current):.60}" if current else "Put text in quotes."

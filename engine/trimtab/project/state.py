@@ -1,6 +1,6 @@
 """Everything that the app shows, as one frozen value."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -61,6 +61,8 @@ class State:
     edited: bool = False
     named_person: str = ""
     """Who has said that they are at the keyboard."""
+    computed: Callable[[Board], Board] | None = None
+    """Puts the live scores of its computed criteria on a board, and remembers the last one."""
     stack: "Stack | None" = None
     stack_problem: TrimtabError | None = None
 
@@ -101,7 +103,8 @@ class State:
 
     @property
     def board(self) -> Board:
-        return self.get(BOARDS, self.board_name) or self.blank
+        board = self.get(BOARDS, self.board_name) or self.blank
+        return self.computed(board) if self.computed else board
 
     def put_board(self, board: Board) -> tuple[Put, ...]:
         """The edit that stores the board. A table's board also notes which version it came from."""

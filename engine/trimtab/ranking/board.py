@@ -1,5 +1,6 @@
 """A board: gaps, criteria, and a score for each cell."""
 
+from functools import cached_property
 from typing import Literal
 
 import msgspec
@@ -58,7 +59,7 @@ class Gap(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
         return self.title or self.id
 
 
-class Board(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Board(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, dict=True):
     """Gaps in input order. An option that is None takes its default from the rules."""
 
     criteria: tuple[Criterion, ...] = ()
@@ -73,7 +74,7 @@ class Board(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     renormalize: Reading | None = None
     top: int | None = None
 
-    @property
+    @cached_property
     def columns(self) -> tuple[str, ...]:
         """The names that a gap needs a score for."""
         names = tuple(criterion.name for criterion in self.criteria)

@@ -1,6 +1,5 @@
 """Lay a team's rules over the packaged ones, and refuse what does not fit."""
 
-import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cache, reduce
 from os import PathLike
@@ -40,7 +39,7 @@ def packaged_text() -> str:
 
 @cache
 def _packaged() -> Table:
-    return tomllib.loads(packaged_text())
+    return parse_toml(packaged_text().encode(), PACKAGED)
 
 
 @cache
@@ -69,12 +68,7 @@ def parse_layer(source: str, data: bytes) -> Layer:
 
 def layer_rules(layers: Sequence[Layer]) -> Rules:
     """The packaged rules with these layers on top: tables merge, and lists replace."""
-    try:
-        return _build(layers) if layers else _defaults()
-    except RecursionError:
-        raise RulesError(
-            "it is nested too deeply", file=layers[-1][0], remedy="Flatten its tables."
-        ) from None
+    return _build(layers) if layers else _defaults()
 
 
 def _shown(path: Path) -> str:

@@ -65,7 +65,9 @@ class Lines(Widget, can_focus=True):
         self._header_height = 0
         self._strips: list[Strip] = []
         self._drawn_for: object = None
-        self._failed = False
+        self._failed = self._due = False
+        self._known: dict[object, Strip] = {}
+        self._kept: dict[object, Strip] = {}
 
     def show(
         self,
@@ -94,11 +96,16 @@ class Lines(Widget, can_focus=True):
         self.redraw()
 
     def redraw(self) -> None:
-        """Draw the rows in view again, after something that they show has changed."""
+        """Draw the rows in view again, once, however often one key asks for it."""
         if not self.is_mounted or not self.size:
             self._drawn_for = None
             self.refresh()
-            return
+        elif not self._due:
+            self._due = True
+            self.call_next(self._repaint)
+
+    def _repaint(self) -> None:
+        self._due = False
         before, for_before = self._strips, self._drawn_for
         self._draw()
         if for_before != self._drawn_for:
@@ -175,7 +182,7 @@ class Lines(Widget, can_focus=True):
         if self.has_cursor:
             self.move_to(self.cursor + rows, 1 if rows > 0 else -1)
         else:
-            self.top += rows
+            self.top = max(0, min(self.top + rows, self.count - self.page))
             self.redraw()
 
     def _nearest(self, index: int, direction: int) -> int:
@@ -188,6 +195,7 @@ class Lines(Widget, can_focus=True):
         return 0
 
     def _draw(self) -> None:
+        self._known, self._kept = self._kept if self._drawn_for == self._look else {}, {}
         self._drawn_for = self._look
         try:
             self._strips = self._lines(*self.size)
@@ -230,12 +238,14 @@ class Lines(Widget, can_focus=True):
         return range(start, start + length)
 
     def _strip(self, left: str, line: Text, right: str, width: int, base: Style) -> Strip:
-        framed = Text.assemble((left, tones.ACCENT), tones.cell(line, width), (right, tones.MUTED))
-        segments = [
-            Segment(one_line(segment.text), base + segment.style)
-            for segment in framed.render(self.app.console)
-        ]
-        return Strip(segments).adjust_cell_length(self.size.width, base).simplify()
+        """A line that was in the last drawing too is not rendered again."""
+        key = left, line.plain, line.style, tuple(line.spans), right, base
+        if key not in self._known:
+            framed = Text.assemble((left, tones.ACCENT), tones.cell(line, width), (right, tones.MUTED))
+            parts = framed.render(self.app.console)
+            segments = [Segment(one_line(part.text), base + part.style) for part in parts]
+            self._known[key] = Strip(segments).adjust_cell_length(self.size.width, base).simplify()
+        return self._kept.setdefault(key, self._known[key])
 
 
 def _changed_span(old: Strip, new: Strip) -> tuple[int, int]:
