@@ -86,12 +86,9 @@ class Importer:
         ranks = standings(board, self._rules).ranks
         first = [gap.name for gap, rank in zip(board.gaps, ranks, strict=True) if rank == 1]
         size = f"{count(len(board.gaps), 'gap')} on {count(len(board.criteria), 'criterion', 'criteria')}"
+        leads = "leads" if len(first) == 1 else "tie for first"
         size += f", as {board.customary}" if board.customary else ""
-        return (
-            f"{size}. Read so, first place goes to {listing(first, most=_MOST_NAMED)}."
-            if first
-            else f"{size}."
-        )
+        return f"{size}; {listing(first, most=_MOST_NAMED)} {leads}." if first else f"{size}."
 
     def _setting(
         self, options: TableOptions, field: str, label: str, guess: str, answers: dict[str, Any], **reset: Any
@@ -159,7 +156,9 @@ class Importer:
             guess = _COST if criterion and criterion.cost else _USES.get(use.use, f"{use.use}: {use.detail}")
             weight = f"{criterion.weight:.0%}".rjust(4) if criterion else " " * 4
             detail = f"{weight}  {', '.join(cell or '∅' for cell in use.cells)}"
-            settings.append(self._column(options, name, guess if reading else _UNKNOWN, detail))
+            settings.append(
+                self._column(options, name, guess if use.detail or use.use != "skipped" else _UNKNOWN, detail)
+            )
         return settings
 
     def _column(self, options: TableOptions, name: str, guess: str, detail: str) -> Setting:
@@ -210,7 +209,7 @@ class Importer:
             )
         return [
             self._setting(options, "normalize", "Weights", "as written", {"scaled to sum to 1": True}),
-            self._setting(options, "method", "Total", method, methods),
+            self._setting(options, "method", "Method", method, methods),
             self._setting(options, "scale", "Scores", scaling, scalings),
         ]
 

@@ -1,20 +1,20 @@
-"""Read tables as people keep them."""
+"""Read tables as people keep them. Each reader is imported when it is used, to keep the start quick."""
 
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from trimtab.project.rules import Location, RulesArgument, rules_for
-from trimtab.tables import rankings, squares, trials
-from trimtab.tables.boards import read_board
-from trimtab.tables.formats import sources
-from trimtab.tables.grid import Grid
 from trimtab.tables.numbers import parse_number
 from trimtab.tables.options import TableOptions
-from trimtab.tables.pasted import read_pasted
-from trimtab.tables.rankings import RankedRow, RankingTable
 from trimtab.tables.reading import Problem, TableReading
-from trimtab.tables.squares import SquareCell, SquareTable
-from trimtab.tables.trials import TrialRow, TrialTable
+
+if TYPE_CHECKING:
+    from trimtab.ranking.board import Board
+    from trimtab.rules import Rules
+    from trimtab.tables.grid import Grid
+    from trimtab.tables.rankings import RankedRow, RankingTable
+    from trimtab.tables.squares import SquareCell, SquareTable
+    from trimtab.tables.trials import TrialRow, TrialTable
 
 __all__ = [
     "Problem",
@@ -40,6 +40,8 @@ __all__ = [
 
 def is_table(path: Location) -> bool:
     """Whether a path is named like a table, or is `-`."""
+    from trimtab.tables.formats import sources
+
     return str(path) == "-" or Path(path).suffix.lower() in sources.SUFFIXES
 
 
@@ -51,35 +53,45 @@ def read_table(
     A missing or mistyped score, or weights that do not sum to 1, raise `InputError`. With
     `strict=False` they are listed in `problems` instead, and the board has no score there.
     """
+    from trimtab.tables.boards import read_board
+
     reading = read_board(path, options or TableOptions(), rules_for(path, rules))
     return reading.checked() if strict else reading
 
 
 def read_grids(
     path: Location, *, options: TableOptions | None = None, rules: RulesArgument = None
-) -> tuple[Grid, ...]:
+) -> "tuple[Grid, ...]":
     """A file's worksheets or tables as cells of text, with their line numbers."""
+    from trimtab.tables.formats import sources
+
     return tuple(sources.read_grids(path, options or TableOptions(), rules_for(path, rules).tables))
 
 
 def read_square(
     path: Location, *, options: TableOptions | None = None, rules: RulesArgument = None
-) -> SquareTable:
+) -> "SquareTable":
     """The judgments in a labelled square table, or in one triangle of it."""
+    from trimtab.tables import squares
+
     return squares.read_square(path, options or TableOptions(), rules_for(path, rules))
 
 
 def read_trials(
     path: Location, *, options: TableOptions | None = None, rules: RulesArgument = None
-) -> TrialTable:
+) -> "TrialTable":
     """The trials in a table: each with an effect and its variance, or with 2×2 counts."""
+    from trimtab.tables import trials
+
     return trials.read_trials(path, options or TableOptions(), rules_for(path, rules))
 
 
 def read_ranking(
     path: Location, *, options: TableOptions | None = None, rules: RulesArgument = None
-) -> RankingTable | TableReading:
+) -> "RankingTable | TableReading":
     """The names in a list or a table with their ranks, or the board if the file scores them on criteria."""
+    from trimtab.tables import rankings
+
     return rankings.read_ranking(path, options or TableOptions(), rules_for(path, rules))
 
 
@@ -87,6 +99,15 @@ def table_kind(
     path: Location, *, options: TableOptions | None = None, rules: RulesArgument = None
 ) -> Literal["trials", "board"]:
     """What a table holds, going by its headings."""
+    from trimtab.tables import trials
+
     return (
         "trials" if trials.holds_trials(path, options or TableOptions(), rules_for(path, rules)) else "board"
     )
+
+
+def read_pasted(text: str, board: "Board", rules: "Rules") -> TableReading:
+    """The gaps that a pasted block of text adds to a board."""
+    from trimtab.tables import pasted
+
+    return pasted.read_pasted(text, board, rules)

@@ -99,6 +99,7 @@ def _laid_out(
     context.chose(columns=remarks.uses_of(slots))
     weights.borrow_weights(slots, frame, tables or [], context)
     assign_roles(slots, frame, context)
+    context.chose(columns=remarks.uses_of(slots))
     return frame, slots, about["weight"].place or "the document" if "weight" in about else ""
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import category
 
 import msgspec
 
@@ -10,11 +11,7 @@ from trimtab.tables.folding import fold, folded
 from trimtab.tables.numbers import DIGITS, narrow
 
 _LONGEST = 2000
-# Emoji, and the marks of emphasis and of a spreadsheet's text cells.
-_ORNAMENT = (
-    "\\s*`'\u200b-\u200f\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff"
-)
-_ORNAMENTS = re.compile(f"[{_ORNAMENT}]*")
+_ORNAMENTS = " \t*`'←→\ufe0f"
 _CURRENCY = "[$€£¥₹]"
 _REMARK = re.compile(r"\s?[(\[（]|\s[-–—]\s(?!\s*\d)|[:,;]\s(?!\s*\d)|\s?[—\n]")
 _NUMBER = re.compile(
@@ -142,7 +139,8 @@ class CellReader:
 
 
 def _bare(text: str) -> str:
-    if text[:1].isalnum() and text[-1:].isalnum():
-        return text
-    start, end = _ORNAMENTS.match(text), _ORNAMENTS.match(text[::-1])
-    return text[start.end() : len(text) - end.end()] if start and end else text
+    """Without the emoji, the emphasis and a spreadsheet's mark for text around it."""
+    if text.isascii():
+        return text.strip(_ORNAMENTS)
+    symbols = "".join(symbol for symbol in set(text) if category(symbol) in ("So", "Cf"))
+    return text.strip(_ORNAMENTS + symbols)

@@ -23,7 +23,7 @@ from trimtab.wording import harmless, listing
 
 Format = Literal["csv", "markdown"]
 _FORMULA = re.compile(r"'*[-=+@]")
-_SPECIAL = re.compile(r"[\\|*`<\[\]&~]|(?<![^\W_])_|_(?![^\W_])")
+_SPECIAL = re.compile(r"^[-=:+]|[\\|*`<\[\]&~]|(?<![^\W_])_|_(?![^\W_])")
 _TEXT_FIELDS = ("description", "domain", "source", "evidence", "context", "closed", "finding")
 
 
@@ -43,6 +43,7 @@ def write_board(board: Board, form: Format, rules: Rules) -> tuple[str, list[str
     if differences:
         # Some name looks like a total, a weight or a caption, so the reader is told that it is not.
         odd = [gap.id for gap in board.gaps if _is_odd(gap, rules)]
+        rows = _rows(board, rules, results=False)
         text = write(
             rows, msgspec.structs.replace(settings, keep=(*board.columns, *odd), criteria_in="columns")
         )
@@ -68,18 +69,16 @@ def _number(value: float | None) -> str:
     return "" if value is None else Number(settle_digits(repr(float(value)).removesuffix(".0")))
 
 
-def _rows(board: Board, rules: Rules) -> list[list[str]]:
+def _rows(board: Board, rules: Rules, *, results: bool = True) -> list[list[str]]:
     gaps, criteria = board.gaps, board.criteria
-    heading: dict[str, str] = {
-        field: words[0] for field, words in rules.tables.headings.fields.items() if words
-    }
+    heading = {field: words[0] for field, words in rules.tables.headings.fields.items() if words}
     columns = [("gap", [gap.id for gap in gaps])]
     if any(gap.title != gap.id or not gap.scores for gap in gaps):
         columns = [("id", columns[0][1]), ("title", [gap.title for gap in gaps])]
     blank = [""] * (len(columns) - 1)
     columns += [(name, [_number(gap.scores.get(name)) for gap in gaps]) for name in board.columns]
     standing = standings(board, rules)
-    if any(standing.ranks) and not {"total", "rank"} & set(map(fold, board.columns)):
+    if results and any(standing.ranks) and not {"total", "rank"} & set(map(fold, board.columns)):
         totals = [
             total if total is None or not math.isfinite(total) else float(f"{total:.6g}")
             for total in standing.totals

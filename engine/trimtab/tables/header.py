@@ -204,14 +204,13 @@ def _holds_weights(row: list[str], reader: CellReader) -> bool:
 
 
 def _lacks_corner(headings: list[str], cells: list[tuple[str, ...]], reader: CellReader) -> bool:
-    """R writes no heading for its row names."""
-    words = reader.rules.headings
+    """R writes no heading for its row names, and people often leave out a square table's corner."""
+    if headings[-1] or not all(headings[:-1]) or not reader.holds_scores(sample(cells[-1], reader)):
+        return False
+    if headings[:-1] == list(cells[0]):
+        return True
     return (
-        not headings[-1]
-        and all(headings[:-1])
-        and all(cells[-1])
-        and reader.holds_scores(sample(cells[-1], reader))
+        all(cells[-1])
         and not reader.holds_scores(sample(cells[0], reader))
-        and not mentions(headings[0], words.id + words.title + words.criteria)
-        and is_one_of(headings[0], words.common_criteria)
+        and is_one_of(headings[0], reader.rules.headings.common_criteria)
     )

@@ -69,8 +69,9 @@ def warn(board: Board, scores: dict[Slot, Scores], context: Context) -> None:
     spans = {
         slot.name: max(found.values.values()) - min(found.values.values())
         for slot, found in scores.items()
-        if slot.role == "criterion" and len(set(found.values.values())) > 1
+        if slot.role == "criterion" and found.values
     }
+    spans = {name: span for name, span in spans.items() if span}
     ratio = context.rules.tables.range_ratio
     summed = method_of(board, context.rules) == "sum" and scaling_of(board, context.rules) == "none"
     if spans and summed and not board.customary and max(spans.values()) > ratio * min(spans.values()):

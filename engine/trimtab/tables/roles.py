@@ -6,7 +6,15 @@ from typing import Literal
 from trimtab.tables.context import Context, one_named
 from trimtab.tables.folding import fold, is_one_of, matching, mentions
 from trimtab.tables.header import Column, Frame, sample
-from trimtab.tables.headings import Heading, companion_of, direction_of, only_of, parse_heading, scale_of
+from trimtab.tables.headings import (
+    Heading,
+    companion_of,
+    direction_of,
+    is_weight_label,
+    only_of,
+    parse_heading,
+    scale_of,
+)
 from trimtab.tables.numbers import parse_number
 from trimtab.tables.rows import About
 
@@ -28,6 +36,8 @@ class Slot:
     cost: bool | None = None
     scale: tuple[float, float] | None = None
     description: str = ""
+    labels: bool = False
+    """Whether the row of weights has its label here, where the other rows have their names."""
     kept: bool = False
     role: Role = "open"
     detail: str = ""
@@ -94,7 +104,10 @@ def _slot(frame: Frame, at: int, about: dict[str, About], context: Context) -> S
 
 def _take_weight(slot: Slot, weights: About, at: int, frame: Frame, context: Context) -> None:
     reader, typed, headed = context.cells, weights.cells[at], slot.heading.weight
-    given = not reader.is_missing(typed) and (slot.scored or reader.is_number(typed) or reader.is_near(typed))
+    slot.labels = bool(typed) and is_weight_label(typed, context)
+    given = not (reader.is_missing(typed) or slot.labels) and (
+        slot.scored or reader.is_number(typed) or reader.is_near(typed)
+    )
     if given or not headed:
         slot.weight_place, slot.weight_line = weights.places[at], weights.lines[at]
     if not given:
@@ -117,7 +130,9 @@ def assign_roles(slots: list[Slot], frame: Frame, context: Context) -> None:
         named(having(slots, "open"), name, flag, frame).kept = True
     for name in options.keep:
         found = [slot for slot in slots if matching(name, [slot.name, slot.column.heading])]
-        for slot in [slot for slot in found if slot.weight] or found[-1:]:
+        for slot in [slot for slot in found if slot.weight] or [slot for slot in found if not slot.labels][
+            -1:
+        ]:
             slot.kept = slot.kept or bool(slot.weight) or slot.scored or slot is not slots[0]
     weighted = [slot for slot in slots if slot.weight]
     for slot in having(slots, "open"):
@@ -215,7 +230,12 @@ def _find_names(slots: list[Slot], frame: Frame, context: Context) -> None:
 def _numeric_name(slots: list[Slot], context: Context) -> Slot | None:
     words = context.words
     return next(
-        (s for s in slots if is_one_of(s.name, words.title + words.numbering) or s.column.headless), None
+        (
+            s
+            for s in slots
+            if is_one_of(s.name, words.title + words.numbering) or s.column.headless or s.labels
+        ),
+        None,
     )
 
 
@@ -231,9 +251,11 @@ def _settle(slot: Slot, slots: list[Slot], frame: Frame, context: Context) -> No
         fold(other.name): other for other in slots if other is not slot and (other.scored or other.weight)
     }
     field = next((field for field, names in words.fields.items() if is_one_of(slot.name, names)), "")
-    if not slot.numeric and (explained := others.get(companion_of(slot.name, words.rationale))):
+    # Evidence may be a criterion, but not without a weight where the others have one.
+    is_text = not slot.numeric or any(other.weight for other in slots)
+    if is_text and (explained := others.get(companion_of(slot.name, words.rationale))):
         slot.role, slot.detail = "rationale", explained.name
-    elif field and not slot.numeric and not any(s.role == "field" and s.detail == field for s in slots):
+    elif field and is_text and not any(s.role == "field" and s.detail == field for s in slots):
         slot.role, slot.detail = "field", field
     elif _is_total(slot, context):
         slot.role = "total"

@@ -141,17 +141,10 @@ def _labelled(frame: Frame, context: Context) -> list[tuple[int, str]]:
 
 def _leads(frame: Frame, row: int, label: str, context: Context) -> bool:
     """Whether the label is the row's name, rather than a remark on a gap that has another."""
-    cells = frame.row(row)
-    before = [
-        (column, cell)
-        for column, cell in zip(frame.columns, cells[: cells.index(label)], strict=False)
-        if cell
-    ]
     words = context.words
-    return not any(
-        is_one_of(column.heading, words.id + words.title) and not context.cells.is_number(cell)
-        for column, cell in before
-    )
+    names = [c.cells[row] for c in frame.columns if is_one_of(c.heading, words.id + words.title)]
+    names = [name for name in names if name and not context.cells.is_number(name)]
+    return not names or names[0] == label
 
 
 def _kind_of(label: str, cells: list[str], context: Context) -> str:
@@ -171,14 +164,13 @@ def _kind_of(label: str, cells: list[str], context: Context) -> str:
 
 
 def _is_kept(frame: Frame, row: int, label: str, context: Context) -> bool:
-    """A gap may have the very name of the weights' row; then the first of the two holds the weights."""
+    """A gap or a criterion may be called weight too; the first row of that name still holds the weights."""
     if not any(matching(name, [label]) for name in context.options.keep):
         return False
     same = [at for at, cell in enumerate(frame.columns[0].cells) if matching(cell, [label])]
-    return (
-        len(same) < 2
-        or row != same[0]
-        or not _kind_of(label, list(filter(None, frame.row(row)[1:])), context)
+    shared = len(same) > 1 or bool(matching(label, (column.heading for column in frame.columns)))
+    return not (
+        shared and same[:1] == [row] and _kind_of(label, list(filter(None, frame.row(row)[1:])), context)
     )
 
 

@@ -35,7 +35,7 @@ def recognise(slots: list[Slot], caption: str, context: Context) -> Name | None:
         if len(parts) < len(factors) and subtotal:
             # The subtotal is then all that can be relied on.
             extra, parts, subtotal = [*extra, *parts.values()], {"": subtotal}, None
-        elif len(parts) < len(factors):
+        elif len(parts) < len(factors) and not (is_named and method == "sum" and len(parts) > 1):
             continue
         numbers = [slot for slot in extra if slot.numeric]
         if (scheme.divisor and not divisor) or (numbers and not is_named and not divisor):

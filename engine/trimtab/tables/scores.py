@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import methodcaller
 
 from trimtab.tables.cells import Cell
 from trimtab.tables.context import Context
@@ -14,7 +15,10 @@ from trimtab.tables.numbers import marks_shown, value_of
 from trimtab.tables.options import DecimalMark
 from trimtab.wording import figure, listing
 
-_SIMPLE = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,20})?")
+_SIMPLE = {
+    "point": re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,20})?"),
+    "comma": re.compile(r"-?[0-9]{1,15}(?:,[0-9]{1,20})?"),
+}
 _THREE_DECIMALS = re.compile(r"[.,]\d{3}(?!\d)")
 _EITHER = re.compile(r"^[^\d\n]{0,4}[1-9]\d{0,2}[.,]\d{3}(?![\d.,]).*", re.MULTILINE)
 _HUNDREDS = re.compile(r"\d{3}")
@@ -81,9 +85,10 @@ def settle_decimal_mark(
 def read_scores(
     cells: Sequence[str], name: str, context: Context, own_words: dict[str, float] | None = None
 ) -> Scores:
-    distinct = set(cells)
-    if context.mark == "point" and all(map(_SIMPLE.fullmatch, distinct - {""})):
-        return Scores({text: float(text) for text in distinct if text})
+    distinct = dict.fromkeys(filter(None, cells))
+    if all(map(_SIMPLE[context.mark].fullmatch, distinct)):
+        plain = distinct if context.mark == "point" else map(methodcaller("replace", ",", "."), distinct)
+        return Scores(dict(zip(distinct, map(float, plain), strict=True)))
     counts, reader = Counter(cells), context.cells
     read = {text: cell for text in counts if (cell := reader.read(text))}
     words = word_scale(read, counts, name, context, own_words)

@@ -57,7 +57,7 @@ def read_square(path: Source, options: TableOptions, rules: Rules) -> SquareTabl
     if options.name_column is None:
         labels = max(
             label_columns(frame, context.cells),
-            key=lambda column: len(headings & set(map(fold, column.cells))),
+            key=lambda column: len(headings & set(map(fold, filter(context.cells.is_text, column.cells)))),
         )
     else:
         labels = frame.named(options.name_column, "--name-column")

@@ -1,14 +1,14 @@
 """Rules for reading tables."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 
 from trimtab.rules.schema.base import Family, Fault, NotNegative, Positive, PositiveCount, Section, Share
 
 Words = tuple[str, ...]
-Field = Literal[
+_FIELDS = (
     "description",
     "domain",
     "source",
@@ -19,7 +19,7 @@ Field = Literal[
     "closed",
     "finding",
     "changes",
-]
+)
 
 
 class TableLimits(Section, frozen=True, kw_only=True):
@@ -53,7 +53,7 @@ class Headings(Section, frozen=True, kw_only=True):
     rationale: Words
     score: Words
     weighted: Words
-    fields: dict[Field, Words]
+    fields: dict[str, Words]
 
 
 class Marks(Section, frozen=True, kw_only=True):
@@ -119,3 +119,5 @@ class TableRules(Family, frozen=True, kw_only=True):
                 yield "encodings", f"{name} is not a text encoding", "Use a name such as cp1252."
         if not self.separators or set(self.separators) & set('"\r\n'):
             yield "separators", "these cannot separate cells", "Give at least one; no quote or line end."
+        for field in set(self.headings.fields) - set(_FIELDS):
+            yield f"headings.fields.{field}", "a gap has no such field", f"Use {', '.join(_FIELDS)}."

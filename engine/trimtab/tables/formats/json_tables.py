@@ -46,6 +46,7 @@ class _Document:
         self, value: Record, key: str, described: Described, labels: dict[str, list[Any]]
     ) -> Iterator[Grid]:
         described, rest = self._criteria(value, described)
+        rest = self._joined(rest)
         items = list(rest.values())
         names = list(described.get("weight", ())) or labels.get("columns")
         if len(items) > 1 and all(map(self._is_record, items)):
@@ -75,6 +76,23 @@ class _Document:
                 for grid in self.grids(item, name, described, labels):
                     grid = msgspec.structs.replace(grid, settings={**settings, **grid.settings})
                     yield grid.noting(f"Skipped the keys {listing(unread, most=6)}.") if unread else grid
+
+    def _joined(self, value: Record) -> Record:
+        """Records, and a matrix beside them that has their scores by id, as one table."""
+        lists = [
+            k for k, v in value.items() if v and isinstance(v, list) and all(isinstance(r, dict) for r in v)
+        ]
+        maps = [
+            k for k, v in value.items() if v and isinstance(v, dict) and all(map(self._is_record, v.values()))
+        ]
+        if len(lists) != 1 or len(maps) != 1:
+            return value
+        matrix = value[maps[0]]
+        records = {_text(record.get(_NAME)): record for record in value[lists[0]]}
+        if len(records) < len(value[lists[0]]) or not records.keys() & matrix.keys():
+            return value
+        joined = [{_NAME: key, **records.get(key, {}), **matrix.get(key, {})} for key in records | matrix]
+        return {key: item for key, item in value.items() if key != maps[0]} | {lists[0]: joined}
 
     def _is_record(self, item: Any) -> bool:
         """Whether it describes one gap, rather than holding a table of its own."""
@@ -146,6 +164,8 @@ class _Document:
     ) -> Grid:
         names = labels.get("rows", [])
         columns = labels.get("columns") or list(described.get("weight", ())) or names
+        if not names and not described and all(row[at : at + 1] == [1] for at, row in enumerate(rows)):
+            names = columns  # The criteria are compared with each other.
         if len(columns) == len(rows[0]) and columns != rows[0]:
             if len(names) == len(rows):
                 columns, rows = (
@@ -185,6 +205,8 @@ class _Document:
 
     def _flattened(self, record: Record, under: str = "") -> Record:
         """`scores: {a: 3}`, `a: {score: 3, why: ...}` and `[{criterion: a, score: 3}]` all give `a: 3`."""
+        if not under and not {list, dict} & set(map(type, record.values())):
+            return record
         words, flat = self._words, dict[str, Any]()
         for key, item in record.items():
             if isinstance(item, list) and item and all(isinstance(part, dict) for part in item):
@@ -238,6 +260,6 @@ def _text(value: Any) -> str:
         return str(value)
     if isinstance(value, float):
         return stored_number(value)
-    if _is_flat(value):
-        return "; ".join(map(_text, value))
-    return "" if value is None else json.dumps(value)
+    if value is None:
+        return ""
+    return "; ".join(map(_text, value)) if _is_flat(value) else json.dumps(value)

@@ -75,7 +75,9 @@ def _looks_marked_up(text: str, suffix: str) -> bool:
     start = text[:1000].lstrip()
     if suffix in (".csv", ".tsv"):
         return bool(_MARKDOWN_LINE.match(start))
-    return start.startswith(("- ", "* ", "1. ", "1) ")) or ("|" in text and bool(_MARKDOWN_LINE.search(text)))
+    return start.startswith(("- ", "* ", "1. ", "1) ")) or (
+        ("|" in text or "│" in text) and bool(_MARKDOWN_LINE.search(text))
+    )
 
 
 def _lines(text: str, file: str, rules: TableRules) -> list[str]:

@@ -46,7 +46,7 @@ def _grid(book: CalamineWorkbook, name: str, file: str, limits: TableLimits) -> 
 
 def _text(value: object) -> str:
     if isinstance(value, float):
-        return stored_number(value)
+        return f"{value:.15g}" if value.is_integer() else stored_number(value)
     if isinstance(value, datetime.date):
         return value.isoformat()
     return str(value)

@@ -114,6 +114,13 @@ def _signed(tone: str, message: object) -> Text:
     return tones.text((f"{tones.SIGNS[tone]} ", tone), (text[:1].upper() + text[1:], tones.STRONG))
 
 
+def _whole_cells(cells: str, width: int) -> str:
+    """As many of a column's first cells as fit."""
+    while cell_len(cells) > width and ", " in cells:
+        cells = cells.rpartition(", ")[0]
+    return cells
+
+
 def _row(setting: Setting, labels: int, width: int) -> Text:
     labels = min(labels, width // 3)
     label = tones.cell(
@@ -134,5 +141,7 @@ def _row(setting: Setting, labels: int, width: int) -> Text:
         label,
         " ",
         tones.cell(value, room),
-        tones.cell(setting.detail, width - labels - room - 2, tones.MUTED),
+        tones.cell(
+            _whole_cells(setting.detail, width - labels - room - 2), width - labels - room - 2, tones.MUTED
+        ),
     )
