@@ -6,7 +6,11 @@ from trimtab.sensitivity.study import ProposedChange, Study
 from trimtab.sensitivity.subjects.change import Change, Counts
 
 
-def gate_nearness(score: Score, rules: Rules, *, possible: int = 0) -> str:
-    """One line, such as `One dependent fewer makes it document.` `possible` counts possible dependents."""
+def gate_nearness(score: Score, rules: Rules, *, possible: int = 0, fixed_magnitude: bool = False) -> str:
+    """One line, such as `One dependent fewer makes it Document.`
+
+    `possible` counts the possible dependents. A rename or a removal has a `fixed_magnitude`.
+    """
     change = ProposedChange(score.magnitude, direction=score.direction or "", source=score.source)
-    return Change(Study(change=change), Counts(score.dependents, possible), rules).nearness()
+    subject = Change(Study(change=change), Counts(score.dependents, possible), rules)
+    return subject.nearness(fixed_magnitude=fixed_magnitude)

@@ -29,7 +29,7 @@ _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
     r"|(?P<name>[^\W\d]\w*)|`(?P<quoted>[^`]+)`|(?P<sign>\*\*|//|[<>=!]=|\S)"
 )
-_SPELLINGS = {"^": "**", "×": "*", "÷": "/", "−": "-", "≤": "<=", "≥": ">=", "≠": "!="}
+_SPELLINGS = {"^": "**", "×": "*", "÷": "/", "−": "-", "–": "-", "≤": "<=", "≥": ">=", "≠": "!="}
 _WORDS = ("and", "or", "not", "if", "else")
 _HINTS = {
     ".": "A formula has no attributes; use numbers, inputs and functions.",

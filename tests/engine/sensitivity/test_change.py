@@ -42,6 +42,12 @@ def test_the_line_for_a_plan(rules, dependents, magnitude, line):
     assert gate_nearness(score(dependents, magnitude, rules), rules) == line
 
 
+def test_a_rename_is_not_offered_a_lower_magnitude(rules):
+    scored = score(5, "structural", rules)
+    assert gate_nearness(scored, rules).startswith("Scoring it as modification makes it Document")
+    assert "2 fewer dependents make it Document" in gate_nearness(scored, rules, fixed_magnitude=True)
+
+
 def test_the_line_follows_the_gates_in_force(rules_with):
     own = rules_with("gates.document.from = 0.2")
     assert gate_nearness(score(0, "additive", own), own) == "One more dependent makes it Document."

@@ -11,7 +11,7 @@ from trimtab.sensitivity.study import Study
 from trimtab.sensitivity.subject import Description, Outcome, Run, Scenario, Subject, Sweep, no_baseline
 from trimtab.wording import count, listing
 
-_DEPENDENTS = "dependents"
+_DEPENDENTS, _MAGNITUDE = "dependents", "magnitude"
 
 
 class Counts(NamedTuple):
@@ -81,7 +81,7 @@ class Change(Subject):
                 )
         at = magnitudes.index(base.magnitude)
         for name in (*magnitudes[at + 1 : at + 2], *magnitudes[:at][-1:]):
-            scenario = Scenario(f"magnitude={name}", {"magnitude": name})
+            scenario = Scenario(f"magnitude={name}", {_MAGNITUDE: name})
             yield _Move(scenario, f"scoring it as {name}", self._scored(magnitude=name))
         if base.direction is not None and scoring.is_discount(base.direction, self.rules):
             plain = scoring.default_direction(self.rules)
@@ -118,12 +118,15 @@ class Change(Subject):
         )
         return {_DEPENDENTS: Sweep(number, max(number - 1, 0), number + 1, below, above, differs)}
 
-    def nearness(self) -> str:
+    def nearness(self, *, fixed_magnitude: bool = False) -> str:
         """One line: the nearest move to a stricter gate, and the nearest to a milder one."""
         gates, parts = list(self.rules.gates), []
+        allowed = [
+            m for m in self._moves.values() if not (fixed_magnitude and _MAGNITUDE in m.scenario.values)
+        ]
         for way in (1, -1):
             here = gates.index(self.score.gate)
-            moves = (m for m in self._moves.values() if (gates.index(m.score.gate) - here) * way > 0)
+            moves = (m for m in allowed if (gates.index(m.score.gate) - here) * way > 0)
             if move := next(moves, None):
                 parts.append((0, f"{move.words} makes it {self._label(move.score)}"))
             elif (turn := self._nearest(way)) is not None:
