@@ -60,8 +60,13 @@ def test_a_new_folder(snap, tmp_path, steps):
     assert snap(make_app(tmp_path, "studies"), *steps)
 
 
-def test_scenarios(snap, folder):
-    assert snap(make_app(folder, "studies"), "left")
+@pytest.mark.parametrize(
+    "steps",
+    [("left",), ("left", "left"), ("right", "right"), ("e",), ("D",), ("a", "r"), ("a", "t"), ("a", "a")],
+    ids=["scenarios", "tables", "findings", "formula", "decision", "ranking", "trials", "assumptions"],
+)
+def test_views_and_forms(snap, folder, steps):
+    assert snap(make_app(folder, "studies"), *steps)
 
 
 def test_a_damaged_study(snap, folder):
