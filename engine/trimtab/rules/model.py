@@ -13,6 +13,7 @@ from trimtab.rules.schema import app, change, pairwise, ranking, review, stack, 
 from trimtab.rules.schema.base import Band, Section
 from trimtab.rules.schema.check import CheckRules, Severity
 from trimtab.rules.schema.health import AlignmentRules, HealthRules, RegistryStatus
+from trimtab.rules.schema.reports import ReportRules
 from trimtab.wording import figure, suggestion
 
 
@@ -105,6 +106,7 @@ class RuleValues(Section, frozen=True, kw_only=True):
     health: HealthRules
     alignment: AlignmentRules
     review: review.ReviewRules
+    reports: ReportRules
     workspace: app.WorkspaceRules
 
 
