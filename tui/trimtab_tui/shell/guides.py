@@ -1,6 +1,6 @@
 """The help and the command palette, both made from the table of actions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -18,19 +18,31 @@ if TYPE_CHECKING:
     from trimtab_tui.app import TrimtabApp
 
 _MOVING = "list"
+# The room that the names for a person's own key bindings need.
+_NAME_WIDTH = 30
 _HEADINGS = {"shell": "Everywhere", _MOVING: "Moving"}
 
 
 def help_dialog(title: str, about: str, offers: Sequence[Offer]) -> Message:
     ordered = sorted(offers, key=lambda offer: (offer.scope == "shell", offer.scope == _MOVING))
     key_width = max(cell_len(offer.action.all_keys_text) for offer in offers) + 2
-    lines: list[str | Text] = [about] if about else []
-    for heading, group in groupby(ordered, lambda offer: _HEADINGS.get(offer.scope, "Here")):
-        lines += ["", tones.text((heading, tones.HEADING))]
-        for offer in group:
-            keys = tones.cell(offer.action.all_keys_text or ":", key_width, tones.KEY)
-            lines.append(tones.text("  ", keys, offer.action.about))
-    return Message(f"Help: {title}", lines, classes="large")
+    about_width = max(cell_len(offer.action.about) for offer in offers) + 2
+
+    def lines(width: int) -> Iterator[str | Text]:
+        yield about
+        for heading, group in groupby(ordered, lambda offer: _HEADINGS.get(offer.scope, "Here")):
+            yield from ("", tones.text((heading, tones.HEADING)))
+            for _, scope, action in group:
+                line = tones.text(
+                    "  ", tones.cell(action.all_keys_text or ":", key_width, tones.KEY), action.about
+                )
+                if width - key_width - about_width >= _NAME_WIDTH and not action.takes_key:
+                    line = tones.text(
+                        tones.cell(line, 2 + key_width + about_width), (f"{scope}.{action.name}", tones.MUTED)
+                    )
+                yield line
+
+    return Message(f"Help: {title}", lines, classes="large help")
 
 
 def palette(app: "TrimtabApp", offers: Sequence[Offer]) -> Choice[Callable[[], object]]:
