@@ -111,12 +111,11 @@ def _findings(stack: Stack, scope: set[str], new: list[Fault]) -> tuple[Finding,
     registries = {asset for asset in scope if stack.by_id[asset].kind == "registry"}
     entries = sum(each.source in registries for each in made)
     calls = sum(each.origin != "path" and each.source not in registries for each in made)
-    listed = f"{count(entries, 'entry', 'entries')} in {count(len(registries), 'registry', 'registries')}"
     checks: dict[Check, tuple[str, str]] = {
-        "quality": ("Assets load", count(len(scope), "asset")),
-        "interface": ("Callers fit", count(calls, "call")),
-        "references": ("Nothing dangles", count(len(made) - entries, "reference")),
-        "registries": ("Registries hold", listed if registries else "none in scope"),
+        "quality": ("Quality gates", count(len(scope), "asset")),
+        "interface": ("Interfaces", count(calls, "call")),
+        "references": ("References", f"{len(made) - entries:,} followed"),
+        "registries": ("Registries", count(entries, "entry", "entries") if registries else "none in scope"),
     }
     return tuple(
         Finding(check, title, evidence, tuple(str(fault) for fault in new if fault.check == check))

@@ -213,7 +213,7 @@ class Departure:
         for path in self.progress.edited_files(old.id) if bridged else self._copies:
             twin = new.id if path == old.id else new.folder + path.removeprefix(old.folder)
             made, now = self._copies.get(path), self.draft.content(twin)
-            if fingerprint(made and made[1].data) == fingerprint(now and now.data):
+            if fingerprint(made[1].data if made else None) == fingerprint(now.data if now else None):
                 continue
             if bridged and old.id in seen and self.progress.fingerprint(twin) == seen.get(twin, ABSENT):
                 fresh[path] = twin

@@ -102,7 +102,9 @@ class Session(Stored, frozen=True, kw_only=True):
 class Plan(Stored, frozen=True, kw_only=True):
     approved_by: str | None = None
     gaps: tuple[str, ...] = ()
-    """The gaps of the folder's board that its last checkpoint closes."""
+    """The gaps that its last checkpoint closes."""
+    board: str = ""
+    """The board that has those gaps, if not the one that the folder opens on."""
     cycles: tuple[tuple[str, ...], ...] = ()
     old_faults: tuple[str, ...] = ()
     """Fingerprints of the faults that were there at planning, which fail no checkpoint."""

@@ -49,7 +49,8 @@ def resolve(
     if not proposals:
         remedy = "Give --change, --rename, --replace, --split, --remove or --gap."
         raise InputError("there is no change to plan", remedy=remedy)
-    changes, notes = [], []
+    changes: list[Change] = []
+    notes: list[str] = []
     for proposal in dict.fromkeys(proposals):
         impact = assess_proposal(stack, proposal, rules, root)
         asset, scored = stack.by_id[impact.asset], impact.score

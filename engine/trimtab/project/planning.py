@@ -110,7 +110,7 @@ def plan(
     record, notes = _made(site.root, found, tree, proposals, site.rules, gaps)
     notes += _in_other_plans(site, record, save)
     if save is not None:
-        _save_new(site, save, record)
+        save_new(site, save, record)
     return status_of(Progress(record, found, tree), save, site.rules, site.notes + notes)
 
 
@@ -140,7 +140,7 @@ def _in_other_plans(site: Site, record: Plan, name: str | None) -> list[str]:
     ]
 
 
-def _save_new(site: Site, name: str, record: Plan) -> None:
+def save_new(site: Site, name: str, record: Plan) -> None:
     def created(stored: Plan | None) -> Plan:
         if stored is not None and stored != record:
             remedy = "Save under another name, or delete that file if its plan is not needed."

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from trimtab.change.impact import Impact, interface_parts, names
 from trimtab.change.plans import Change
@@ -13,15 +14,17 @@ from trimtab.change.progress import Progress
 from trimtab.change.proposals import Proposal, assess_proposal
 from trimtab.change.scoring import Score, is_cosmetic, rules_behind, score, shown
 from trimtab.change.status import PlanOutcome
+from trimtab.project.boards import usual_board
 from trimtab.project.explanation import Explanation
 from trimtab.project.nearness import gate_nearness
-from trimtab.project.planning import PLANS, make_plan, outcome
+from trimtab.project.planning import PLANS, make_plan, outcome, save_new
 from trimtab.project.planning_site import Site
 from trimtab.project.planning_steps import rehearsal_of
 from trimtab.project.state import State, slug
 from trimtab.rules import Rules
 from trimtab.stack.model import Stack
 from trimtab.wording import listing
+from trimtab.workspace.boards import BOARDS
 
 __all__ = [
     "Hunk",
@@ -30,11 +33,13 @@ __all__ = [
     "Walkthrough",
     "asset_choices",
     "draft_walkthrough",
-    "free_name",
     "is_cosmetic",
     "outlook",
+    "save_plan",
     "walkthrough",
 ]
+
+_NAMED = 16
 
 
 class Walkthrough(msgspec.Struct, frozen=True, kw_only=True):
@@ -68,10 +73,15 @@ def asset_choices(stack: Stack) -> dict[str, str]:
     return {asset.id: asset.name if uses[asset.name] == 1 else asset.id for asset in stack.assets}
 
 
-def free_name(first: Proposal, state: State) -> str:
-    """A name for a new plan, such as `rename-verify`."""
-    asset = state.stack.by_id.get(first.asset) if state.stack else None
-    return slug(f"{first.kind} {asset.name if asset else first.asset}", state.names(PLANS))
+def save_plan(state: State, proposals: Sequence[Proposal], gaps: Sequence[str] = ()) -> str:
+    """Save a new plan under a free name, such as `rename-verify`, and return that."""
+    site = Site(state.root, state.rules)
+    record = make_plan(site.root, site.look()[0], proposals, site.rules, gaps=gaps)
+    if gaps and state.board_name != usual_board(state.names(BOARDS)):
+        record = replace(record, board=state.board_name)
+    name = slug(f"{record.changes[0].kind} {record.changes[0].name}", site.store.names(PLANS))
+    save_new(site, name, record)
+    return name
 
 
 def outlook(stack: Stack, proposal: Proposal, rules: Rules) -> Outlook:
@@ -116,7 +126,7 @@ def _walkthrough(rehearsed: PlanOutcome, progress: Progress, rules: Rules) -> Wa
         files=tuple(tuple(session.files) for session in plan.sessions),
         asides=tuple(_aside(scored, rules) for scored in scores),
         begun=any(session.checkpoint == "passed" or session.files for session in plan.sessions),
-        reach=tuple(line for reach in maps for line in reach),
+        reach=tuple(line for change in plan.changes for line in _impact_map(change, progress, rules, _NAMED)),
         explanation=Explanation(plan.title, tuple(lines[:-1]), tuple(behind.values())),
     )
 
@@ -131,7 +141,7 @@ def _aside(scored: Score, rules: Rules) -> str:
     return f"{shown(scored.base_impact)} without the source. " * discounted + gate_nearness(scored, rules)
 
 
-def _impact_map(change: Change, progress: Progress, rules: Rules) -> list[str]:
+def _impact_map(change: Change, progress: Progress, rules: Rules, most: int | None = None) -> list[str]:
     steps = [step for session in progress.plan.sessions for step in session.steps if step.of == change.asset]
     asset = progress.stack.by_id.get(change.asset)
     reached = dict.fromkeys([*(step.asset for step in steps), *(asset.dependents if asset else ())])
@@ -139,5 +149,5 @@ def _impact_map(change: Change, progress: Progress, rules: Rules) -> list[str]:
         f"{change.title}: {change.arithmetic}.",
         f"The gate is {change.gate}: {rules.gates[change.gate].meaning}.",
         f"The tier is {change.tier}: {rules.tiers[change.tier].protocol}.",
-        f"It reaches {listing([progress.name_of(each) for each in reached]) or 'no other asset'}.",
+        f"It reaches {listing([progress.name_of(each) for each in reached], most=most) or 'no other asset'}.",
     ]

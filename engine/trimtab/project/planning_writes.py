@@ -1,4 +1,4 @@
-"""Write a session together with its plan and its gaps, and take it back."""
+"""Write a session together with its plan, its gaps and its corrections."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -8,13 +8,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from trimtab.change.draft import Wait
-from trimtab.change.edits import Content, Edit, as_diff, combined
+from trimtab.change.edits import Content, Edit
 from trimtab.change.inheritance import inherited, is_about
 from trimtab.change.plans import Plan
 from trimtab.change.status import PlanOutcome, PlanStatus
 from trimtab.change.successors import copies
 from trimtab.project.boards import usual_board
-from trimtab.project.planning import outcome
 from trimtab.project.planning_site import Site
 from trimtab.project.rules import Location, RulesArgument
 from trimtab.ranking.board import Gap
@@ -22,10 +21,8 @@ from trimtab.wording import listing
 from trimtab.workspace import files, stack_writer
 from trimtab.workspace.boards import BOARDS
 from trimtab.workspace.corrections import CORRECTIONS, correction_name
-from trimtab.workspace.journal import FileState, Journal, Rewrite, kept_journals, next_journal, read_journal
+from trimtab.workspace.journal import Journal, next_journal
 from trimtab.workspace.plans import PLANS
-
-_NAMED = 4
 
 
 def write_session(
@@ -36,7 +33,7 @@ def write_session(
     finished = all(each.checkpoint == "passed" for each in plan.sessions)
     with site.store.locked():
         site.notes += stack_writer.recovered(site.root, site.rules)
-        closed = _with_gaps(site, plan, lambda gap: gap.closed or _closing(name)) if finished else []
+        closed = with_gaps(site, plan, lambda gap: gap.closed or closing(name)) if finished else []
         moved = [] if session is None else _with_corrections(site, plan, session)
         every = [*edits, *moved, *closed, Edit(PLANS.path(name), Content(stored), Content(data))]
         journal = Journal(
@@ -70,13 +67,14 @@ def _with_corrections(site: Site, plan: Plan, session: int) -> list[Edit]:
     ]
 
 
-def _closing(name: str) -> str:
+def closing(name: str) -> str:
+    """What a gap that this plan has closed gives as the reason."""
     return f"plan {name}"
 
 
-def _with_gaps(site: Site, plan: Plan, closed: Callable[[Gap], str]) -> list[Edit]:
+def with_gaps(site: Site, plan: Plan, closed: Callable[[Gap], str]) -> list[Edit]:
     """The edit that closes or reopens a plan's gaps, if the board has them."""
-    path = BOARDS.path(usual_board(site.store.names(BOARDS)))
+    path = BOARDS.path(plan.board or usual_board(site.store.names(BOARDS)))
     data = site.store.read(path) if plan.gaps else None
     if data is None:
         return []
@@ -113,74 +111,6 @@ def editing(plan: PlanStatus, wait: Wait, *, stack: Location, rules: RulesArgume
 
 def undo(plan: str, *, stack: Location = ".", rules: RulesArgument = None) -> PlanOutcome:
     """Take back a saved plan's last applied session, byte for byte, unless a file has changed since."""
-    site = Site(stack, rules)
-    name, record, stored = site.load(plan)
-    progress = site.progress(record)
-    begun = zip(progress.outcomes, progress.plan.sessions, strict=True)
-    applied = [
-        n
-        for n, (state, each) in enumerate(begun)
-        if state == "passed" or (each.files and each.checkpoint != "passed")
-    ]
-    kept = []
-    for path in reversed(kept_journals(site.root, name)):
-        journal = read_journal(path)
-        if kept and journal.session != kept[0][1].session:
-            break
-        kept.insert(0, (path.relative_to(site.root).as_posix(), journal))
-    index = kept[0][1].session if kept else -1
-    if applied and applied[-1] > index:
-        elsewhere = f"Session {applied[-1] + 1} was applied in another clone, and its journal is there."
-        return outcome(site, name, progress, blocked=f"{elsewhere} Undo it there, or revert its commit.")
-    if not kept or index >= len(record.sessions):
-        return outcome(
-            site, name, progress, blocked="No session has been applied, so there is nothing to undo."
-        )
-    with site.store.locked():
-        made = _net([rewrite for _, journal in kept for rewrite in journal.rewrites])
-        theirs = {path: made.pop(path) for path in list(made) if BOARDS.name(path) or PLANS.name(path)}
-        if changed := stack_writer.changed_since(site.root, made.values()):
-            blocked = f"Changed since session {index + 1} was applied: {listing(changed, most=_NAMED)}."
-            blocked += " Undoing it would lose that, so nothing was touched. Put that back first."
-            return outcome(site, name, progress, blocked=blocked)
-        earlier = _earlier(theirs[PLANS.path(name)], record, stored)
-        boards = [each for path, each in theirs.items() if BOARDS.name(path)]
-        exact = [] if stack_writer.changed_since(site.root, boards) else boards
-        reopened = (
-            []
-            if exact
-            else _with_gaps(site, record, lambda g: "" if g.closed == _closing(name) else g.closed)
-        )
-        own = [*reopened, Edit(PLANS.path(name), Content(stored), Content(earlier))]
-        back = stack_writer.reversed_rewrites(made.values())
-        journals = [Rewrite(path, stack_writer.state_at(site.root, path), None) for path, _ in kept]
-        rewrites = (
-            *back,
-            *stack_writer.reversed_rewrites(exact),
-            *stack_writer.rewrites_for(site.root, own),
-            *journals,
-        )
-        label = f"Undoing session {index + 1} of the plan {name}"
-        stack_writer.write_all(site.root, Journal(label=label, rewrites=rewrites, folders=kept[0][1].folders))
-    site.notes.clear()
-    diff = as_diff(combined(Edit(each.path, _content(each.before), _content(each.after)) for each in back))
-    return outcome(site, name, site.progress(site.load(name)[1]), diff=diff, written=(index + 1,))
+    from trimtab.project import planning_undo
 
-
-def _net(rewrites: Sequence[Rewrite]) -> dict[str, Rewrite]:
-    net: dict[str, Rewrite] = {}
-    for rewrite in rewrites:
-        net[rewrite.path] = replace(net.get(rewrite.path, rewrite), after=rewrite.after)
-    return net
-
-
-def _earlier(rewrite: Rewrite, now: Plan, stored: bytes) -> bytes:
-    """The plan's file before the session, with any approval that it has gained since."""
-    data = rewrite.before.data if rewrite.before else stored
-    before = PLANS.decode(data, rewrite.path)
-    kept = replace(before, approved_by=now.approved_by, gaps=now.gaps)
-    return data if kept == before else PLANS.encode(kept)
-
-
-def _content(state: FileState | None) -> Content | None:
-    return state and Content(state.data, state.link)
+    return planning_undo.undo(plan, stack=stack, rules=rules)

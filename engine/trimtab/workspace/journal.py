@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from trimtab.decoding import read_bytes
 from trimtab.errors import InputError
@@ -44,6 +45,22 @@ def kept_journals(root: Path, plan: str) -> list[Path]:
     """The journals of a plan's applied sessions, oldest first."""
     found = journal_folder(root).glob("*.json")
     return sorted(path for path in found if path.stem.rpartition(".")[0] == plan)
+
+
+def last_session(root: Path, plan: str) -> tuple[list[str], Journal | None]:
+    """The last applied session as one journal, and its files: a checkpoint that ran again adds one."""
+    paths: list[str] = []
+    whole: Journal | None = None
+    for path in reversed(kept_journals(root, plan)):
+        journal = read_journal(path)
+        if whole and whole.session != journal.session:
+            break
+        rewrites = {each.path: each for each in journal.rewrites}
+        for later in whole.rewrites if whole else ():
+            rewrites[later.path] = replace(rewrites.get(later.path, later), after=later.after)
+        whole = replace(journal, rewrites=tuple(rewrites.values()))
+        paths.append(path.relative_to(root).as_posix())
+    return paths, whole
 
 
 def next_journal(root: Path, plan: str) -> Path:

@@ -38,15 +38,14 @@ def rewrites_for(root: Path, edits: Iterable[Edit]) -> list[Rewrite]:
     found = []
     for edit in edits:
         now = state_at(root, edit.path)
-        expected = edit.before and FileState(edit.before.data, edit.before.link)
+        expected = FileState(edit.before.data, edit.before.link) if edit.before else None
         if not _alike(now, expected) and not (now and expected and now.link and expected.link):
             cause = "it has changed since it was read, so nothing was written"
             raise StorageError(cause, file=root / edit.path, remedy="Run the command again.")
         model = now or (state_at(root, edit.like) if edit.like else None)
         mode = model.mode if model else None
-        found.append(
-            Rewrite(edit.path, now, edit.after and FileState(edit.after.data, edit.after.link, mode))
-        )
+        after = FileState(edit.after.data, edit.after.link, mode) if edit.after else None
+        found.append(Rewrite(edit.path, now, after))
     return found
 
 

@@ -12,7 +12,8 @@ import click
 from trimtab.errors import InputError
 from trimtab.project.planning import PlanOutcome, PlanStatus, approve, status
 from trimtab.project.planning_steps import Leftover, Wait, apply
-from trimtab.project.planning_writes import editing, undo
+from trimtab.project.planning_undo import undo
+from trimtab.project.planning_writes import editing
 from trimtab.project.rules import rules_for
 from trimtab.wording import listing, one_line
 from trimtab_tui.cli.options import shared_options, stack_option

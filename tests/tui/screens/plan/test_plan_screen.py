@@ -27,14 +27,13 @@ def test_no_plan_yet(snap, demo):
     assert snap(make_app(demo, "plan"))
 
 
-def test_no_stack(snap, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert snap(make_app(".", "plan"))
+def test_no_stack(snap, tmp_path):
+    assert snap(make_app(tmp_path, "plan"))
 
 
-def test_a_damaged_plan(snap, demo, monkeypatch):
-    monkeypatch.chdir(write(demo, {".trimtab/plans/p.toml": "<<<<<<< ours\n"}))
-    assert snap(make_app(".", "plan"))
+def test_a_damaged_plan(snap, demo):
+    write(demo, {".trimtab/plans/p.toml": "<<<<<<< ours\n"})
+    assert snap(make_app(demo, "plan"))
 
 
 def test_the_wizard(snap, demo):
@@ -116,7 +115,7 @@ def test_from_a_proposal_to_the_last_step_and_back(demo):
 
 def test_a_halt_goes_on_only_after_its_approval(demo):
     app = planned(demo, rename("repo-map", "code-map"))
-    assert "Session 2 of 6" in after(app, "enter", "escape", "enter", "type:Dara", "enter", "enter")
+    assert "Session 2 of 6" in after(app, "enter", "enter", "enter", "type:Dara", "enter", "enter")
     assert status("p", stack=demo).approved_by == "Dara"
 
 

@@ -1,5 +1,6 @@
 """Sessions and steps on one side, and the diff or the checkpoint on the other."""
 
+import os
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -42,6 +43,11 @@ class PlanPanels(View):
     def compose(self) -> ComposeResult:
         yield self._head
         yield self._panels
+
+    @property
+    def plan_name(self) -> str:
+        """The saved plan that is shown, or nothing."""
+        return "" if self._draft else self._name or ""
 
     @property
     def subject(self) -> str:
@@ -94,7 +100,8 @@ class PlanPanels(View):
         self._head.write(lines)
 
     def _failed(self, error: TrimtabError) -> None:
-        self._tell([tones.text((f"✗ {error}", tones.BAD))])
+        message = str(error).removeprefix(f"{self.state.root}{os.sep}")
+        self._tell([tones.text((f"✗ {message}", tones.BAD))])
 
     def _walked(self, walk: Walkthrough) -> None:
         before, self._walk, self._fresh = self._walk, walk, True

@@ -81,12 +81,13 @@ class Questions:
             answered(False)
 
 
-def approving(walk: Walkthrough, person: str) -> Form[str]:
+def approving(walk: Walkthrough) -> Form[str]:
     def named(values: Values) -> str:
         if not values["by"]:
             raise InputError("an approval needs a name", place="by", remedy="Type yours.")
         return values["by"]
 
-    hint = f"It takes {count(len(walk.outcome.sessions), 'session')}. The name goes into the plan's file."
-    field = Field("by", "Approved by", person, hint, replace=True)
+    hint = f"It takes {count(len(walk.outcome.sessions), 'session')}. Type your name to approve."
+    # The name is typed, not offered, so that a held Enter cannot approve.
+    field = Field("by", "Approved by", "", hint)
     return Form("Approve this plan", [field], named, intro=walk.reach)

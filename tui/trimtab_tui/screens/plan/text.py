@@ -62,7 +62,7 @@ def row(plan: PlanOutcome, at: Place) -> Text:
         label = tones.cell(tones.text(sign, f" Session {at[0] + 1}"), label.cell_len)
     early = step.done and session.checkpoint != "passed"
     sign = ("✓", tones.GOOD) if early else ("✎" if step.by_hand and not step.done else " ", tones.WARN)
-    return tones.text(label, " ", sign, (_step_name(plan, at), tones.MUTED if step.done else ""))
+    return tones.text(label, " ", sign, " ", (_step_name(plan, at), tones.MUTED if step.done else ""))
 
 
 def _step_name(plan: PlanOutcome, at: Place) -> str:
@@ -99,7 +99,8 @@ def _obstacles(plan: PlanOutcome, index: int) -> Iterator[str | Text]:
     stored = plan.sessions[index].faults if plan.blocked and not plan.waiting else ()
     lines = [tones.text((f"✗ {fault}", tones.BAD)) for fault in faults or stored]
     lines += [tones.text((f"! {words}", tones.WARN)) for words in (*said, *plan.notes)]
-    yield from (*lines, "") if lines else ()
+    yield from lines
+    yield from [""] * bool(lines)
 
 
 def _step(plan: PlanOutcome, at: Place, preview: StepPreview, width: int) -> Iterator[str | Text]:
@@ -143,15 +144,9 @@ def evidence(plan: PlanOutcome, width: int) -> Iterator[str | Text]:
         yield tones.text((f"{tones.SIGNS[tone]} {finding.title}", tone), f": {finding.evidence}")
         yield from (f"  {fault}" for fault in finding.faults)
     if checkpoint.old_faults:
-        yield from (
-            "",
-            tones.text((f"{count(checkpoint.old_faults, 'older fault')} not counted.", tones.MUTED)),
-        )
-    yield from (
-        "",
-        tones.text(("Checked", tones.HEADING)),
-        *(tones.text((shortened(id, width), tones.MUTED)) for id in checkpoint.scope),
-    )
+        yield tones.text((f"\n{count(checkpoint.old_faults, 'older fault')} not counted.", tones.MUTED))
+    yield tones.text(("\nChecked", tones.HEADING))
+    yield from (tones.text((shortened(asset, width), tones.MUTED)) for asset in checkpoint.scope)
 
 
 def result(plan: PlanOutcome, *, undone: bool) -> tuple[str, str]:
@@ -169,8 +164,10 @@ def result(plan: PlanOutcome, *, undone: bool) -> tuple[str, str]:
 def no_stack(state: "State") -> list[str | Text]:
     if state.stack is None and state.stack_problem is None:
         return ["Reading the stack…"]
-    why = state.stack_problem or "Open Trimtab in a repository with skills, agents or prompts."
-    return [tones.text(("There is nothing to plan here.", tones.STRONG)), "", str(why)]
+    problem = state.stack_problem
+    why = problem.remedy if problem else "Open Trimtab in a repository with skills, agents or prompts."
+    cause = problem.cause if problem else "no assets were found"
+    return [tones.text((f"There is nothing to plan: {cause}.", tones.STRONG)), "", why]
 
 
 def welcome(propose: str, diff: str) -> list[str | Text]:

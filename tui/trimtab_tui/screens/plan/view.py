@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from trimtab.errors import InputError, TrimtabError
-from trimtab.project.planning import PLANS, PlanOutcome, PlanStatus, Proposal, approve, plan, proposal_from
+from trimtab.project.planning import PLANS, PlanOutcome, Proposal, approve, proposal_from
 from trimtab.project.planning_steps import Wait, apply
-from trimtab.project.planning_view import free_name
-from trimtab.project.planning_writes import editing, undo
+from trimtab.project.planning_undo import undo
+from trimtab.project.planning_view import save_plan
+from trimtab.project.planning_writes import editing
 from trimtab_tui.dialogs.choice import Choice, Option, confirmation
 from trimtab_tui.screens.plan import text
 from trimtab_tui.screens.plan.panels import PlanPanels
@@ -65,11 +66,14 @@ class PlanView(PlanPanels):
         elif self.state.read_only:
             self._drafted(proposals)
         elif gaps and proposals:
-            self._save((), gaps, proposals[0])
+            self._save(proposals, gaps)
         elif proposals[1:]:
             self._drafted(proposals)
         else:
             self._propose((), proposals[0] if proposals else Proposal("change", asset))
+
+    def _if_confirmed(self, question: Choice[bool], then: Callable[[], object]) -> None:
+        self.ask(question, lambda yes: then() if yes else None)
 
     def _propose(self, others: tuple[Proposal, ...], start: Proposal) -> None:
         state = self.state
@@ -84,22 +88,19 @@ class PlanView(PlanPanels):
 
     def action_discard(self) -> None:
         question = confirmation("Discard this plan?", ["It has not been saved."], "Discard it", "Keep it")
-        self.ask(question, lambda yes: yes and self._drafted(()))
+        self._if_confirmed(question, lambda: self._drafted(()))
 
     def action_keep(self) -> None:
-        self._save(self._draft, (), self._draft[0])
+        self._save(self._draft)
 
-    def _save(self, proposals: Sequence[Proposal], gaps: Sequence[str], first: Proposal) -> None:
+    def _save(self, proposals: Sequence[Proposal], gaps: Sequence[str] = ()) -> None:
         state = self.state
-        name = free_name(first, state)
 
-        def saved(_: PlanStatus) -> None:
+        def saved(name: str) -> None:
             self._open(name)
             self.say(f"Saved as {PLANS.path(name)}")
 
-        self.perform(
-            lambda _: plan(proposals, gaps=gaps, save=name, stack=state.root, rules=state.rules), saved
-        )
+        self.perform(lambda _: save_plan(state, proposals, gaps), saved)
 
     def action_open(self) -> None:
         plans = self.state.all(PLANS)
@@ -114,7 +115,7 @@ class PlanView(PlanPanels):
         question = confirmation(
             f"Delete the plan {name}?", ["The stack's files stay as they are."], "Delete it"
         )
-        self.ask(question, lambda yes: yes and self.edit(f"delete the plan {name}", PLANS.put(name, None)))
+        self._if_confirmed(question, lambda: self.edit(f"delete the plan {name}", PLANS.put(name, None)))
 
     def action_diff(self) -> None:
         self.go("diff", again=True)
@@ -132,7 +133,7 @@ class PlanView(PlanPanels):
 
     def action_approve(self) -> None:
         if self._walk:
-            self.ask(approving(self._walk, self.state.person), lambda by: self._run(approve, by=by))
+            self.ask(approving(self._walk), lambda by: self._run(approve, by=by))
 
     def action_apply(self) -> None:
         if not self._fresh:
@@ -183,13 +184,13 @@ class PlanView(PlanPanels):
         lines = [f"The step is to {wait.task}." if wait.step.action == "migrate" else wait.task]
         question = confirmation("No further edit is needed?", lines, "Put my name to that, and go on")
         questions = Questions(self, self._plan, lambda answers: self._apply(answers, [wait.step.asset]))
-        self.ask(question, lambda yes: yes and questions.begin())
+        self._if_confirmed(question, lambda: questions.begin())
 
     def action_take_back(self) -> None:
         lines = ["Every file that Trimtab wrote in the last applied session goes back to what it was."]
-        self.ask(
+        self._if_confirmed(
             confirmation("Take back the last session?", lines, "Take it back"),
-            lambda yes: yes and self._run(undo),
+            lambda: self._run(undo),
         )
 
     def _run(self, command: Callable[..., PlanOutcome], **options: Any) -> None:
