@@ -24,8 +24,11 @@ def attributes_read():
     for package in (trimtab, trimtab_tui):
         for path in Path(package.__file__).parent.rglob("*.py"):
             if path.parent.name != "schema":
-                nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-                yield from (node.attr for node in nodes if isinstance(node, ast.Attribute))
+                for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+                    if isinstance(node, ast.Attribute):
+                        yield node.attr
+                    elif isinstance(node, ast.Constant):  # a name for getattr
+                        yield node.value
 
 
 def test_every_rule_is_read_by_something(rules):
