@@ -18,6 +18,7 @@ from trimtab.stack.walking import Progress
 from trimtab.wording import count, listing
 from trimtab.workspace import scan_cache
 from trimtab.workspace.corrections import read_corrections
+from trimtab.workspace.kinds import FOLDER
 
 __all__ = [
     "Asset",
@@ -72,6 +73,10 @@ def scan_folder(
     if corrections is None:
         stored, damaged = read_corrections(tree, in_force.workspace.max_file_bytes)
         corrections, notes = tuple(stored.values()), notes + damaged
+    if (tree.root / FOLDER / "journal" / "pending.json").exists():
+        notes.append(
+            "An apply is under way or was interrupted; trimtab status PLAN takes an interrupted one back."
+        )
     stack = scan_tree(tree, in_force, corrections=corrections, cache=cache, progress=progress)
     if stack.assets:
         cache.keep_only(stack.digests)

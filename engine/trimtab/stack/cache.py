@@ -10,7 +10,7 @@ from trimtab.stack.model import FrontMatter, Reference
 from trimtab.stack.text import digest
 
 # Raise this with any change to what a scan finds, so that no stale result is taken over.
-_REVISION = 3
+_REVISION = 5
 _DIGEST_LENGTH = len(digest(b""))
 
 
@@ -28,9 +28,13 @@ class Sighted(msgspec.Struct, array_like=True):
 
 
 class Linked(msgspec.Struct, array_like=True):
-    """One file's references, which hold for as long as the file and the stack's layout stay the same."""
+    """One file's references, with digests of what they hang on."""
 
-    version: str
+    content: str
+    world: str
+    words: str
+    facts: str
+    """Of all that goes by its `words`; nothing if any change at all may matter."""
     references: list[Reference]
     is_catalogue: bool
 

@@ -74,7 +74,8 @@ def corrected(
         elif reference.certainty == "certain" and not correction.reason.strip():
             kept.append(reference)
             notes.append(
-                f"The rejection of {reference.file}, line {reference.line} gives no reason, so that certain reference still counts."
+                f"The rejection of {reference.file}, line {reference.line} gives no reason, "
+                "so that certain reference still counts."
             )
         else:
             rejected.append(replace(reference, reason=_said("rejected", correction)))

@@ -120,9 +120,9 @@ class Layout:
         for path in self.listing.files if self.plugins.listed else ():
             folder, _, name = path.rpartition("/")
             kind = self.plugins.listed.get(path) or self.plugins.listed.get(folder)
-            if kind in rows and name.endswith(".md") and not self.formats.is_silent(path):
-                if not self._skill_holding(path):
-                    found[path] = Fit(*rows[kind], path, folder, name.removesuffix(".md"), 0)
+            is_page = kind and name.endswith(".md") and not self.formats.is_silent(path)
+            if is_page and kind in rows and not self._skill_holding(path):
+                found[path] = Fit(*rows[kind], path, folder, name.removesuffix(".md"), 0)
         return found
 
     def _members(

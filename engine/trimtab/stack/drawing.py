@@ -1,4 +1,4 @@
-"""The graph as Mermaid or DOT. An arrow goes from a dependent to what it depends on; a possible one is dashed."""
+"""The graph as Mermaid or DOT. An arrow goes from a dependent to its asset; a possible one is dashed."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -32,6 +32,12 @@ def is_within(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(f"{folder}/")
 
 
+def shared_depth(one: str, other: str) -> int:
+    """How many leading parts two paths have in common."""
+    pairs = list(zip(one.split("/"), other.split("/"), strict=False))
+    return next((index for index, (a, b) in enumerate(pairs) if a != b), len(pairs))
+
+
 def _regex(pattern: str) -> re.Pattern[str]:
     *folders, file = pattern.split("/")
     above = "".join(

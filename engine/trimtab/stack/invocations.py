@@ -1,7 +1,7 @@
 """Find what is plainly an invocation, whether or not anything has that name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from trimtab.rules.schema.stack import Kind
 from trimtab.stack.markup import Markup
@@ -13,7 +13,8 @@ _NAME = r"[A-Za-z0-9][\w-]*+"
 _FULL_NAME = rf"{_NAME}(?:::?{_NAME})*+"
 _ARGUMENT = re.compile(rf"[ \t]*[\"'`]?({_FULL_NAME}(?: [A-Z]\w*)*)[\"'`]?[ \t]*(,|\))")
 _VALUE = re.compile(
-    rf"[`*\"'\\]*[ \t]*[:=][ \t*]*\\?(?:[`\"']({_FULL_NAME}(?: {_NAME})*)\\?[`\"']|({_FULL_NAME})(?![(\[/{{<$]|\.\w))"
+    rf"[`*\"'\\]*[ \t]*[:=][ \t*]*\\?"
+    rf"(?:[`\"']({_FULL_NAME}(?: {_NAME})*)\\?[`\"']|({_FULL_NAME})(?![(\[/{{<$]|\.\w))"
 )
 # Each of these begins with a fixed character, which the engine finds at the speed of a plain search.
 _NAMESPACED = re.compile(r":(?<=[a-z0-9:]:)([a-z][\w-]*+)(?![:/(=<{*\[]|\.\w)")
@@ -22,7 +23,8 @@ _DOLLAR = re.compile(r"\$(?<=[ `]\$)([a-z][a-z0-9]*+(?:-[a-z0-9]++)+)(?![\w:/(=.
 _AT_AGENT = re.compile(rf"@agent-({_NAME})(?!:)")
 # Matched on the reversed text: a marked-up or a hyphenated name, then the two words before it.
 _PHRASE_BACK = re.compile(
-    r"(?:(?:\**`|\*\*)(?P<marked>[\w -]{2,64}?)(?:::?[\w-]+)?[/$@]?(?:`\**|\*\*)|(?P<bare>[a-z0-9]+(?:-[a-z0-9]+)+))"
+    r"(?:(?:\**`|\*\*)(?P<marked>[\w -]{2,64}?)(?:::?[\w-]+)?[/$@]?(?:`\**|\*\*)"
+    r"|(?P<bare>[a-z0-9]+(?:-[a-z0-9]+)+))"
     r"\s+(?P<previous>[A-Za-z]+)(?: (?P<earlier>[A-Za-z]+))?"
 )
 _LOOK_BACK = 120
@@ -32,7 +34,9 @@ class Invocations:
     def __init__(self, words: Wordlists) -> None:
         self._words, self._cues = words, words.rules.cues
         # One pattern for each word, as a choice of words would be tried at every space.
-        self._kind_words = [re.compile(rf" {re.escape(word)}(?![\w-])") for word in self._cues.kinds]
+        self._kind_words = [
+            re.compile(rf"{word}(?<= {word})(?![\w-])") for word in map(re.escape, self._cues.kinds)
+        ]
         self._slash_verb = re.compile(rf"(?i:\b(?:{any_of(self._cues.slash_verbs)})) [`*]*\Z")
 
     def calls(self, text: str, start: int, end: int) -> Iterator[Sighting]:
@@ -43,28 +47,34 @@ class Invocations:
                     yield _called(argument, 1, "call", kinds, f"it is an argument of {call}()")
                     position = argument.end() if argument[2] == "," else end
 
-    def find(self, markup: Markup, prose: ProseReader) -> Iterator[Sighting]:
+    def find(self, markup: Markup, prose: ProseReader, seen: Mapping[int, Sighting]) -> Iterator[Sighting]:
+        """`seen` has the known names by where they end, so that none is read twice."""
         text = markup.text
         for key, kinds in self._cues.arguments.items():
             for position in _after_each(text, key, 0, len(text)):
                 if (value := _VALUE.match(text, position)) and (value[1] or markup.prose):
                     sighting = _called(value, value.lastindex or 1, key, kinds, f"it is the value of {key}")
-                    yield self._judged(markup, sighting, markup.prose)
+                    sighting.in_code, sighting.must_exist = position in markup.code, markup.prose
+                    yield sighting
         for sighting in self.calls(text, 0, len(text)):
-            yield self._judged(markup, sighting, False)
+            sighting.in_code = sighting.start in markup.code
+            yield sighting
         spans = [match.span(1) for match in _AT_AGENT.finditer(text)]
         if markup.prose:
-            spans += [span for span in self._in_sentences(text) if span[0] not in markup.code]
+            spans += self._in_sentences(text)
             for match in _NAMESPACED.finditer(text):
-                if (found := prose.sight(*match.span(1))) and (found.namespace or found.form == "slash"):
-                    yield self._judged(markup, found, bool(found.namespace) or not found.in_code)
-        for span in spans:
-            if found := prose.sight(*span):
-                yield self._judged(markup, found, not found.in_code and found.cue in ("call", "word"))
+                found = seen.get(match.end(1)) or prose.sight(*match.span(1))
+                if found and (found.namespace or found.form == "slash"):
+                    found.must_exist = bool(found.namespace) or not found.in_code
+                    yield found
+        for start, end in spans:
+            if found := seen.get(end) or prose.sight(start, end):
+                found.must_exist |= not found.in_code and found.cue in ("call", "word")
+                yield found
 
     def _in_sentences(self, text: str) -> Iterator[tuple[int, int]]:
         """The names in "the `name` skill", "use the some-name skill", "run /name" and "run $some-name"."""
-        for end in (word.start() for pattern in self._kind_words for word in pattern.finditer(text)):
+        for end in (word.start() - 1 for pattern in self._kind_words for word in pattern.finditer(text)):
             if phrase := _PHRASE_BACK.match(text[max(0, end - _LOOK_BACK) : end][::-1]):
                 previous, earlier = phrase["previous"][::-1].lower(), (phrase["earlier"] or "")[::-1].lower()
                 group = "marked" if phrase["marked"] else "bare"
@@ -78,15 +88,6 @@ class Invocations:
         for call in (*_SLASH.finditer(text), *_DOLLAR.finditer(text)):
             if self._slash_verb.search(text, max(0, call.start() - 20), call.start()):
                 yield call.span(1)
-
-    def _judged(self, markup: Markup, sighting: Sighting, plainly: bool) -> Sighting:
-        sighting.in_code = sighting.start in markup.code
-        sighting.must_exist = (
-            plainly
-            and not self._words.is_placeholder(sighting.name)
-            and not self._words.is_hedged(markup.text, sighting.start, sighting.end)
-        )
-        return sighting
 
 
 def _called(match: re.Match[str], group: int, form: str, kinds: tuple[Kind, ...], evidence: str) -> Sighting:

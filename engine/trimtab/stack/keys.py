@@ -101,7 +101,7 @@ class KeyReader:
             else:
                 sighting = qualified(value, item.start(), form)
             sighting.kinds = kinds
-            sighting.must_exist = must_exist and not self._words.is_template(value.rpartition("ROOT}/")[2])
+            sighting.must_exist = must_exist
             yield sighting
 
 

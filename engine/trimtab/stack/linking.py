@@ -9,13 +9,15 @@ from trimtab.stack.path_judge import PathJudge
 from trimtab.stack.sighting import Sighting
 from trimtab.stack.support import supported
 from trimtab.stack.verdict import Verdict
+from trimtab.stack.wordlists import Wordlists
 
 
 class Linker:
     def __init__(self, layout: Layout, names: Names, rules: ScanRules, earlier: Stack | None) -> None:
         self._rules = rules
-        self._by_name = NameJudge(layout, names, rules)
-        self._by_path = PathJudge(layout, names, rules, earlier)
+        words = Wordlists(rules)
+        self._by_name = NameJudge(layout, names, words)
+        self._by_path = PathJudge(layout, names, words, earlier)
 
     def link(self, place: Place, sightings: list[Sighting]) -> tuple[list[Reference], bool]:
         """The file's references, and whether it holds a catalogue."""

@@ -7,7 +7,7 @@ from functools import cached_property
 _FENCE = re.compile(r"(```+|~~~+)([^\n]*)")
 _FENCE_LEAD = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?")
 _HEADING = re.compile(r"\n#{1,6}[ \t]([^\n]*)")
-_TABLE = re.compile(r"\n[ \t]*\|?[ \t]*:?-+:?[ \t]*\|[-:| \t]*\r?(?=\n)((?:\n[^\n|]*\|[^\n]*)*)")
+_TABLE = re.compile(r"\n[ \t]*+\|?[ \t]*+:?-++:?[ \t]*+\|[-:| \t]*+\r?(?=\n)((?:\n[^\n|]*+\|[^\n]*+)*+)")
 _CATALOGUE = re.compile(r"<((?:available_)?skills|agents)>")
 # How far to look for the ends of a line, so that a minified file does not take quadratic time.
 _REACH = 2000
@@ -55,7 +55,7 @@ class Markup:
         return Spans(bounds)
 
     def _all(self, mark: str) -> list[int]:
-        found, position = [], self.text.find(mark)
+        found, position = [], self.text.find(mark) if mark[0] in self.text else -1
         while position >= 0:
             found.append(position)
             position = self.text.find(mark, self.line_end(position))
@@ -78,7 +78,8 @@ class Markup:
     @cached_property
     def tables(self) -> tuple[Spans, list[list[str]]]:
         """The rows of each table, and its column titles."""
-        bounds, titles = [], []
+        bounds: list[int] = []
+        titles = []
         for table in _TABLE.finditer(self.text) if self.prose and "|" in self.text else ():
             header = self.text[self.line_start(table.start()) : table.start()]
             bounds += table.span(1)

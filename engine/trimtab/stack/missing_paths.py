@@ -34,7 +34,11 @@ class MissingPaths:
         relative = written.startswith(("./", "../"))
         if sighting.exact and written.removesuffix("/") == path:
             if sighting.form == "link":
-                return relative or path.endswith(self._rules.prose_endings) or self._is_beside(tried[:2], 1)
+                return (
+                    relative
+                    or path.endswith(self._rules.prose_endings)
+                    or (bool(_EXTENSION.search(path)) and self._is_beside(tried[:2], 1))
+                )
             imports = (
                 source.kind == "instructions" or source.id.endswith(".toml") or "#file:" in sighting.quote
             )

@@ -1,26 +1,21 @@
 """Decide which asset a name means, or that it means none."""
 
-import re
-from functools import cached_property
-from os.path import commonprefix
-
-from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.discovery import Layout, Place
+from trimtab.stack.formats import shared_depth
 from trimtab.stack.model import Asset
 from trimtab.stack.names import Answer, Names
 from trimtab.stack.nearness import closest
 from trimtab.stack.sighting import Sighting, is_plain
 from trimtab.stack.verdict import Verdict
 from trimtab.stack.weighing import fits_kind, weigh
-from trimtab.stack.wordlists import any_of
+from trimtab.stack.wordlists import Wordlists
 
 _CALLED_BY_BARE_NAME = ("skill", "agent")
 
 
 class NameJudge:
-    def __init__(self, layout: Layout, names: Names, rules: ScanRules) -> None:
-        self._layout, self._names, self._rules = layout, names, rules
-        self._example = re.compile(rf"(?<![\w-])(?:{any_of(rules.cues.examples)})(?![\w-])")
+    def __init__(self, layout: Layout, names: Names, words: Wordlists) -> None:
+        self._layout, self._names, self._words, self._rules = layout, names, words, words.rules
         self._nearest: dict[tuple[object, ...], str] = {}
 
     def judge(self, place: Place, sighting: Sighting) -> list[Verdict]:
@@ -38,7 +33,7 @@ class NameJudge:
         near = names.is_near(place, answers[0].asset)
         if not (near and fits_kind(answers[0], sighting)) and self._is_built_in(sighting):
             return self._unknown(place, sighting)
-        example = not near and bool(self._example.search(sighting.quote.partition(sighting.name)[0].lower()))
+        example = not near and self._words.is_example(sighting)
         verdicts = [v for answer in answers if (v := weigh(sighting, answer, near=near, example=example))]
         for verdict in verdicts if len(verdicts) > 1 else ():
             if verdict.certainty == "certain":
@@ -72,7 +67,7 @@ class NameJudge:
                 asset.kind in _CALLED_BY_BARE_NAME,
                 asset.kind != "template",
                 answer.text == asset.name and (one_kind or sighting.cue != ""),
-                one_kind and len(commonprefix([place.file.split("/"), asset.id.split("/")])),
+                one_kind and shared_depth(place.file, asset.id),
             )
 
         ranks = [likelihood(answer) for answer in answers]
@@ -93,24 +88,24 @@ class NameJudge:
             return [Verdict("external", "it is built into the host")] if invoked else []
         if sighting.form == "manifest" and sighting.kinds == ("registry",):
             return [Verdict("external", "this plugin is not in this repository")]
-        if not sighting.must_exist:
+        if not sighting.must_exist or not self._words.is_meant(sighting, sighting.name):
             return []
         what = sighting.kinds[0] if sighting.kinds else "asset"
         reason = f"no {what} has this name"
         if sighting.namespace:
-            if sighting.namespace not in self._own_namespaces:
+            if sighting.namespace not in self._names.own_namespaces:
                 is_call = invoked or (sighting.cue == "verb" and not is_plain(sighting.name))
                 return [Verdict("external", "its plugin is not in this repository")] if is_call else []
             if sighting.in_code and not invoked:
                 return []
             reason = f"{sighting.namespace} has no {what} of this name"
-        if not sighting.exact and sighting.name in self._other_files:
+        if not sighting.exact and sighting.name in self._names.other_files:
             return []
         return [Verdict("dangling", reason, nearest=self.nearest(sighting))]
 
     def _under_another_prefix(self, place: Place, sighting: Sighting, answers: list[Answer]) -> list[Verdict]:
         unknown = self._unknown(place, sighting)
-        if is_plain(sighting.name) or sighting.namespace in self._names.declared | self._own_namespaces:
+        if is_plain(sighting.name) or sighting.namespace in self._names.declared | self._names.own_namespaces:
             return unknown
         near = [a for a in self._choose(place, sighting, answers) if self._names.is_near(place, a.asset)]
         reason = f"the name fits, but nothing here is known as {sighting.namespace}"
@@ -135,20 +130,6 @@ class NameJudge:
             )
             self._nearest[question] = next(filter(None, found), "")
         return self._nearest[question]
-
-    @cached_property
-    def _own_namespaces(self) -> set[str]:
-        return self._names.own_namespaces()
-
-    @cached_property
-    def _other_files(self) -> set[str]:
-        """The stems of files that a host may run under that name, in a format that the rules lack."""
-        paths = (path.split("/") for path in self._layout.listing.files if path not in self._layout.owners)
-        return {
-            path[-1].partition(".")[0]
-            for path in paths
-            if path[-2:-1] and path[-2] in self._rules.runnable_folders
-        }
 
 
 def _is_spelled(answer: Answer, sighting: Sighting) -> bool:

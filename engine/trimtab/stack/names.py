@@ -2,10 +2,12 @@
 
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
+from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.discovery import Layout, Place
-from trimtab.stack.formats import is_within
+from trimtab.stack.formats import is_within, shared_depth
 from trimtab.stack.model import Asset, Origin, Stack
 from trimtab.stack.sighting import is_plain
 
@@ -38,8 +40,8 @@ def _answers(asset: Asset, gone: bool) -> Iterator[Answer]:
 
 
 class Names:
-    def __init__(self, layout: Layout, earlier: Stack | None) -> None:
-        self._layout = layout
+    def __init__(self, layout: Layout, rules: ScanRules, earlier: Stack | None) -> None:
+        self._layout, self._rules = layout, rules
         self.answers: dict[str, list[Answer]] = {}
         """By the name in lower case."""
         living = [answer for asset in layout.assets.values() for answer in _answers(asset, False)]
@@ -76,7 +78,7 @@ class Names:
             self._prefixes[asset.id] = frozenset(found - {""})
         return self._prefixes[asset.id]
 
-    def learn(self, uses: Iterable[tuple[Place, Sequence[tuple[str, str, bool]]]], least: int) -> None:
+    def learn(self, uses: Iterable[tuple[Place, Sequence[tuple[str, str, bool]]]]) -> None:
         """Take as a tree's own each prefix that it mostly puts before its own names."""
         fitting: dict[tuple[str, str], set[str]] = {}
         used: dict[tuple[str, str], set[str]] = {}
@@ -97,10 +99,20 @@ class Names:
                         convincing.add((tree, prefix))
         for (tree, prefix), names in fitting.items():
             mostly = 2 * len(names) >= len(used.get((tree, prefix), ()))
-            if len(names) >= least and mostly and (tree, prefix) in convincing:
+            if len(names) >= self._rules.prefix_names and mostly and (tree, prefix) in convincing:
                 self.learned.setdefault(tree, set()).add(prefix)
         self._prefixes.clear()
 
+    @cached_property
+    def other_files(self) -> set[str]:
+        """The stems of files that a host may run under that name, in a format that the rules lack."""
+        layout = self._layout
+        paths = (path.split("/") for path in layout.listing.files if path not in layout.owners)
+        return {
+            p[-1].partition(".")[0] for p in paths if len(p) > 1 and p[-2] in self._rules.runnable_folders
+        }
+
+    @cached_property
     def own_namespaces(self) -> set[str]:
         """The prefixes under which a missing name is this repository's fault."""
         assets = self._layout.assets.values()
@@ -135,7 +147,7 @@ class Names:
             return (3,)
         home = self._layout.formats.home
         own, other = home(place.tree), home(asset.tree)
-        shared = len(posixpath.commonprefix([own.split("/"), other.split("/")])) if own else 0
+        shared = shared_depth(own, other) if own else 0
         above = is_within(own, other)
         same_plugin = place.plugin is not None and place.plugin == asset.plugin
         return (

@@ -14,6 +14,7 @@ class Owners:
     def __init__(self, assets: Iterable[Asset], aliases: Mapping[str, list[str]]) -> None:
         self.at: dict[str, Owned] = {}
         """By every path to an asset's file, and to a skill's folder or a folder in it."""
+        self._tails: dict[str, list[Owned]] = {}
         self._assets = sorted(assets, key=lambda asset: len(asset.folder))
         for asset in self._assets:
             for file in asset.files:
@@ -51,17 +52,16 @@ class Owners:
 
     def by_tail(self, path: str, asset_folders: Container[str]) -> list[Owned]:
         """What a path fits once the folders of an installation are left off. The rest must name the asset."""
+        if path not in self._tails:
+            self._tails[path] = self._by_tail(path, asset_folders) if self.at else []
+        return self._tails[path]
+
+    def _by_tail(self, path: str, asset_folders: Container[str]) -> list[Owned]:
         parts = [part for part in path.split("/") if part not in (".", "..")]
         for index, first in enumerate(parts):
             in_place = index == 0 or parts[index - 1] in asset_folders
             if index < len(parts) - 1:
-                fitting = [
-                    (asset, real)
-                    for asset, real in self.ending_in("/".join(parts[index:]))
-                    if asset.stem
-                    and (asset.kind != "skill" or asset.stem in parts[index:])
-                    and (in_place or first != asset.stem or real == asset.id)
-                ]
+                fitting = self._named_in(parts[index:], in_place)
             elif index == 0 or first.count(".") > 1:  # a file name alone, or one as telling as x.agent.md
                 fitting = [
                     (asset, real)
@@ -80,3 +80,12 @@ class Owners:
             if fitting:
                 return fitting
         return []
+
+    def _named_in(self, parts: list[str], in_place: bool) -> list[Owned]:
+        return [
+            (asset, real)
+            for asset, real in self.ending_in("/".join(parts))
+            if asset.stem
+            and (asset.kind != "skill" or asset.stem in parts)
+            and (in_place or parts[0] != asset.stem or real == asset.id)
+        ]

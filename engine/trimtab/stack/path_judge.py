@@ -1,10 +1,10 @@
 """Decide where a written path leads."""
 
 import posixpath
+import re
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.discovery import Layout, Place
 from trimtab.stack.formats import ancestors
 from trimtab.stack.missing_paths import MissingPaths
@@ -15,20 +15,22 @@ from trimtab.stack.owners import Owned, Owners
 from trimtab.stack.plugins import joined
 from trimtab.stack.sighting import Sighting, is_plain
 from trimtab.stack.verdict import Verdict
-from trimtab.stack.written_paths import VARIABLE
+from trimtab.stack.wordlists import Wordlists
 
+# What begins `${CLAUDE_PLUGIN_ROOT}/x`, `{project-root}/x`, `<skill-root>/x`, `$HOME/x` and `~/x`.
+_VARIABLE = re.compile(r"\A(?:\$?\{+[^{}]*\}+|<[^<>]*>|\$\w+|~)/")
 _OUTPUT = "it may be an output file of the same name"
 
 
 class PathJudge:
-    def __init__(self, layout: Layout, names: Names, rules: ScanRules, earlier: Stack | None) -> None:
-        self._layout, self._names, self._rules = layout, names, rules
+    def __init__(self, layout: Layout, names: Names, words: Wordlists, earlier: Stack | None) -> None:
+        self._layout, self._names, self._words, self._rules = layout, names, words, words.rules
         self._listing = layout.listing
         self._now = Owners(layout.assets.values(), layout.listing.aliases)
         self._before = Owners(earlier.assets if earlier else (), {})
         self._unread = {each.path for each in layout.listing.skipped}
         self._registries = {asset.tree: asset for asset in layout.assets.values() if asset.kind == "registry"}
-        self.missing = MissingPaths(layout, rules)
+        self.missing = MissingPaths(layout, words.rules)
 
     def judge(self, place: Place, sighting: Sighting) -> list[Verdict]:
         if sighting.key.startswith("plugins.") and sighting.form in ("source", "manifest"):
@@ -37,7 +39,7 @@ class PathJudge:
             if sighting.form == "source":
                 return self._plugin(place, sighting)
         written = unquote(sighting.name).replace("\\/", "/").replace("\\", "/")
-        path = VARIABLE.sub("", written, count=1).strip("/")
+        path = _VARIABLE.sub("", written, count=1).strip("/")
         if not path.strip("./") and sighting.form != "manifest":
             return []
         tried = [
@@ -55,10 +57,16 @@ class PathJudge:
                 found = self._found(place, sighting, path, fitting, exact=False, gone=owners is self._before)
                 # The skill is there, but the file that is wanted of it is not.
                 lacks_file = fitting[0][1] == fitting[0][0].folder and "." in posixpath.basename(path)
-                if lacks_file and found and found[0].certainty == "certain" and sighting.must_exist:
+                if (
+                    lacks_file
+                    and found
+                    and found[0].certainty == "certain"
+                    and sighting.must_exist
+                    and self._words.is_meant(sighting, path)
+                ):
                     found[0].warning = f"{fitting[0][0].name} has no such file"
                 return found
-        if not self.missing.dangles(place, sighting, path, tried):
+        if not self.missing.dangles(place, sighting, path, tried) or not self._words.is_meant(sighting, path):
             return []
         if not sighting.exact and self._now.ending_in(path) and "/" in path:
             return []  # "see that skill's references/x.md"
@@ -139,7 +147,7 @@ class PathJudge:
         return ""
 
     def _doubt_of_common_file(self, place: Place, sighting: Sighting, path: str, asset: Asset) -> str | None:
-        """Every project has its CLAUDE.md or plugin.json, and an asset that is shipped speaks of its user's."""
+        """Every project has its CLAUDE.md or plugin.json, and a shipped asset speaks of its user's."""
         source = place.source
         local = (
             source is None

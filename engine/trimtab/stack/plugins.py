@@ -11,7 +11,9 @@ from trimtab.stack.model import FrontMatter
 
 def joined(folder: str, path: str) -> str | None:
     """A path from the root, or None if it climbs out."""
-    result = posixpath.normpath(posixpath.join(folder, path))
+    result = f"{folder}/{path}" if folder and not path.startswith("/") else path
+    if result.startswith(".") or result.endswith(("/", ".")) or "./" in result or "//" in result:
+        result = posixpath.normpath(result)
     return None if result.startswith(("../", "/")) or result == ".." else "" if result == "." else result
 
 

@@ -34,11 +34,8 @@ class ProseReader:
 
     def names(self, spans: list[tuple[int, int]]) -> list[Sighting]:
         """A sighting for each span that is more than an ordinary word or a part of something else."""
-        ordinary, text = self._words.is_ordinary, self._text
-        found = [
-            s for start, end in spans if not ordinary(text, start, end) and (s := self.sight(start, end))
-        ]
-        share_cues(found, text)
+        found = [sighting for span in spans if (sighting := self.sight(*span))]
+        share_cues(found, self._text)
         return [s for s in found if s.cue or s.form != "name" or not is_plain(s.name)]
 
     def sight(self, start: int, end: int) -> Sighting | None:
@@ -67,7 +64,7 @@ class ProseReader:
         return sighting
 
     def _opens_call(self, earlier: str, end: int) -> bool:
-        """Whether a sigil after this character begins a call, and is no part of a path, a glob or an address."""
+        """Whether a sigil after this character begins a call, and is no part of a path or an address."""
         following = self._text[end : end + 1]
         if earlier == "*":
             return following in ("*", " ")
@@ -175,5 +172,5 @@ class ProseReader:
         elif not sighting.in_code and self._markup.in_backticks(sighting.start):
             sighting.form = "argument"
         elif name.count("-") == 1 and following.islower() and following not in words.joining:
-            if not sighting.cue or before[1] in words.joining:
-                sighting.doubt = ADJECTIVE
+            invoked = sighting.cue and before[1] not in words.joining
+            sighting.doubt = "" if invoked else ADJECTIVE

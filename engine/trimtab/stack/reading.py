@@ -2,6 +2,7 @@
 
 import errno
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -9,17 +10,17 @@ from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.cache import ScanCache, Sighted
 from trimtab.stack.front_matter import read_front_matter
 from trimtab.stack.model import FrontMatter, Skipped
-from trimtab.stack.sighter import Sighter
-from trimtab.stack.sighting import Role, Sightings
+from trimtab.stack.sighting import Role
 from trimtab.stack.text import decode, digest, is_binary, valid
 from trimtab.stack.trees import Tree
 from trimtab.stack.vocabulary import Vocabulary
-from trimtab.stack.walking import Listing, Progress
+from trimtab.stack.walking import LEFT_OUT, Listing, Progress
 
-BINARY = "not text"
+if TYPE_CHECKING:
+    from trimtab.stack.sighter import Sighter
+
 
 _pack = msgspec.msgpack.Encoder().encode
-unpack = msgspec.msgpack.Decoder(Sightings).decode
 
 
 class Reader:
@@ -31,13 +32,16 @@ class Reader:
         self.digests: dict[str, str] = {}
         self.skipped: dict[str, Skipped] = {}
         self._last = "", b""
+        self._done = 0
 
     @cached_property
-    def _sighter(self) -> Sighter:
+    def _sighter(self) -> "Sighter":
+        from trimtab.stack.sighter import Sighter  # a scan from the cache never compiles its patterns
+
         return Sighter(self._rules)
 
     def front_matter(self, path: str) -> FrontMatter:
-        self._progress(0, len(self._listing.files))
+        self._progress(self._done, len(self._listing.files))
         version = self._digest(path)
         key = f"{version} {path.rpartition('.')[2]}"
         if version and key not in self._cache.front_matter and (text := self.text(path)) is not None:
@@ -46,6 +50,8 @@ class Reader:
 
     def sighted(self, path: str, role: Role, keyed: bool, vocabulary: Vocabulary) -> Sighted | None:
         """What the file holds; None if it cannot be read. `keyed` says whether its keys count."""
+        self._done += 1
+        self._progress(self._done, len(self._listing.files))
         version = self._digest(path)
         key = f"{version} {role} {keyed and path.rpartition('.')[2]}"
         known = self._cache.sighted.get(key)
@@ -74,7 +80,7 @@ class Reader:
     def _digest(self, path: str) -> str:
         if path not in self.digests and path not in self.skipped:
             if path.endswith(self._rules.skipped_endings):
-                self.skipped[path] = Skipped(path, BINARY)
+                self.skipped[path] = Skipped(path, LEFT_OUT)
             elif known := self._listing.files[path].digest:
                 self.digests[path] = known
             elif (data := self._bytes(path)) is not None:
@@ -94,7 +100,7 @@ class Reader:
             if not is_binary(data):
                 self._last = path, data
                 return data
-            reason = BINARY
+            reason = "binary"
         self.digests.pop(path, None)
         self.skipped[path] = Skipped(path, reason)
         return None

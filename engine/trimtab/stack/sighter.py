@@ -54,6 +54,7 @@ class Sighter:
         self, markup: Markup, spans: list[tuple[int, int]], names: frozenset[str], role: Role
     ) -> Iterator[Sighting]:
         prose = ProseReader(markup, self._words)
+        spans = [span for span in spans if not self._words.is_ordinary(markup.text, *span)]
         paths = sorted(self._paths.find(markup, spans), key=lambda path: path.start)
         starts = [path.start for path in paths]
 
@@ -69,7 +70,7 @@ class Sighter:
             if path and not sighting.cue and not _is_all_names(path, names):
                 sighting.doubt = "it is a part of a path"
         entries = self._catalogue(markup) if role == "instructions" else ()
-        for sighting in (*self._invocations.find(markup, prose), *entries):
+        for sighting in (*self._invocations.find(markup, prose, by_end), *entries):
             known = by_end.get(sighting.end)
             if known and known.start <= sighting.start and not sighting.exact:
                 known.must_exist |= sighting.must_exist
@@ -91,7 +92,7 @@ class Sighter:
         for entry, kinds in entries:
             sighting = qualified(entry[1], entry.start(1), "catalogue")
             sighting.cue, sighting.evidence, sighting.kinds = "section", "a catalogue lists it", kinds
-            sighting.in_catalogue, sighting.must_exist = True, not self._words.is_placeholder(sighting.name)
+            sighting.in_catalogue, sighting.must_exist = True, True
             yield sighting
 
     def _add_lines(self, text: str, sightings: list[Sighting]) -> None:

@@ -4,7 +4,8 @@ from collections import Counter
 
 import msgspec
 
-from trimtab.stack.model import Problem, Reference, Skipped, Stack
+from trimtab.stack.faults import warnings_on
+from trimtab.stack.model import Kind, Problem, Reference, Skipped, Stack
 
 
 class ListedAsset(msgspec.Struct, frozen=True):
@@ -80,15 +81,14 @@ def as_listing(stack: Stack) -> Listing:
         ListedDangling(r.source, r.file, r.line, r.column, r.written, r.form, r.reason, r.nearest or None)
         for r in stack.dangling
     ]
-    return Listing(
-        assets, references, dangling, stack.problems, len(stack.digests), stack.skipped, stack.notes
-    )
+    notes = (*stack.notes, *warnings_on(stack.problems))
+    return Listing(assets, references, dangling, stack.problems, len(stack.digests), stack.skipped, notes)
 
 
 class Summary(msgspec.Struct, frozen=True):
     """The counts of a scan, and its lists in order of importance."""
 
-    kinds: list[tuple[str, int]]
+    kinds: list[tuple[Kind, int]]
     tiers: Counter[str]
     certain: int
     """Pairs of a dependent and its asset."""

@@ -17,7 +17,9 @@ _FOLD = bytes(ord(c.lower()) if _is_word(c) else 32 for c in map(chr, range(256)
 
 
 def _folded(text: str) -> bytes:
-    return f" {text} ".encode("latin-1", "replace").translate(_FOLD)
+    folded = f" {text} ".encode("latin-1", "replace").translate(_FOLD)
+    # An underscore at the edge of a word is emphasis; inside one, it is a part of the word.
+    return folded.replace(b" _", b"  ").replace(b"_ ", b"  ") if "_" in text else folded
 
 
 class Vocabulary:
@@ -31,7 +33,7 @@ class Vocabulary:
     def _build(self) -> tuple[BytesAhoCorasick, AhoCorasick | None]:
         latin = [name for name in self.names if max(name) <= "\xff"]
         other = list(self.names.difference(latin))
-        words = {_folded(name) for name in latin} | {_folded(f"_{name}_") for name in latin}
+        words = {_folded(name) for name in latin}
         return BytesAhoCorasick(list(words)), AhoCorasick(other) if other else None
 
     def find(self, text: str) -> list[tuple[int, int]]:
@@ -48,8 +50,6 @@ class Vocabulary:
         spans.sort(key=lambda span: (span[0], -span[1]))
         found, reached = [], 0
         for start, end in spans:
-            if text[start] == "_" == text[end - 1]:
-                start, end = start + 1, end - 1
             if start >= reached and text[start:end].lower() in self.names:
                 found.append((start, end))
                 reached = end

@@ -88,9 +88,9 @@ def _doubt_from_afar(sighting: Sighting, fits: bool, plain: bool, example: bool)
 def _warning(sighting: Sighting, answer: Answer) -> str:
     """Why the host might not find the asset under what is written."""
     asset = answer.asset
-    if sighting.cue in ("word", "call") and sighting.form != "at" and not fits_kind(answer, sighting):
-        if sighting.kinds[0] in ("skill", "agent"):
-            return f"it is called as {article(sighting.kinds[0])}, but it is {article(asset.kind)}"
+    told = sighting.cue in ("word", "call") and sighting.form != "at"
+    if told and not fits_kind(answer, sighting) and sighting.kinds[0] in ("skill", "agent"):
+        return f"it is called as {article(sighting.kinds[0])}, but it is {article(asset.kind)}"
     invoked = sighting.namespace or (sighting.cue == "call" and sighting.kinds)
     if not invoked or asset.kind in (*_NAMED_BY_PATH, "registry"):
         return ""

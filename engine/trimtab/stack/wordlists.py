@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable
 
 from trimtab.rules.schema.stack import Kind, ScanRules
+from trimtab.stack.sighting import Sighting
 
 _PARTS = re.compile(r"[-_ .]")
 _WORDS = re.compile(r"[a-z]+(?:-[a-z]+)?")
 _TEMPLATE_SIGNS = re.compile(r"[<>{}\[\]*$%…|]|\.\.\.")
-_SENTENCE = 160
+_DECLARING = ("key", "handoff", "manifest")
 
 
 def any_of(words: Iterable[str]) -> str:
@@ -36,7 +37,9 @@ class Wordlists:
         self.strong = _with_plurals(cues.kinds)
         self.kinds = _with_plurals(cues.weak_kinds) | self.strong
         self._placeholders = frozenset(cues.placeholders)
-        self._hedge, self._condition = _whole((*cues.examples, *cues.making)), _whole(cues.conditions)
+        self._example, self._making, self._condition = map(
+            _whole, (cues.examples, cues.making, cues.conditions)
+        )
         self._titles: dict[str, tuple[Kind, ...]] = {}
         telling = any_of((*self.strong, "and", "or", "then", "slash"))
         self._ordinary = re.compile(rf"(?<=[A-Za-z] )[A-Za-z][a-z]*+(?: (?!(?i:{telling})\b)[A-Za-z]|\.\s)")
@@ -52,13 +55,27 @@ class Wordlists:
                 *map(str.capitalize, cues.handovers),
             )
         )
+        self._holders = tuple(f"{folder}/" for folder in ("..", *rules.asset_folders))
+        self._parts = tuple(
+            f"/{folder}" for folder in ("scripts", *rules.resource_folders, *rules.sample_folders)
+        )
         self.addresses = frozenset(cues.addresses)
         self.before_a_role = self.verbs | {phrase.rpartition(" ")[2] for phrase in cues.handovers}
 
     def is_ordinary(self, text: str, start: int, end: int) -> bool:
-        """A quick look that settles most hits: a plain word in the middle of a sentence."""
-        match = self._ordinary.match(text, start)
-        return bool(match and match.end() == end + 2 and not text.endswith(self._leading, 0, start))
+        """A quick look that settles most hits: a plain word inside a sentence, or in some other path."""
+        if match := self._ordinary.match(text, start):
+            return match.end() == end + 2 and not text.endswith(self._leading, 0, start)
+        # In a path, it takes a folder of assets before the word or a folder of a skill after it.
+        in_path = text[end : end + 1] == "/" or (
+            text[start - 1 : start] == "/" and text[start - 2 : start - 1].isalnum()
+        )
+        return (
+            in_path
+            and text[start:end].isalpha()
+            and not text.endswith(self._holders, 0, start)
+            and not text.startswith(self._parts, end)
+        )
 
     def verb(self, earlier: str, previous: str) -> str:
         """The invoking verb that the two words before a name end in, if any."""
@@ -84,7 +101,7 @@ class Wordlists:
         return bool(_TEMPLATE_SIGNS.search(text))
 
     def is_placeholder(self, text: str) -> bool:
-        """Whether a name or a path stands for whatever the reader has: `my-skill`, `skill-name`, `agent-b`."""
+        """Whether a name or a path is only a stand-in: `my-skill`, `skill-name`, `agent-b`."""
         if self.is_template(text) or text.lower() in self.kinds or text.endswith(("-", "_")):
             return True
         for segment in text.lower().split("/"):
@@ -95,9 +112,24 @@ class Wordlists:
                 return True
         return False
 
-    def is_hedged(self, text: str, start: int, end: int) -> bool:
-        """Whether the sentence gives it as an example, as something to make, or as something optional."""
-        before = text[max(0, start - _SENTENCE) : start].rpartition("\n")[2].lower()
-        before = before.replace("e.g. ", "e.g., ").rpartition(". ")[2]
-        after = text[end : end + _SENTENCE].partition("\n")[0].partition(". ")[0].lower()
-        return bool(self._hedge.search(before) or self._condition.search(f"{before} {after}"))
+    def is_example(self, sighting: Sighting) -> bool:
+        """Whether its sentence gives it as an example."""
+        return bool(self._example.search(_sentence(sighting)[0]))
+
+    def is_meant(self, sighting: Sighting, name: str) -> bool:
+        """Whether a missing name or path is none of: a placeholder, an example, yet to be made, optional."""
+        if sighting.form in _DECLARING or (sighting.form == "call" and sighting.key):
+            return not self.is_template(name)
+        if self.is_placeholder(name):
+            return False
+        if sighting.form in ("link", "catalogue"):
+            return True
+        before, after = _sentence(sighting)
+        hedged = self._example.search(before) or self._making.search(before)
+        return not hedged and not self._condition.search(f"{before} {after}")
+
+
+def _sentence(sighting: Sighting) -> tuple[str, str]:
+    """What its sentence has before it and after it."""
+    before, _, after = sighting.quote.partition(sighting.name)
+    return before.lower().replace("e.g. ", "e.g., ").rpartition(". ")[2], after.lower().partition(". ")[0]

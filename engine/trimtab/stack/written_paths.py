@@ -11,7 +11,8 @@ from trimtab.stack.wordlists import Wordlists, any_of
 _CHARACTER = r"[^\x00-\x20!\"#&'()*,:;<=>?@\[\]^`{|}\x7f-\xbf\u2000-\U0010ffff]"
 _AHEAD = re.compile(rf"(?:{_CHARACTER}|(?<=[/-])(?:\*+|\{{[\w-]+\}}|<[\w-]+>))*+")
 _BACK = re.compile(
-    rf"(?:{_CHARACTER}|\}}+[\w .:-]{{1,40}}\{{+|(?<=[/.-])(?:>[\w -]{{1,40}}<|\][\w -]{{1,40}}\[|\*++(?=[/-])))*+"
+    rf"(?:{_CHARACTER}|\}}+[\w .:-]{{1,40}}\{{+"
+    r"|(?<=[/.-])(?:>[\w -]{{1,40}}<|\][\w -]{{1,40}}\[|\*++(?=[/-])))*+"
 )
 _LINK = re.compile(r"\]\([ \t]*(?:<([^<>\n#]+)[^<>\n]*>|([^\s()#?<>]+)[^\s()]*)(?:[ \t]+[\"'][^\n)]*)?\)")
 _DEFINITION = re.compile(r"\]:[ \t]+(\.{0,2}/?[\w./-]+\.\w+)(?:#\S*)?[ \t]*\r?$", re.MULTILINE)
@@ -19,9 +20,6 @@ _IMPORT = re.compile(r"@(?<![\w`]@)\{?((?:\.{1,2}/|[\w.-]+/)*[\w.-]*\w\.[A-Za-z]
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
 _LONGEST = 300
 _LEAD = 30
-
-VARIABLE = re.compile(r"\A(?:\$?\{+[^{}]*\}+|<[^<>]*>|\$\w+|~)/")
-"""What begins `${CLAUDE_PLUGIN_ROOT}/x`, `{project-root}/x`, `<skill-root>/x`, `$HOME/x` and `~/x`."""
 
 
 class PathFinder:
@@ -52,8 +50,8 @@ class PathFinder:
         for anchor in sorted(anchors):
             if anchor >= reached and anchor not in taken:
                 start, reached = _extent(text, anchor)
-                if sighting := self._path(markup, start, reached):
-                    yield sighting
+                if path := self._path(markup, start, reached):
+                    yield path
 
     def _links(self, markup: Markup) -> Iterator[Sighting]:
         text = markup.text
@@ -69,8 +67,7 @@ class PathFinder:
                     start, end, match[group], form, is_path=True, in_code=start in markup.code
                 )
                 if not sighting.in_code and not markup.in_backticks(start):
-                    sighting.cue, sighting.exact = "call", True
-                    sighting.must_exist = self._is_meant(text, sighting)
+                    sighting.cue, sighting.exact, sighting.must_exist = "call", True, True
                 yield sighting
 
     def _path(self, markup: Markup, start: int, end: int) -> Sighting | None:
@@ -93,14 +90,8 @@ class PathFinder:
             earlier, previous = ["", "", *lead.rstrip("`*\"' ").lower().split()][-2:]
             sighting.cue = "verb" if self._words.verb(earlier, previous) else ""
         in_heading = text[markup.line_start(start)] == "#" and not sighting.exact
-        sighting.must_exist = not sighting.in_code and not in_heading and self._is_meant(text, sighting)
+        sighting.must_exist = not sighting.in_code and not in_heading
         return sighting
-
-    def _is_meant(self, text: str, sighting: Sighting) -> bool:
-        """Whether it is neither a placeholder nor, short of a link, given as an example."""
-        if self._words.is_placeholder(VARIABLE.sub("", sighting.name, count=1)):
-            return False
-        return sighting.form == "link" or not self._words.is_hedged(text, sighting.start, sighting.end)
 
 
 def _word_before(text: str, position: int) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from trimtab.project.rules import Rules, rules_for
 from trimtab.project.scanning import (
@@ -67,7 +68,10 @@ def scan_command(
     elif chosen:
         emit(stack, False, lambda _: _evidence(stack, chosen, in_force, most))
     else:
-        emit(stack, False, lambda _: overview_text(stack, in_force, most))
+        # The summary lists the problems itself.
+        listed = {f"{each}." for each in stack.problems[:most]}
+        notes = tuple(note for note in stack.notes if note not in listed)
+        emit(replace(stack, notes=notes), False, lambda _: overview_text(stack, in_force, most))
 
 
 def overview_text(stack: Stack, rules: Rules, most: int | None = _SHOWN) -> Iterator[str]:
@@ -75,11 +79,13 @@ def overview_text(stack: Stack, rules: Rules, most: int | None = _SHOWN) -> Iter
     summary = summarize(stack)
     kinds = listing([count(number, *_PLURALS.get(kind, (kind,))) for kind, number in summary.kinds])
     yield wrapped(f"{count(len(stack.assets), 'asset')}: {kinds}.")
-    dangling = count(len(stack.dangling), "reference dangles", "references dangle")
-    yield wrapped(
-        f"{count(summary.certain, 'dependency is', 'dependencies are')} certain and {summary.possible:,} possible. "
-        f"{dangling if stack.dangling else 'Nothing dangles'}."
+    dangling = (
+        count(len(stack.dangling), "reference dangles", "references dangle")
+        if stack.dangling
+        else "Nothing dangles"
     )
+    certain = count(summary.certain, "dependency is", "dependencies are")
+    yield wrapped(f"{certain} certain and {summary.possible:,} possible. {dangling}.")
     yield ""
     tiers = reversed(rules.tiers.items())
     yield from table(
@@ -99,7 +105,8 @@ def overview_text(stack: Stack, rules: Rules, most: int | None = _SHOWN) -> Iter
         yield "\nWarnings"
         yield from (one_line(f"  {p.file}:{p.line}: {p.message}") for p in stack.problems[:most])
         yield from _more(stack.problems, most)
-    yield f"\nRead {count(len(stack.digests), 'file')}, and skipped {'these:' if stack.skipped else 'nothing.'}"
+    skipped = "these:" if stack.skipped else "nothing."
+    yield f"\nRead {count(len(stack.digests), 'file')}, and skipped {skipped}"
     for reason, paths in summary.skipped:
         yield wrapped(one_line(f"{reason}: {listing(paths, most=most and 2)}"), "  ")
 

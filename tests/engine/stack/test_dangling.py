@@ -1,0 +1,122 @@
+import pytest
+
+from tests.engine.stack.builders import agent, page, plugin, scanned, skill
+
+BASE = skill("log-search") | agent("code-scout") | plugin("kit") | skill("pack-up", at="plugins/kit/skills")
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "nearest"),
+    [
+        (skill("a", "See [it](../logs-search/SKILL.md)."), "../logs-search/SKILL.md", "log-search"),
+        (skill("a", "It is at `.claude/agents/code-scot.md`."), ".claude/agents/code-scot.md", "code-scout"),
+        (skill("a", "Read references/guide.md first."), "references/guide.md", ""),
+        (skill("a", "Follow #file:docs/guide.md"), "docs/guide.md", ""),
+        ({"CLAUDE.md": "@docs/guide.md"}, "docs/guide.md", ""),
+        ({".gemini/commands/a.toml": "prompt = 'Read @{docs/guide.md}'"}, "docs/guide.md", ""),
+        (agent("a", keys="skills: [logs-search]"), "logs-search", "log-search"),
+        (agent("a", keys="dependencies:\n  skills:\n  - logs-search"), "logs-search", "log-search"),
+        (agent("a", keys="tools: Read, Agent(code-scot)"), "code-scot", "code-scout"),
+        (skill("a", keys="agent: code-scot"), "code-scot", "code-scout"),
+        ({"a.agent.md": page("A", keys="handoffs:\n- agent: Code Scouts")}, "Code Scouts", "code-scout"),
+        ({"a.agent.md": page("A", keys="agents: [ghost]")}, "ghost", ""),
+        (skill("a", 'Use Task with subagent_type: "code-scot".'), "code-scot", "code-scout"),
+        (skill("a", "Then the `logs-search` skill."), "logs-search", "log-search"),
+        (skill("a", "Use the logs-search skill."), "logs-search", "log-search"),
+        (skill("a", "Then run /logs-search."), "logs-search", "log-search"),
+        (skill("a", "Then kit:pack-ups."), "kit:pack-ups", "pack-up"),
+        (skill("a", "Then kit:ghost."), "kit:ghost", ""),
+        (skill("a", "Then kit:log-search."), "kit:log-search", "log-search"),
+        (plugin("kit", skills=["./skills/pack-ups"]), "./skills/pack-ups", "pack-up"),
+        (
+            {"marketplace.json": '{"plugins": [{"name": "kits", "source": "./plugins/kits"}]}'},
+            "./plugins/kits",
+            "kit",
+        ),
+        (skill("a", keys="extends: base-template"), "base-template", ""),
+        ({"AGENTS.md": "| Skill |\n|---|\n| log-search |\n| pack-up |\n| ghost |"}, "ghost", ""),
+    ],
+)
+def test_a_missing_target_dangles_in_each_form(files, name, nearest):
+    (found,) = scanned(BASE | files).dangling
+    ((file, text),) = files.items()
+    assert (found.written, found.nearest, found.file) == (name, nearest, file)
+    assert name in text.splitlines()[found.line - 1]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Use the `<name>` skill, the `my-skill` skill or the `skill-name` skill.",
+        "See [it](path/to/file.md), [it]({{link}}), [it](URL) and skills/{name}/SKILL.md.",
+        "```md\n[it](../gone/SKILL.md)\nUse the `gone` skill.\n@docs/gone.md\n```",
+        "````md\n```\n[it](gone.md)\n```\n````",
+        "Write `[it](gone.md)` or `Box[T](key)`; a Box[T](key) holds it.",
+        "subagent_type: general-purpose, then the `Explore` agent; run /compact.",
+        "Write to ana@example.com or git@host.md.org; install @scope/package.",
+        "GET /api/skills/gone, [docs](/guide/intro), [site](https://example.com/skills/gone/SKILL.md).",
+        "Run npm run test:unit at 10:30 on localhost:8080.",
+        "Use other-plugin:gone, or the `far:gone` skill.",
+        "For example, the `gone` skill.",
+        "Create .claude/agents/gone.md.",
+        "Use the `gone` skill if it exists.",
+        "Load @.planning/STATE.md, and [the code](src/main.ts).",
+    ],
+)
+@pytest.mark.parametrize("holder", [".claude/skills/a/SKILL.md", "CLAUDE.md"])
+def test_nothing_dangles_that_is_not_plainly_meant(line, holder):
+    assert scanned(BASE | {holder: page("a", line)}).dangling == ()
+
+
+@pytest.mark.parametrize(
+    "file", ["README.md", "templates/report.md", ".claude/skills/log-search/examples/one.md"]
+)
+def test_a_link_outside_assets_or_in_a_sample_never_dangles(file):
+    assert scanned(BASE | {file: "[it](./gone.md)"}).dangling == ()
+
+
+def test_built_ins_and_other_repositories_are_external():
+    stack = scanned(BASE | skill("a", "Use the `far:gone` skill.", "agent: Explore"))
+    assert [(r.written, r.certainty) for r in stack.external] == [
+        ("Explore", "external"),
+        ("far:gone", "external"),
+    ]
+
+
+def without(files, gone):
+    return {path: text for path, text in files.items() if path not in gone}
+
+
+@pytest.mark.parametrize(
+    "line", ["Begin at log-search, always.", "It is in `skills/log-search/`.", "Then `/log-search`."]
+)
+def test_an_earlier_name_that_survives_in_prose_dangles(line):
+    files = BASE | skill("a", line) | {"README.md": line}
+    after = without(files, skill("log-search"))
+    assert scanned(after).dangling == ()
+    stack = scanned(after, earlier=scanned(files))
+    assert [r.former for r in (*stack.dangling, *stack.mentions)] == [
+        ".claude/skills/log-search/SKILL.md"
+    ] * 2
+
+
+def test_a_skill_that_is_gone_dangles_though_an_agent_has_its_name():
+    files = (
+        skill("reader") | agent("reader") | skill("a", "Use the `reader` skill.\n\nAsk the `reader` agent.")
+    )
+    stack = scanned(without(files, skill("reader")), earlier=scanned(files))
+    assert ([r.line for r in stack.dangling], [r.line for r in stack.references]) == ([6], [8])
+
+
+def test_a_changed_name_key_dangles_and_suggests_the_new_name():
+    files = {"a.agent.md": page("ADR Maker"), "b.agent.md": page("B", "Send it to ADR Maker.")}
+    (found,) = scanned(files | {"a.agent.md": page("Scribe")}, earlier=scanned(files)).dangling
+    assert (found.former, found.nearest) == ("a.agent.md", "Scribe")
+
+
+def test_a_move_breaks_paths_but_not_names():
+    caller = skill("a", "Use log-search.\n[it](../log-search/SKILL.md)")
+    stack = scanned(
+        caller | skill("log-search", at=".claude/skills/ops"), earlier=scanned(caller | skill("log-search"))
+    )
+    assert ([r.form for r in stack.references], [r.form for r in stack.dangling]) == (["name"], ["link"])
