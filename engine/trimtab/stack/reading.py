@@ -10,14 +10,14 @@ from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.cache import ScanCache, Sighted
 from trimtab.stack.front_matter import read_front_matter
 from trimtab.stack.model import FrontMatter, Skipped
-from trimtab.stack.sighting import Role
+from trimtab.stack.sightings.sighting import Role
+from trimtab.stack.sightings.vocabulary import Vocabulary
 from trimtab.stack.text import decode, digest, is_binary, valid
 from trimtab.stack.trees import Tree
-from trimtab.stack.vocabulary import Vocabulary
 from trimtab.stack.walking import LEFT_OUT, Listing, Progress
 
 if TYPE_CHECKING:
-    from trimtab.stack.sighter import Sighter
+    from trimtab.stack.sightings.sighter import Sighter
 
 
 _pack = msgspec.msgpack.Encoder().encode
@@ -36,7 +36,9 @@ class Reader:
 
     @cached_property
     def _sighter(self) -> "Sighter":
-        from trimtab.stack.sighter import Sighter  # a scan from the cache never compiles its patterns
+        from trimtab.stack.sightings.sighter import (
+            Sighter,  # a scan from the cache never compiles its patterns
+        )
 
         return Sighter(self._rules)
 

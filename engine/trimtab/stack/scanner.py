@@ -10,14 +10,14 @@ from trimtab.stack.cache import Linked, ScanCache, Sighted
 from trimtab.stack.corrections import corrected
 from trimtab.stack.discovery import Layout, Place
 from trimtab.stack.faults import notes_on, problems_of
+from trimtab.stack.judging.names import Names
+from trimtab.stack.judging.relinking import Relinker
 from trimtab.stack.model import Asset, Correction, Reference, Stack
-from trimtab.stack.names import Names
 from trimtab.stack.reading import Reader
-from trimtab.stack.relinking import Relinker
-from trimtab.stack.sighting import Role
+from trimtab.stack.sightings.sighting import Role
+from trimtab.stack.sightings.vocabulary import Vocabulary
 from trimtab.stack.tiers import with_tiers
 from trimtab.stack.trees import Tree
-from trimtab.stack.vocabulary import Vocabulary
 from trimtab.stack.walking import Progress, walk
 
 

@@ -2,8 +2,8 @@ import random
 
 from tests.engine.stack.builders import agent, page, plugin, scanned, skill
 from trimtab.stack.cache import ScanCache
-from trimtab.stack.linking import Linker
-from trimtab.stack.sighter import Sighter
+from trimtab.stack.judging.linking import Linker
+from trimtab.stack.sightings.sighter import Sighter
 
 NAMES = ["plan", "repo-map", "log-search", "pack-up", "dry-run"]
 LINES = [

@@ -125,6 +125,11 @@ def test_a_manifest_makes_an_asset_of_any_file_that_it_lists():
     [
         ("<skills>\n<skill><name>plan</name></skill>\n</skills>", "registry"),
         ("| Skill | For |\n|---|---|\n| plan | a |\n| `ship` | b |", "registry"),
+        (
+            "| Skill |\n|---|\n| [a](.claude/skills/plan/) |\n| [ship](.claude/skills/ship/SKILL.md) |",
+            "registry",
+        ),
+        ("## Skills\n| Name | For |\n|---|---|\n| plan | a |\n| ship | b |", "registry"),
         ("Use the `plan` skill and the `ship` skill.", "instructions"),
     ],
 )

@@ -16,6 +16,7 @@ def calling(body="", keys="", others=None):
     [
         ("First `repo-map`.", "backticks", "repo-map"),
         ("Begin at repo-map, always.", "name", "repo-map"),
+        ("Then repo-map looks at it.", "name", "repo-map"),
         ("First _repo-map_.", "bold", "repo-map"),
         ("先にrepo-mapを使う", "name", "repo-map"),
         (

@@ -40,6 +40,7 @@ class Cues(Section, frozen=True, kw_only=True):
     verbs: Words
     handovers: Words
     naming: Words
+    clause_openers: Words
     addresses: Words
     other_things: Words
     indefinite: Words

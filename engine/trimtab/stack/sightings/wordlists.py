@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from trimtab.rules.schema.stack import Kind, ScanRules
-from trimtab.stack.sighting import Sighting
+from trimtab.stack.sightings.sighting import Sighting
 
 _PARTS = re.compile(r"[-_ .]")
 _WORDS = re.compile(r"[a-z]+(?:-[a-z]+)?")

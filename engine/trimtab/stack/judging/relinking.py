@@ -11,13 +11,13 @@ import msgspec
 from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.cache import Linked, ScanCache, Sighted
 from trimtab.stack.discovery import Layout, Place
+from trimtab.stack.judging.names import Names
 from trimtab.stack.model import Asset, Stack
-from trimtab.stack.names import Names
-from trimtab.stack.sighting import Sighting, Sightings
+from trimtab.stack.sightings.sighting import Sighting, Sightings
 from trimtab.stack.text import digest
 
 if TYPE_CHECKING:
-    from trimtab.stack.linking import Linker
+    from trimtab.stack.judging.linking import Linker
 
 _SEPARATORS = re.compile(r"[/\\\n]")
 _encode = msgspec.msgpack.Encoder(order="deterministic").encode
@@ -83,7 +83,7 @@ class Relinker:
 
     @cached_property
     def _linker(self) -> "Linker":
-        from trimtab.stack.linking import Linker  # a scan from the cache never loads it
+        from trimtab.stack.judging.linking import Linker  # a scan from the cache never loads it
 
         return Linker(self._layout, self._names, self._rules, self._earlier)
 

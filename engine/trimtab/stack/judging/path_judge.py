@@ -7,15 +7,15 @@ from urllib.parse import unquote
 
 from trimtab.stack.discovery import Layout, Place
 from trimtab.stack.formats import ancestors
-from trimtab.stack.missing_paths import MissingPaths
+from trimtab.stack.judging.missing_paths import MissingPaths
+from trimtab.stack.judging.names import Names
+from trimtab.stack.judging.nearness import closest
+from trimtab.stack.judging.owners import Owned, Owners
+from trimtab.stack.judging.verdict import Verdict
 from trimtab.stack.model import Asset, Stack
-from trimtab.stack.names import Names
-from trimtab.stack.nearness import closest
-from trimtab.stack.owners import Owned, Owners
 from trimtab.stack.plugins import joined
-from trimtab.stack.sighting import Sighting, is_plain
-from trimtab.stack.verdict import Verdict
-from trimtab.stack.wordlists import Wordlists
+from trimtab.stack.sightings.sighting import Sighting, is_plain
+from trimtab.stack.sightings.wordlists import Wordlists
 
 # What begins `${CLAUDE_PLUGIN_ROOT}/x`, `{project-root}/x`, `<skill-root>/x`, `$HOME/x` and `~/x`.
 _VARIABLE = re.compile(r"\A(?:\$?\{+[^{}]*\}+|<[^<>]*>|\$\w+|~)/")

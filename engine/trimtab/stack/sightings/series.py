@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from trimtab.stack.sighting import A_CLASS, ADJECTIVE, Sighting, is_plain
+from trimtab.stack.sightings.sighting import A_CLASS, ADJECTIVE, Sighting, is_plain
 
 _SEPARATOR = r"[`*\"']*+(?: ?\([^()\n]{0,60}\))?(?:,? (?:and|or|then|&|\+|→|->|/) |, |/)[`*\"'/$@]*+"
 _GAP = re.compile(rf"{_SEPARATOR}(?:(?:(?<=`)[\w:-]++|\w++-[\w-]++){_SEPARATOR})*")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from trimtab.rules.schema.stack import Kind
-from trimtab.stack.invocations import Invocations
 from trimtab.stack.model import FrontMatter, Scalar
-from trimtab.stack.sighting import Sighting, qualified
-from trimtab.stack.wordlists import Wordlists
+from trimtab.stack.sightings.invocations import Invocations
+from trimtab.stack.sightings.sighting import Sighting, qualified
+from trimtab.stack.sightings.wordlists import Wordlists
 
 _ITEM = re.compile(r"[^,\s\[\]\"'](?:[^,\n\[\]\"']*[^,\s\[\]\"'])?")
 _WORD = re.compile(r"\S+")

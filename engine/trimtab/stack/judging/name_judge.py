@@ -2,13 +2,13 @@
 
 from trimtab.stack.discovery import Layout, Place
 from trimtab.stack.formats import shared_depth
+from trimtab.stack.judging.names import Answer, Names
+from trimtab.stack.judging.nearness import closest
+from trimtab.stack.judging.verdict import Verdict
+from trimtab.stack.judging.weighing import fits_kind, weigh
 from trimtab.stack.model import Asset
-from trimtab.stack.names import Answer, Names
-from trimtab.stack.nearness import closest
-from trimtab.stack.sighting import Sighting, is_plain
-from trimtab.stack.verdict import Verdict
-from trimtab.stack.weighing import fits_kind, weigh
-from trimtab.stack.wordlists import Wordlists
+from trimtab.stack.sightings.sighting import Sighting, is_plain
+from trimtab.stack.sightings.wordlists import Wordlists
 
 _CALLED_BY_BARE_NAME = ("skill", "agent")
 

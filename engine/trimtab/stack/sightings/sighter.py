@@ -5,14 +5,14 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from trimtab.rules.schema.stack import Kind, ScanRules
-from trimtab.stack.invocations import Invocations
-from trimtab.stack.keys import KeyReader
-from trimtab.stack.markup import Markup, Spans
 from trimtab.stack.model import FrontMatter
-from trimtab.stack.prose import ProseReader
-from trimtab.stack.sighting import Role, Sighting, Sightings, is_plain, qualified
-from trimtab.stack.wordlists import Wordlists
-from trimtab.stack.written_paths import PathFinder
+from trimtab.stack.sightings.invocations import Invocations
+from trimtab.stack.sightings.keys import KeyReader
+from trimtab.stack.sightings.markup import Markup, Spans
+from trimtab.stack.sightings.prose import ProseReader
+from trimtab.stack.sightings.sighting import Role, Sighting, Sightings, is_plain, qualified
+from trimtab.stack.sightings.wordlists import Wordlists
+from trimtab.stack.sightings.written_paths import PathFinder
 
 _NOTICE = re.compile(r"trimtab:successor[ \t]+([^\r\n]{1,500}?)[ \t]*(?:-->|\r?$)", re.MULTILINE)
 _ROW = re.compile(r"\n[ \t]*\|?[ \t]*[`*\[]*/?([a-z0-9][\w:-]*)[`*\]]*[ \t]*\|")
@@ -78,15 +78,20 @@ class Sighter:
             elif not path_around(sighting.start):
                 by_end[sighting.end] = sighting
         yield from by_end.values()
-        yield from (path for path in paths if path.form != "url")
+        for path in paths:
+            if role == "instructions" and not path.in_code:
+                listed = self._words.kinds_in(markup.column(path.start) or "")
+                path.in_catalogue = bool(listed) or path.start in markup.catalogue
+            if path.form != "url":
+                yield path
 
     def _catalogue(self, markup: Markup) -> Iterator[Sighting]:
         """The entries of an instructions file's `<skills>` block, and of its tables of assets."""
-        text, (rows, titles) = markup.text, markup.tables
+        text, rows = markup.text, markup.tables[0]
         entries: list[tuple[re.Match[str], tuple[Kind, ...]]]
         entries = [(each, ()) for each in _ENTRY.finditer(text) if each.start() in markup.catalogue]
-        for index, (title, *_) in enumerate(titles):
-            start, end = rows.bounds[2 * index : 2 * index + 2]
+        for start, end in zip(rows.bounds[::2], rows.bounds[1::2], strict=True):
+            title = markup.column(start + 1) or ""
             if (kinds := self._words.kinds_in(title)) and start not in markup.code:
                 entries += [(row, kinds) for row in _ROW.finditer(text, start, end)]
         for entry, kinds in entries:

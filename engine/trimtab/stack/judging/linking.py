@@ -2,14 +2,14 @@
 
 from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.discovery import Layout, Place
+from trimtab.stack.judging.name_judge import NameJudge
+from trimtab.stack.judging.names import Names
+from trimtab.stack.judging.path_judge import PathJudge
+from trimtab.stack.judging.support import supported
+from trimtab.stack.judging.verdict import Verdict
 from trimtab.stack.model import Reference, Stack
-from trimtab.stack.name_judge import NameJudge
-from trimtab.stack.names import Names
-from trimtab.stack.path_judge import PathJudge
-from trimtab.stack.sighting import Sighting
-from trimtab.stack.support import supported
-from trimtab.stack.verdict import Verdict
-from trimtab.stack.wordlists import Wordlists
+from trimtab.stack.sightings.sighting import Sighting
+from trimtab.stack.sightings.wordlists import Wordlists
 
 
 class Linker:
@@ -31,10 +31,12 @@ class Linker:
                 verdicts = self._by_name.judge(place, sighting) if sighting.start >= covered else []
             judged += [(sighting, verdict) for verdict in verdicts]
         listed = {v.target.id for s, v in judged if s.in_catalogue and v.target and v.certainty == "certain"}
-        in_block = any(s.in_catalogue and not s.kinds for s, _ in judged)
+        in_block = any(s.in_catalogue and not (s.kinds or s.is_path) for s, _ in judged)
         is_catalogue = in_block or len(listed) >= self._rules.catalogue_entries
         if not is_catalogue:
-            judged = [(s, v) for s, v in judged if not (s.in_catalogue and v.certainty == "dangling")]
+            judged = [
+                (s, v) for s, v in judged if s.is_path or not (s.in_catalogue and v.certainty == "dangling")
+            ]
         found = (
             self._reference(place, sighting, verdict)
             for sighting, verdict in supported(judged, self._rules.company)

@@ -9,7 +9,7 @@ from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.discovery import Layout, Place
 from trimtab.stack.formats import is_within, shared_depth
 from trimtab.stack.model import Asset, Origin, Stack
-from trimtab.stack.sighting import is_plain
+from trimtab.stack.sightings.sighting import is_plain
 
 
 class Answer(NamedTuple):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 
 from trimtab.rules.schema.stack import Kind
-from trimtab.stack.markup import Markup
-from trimtab.stack.prose import ProseReader
-from trimtab.stack.sighting import Sighting, qualified
-from trimtab.stack.wordlists import Wordlists, any_of
+from trimtab.stack.sightings.markup import Markup
+from trimtab.stack.sightings.prose import ProseReader
+from trimtab.stack.sightings.sighting import Sighting, qualified
+from trimtab.stack.sightings.wordlists import Wordlists, any_of
 
 _NAME = r"[A-Za-z0-9][\w-]*+"
 _FULL_NAME = rf"{_NAME}(?:::?{_NAME})*+"

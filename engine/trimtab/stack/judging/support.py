@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from trimtab.stack.sighting import Sighting
-from trimtab.stack.verdict import Verdict
+from trimtab.stack.judging.verdict import Verdict
+from trimtab.stack.sightings.sighting import Sighting
 
 Judged = list[tuple[Sighting, Verdict]]
 

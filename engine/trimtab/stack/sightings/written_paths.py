@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from trimtab.stack.markup import Markup
-from trimtab.stack.sighting import Sighting
-from trimtab.stack.wordlists import Wordlists, any_of
+from trimtab.stack.sightings.markup import Markup
+from trimtab.stack.sightings.sighting import Sighting
+from trimtab.stack.sightings.wordlists import Wordlists, any_of
 
 # Scripts without spaces between words are left out, or a sentence would run into its path.
 _CHARACTER = r"[^\x00-\x20!\"#&'()*,:;<=>?@\[\]^`{|}\x7f-\xbf\u2000-\U0010ffff]"

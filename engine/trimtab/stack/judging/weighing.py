@@ -1,8 +1,8 @@
 """How sure it is that a name means the asset that has it."""
 
-from trimtab.stack.names import Answer
-from trimtab.stack.sighting import ADJECTIVE, Sighting, is_plain
-from trimtab.stack.verdict import Verdict
+from trimtab.stack.judging.names import Answer
+from trimtab.stack.judging.verdict import Verdict
+from trimtab.stack.sightings.sighting import ADJECTIVE, Sighting, is_plain
 
 _NAMED_BY_PATH = ("instructions", "template")
 

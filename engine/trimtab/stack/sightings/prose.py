@@ -2,11 +2,11 @@
 
 import re
 
-from trimtab.stack.markup import Markup
-from trimtab.stack.sections import Sections
-from trimtab.stack.series import share_cues
-from trimtab.stack.sighting import A_CLASS, ADJECTIVE, Sighting, is_plain
-from trimtab.stack.wordlists import Wordlists
+from trimtab.stack.sightings.markup import Markup
+from trimtab.stack.sightings.sections import Sections
+from trimtab.stack.sightings.series import share_cues
+from trimtab.stack.sightings.sighting import A_CLASS, ADJECTIVE, Sighting, is_plain
+from trimtab.stack.sightings.wordlists import Wordlists
 
 # Patterns for what stands before a name are matched on the text reversed.
 _NAMESPACE_BACK = re.compile(r"::?([A-Za-z0-9][\w-]*(?::[A-Za-z0-9][\w-]*)*)", re.ASCII)
@@ -19,6 +19,7 @@ _AFTER = re.compile(
     r"(?:(?P<word>[A-Za-z][A-Za-z-]*+)(?![./]\w)(?: (?P<later>[a-z]+))?|\((?P<aside>[a-z-]+)\))?"
 )
 _GOES_ON = re.compile(r"[.:@][A-Za-z0-9]|:[*<{\[]")
+_PREDICATE = re.compile(r" [a-z]+(?:s|ed) (?!(?:and|or|for|of|are|is)\b)[a-z]")
 _LOOK_BACK = 80
 _BEFORE_A_SIGIL = " \t\r\n`\"'([|>,:="
 _FORMS = {"`": "backticks", "*": "bold", "_": "bold"}
@@ -173,4 +174,9 @@ class ProseReader:
             sighting.form = "argument"
         elif name.count("-") == 1 and following.islower() and following not in words.joining:
             invoked = sighting.cue and before[1] not in words.joining
-            sighting.doubt = "" if invoked else ADJECTIVE
+            sighting.doubt = "" if invoked or self._is_subject(sighting, before[1]) else ADJECTIVE
+
+    def _is_subject(self, sighting: Sighting, previous: str) -> bool:
+        """Whether it opens a clause and a verb follows, as in "then fact-check looks at it"."""
+        opens = previous in self._words.rules.cues.clause_openers or not previous
+        return opens and bool(_PREDICATE.match(self._text, sighting.end))

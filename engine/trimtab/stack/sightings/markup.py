@@ -87,14 +87,15 @@ class Markup:
         return Spans(bounds), titles
 
     def column(self, position: int) -> str | None:
-        """The title of the table column that holds the position."""
+        """The title of the table column that holds the position; for a column of names, the heading."""
         rows, titles = self.tables
         index = bisect_right(rows.bounds, position)
         if index % 2 == 0:
             return None
         before = self.text[self.line_start(position) : position].lstrip().removeprefix("|")
         column = before.count("|") - before.count("\\|")
-        return titles[index // 2][column] if column < len(titles[index // 2]) else ""
+        title = titles[index // 2][column] if column < len(titles[index // 2]) else ""
+        return self.heading(position) if title.strip(" *").lower() == "name" else title
 
     @cached_property
     def catalogue(self) -> Spans:

@@ -2,9 +2,9 @@
 
 import re
 
-from trimtab.stack.markup import Markup
-from trimtab.stack.sighting import Sighting, is_plain
-from trimtab.stack.wordlists import Wordlists
+from trimtab.stack.sightings.markup import Markup
+from trimtab.stack.sightings.sighting import Sighting, is_plain
+from trimtab.stack.sightings.wordlists import Wordlists
 
 _BULLET = r"[ \t>]*(?:[-*+•]|\d+[.)])[ \t]+(?:\[.\] )?"
 _ITEM_LEAD = re.compile(rf"{_BULLET}[`*\[]*")

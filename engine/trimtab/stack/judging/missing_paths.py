@@ -6,8 +6,8 @@ from functools import cached_property
 
 from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.discovery import Layout, Place
-from trimtab.stack.nearness import closest
-from trimtab.stack.sighting import Sighting
+from trimtab.stack.judging.nearness import closest
+from trimtab.stack.sightings.sighting import Sighting
 
 _EXTENSION = re.compile(r"[^/]\.[A-Za-z]\w{0,7}$")
 _WORD_BREAKS = re.compile(r"[-_./]")

@@ -1,0 +1,1 @@
+"""Decide what each sighting refers to, and how surely."""
