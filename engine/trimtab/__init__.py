@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from trimtab.project.perturbation import perturb, perturb_files
     from trimtab.project.planning import approve, plan, status
     from trimtab.project.planning_steps import apply
-    from trimtab.project.planning_writes import undo
+    from trimtab.project.planning_undo import undo
     from trimtab.project.recording import record
     from trimtab.project.rules import Rules, list_rules, load_rules
     from trimtab.project.scanning import scan
@@ -45,7 +45,7 @@ _HOMES = {
     "project.perturbation": ("perturb", "perturb_files"),
     "project.planning": ("approve", "plan", "status"),
     "project.planning_steps": ("apply",),
-    "project.planning_writes": ("undo",),
+    "project.planning_undo": ("undo",),
     "project.recording": ("record",),
     "project.rules": ("Rules", "list_rules", "load_rules"),
     "project.scanning": ("scan",),
