@@ -17,6 +17,9 @@ def calling(body="", keys="", others=None):
         ("First `repo-map`.", "backticks", "repo-map"),
         ("Begin at repo-map, always.", "name", "repo-map"),
         ("Then repo-map looks at it.", "name", "repo-map"),
+        ("**Called by:**\n- one\n- **verify** - last", "bold", "verify"),
+        ("It is in `repo-map/`.", "path", "repo-map/"),
+        ("It is kit/repo-map.", "path", "kit/repo-map"),
         ("First _repo-map_.", "bold", "repo-map"),
         ("先にrepo-mapを使う", "name", "repo-map"),
         (
@@ -122,6 +125,7 @@ def test_coincidences_are_no_references(line):
         "Keep `verify` at hand.",
         "Any scout agent will do.",
         "Keep repo-map habits.",
+        "Draw a repo-map.",
         "Call GET /verify first.",
         "Set slug=repo-map.",
     ],

@@ -27,7 +27,11 @@ class MissingPaths:
         inside = _WORD_BREAKS.split(place.file[len(source.folder) :]) if place.file != source.id else []
         if source.kind == "template" or any(word in self._rules.sample_folders for word in inside):
             return False
-        if not tried or written.startswith(("~", "$HOME")) or self._is_made_at_run_time(path):
+        if (
+            not tried
+            or (written.startswith(("~", "$HOME", "/")) and not written.startswith("/."))
+            or self._is_made_at_run_time(path)
+        ):
             return False
         fit = self._layout.formats.fit(path)
         kind = fit.row.kind if fit and (fit.stem or (fit.row.kind == "skill" and fit.above)) else None

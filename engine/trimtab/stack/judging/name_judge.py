@@ -64,6 +64,7 @@ class NameJudge:
                 answer.origin != "title",
                 by_kind,
                 is_self and not sighting.cue,
+                sighting.name.endswith(asset.kind),
                 asset.kind in _CALLED_BY_BARE_NAME,
                 asset.kind != "template",
                 answer.text == asset.name and (one_kind or sighting.cue != ""),
@@ -107,8 +108,17 @@ class NameJudge:
         unknown = self._unknown(place, sighting)
         if is_plain(sighting.name) or sighting.namespace in self._names.declared | self._names.own_namespaces:
             return unknown
-        near = [a for a in self._choose(place, sighting, answers) if self._names.is_near(place, a.asset)]
+        answers = self._choose(place, sighting, answers)
         reason = f"the name fits, but nothing here is known as {sighting.namespace}"
+        if len(answers) == 1 and answers[0].asset.namespace.endswith(f"-{sighting.namespace}"):
+            asset, _, origin, gone = answers[0]
+            warning = f"its plugin is called {asset.namespace}"
+            return [
+                Verdict(
+                    "certain", "it is called under the end of its plugin's name", asset, origin, gone, warning
+                )
+            ]
+        near = [answer for answer in answers if self._names.is_near(place, answer.asset)]
         return [Verdict("possible", reason, a.asset, a.origin, a.gone) for a in near] or unknown
 
     def nearest(self, sighting: Sighting, former: Asset | None = None) -> str:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from trimtab.stack.formats import ancestors, is_within
 from trimtab.stack.model import Asset
+from trimtab.stack.sightings.sighting import is_plain
 
 Owned = tuple[Asset, str]
 """An asset, and the real path of its file or folder."""
@@ -70,13 +71,11 @@ class Owners:
                 ]
             else:
                 fitting = []
-            # A skill that is filed in a group, or a file of it that has a variable in its name.
-            if not fitting and (
-                parts[index - 1].startswith("skill") and in_place if index else path.startswith("../")
-            ):
-                fitting = [
+            if not fitting:
+                skills = [
                     (a, real) for a, real in self.ending_in(first) if a.kind == "skill" and real == a.folder
                 ]
+                fitting = [owned for owned in skills if _leads_to_skill(path, parts, index, owned[1])]
             if fitting:
                 return fitting
         return []
@@ -87,5 +86,18 @@ class Owners:
             for asset, real in self.ending_in("/".join(parts))
             if asset.stem
             and (asset.kind != "skill" or asset.stem in parts)
-            and (in_place or parts[0] != asset.stem or real == asset.id)
+            and (in_place or parts[0] != asset.stem or real == asset.id or not is_plain(asset.stem))
         ]
+
+
+def _leads_to_skill(path: str, parts: list[str], index: int, folder: str) -> bool:
+    """Whether a part with a skill's name is that skill, though it is filed in a group or lacks the file."""
+    above = parts[:index]
+    if above[-1:] in (["skills"], ["skill"]) or (not above and path.startswith("../")):
+        return True
+    is_last = index == len(parts) - 1
+    return (
+        is_last
+        and not is_plain(parts[index])
+        and (not above or "skills" in above or above[-1] in folder.split("/"))
+    )

@@ -131,7 +131,9 @@ class PathJudge:
         if "/" not in name and not (exact and name != path):
             stem = name.rpartition(".")[0]
             if asset.kind == "skill":
-                return None if not exact or stem or not sighting.cue else ""
+                if stem or (is_plain(name) and not (exact and sighting.cue)):
+                    return None
+                return "" if near else "a folder of this name is in another plugin"
             if not near:
                 return None if is_plain(stem) else "a file of this name is in another plugin"
             if is_plain(stem):

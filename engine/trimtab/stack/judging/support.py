@@ -18,7 +18,11 @@ def supported(judged: Judged, company: int) -> Judged:
         return judged
     for block in _blocks(judged):
         targets = {verdict.target.id for _, verdict in block if verdict.target}
-        if len(targets) >= company and any(verdict.certainty == "certain" for _, verdict in block):
+        # Commands are named like kinds of commit and much else, but a list of agents' names lists agents.
+        vouched = any(
+            v.certainty == "certain" or (s.marked and v.target and v.target.kind == "agent") for s, v in block
+        )
+        if len(targets) >= company and vouched:
             for _, verdict in block:
                 if verdict.certainty != "certain":
                     verdict.certainty, verdict.reason = "certain", "it is listed among other assets"

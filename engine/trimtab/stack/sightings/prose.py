@@ -91,6 +91,12 @@ class ProseReader:
                 sighting.form = _FORMS.get(opening[0], "quoted")
         words = self._words
         bare = not sighting.marked and not sighting.namespace and is_plain(sighting.name)
+        if (
+            not (sighting.marked or sighting.cue or sighting.namespace)
+            and sighting.name.lower() in words.kinds
+        ):
+            sighting.doubt = "it is the word for a kind of asset"
+            return
         following = (after["word"] or after["aside"] or "").lower()
         known = words.strong if bare else words.kinds
         if following in known:
@@ -108,7 +114,7 @@ class ProseReader:
                 and self._is_no_call(sighting, previous, following)
             ):
                 sighting.doubt = "it may be an address or a folder rather than a call"
-        elif following in words.other_things and not after["aside"]:
+        elif following in words.other_things and not after["aside"] and "\n" not in after[0]:
             sighting.doubt = f"it names a {following.removesuffix('s')}"
         elif self._sections.give_cue(sighting):
             return
@@ -161,7 +167,11 @@ class ProseReader:
     def _find_doubt(self, sighting: Sighting, link: str, before: tuple[str, str], following: str) -> None:
         text, name, words = self._text, sighting.name, self._words
         is_value = link == ":" and sighting.in_code and before[1] in words.labelling_keys
-        if link == "=" or is_value or text[sighting.end : sighting.end + 1] in ("=", "("):
+        if (
+            (link == "=" and before[1] != "name")
+            or is_value
+            or text[sighting.end : sighting.end + 1] in ("=", "(")
+        ):
             sighting.doubt = "it stands as a value or a setting"
         elif sighting.marked or sighting.namespace:
             return
@@ -172,6 +182,8 @@ class ProseReader:
                 sighting.doubt = "it may be a role rather than a name"
         elif not sighting.in_code and self._markup.in_backticks(sighting.start):
             sighting.form = "argument"
+        elif before[1] in words.indefinite and name.count("-") == 1:
+            sighting.doubt = ADJECTIVE
         elif name.count("-") == 1 and following.islower() and following not in words.joining:
             invoked = sighting.cue and before[1] not in words.joining
             sighting.doubt = "" if invoked or self._is_subject(sighting, before[1]) else ADJECTIVE

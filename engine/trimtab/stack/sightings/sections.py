@@ -10,6 +10,9 @@ _BULLET = r"[ \t>]*(?:[-*+•]|\d+[.)])[ \t]+(?:\[.\] )?"
 _ITEM_LEAD = re.compile(rf"{_BULLET}[`*\[]*")
 _LABEL_LEAD = re.compile(rf"(?:{_BULLET})?[*_]*([A-Za-z][A-Za-z -]{{2,40}})[*_]*:[*_]* [`*]*")
 _ITEM_END = re.compile(r"[`*\]]*[ \t]*(?:\r?$|[-–—:(,.|→])", re.MULTILINE)
+_LISTED = re.compile(rf"{_BULLET}|[ \t]|\r?$")
+_LONGEST_LIST = 3000
+_LONGEST_INTRODUCTION = 80
 _MARKS = "`*_\"'“”‘’[] "
 
 
@@ -34,7 +37,12 @@ class Sections:
             sighting.is_entry = True
             if is_plain(sighting.name) and not sighting.name.islower():
                 return False  # every list has items such as "Review: ..."
-            title = markup.heading(start)
+            title = self._introduction(line)
+            verb = self._words.verb(*["", "", *title.lower().split()][-2:])
+            if verb and sighting.marked and not self._words.kinds_in(title):
+                sighting.cue, sighting.evidence = "verb", f"its list follows “{verb}”"
+                return True
+            title = title if self._words.kinds_in(title) else markup.heading(start)
         elif is_entry and (label := _LABEL_LEAD.fullmatch(text, line, start)):
             title = label[1]
         else:
@@ -43,3 +51,12 @@ class Sections:
             sighting.kinds, sighting.cue = kinds, "section"
             sighting.evidence = f"it is listed under “{title.strip(_MARKS)[:40].strip()}”"
         return bool(kinds)
+
+    def _introduction(self, line: int) -> str:
+        """The short line, such as "Called by:", that leads into the list that this line belongs to."""
+        for above in reversed(self._text[max(0, line - _LONGEST_LIST) : line].split("\n")):
+            if not _LISTED.match(above):
+                words, colon, rest = above.rpartition(":")
+                is_label = colon and len(words) < _LONGEST_INTRODUCTION and not rest.strip(_MARKS + "\r")
+                return words.strip(_MARKS + "#") if is_label else ""
+        return ""

@@ -9,6 +9,7 @@ from trimtab.stack.sightings.sighting import Sighting
 _PARTS = re.compile(r"[-_ .]")
 _WORDS = re.compile(r"[a-z]+(?:-[a-z]+)?")
 _TEMPLATE_SIGNS = re.compile(r"[<>{}\[\]*$%…|]|\.\.\.")
+_EXAMPLE_REACH = 50
 _DECLARING = ("key", "handoff", "manifest")
 
 
@@ -114,7 +115,7 @@ class Wordlists:
 
     def is_example(self, sighting: Sighting) -> bool:
         """Whether its sentence gives it as an example."""
-        return bool(self._example.search(_sentence(sighting)[0]))
+        return bool(self._example.search(_sentence(sighting)[0][-_EXAMPLE_REACH:]))
 
     def is_meant(self, sighting: Sighting, name: str) -> bool:
         """Whether a missing name or path is none of: a placeholder, an example, yet to be made, optional."""
