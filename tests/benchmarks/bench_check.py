@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 from tests.benchmarks.bench_scan import FILES, ROUNDS, generate, measure
 from trimtab.project.checking import check
-from trimtab.stack.sighter import Sighter
+from trimtab.stack.sightings.sighter import Sighter
 
 COMMITS = 100
 REPLAYED_FILES = 400
@@ -87,9 +87,7 @@ def replay(root, scratch):
     ):
         check(root, history=COMMITS)
     print(f"Replaying {COMMITS} commits of {REPLAYED_FILES} files: {time.process_time() - began:.1f} s CPU")
-    print(
-        f"  {versions:,} versions, {parsed.total():,} parses, at most {max(parsed.values())} of any one"
-    )
+    print(f"  {versions:,} versions, {parsed.total():,} parses, at most {max(parsed.values())} of any one")
 
 
 def main():

@@ -18,6 +18,7 @@ from trimtab.rules import Rules
 from trimtab.stack.git import Repository
 from trimtab.stack.trees import FolderTree, MemoryTree, Tree
 from trimtab.workspace.kinds import FOLDER
+from trimtab.workspace.stack_writer import interrupted
 
 SHORT = 12
 """How much of a commit's id is shown."""
@@ -105,5 +106,10 @@ class Checkout:
 @contextmanager
 def opened(folder: Location, base: str | None, rules: RulesArgument) -> Iterator[Checkout]:
     FolderTree(folder)  # refuses what is not a folder, before git gives its own account of that
+    if interrupted(Path(folder)):
+        remedy = "Run trimtab status with that plan's name, which takes the half-made session back."
+        raise InputError(
+            "a plan's session is being written, or was killed halfway", file=folder, remedy=remedy
+        )
     with Repository(folder) as repository:
         yield Checkout(Path(folder), Revisions(repository), base, rules)

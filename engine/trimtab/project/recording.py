@@ -128,9 +128,10 @@ def record(
         file = RECORDS.path(result.name)
     else:
         notes.append("New assets and a plan's steps need no record, so none was written.")
+    impacts = {each.asset: each.effective_impact for each in result.outcome.changes}
     return RecordResult(
         file=file,
-        changes=result.record.changes,
+        changes=tuple(sorted(result.record.changes, key=lambda entry: -impacts[entry.asset])),
         accepted=tuple(result.record.accepted),
         rewritten=rewritten,
         passed=result.outcome.passed,
@@ -156,7 +157,9 @@ def drafted(
     if open_ones:
         name = open_ones[-1]
     else:
-        first = next(iter(chosen_changes(diff, said.assets)), diff.changes[0])
+        first = max(
+            chosen_changes(diff, said.assets) or diff.changes, key=lambda each: each.score.effective_impact
+        )
         title = said.summary or (f"{first.name} {summary_of(first)}" if first.pair.goes else first.name)
         # Two branches that record the same asset on one day must not add the same file.
         marks = "".join(diff.after.digest(change.pair.file) for change in diff.changes)

@@ -9,7 +9,7 @@ from trimtab.change.diffs.assessing import Assessed, Diff
 from trimtab.change.diffs.gate_rules import needs_steps
 from trimtab.change.diffs.records import Acceptance, ChangeRecord, Entry
 from trimtab.change.record import record_lines
-from trimtab.change.scoring import direction_named, height, magnitude_named
+from trimtab.change.scoring import changes_interface, direction_named, height, magnitude_named
 from trimtab.errors import InputError
 from trimtab.stack.lookup import find_asset, matching
 from trimtab.stack.model import Asset
@@ -43,7 +43,11 @@ def draft(diff: Diff, said: Declaration, start: ChangeRecord) -> ChangeRecord:
     chosen = chosen_changes(diff, said.assets)
     checked = _checked(diff, said.checked, chosen)
     entries = {entry.asset: entry for entry in start.changes if entry.asset in diff.by_id}
-    entries |= {change.id: _entry(change, said, checked, diff) for change in chosen}
+    # Where an interface changes, it is that asset's dependents that a person has looked at.
+    looked = {each.id for each in chosen if changes_interface(said.magnitude or each.magnitude, diff.rules)}
+    for change in chosen:
+        about_it = change.id in looked or not looked or bool(said.assets)
+        entries[change.id] = _entry(change, said, checked if about_it else set(), diff)
     record = msgspec.structs.replace(
         start,
         summary=said.summary or start.summary,
@@ -146,6 +150,10 @@ def _entry(change: Assessed, said: Declaration, checked: set[str], diff: Diff) -
     magnitude = said.magnitude or change.magnitude
     covered = max(magnitude, found, key=lambda name: height(name, rules))
     source = said.source or earlier.source
+    outgrown = height(earlier.found or earlier.magnitude, rules) < height(found, rules)
+    seen = checked & {*asset.dependents, *asset.possible_dependents} | set(
+        () if outgrown else earlier.checked
+    )
     return Entry(
         asset=change.id,
         magnitude=magnitude,
@@ -154,7 +162,7 @@ def _entry(change: Assessed, said: Declaration, checked: set[str], diff: Diff) -
         direction=said.direction or earlier.direction,
         source=source,
         internal=(said.internal or earlier.internal) and not source,
-        checked=tuple(sorted({*earlier.checked, *checked & {*asset.dependents, *asset.possible_dependents}})),
+        checked=tuple(sorted(seen)),
         why=said.why or earlier.why if magnitude != found or said.approve or earlier.approved_by else "",
         approved_by=said.by if said.approve else earlier.approved_by,
         approved=covered if said.approve else earlier.approved,
@@ -177,7 +185,11 @@ def summary_of(change: Assessed) -> str:
     if new is None:
         return "remove"
     if change.pair.renamed or change.pair.moved:
-        return f"rename to {new.name}" if new.name not in (change.name, new.id) else f"move to {new.id}"
+        return (
+            f"rename to {new.name}"
+            if new.name not in (change.pair.asset.name, new.id)
+            else f"move to {new.id}"
+        )
     return change.reading.differences[0].text
 
 

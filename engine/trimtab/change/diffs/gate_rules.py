@@ -1,14 +1,16 @@
 """The rules about one changed asset: its record, its gate, its interface and its deprecation."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from trimtab.change.diffs.assessing import Assessed, Diff
-from trimtab.change.diffs.findings import Cure, Finding, Record, Run, TakeBack, about, record_with
+from trimtab.change.diffs.findings import Finding, Record, Run, TakeBack, about, record_with
 from trimtab.change.diffs.leftovers import splices_for
-from trimtab.change.scoring import changes_interface, default_direction, is_cosmetic
+from trimtab.change.scoring import changes_interface, default_direction, is_cosmetic, shown
 from trimtab.stack.lookup import shortest_argument
 from trimtab.wording import count, listing
 
+REWRITE_ADVICE = "Have the old name or path rewritten wherever it certainly means this asset (--rewrite)."
 _NAMES_SHOWN = 5
 
 
@@ -16,7 +18,13 @@ def gate_findings(diff: Diff) -> Iterator[Finding]:
     for change in diff.changes:
         if change.pair.old:
             for rule in (_record, _creep, _tier, _direction, _gate, _interface, _deprecation):
-                yield from rule(change, diff)
+                for finding in rule(change, diff):
+                    # Recording a change that must be taken back anyway would be no help.
+                    if isinstance(finding.cure, Record) and must_return(change, diff):
+                        finding = replace(
+                            finding, advice=return_advice(change, diff), cure=restoring(change, diff)
+                        )
+                    yield finding
 
 
 def _record(change: Assessed, diff: Diff) -> Iterator[Finding]:
@@ -133,7 +141,12 @@ def _interface(change: Assessed, diff: Diff) -> Iterator[Finding]:
             f"but {names} {'is' if len(left) == 1 else 'are'} neither updated nor recorded as checked"
         )
         advice = "Update the dependents, or read them and record that they still fit (--checked)."
-        yield about(change, "silent-interface-change", message, advice, record_with("--checked", "all"))
+        cure = record_with("--checked", "all")
+        if change.pair.new and set(left) <= {
+            each.source for each in diff.leftovers(change) if splices_for(each, diff)
+        }:
+            advice, cure = REWRITE_ADVICE, record_with("--rewrite")
+        yield about(change, "silent-interface-change", message, advice, cure)
 
 
 def needs_steps(change: Assessed, diff: Diff) -> bool:
@@ -147,23 +160,32 @@ def _deprecation(change: Assessed, diff: Diff) -> Iterator[Finding]:
     if fits and not left and change.entry and change.entry.steps_done:
         return
     message = f"{change.name} ({change.tier}) was {f'renamed to {new.name}' if new else 'removed'}"
-    cure: Cure
-    if fits and not left:
+    advice, cure = REWRITE_ADVICE, record_with("--rewrite")
+    if not fits:
+        impact = shown(change.score.effective_impact)
+        message += f" at once, but at an impact of {impact} the five steps take several sessions"
+    elif left:
+        message += f", but {count(len(left), 'reference')} to it {'is' if len(left) == 1 else 'are'} left"
+    else:
         message += " by hand, and that is not yet verified"
         advice, cure = "No reference is left, so a record saves the five steps as done.", Record()
-    elif fits and all(splices_for(each, diff) for each in left):
-        message += f", but {count(len(left), 'reference')} to it {'is' if len(left) == 1 else 'are'} left"
-        advice, cure = (
-            "Rewrite them (--rewrite); the record then saves the steps as done.",
-            record_with("--rewrite"),
-        )
-    else:
-        message += " without the five steps" + (
-            "" if fits else f", too many for one session at {change.score.arithmetic}"
-        )
-        advice = "Bring it back, and let a plan take it through the steps. Nothing excuses them."
-        cure = restoring(change, diff)
     yield about(change, "deprecation-skip", message, advice, cure)
+
+
+def must_return(change: Assessed, diff: Diff) -> bool:
+    """Whether no record can make an asset's going right."""
+    if change.step or not change.pair.goes:
+        return False
+    too_large = needs_steps(change, diff) and not diff.fits_one_session(change)
+    return too_large or not all(splices_for(each, diff) for each in diff.leftovers(change))
+
+
+def return_advice(change: Assessed, diff: Diff) -> str:
+    if needs_steps(change, diff) and not diff.fits_one_session(change):
+        return (
+            f"Bring {change.name} back, and let a plan take it through the five steps. Nothing excuses them."
+        )
+    return f"Replace each reference to {change.name}. The command instead brings it back, with a plan."
 
 
 def restoring(change: Assessed, diff: Diff) -> TakeBack:

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-WORD = r"[^\W_]+(?:['’_-]+[^\W_]+)*"
+from trimtab.change.edits import spliced
+
+_WORD = r"[^\W_]+(?:['’_-]+[^\W_]+)*"
 
 # A code span may run over a line break, but not past the end of its paragraph.
 _SPAN = r"(?<!`)(?P<ticks>`+)(?!`)(?:[^\n]|\n(?![ \t]*\n)){1,2000}?(?<!`)(?P=ticks)(?!`)"
-_TOKEN = re.compile(rf"\n|{_SPAN}|{WORD}|\S")
-_EMPHASIS = re.compile(
-    rf"{_SPAN}|(?<![\w*/\\])(?P<mark>\*{{1,3}}|_{{1,3}})(?![\s*_/.])"
-    r"(?P<inner>(?:[^\n]|\n(?![ \t]*\n)){1,1000}?)(?<![\s\\])(?P=mark)(?![\w*])"
-)
+_TOKEN = re.compile(rf"\n|{_SPAN}|{_WORD}|\S")
+_MARK = re.compile(rf"{_SPAN}|(?P<gap>\n[ \t]*\n)|\*+|_+")
+_LONGEST_MARK = 3
 _COMMENT_START = re.compile(rf"{_SPAN}|<!--")
 _FENCE = re.compile(r"([ \t>]*)(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
@@ -122,14 +122,28 @@ def _uncommented(line: str, in_comment: bool) -> tuple[str, bool]:
     return kept + line, False
 
 
-def _plain(match: re.Match[str]) -> str:
-    return match[0] if match["ticks"] else _EMPHASIS.sub(_plain, match["inner"])
+def _unemphasised(text: str) -> str:
+    """The text without the stars and underscores that pair up. Those of a glob or a name do not."""
+    opened: dict[str, list[int]] = {}
+    paired: list[tuple[int, int]] = []
+    for match in _MARK.finditer(text):
+        mark, (start, end) = match[0], match.span()
+        if match["gap"]:
+            opened.clear()
+        elif not match["ticks"] and len(mark) <= _LONGEST_MARK:
+            before, after = text[start - 1 : start] or " ", text[end : end + 1] or " "
+            if opened.get(mark) and not (before.isspace() or before == "\\" or after.isalnum()):
+                opening = opened[mark].pop()
+                paired += [(opening, opening + len(mark)), (start, end)]
+            elif not (before.isalnum() or before in "/\\" or after.isspace() or after in "/."):
+                opened.setdefault(mark, []).append(start)
+    return spliced(text, ((start, end, "") for start, end in paired))
 
 
 def _tokenised(raw: list[str], first: int) -> list[Line]:
     text = _TABLE_RULE.sub("", _BULLET.sub(r"\1-", "\n".join(raw)))
     rows: list[list[str]] = [[]]
-    for match in _TOKEN.finditer(_EMPHASIS.sub(_plain, text)):
+    for match in _TOKEN.finditer(_unemphasised(text)):
         token = match[0]
         if token != "\n":
             rows[-1].append(re.sub(r"\s*\n\s*", " ", token) if "\n" in token else token)

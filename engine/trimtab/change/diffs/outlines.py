@@ -8,6 +8,7 @@ from trimtab.change.diffs.lines import Line
 from trimtab.change.diffs.texts import TextReader
 
 _NUMBERING = re.compile(r"^[\W\d_]+|[\W_]+$")
+_LONGEST_TITLE = 200
 _ASIDE = re.compile(r"\(.*?\)")
 
 
@@ -28,7 +29,9 @@ def interface_sections(lines: Sequence[Line], headings: Collection[str]) -> dict
 
 
 def _bare(title: str) -> str:
-    return " ".join(_NUMBERING.sub("", _ASIDE.sub("", title)).casefold().replace("&", "and").split())
+    return " ".join(
+        _NUMBERING.sub("", _ASIDE.sub("", title[:_LONGEST_TITLE])).casefold().replace("&", "and").split()
+    )
 
 
 def section_differences(

@@ -62,6 +62,10 @@ def declared(records: Sequence[ChangeRecord], pair: Pair, rules: Rules) -> Entry
     largest = latest if latest.found else max(reversed(entries), key=lambda e: height(e.magnitude, rules))
     approvals = [entry for entry in entries if entry.approved_by]
     approval = max(approvals, key=lambda e: height(e.approved or e.magnitude, rules), default=None)
+    # Dependents that were checked against a smaller change were not checked against this one.
+    as_large = [
+        entry for entry in entries if height(entry.magnitude, rules) >= height(largest.magnitude, rules)
+    ]
     tiers = list(rules.tiers)
     return msgspec.structs.replace(
         largest,
@@ -69,7 +73,7 @@ def declared(records: Sequence[ChangeRecord], pair: Pair, rules: Rules) -> Entry
         direction=_last(entry.direction for entry in entries),
         source=_last(entry.source for entry in entries),
         internal=any(entry.internal for entry in entries),
-        checked=tuple(sorted({asset for entry in entries for asset in entry.checked})),
+        checked=tuple(sorted({asset for entry in as_large for asset in entry.checked})),
         approved_by=approval.approved_by if approval else "",
         approved=approval.approved or approval.magnitude if approval else "",
         steps_done=any(entry.steps_done for entry in entries),

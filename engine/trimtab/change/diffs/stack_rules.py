@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from trimtab.change.coherence import Fault, new_faults, scope_of
 from trimtab.change.diffs.assessing import Assessed, Diff
 from trimtab.change.diffs.findings import Cure, Finding, TakeBack, record_with
-from trimtab.change.diffs.gate_rules import restoring
+from trimtab.change.diffs.gate_rules import REWRITE_ADVICE, must_return, restoring, return_advice
 from trimtab.change.diffs.leftovers import splices_for
 from trimtab.change.scoring import is_cosmetic
 from trimtab.stack.health.descriptions import unwrapped, weaknesses
@@ -67,16 +67,16 @@ def _dangling(diff: Diff) -> Iterator[Finding]:
 
 
 def _stale(reference: Reference, gone: Assessed, diff: Diff) -> tuple[str, str, Cure]:
-    new = gone.pair.new
-    if new is None:
-        advice = f"Replace each reference to {gone.name}. The command instead brings it back, with a plan."
-        return f"{reference.written} is still named here, but was removed", advice, restoring(gone, diff)
-    fate = f"renamed to {new.name}" if gone.name != new.name and new.name != new.id else f"moved to {new.id}"
+    new, fate = gone.pair.new, "removed"
+    if new:
+        renamed = new.name not in (gone.pair.asset.name, new.id)
+        fate = f"renamed to {new.name}" if renamed else f"moved to {new.id}"
     message = f"{reference.written} is still named here, but was {fate}"
+    if new is None or must_return(gone, diff):
+        return message, return_advice(gone, diff), restoring(gone, diff)
     if splices_for(reference, diff) is None:
         return message, f"Correct the line. {_SET_ASIDE}", _undoing(new.id, new.id, diff)
-    advice = "Have the old name or path rewritten wherever it certainly means this asset (--rewrite)."
-    return message, advice, record_with("--rewrite")
+    return message, REWRITE_ADVICE, record_with("--rewrite")
 
 
 def _unresolved(reference: Reference, diff: Diff) -> tuple[str, str, Cure]:

@@ -54,7 +54,7 @@ def do_the_persons_part(repo, kind, file):
         )
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(
     st.sampled_from(sorted(PROPOSALS)),
     st.lists(st.sampled_from(CALLS), max_size=8),

@@ -62,8 +62,9 @@ def test_a_higher_magnitude_voids_an_approval_even_after_drafting_again(repo):
     stack = repo(11).modify("fact-check")
     record(stack=stack.root, approve=True, internal=True, checked=["all"])
     stack.edit(MAIN, "---\n\n", "allowed-tools: Bash\n---\n\n")
-    assert stack.broken() == {"cosmetic-creep": "error", "stability-theater": "error"}
-    (left,) = record(stack=stack.root).violations
+    assert stack.broken().keys() >= {"cosmetic-creep", "stability-theater"}
+    left, unchecked = record(stack=stack.root).violations
+    assert unchecked.rule == "silent-interface-change"
     assert "outgrown the modification change that Ada approved" in left.message
 
 
