@@ -14,11 +14,14 @@ from trimtab.errors import InputError
 from trimtab.project.desk import Desk
 from trimtab.project.preferences import Preferences
 from trimtab_tui import themes, tones
+from trimtab_tui.companions.guide import Guide
+from trimtab_tui.companions.loop import Loop
+from trimtab_tui.companions.noting import Noting
 from trimtab_tui.screens import TABS, tab_of
 from trimtab_tui.shell import saving
 from trimtab_tui.shell.bars import Footer, TabClicked, TopBar
 from trimtab_tui.shell.dispatch import Dispatcher
-from trimtab_tui.shell.keys import Keys
+from trimtab_tui.shell.keys import Keys, Offer
 from trimtab_tui.shell.scanning import Scanning
 from trimtab_tui.shell.view import View, make_view
 
@@ -53,6 +56,7 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         self.theme = (themes.LIGHT if preferences.theme == "light" else themes.DARK).name
         self.saving = saving.Saving(self)
         self.scanning = Scanning(self)
+        self.loop, self.guide, self._noting = Loop(self), Guide(self), Noting(self)
         self.current = screen
         self.parting_words = ""
         """Printed once the terminal is given back, so that it reaches the scrollback."""
@@ -67,7 +71,7 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         return self._views[self.current]
 
     def compose(self) -> ComposeResult:
-        yield from (self._top, self._body, self._footer)
+        yield from (self._top, self.guide.banner, self._body, self._footer)
 
     async def on_mount(self) -> None:
         self.saving.start_following()
@@ -83,12 +87,18 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         """Let what is being written end, and save what is left."""
         self.jobs.close()
         self.saving.close()
+        self.parting_words = self.guide.parting_words() or self.parting_words
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii]
 
     def unfocused(self) -> Widget:
         return self.dialog or self.view
+
+    def offers(self) -> list[Offer]:
+        if self.scopes != ("shell",):
+            return super().offers()
+        return list(self.keys.offers([self.loop, *self.parts(), self.guide, self._noting, self]))
 
     def go(self, screen: str, **subject: Any) -> None:
         """Show a screen, and pass its `reveal` the keywords."""
@@ -109,6 +119,8 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
 
     def publish(self) -> None:
         state = self.desk.state
+        self.guide.follow(state)
+        self.loop.keep_costs(state)
         for view in self._body.query(View):
             if view.is_mounted and all(node.display for node in view.ancestors_with_self[:-2]):
                 if view.needs_stack:
@@ -174,6 +186,7 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         self.then(partial(self._press, "escape"))
 
     async def action_quit(self) -> None:
+        self.guide.before_quitting()
         self.desk.sync(retry=True)
         state = self.desk.state
         if not state.unsaved or self.saving.copied is state.documents:

@@ -44,7 +44,7 @@ class CostedBoards:
 
 
 def costs_in(root: Path, name: str, board: Board, rules: Rules) -> tuple[Stack | None, dict[str, GapCost]]:
-    """A folder's stack, and what the gaps of its board of that name cost. Without changes, it scans nothing."""
+    """A folder's stack, and what the gaps of its named board cost. Without changes, nothing is scanned."""
     if not any(gap.changes and not gap.closed for gap in board.gaps):
         return None, {}
     stack, store = scan_folder(root, rules=rules), Store(root, rules)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from trimtab.errors import InputError
 from trimtab.ranking import editing, phrases
-from trimtab.ranking.board import Board, Criterion, Gap
+from trimtab.ranking.board import Board, Criterion, Gap, IntendedChange
 from trimtab.ranking.completeness import lacking_fields, status
 from trimtab.ranking.formula import method_of, scaling_of
 from trimtab.ranking.gates import check_method
@@ -36,6 +36,7 @@ GAP_TEXTS = ("title", "description", "domain", "source", "evidence", "context")
 
 _RANGE = re.compile(r"(.+?)\s*(?:to|\.\.|[-–…])\s*(.+)")
 _LARGEST_DIGIT = 9
+_LONGEST_TYPED = 12
 
 
 def typed_number(text: str, place: str = "") -> float:
@@ -64,25 +65,38 @@ def typed_weight(text: str, place: str = "") -> float:
 def scored(board: Board, index: int, column: str, score: float | None, why: str | None = None) -> Board:
     """The board with a person's score, which takes the place of a suggestion and its rationale."""
     gap = board.gaps[index]
-    if score != gap.scores.get(column) and is_computed(board, gap, column):
-        remedy = "Edit that change instead."
-        raise InputError(f"{column} is computed from this gap's intended change", remedy=remedy)
+    if score != gap.scores.get(column):
+        refuse_computed(board, gap, column)
     if (gap.rationales.get(column, "") if why is None else why).startswith(SUGGESTED):
         why = ""
     return editing.with_score(board, index, column, score, why)
+
+
+def refuse_computed(board: Board, gap: Gap, column: str) -> None:
+    if is_computed(board, gap, column):
+        remedy = "Edit that change instead."
+        raise InputError(f"{column} is computed from this gap's intended change", remedy=remedy)
+
+
+def score_text(score: float | None) -> str:
+    """A score for a cell. A mean of several people's is cut short, where a typed one is as it was typed."""
+    if score is None:
+        return "·"
+    text = figure(score)
+    return f"{score:.3g}" if len(text) > _LONGEST_TYPED and abs(score) < 100 else text
 
 
 def is_computed(board: Board, gap: Gap, column: str) -> bool:
     return bool(gap.changes) and any(c.computed and c.name == column for c in board.criteria)
 
 
-def one_digit_scale(ranked: Standings, column: int) -> tuple[float, float] | None:
-    """The criterion's scale, if one key is enough for any of its scores."""
+def one_digit_scale(ranked: Standings, column: int, *, means: bool = False) -> tuple[float, float] | None:
+    """The criterion's scale, if one key is enough for any of its scores. `means` need not be whole."""
     if column >= len(ranked.board.criteria):
         return None
     low, high = ranked.scale(column)
     name = ranked.board.criteria[column].name
-    whole = all(gap.scores.get(name, 0) % 1 == 0 for gap in ranked.board.gaps)
+    whole = means or all(gap.scores.get(name, 0) % 1 == 0 for gap in ranked.board.gaps)
     return (low, high) if whole and low >= 0 and 1 < high <= _LARGEST_DIGIT else None
 
 
@@ -124,7 +138,7 @@ def described_criterion(board: Board, column: int | None, values: Mapping[str, s
         name=values["name"],
         weight=old.weight if unchanged else typed_weight(values["weight"], "weight"),
         cost=values["better"] == "lower",
-        scale=scale,
+        scale=None if old.computed else scale,
         description=values["description"],
     )
     return editing.with_criterion(board, column, criterion, rules)
@@ -163,6 +177,13 @@ def board_options(board: Board, rules: Rules) -> dict[str, str | int]:
         "renormalize": board.renormalize or rules.perturbation.renormalize,
         "top": board.top or rules.perturbation.top,
     }
+
+
+def change_words(change: IntendedChange) -> str:
+    """`rename verify → evidence-check`, or `modification of rca`."""
+    if change.kind == "change":
+        return f"{change.magnitude} of {change.asset}"
+    return f"{change.kind} {change.asset}{' → ' * bool(change.successors)}{', '.join(change.successors)}"
 
 
 def sorted_gaps(ranked: Standings, column: int | None = None) -> list[int]:

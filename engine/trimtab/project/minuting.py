@@ -18,6 +18,7 @@ from trimtab.review.minutes import Minutes, take_minutes
 from trimtab.review.outline import Section, Table, outline, remark_line
 from trimtab.review.plan_states import plan_states
 from trimtab.review.records import Ending, Review
+from trimtab.rules.layers import TEAM_RULES
 from trimtab.wording import suggestion
 from trimtab.workspace.boards import BOARDS
 from trimtab.workspace.plans import PLANS
@@ -65,7 +66,11 @@ def minutes_of(state: State, name: str) -> Minutes:
     notes = [str(error) for kind in (REMARKS, PLANS) for error in state.damaged(kind).values()]
     if review.end and not ended:
         notes.append("The board as the review left it cannot be read, so this is the board of today.")
-    return replace(taken, notes=tuple(notes))
+    # The minutes are shared, so they name the team's rules file from the folder and not from this machine.
+    changed = (
+        replace(r, source=TEAM_RULES) if Path(r.source).match(TEAM_RULES) else r for r in taken.changed_rules
+    )
+    return replace(taken, notes=tuple(notes), changed_rules=tuple(changed))
 
 
 def finishing(state: State, name: str) -> tuple[Put, ...]:

@@ -13,10 +13,10 @@ from trimtab.project.gaps import scored, typed_number
 from trimtab.project.state import Put, State
 from trimtab.ranking import editing
 from trimtab.review import opinions
-from trimtab.review.records import STEPS, Dispute, Person, Review, Step
+from trimtab.review.records import STEPS, Dispute, Person, Review, Step, remark_line
 from trimtab.wording import one_line
 from trimtab.workspace.boards import BOARDS
-from trimtab.workspace.reviews import REVIEWS, SNAPSHOTS, end_of, minutes_path, start_of
+from trimtab.workspace.reviews import REMARKS, REVIEWS, SNAPSHOTS, end_of, minutes_path, start_of
 
 if TYPE_CHECKING:
     from trimtab.change.plans import Plan
@@ -42,6 +42,16 @@ def under_way(state: State) -> str:
     """The name of the board's unfinished review, if it has one."""
     last = latest(state)
     return last[0] if last and last[1].end is None else ""
+
+
+def remarks_on(state: State, gap: str) -> list[str]:
+    """What has been noted or decided on a gap of the board in view, the latest first."""
+    remarks = reversed(state.all(REMARKS).values())
+    return [
+        remark_line(each, subject=False)
+        for each in remarks
+        if (each.board, each.gap) == (state.board_name, gap)
+    ]
 
 
 def board_plans(state: State, board: str) -> "dict[str, Plan]":

@@ -6,8 +6,10 @@ import msgspec
 
 from trimtab.ranking import phrases
 from trimtab.review.minutes import Minutes
-from trimtab.review.records import PlanState, Remark
+from trimtab.review.records import PlanState, remark_line
 from trimtab.wording import count, listing
+
+__all__ = ["Section", "Table", "outline", "remark_line"]
 
 
 class Table(msgspec.Struct, frozen=True):
@@ -29,18 +31,6 @@ class Section(msgspec.Struct, frozen=True):
 def outline(minutes: Minutes) -> list[Section]:
     """The first section's heading is the title. The answer comes first, and how it was reached last."""
     return list(_sections(minutes))
-
-
-def remark_line(remark: Remark) -> str:
-    """`gap Evals: Start on Monday. Owner Bo, due 2026-03-09. (Ana, 2026-03-02)`"""
-    text = remark.text or "approved"
-    text += "" if text.endswith((".", "?", "!")) else "."
-    subject = f"{remark.subject[:1].upper()}{remark.subject[1:]}: " if remark.subject else ""
-    duty = ", ".join(
-        filter(None, (remark.owner and f"owner {remark.owner}", remark.due and f"due {remark.due}"))
-    )
-    duty = f" {duty[0].upper()}{duty[1:]}." if duty else ""
-    return f"{subject}{text}{duty} ({', '.join(filter(None, (remark.by, str(remark.date))))})"
 
 
 def _sections(minutes: Minutes) -> Iterator[Section]:

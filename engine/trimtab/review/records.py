@@ -88,9 +88,22 @@ class Remark(Stored, frozen=True, kw_only=True):
     date: datetime.date
     subject: str = ""
     """What had focus, in words."""
+    board: str = ""
     gap: str = ""
     plan: str = ""
     owner: str = ""
     due: datetime.date | None = None
     review: str = ""
     """The review that it was made in, if any."""
+
+
+def remark_line(remark: Remark, *, subject: bool = True) -> str:
+    """`Gap Evals: Start on Monday. Owner Bo, due 2026-03-09. (Ana, 2026-03-02)`"""
+    text = remark.text or "approved"
+    text += "" if text.endswith((".", "?", "!")) else "."
+    about = f"{remark.subject[:1].upper()}{remark.subject[1:]}: " if subject and remark.subject else ""
+    duty = ", ".join(
+        filter(None, (remark.owner and f"owner {remark.owner}", remark.due and f"due {remark.due}"))
+    )
+    duty = f" {duty[0].upper()}{duty[1:]}." if duty else ""
+    return f"{about}{text}{duty} ({', '.join(filter(None, (remark.by, str(remark.date))))})"

@@ -30,6 +30,7 @@ SCOPES: Scopes = {
     ),
     "gaps": (
         Action("add", ("a",), "add", "Add a gap", footer=True, edits=True),
+        Action("from_findings", ("f",), "findings", "Add the stack's worst findings as gaps", edits=True),
         Action("add_criterion", ("A",), "criterion", "Add a criterion", edits=True),
         Action("boards", ("B",), "boards", "Open another board, or start a new one"),
         Action("import", ("i",), "table", "See and correct how the table was read"),
@@ -37,6 +38,11 @@ SCOPES: Scopes = {
     "gaps.board": (
         Action("weights", ("w",), "weights", "Go to the weights, or back", footer=True),
         Action("explain", ("enter",), "explain", "Explain this number", footer=True),
+        Action("plan", ("p",), "plan", "Plan this gap's change, or open its plan", footer=True),
+        Action("plan_session", ("T",), "today", "Plan the best next session", edits=True),
+        Action("intend", ("m",), "change", "Set the change to the stack that closes this gap", edits=True),
+        Action("intend_more", ("&",), "another change", "Add another change to this gap", edits=True),
+        Action("count_sessions", ("$",), "cost", "Add the number of sessions as a criterion", edits=True),
         Action("edit", ("e",), "edit", "Edit this gap, criterion, or score and its rationale", True, True),
         Action("describe", ("E",), "describe", "Describe this row's gap", edits=True),
         Action("filter", ("/",), "find", "Show only the gaps that match", footer=True),

@@ -8,6 +8,7 @@ from textual import events
 from trimtab_tui.shell.part import Part
 
 if TYPE_CHECKING:
+    from trimtab.project.checkups import Finding
     from trimtab.project.state import State
 
 _WIDE_FROM = 120
@@ -34,6 +35,21 @@ class View(Part):
     def subject(self) -> str:
         """What has focus, in words, for a note or a decision: `gap Split the review skill`."""
         return ""
+
+    @property
+    def gap_id(self) -> str:
+        """The gap that has focus, if any, so that a note stays with it under a new title."""
+        return ""
+
+    @property
+    def plan_name(self) -> str:
+        """The stored plan that an approval made here would be for."""
+        return ""
+
+    @property
+    def finding(self) -> "Finding | None":
+        """The finding that has focus, which one key makes a gap."""
+        return None
 
     def on_resize(self, event: events.Resize) -> None:
         self.set_class(event.size.width >= _WIDE_FROM, "wide")

@@ -1,22 +1,31 @@
 """The words around the matrix: about the cell in focus, and about the board as a whole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from trimtab.project.gaps import GAP_TEXTS, lacking_fields, phrases
+from trimtab.project.gaps import GAP_TEXTS, change_words, lacking_fields, phrases
 from trimtab.wording import figure, listing
 from trimtab_tui import tones
+from trimtab_tui.screens.gaps.cost_column import gate_tone
 
 if TYPE_CHECKING:
+    from trimtab.project.costing import GapCost
+    from trimtab.ranking.board import Gap
     from trimtab.ranking.perturbation import Perturbation
     from trimtab.ranking.standings import Standings
+    from trimtab.rules import Rules
     from trimtab.tables.reading import Problem
 
 
 def about_gap(
-    ranked: "Standings", index: int, column: int, problem: "Problem | None", whole: bool
+    ranked: "Standings",
+    index: int,
+    column: int,
+    problem: "Problem | None",
+    whole: bool,
+    extras: Sequence[Text],
 ) -> Iterator[Text]:
     """What matters most comes first, since a small screen shows only three lines."""
     board = ranked.board
@@ -30,6 +39,7 @@ def about_gap(
         yield _labelled(f"* {name}", gap.rationales[name])
     if whole:
         yield tones.text((gap.name, tones.HEADING))
+    yield from extras
     if gap.description:
         yield tones.text(gap.description)
     if gap.incomplete or lacking_fields(gap, ranked.rules):
@@ -47,6 +57,23 @@ def about_gap(
         if text:
             yield from [Text()] * whole
             yield _labelled(label, text)
+
+
+def about_change(gap: "Gap", cost: "GapCost | None", rules: "Rules") -> Text:
+    if cost is None or cost.problem:
+        what = listing([change_words(change) for change in gap.changes], most=2)
+        return tones.text(_labelled("Change", f"{what}. "), about_cost(cost, rules) if cost else "")
+    what = listing([change.title for change in cost.changes], most=2)
+    return tones.text(f"{what}. ", about_cost(cost, rules))
+
+
+def about_cost(cost: "GapCost", rules: "Rules") -> Text:
+    if cost.problem or cost.gate not in rules.gates:
+        return tones.text((f"✗ {cost.problem[:1].upper()}{cost.problem[1:]}", tones.BAD))
+    planned = f", in the plan {cost.plan}" if cost.plan else ""
+    return tones.text(
+        (rules.gates[cost.gate].label, gate_tone(cost.gate, rules)), f": {cost.price}{planned}."
+    )
 
 
 def about_criterion(ranked: "Standings", column: int) -> Iterator[Text]:

@@ -31,7 +31,7 @@ _READINGS = {
 }
 
 
-def _index(board: "Board", gap_id: str) -> int:
+def index_of(board: "Board", gap_id: str) -> int:
     for index, gap in enumerate(board.gaps):
         if gap.id == gap_id:
             return index
@@ -68,7 +68,7 @@ def gap_form(current: Current, index: int | None) -> "Form[Board]":
 
     def submit(values: Values) -> "Board":
         board = current().board
-        return gaps.described_gap(board, _index(board, gap.id) if gap else None, values)
+        return gaps.described_gap(board, index_of(board, gap.id) if gap else None, values)
 
     start = next(iter(lacking), "status" if status == "incomplete" else "")
     return Form(f"Gap {gap.id}" if gap else "New gap", fields, submit, start=start)
@@ -84,7 +84,7 @@ def score_form(current: Current, index: int, column: str) -> "Form[Board]":
 
     def submit(values: Values) -> "Board":
         board, typed = current().board, gaps.typed_score(values["score"], "score")
-        return gaps.editing.with_score(board, _index(board, gap.id), column, typed, values["why"])
+        return gaps.scored(board, index_of(board, gap.id), column, typed, values["why"])
 
     return Form(f"{column} of {gap.name}", fields, submit, start="why" if score else "score")
 

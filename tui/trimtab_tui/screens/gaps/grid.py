@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
-from trimtab.project.gaps import phrases, status, total_share, weight_sum
-from trimtab.wording import figure
+from trimtab.project.gaps import is_computed, phrases, score_text, status, total_share, weight_sum
 from trimtab_tui import tones
+from trimtab_tui.screens.gaps.cost_column import CostColumn
 from trimtab_tui.widgets.entry import Entry
 from trimtab_tui.widgets.lines import Lines
 
@@ -16,10 +16,11 @@ if TYPE_CHECKING:
     from trimtab.ranking.standings import Standings
 
 NAME = -1
-"""The column of the names. The scores count from 0, and the totals come after them."""
+"""The column of the names. The scores count from 0, and the totals and the costs come after them."""
 
 _NAME_WIDTHS = 14, 48
-_HEADING_WIDTH = 14
+# Beside a column of costs, headings are shortened before any criterion is scrolled out of view.
+_HEADING_WIDTHS = 14, 7, 5
 _BAR_WIDTHS = 4, 24
 # Columns are sized on the first rows only, so that a huge board costs no more than a small one.
 _SAMPLE = 100
@@ -30,6 +31,7 @@ class _Layout(NamedTuple):
     name: int
     scores: dict[int, int]
     total: int
+    cost: int
     bar: int
 
 
@@ -47,7 +49,8 @@ class Grid(Lines):
         self.rows: Sequence[int] = ()
         self._first_column = 0
         self._typed: Mapping[tuple[str, str], str] = {}
-        self._layout_in_view = _Layout(0, 0, {}, 0, 0)
+        self._layout_in_view = _Layout(0, 0, {}, 0, 0, 0)
+        self.costs: CostColumn | None = None
         self._totals: dict[int, str] = {}
 
     def show_board(
@@ -59,12 +62,16 @@ class Grid(Lines):
     ) -> None:
         """Show these gaps in this order. `typed` has what a table held in the cells it could not read."""
         self._ranked, self._board, self.rows, self._typed = ranked, ranked.board, rows, typed
-        self.column = min(self.column, self.total_column)
+        self.column = min(self.column, self._last_column)
         self.show(len(rows), self._gap_line, header=self._heading, cursor=cursor, empty="No gap matches.")
 
     @property
     def total_column(self) -> int:
         return len(self._board.columns)
+
+    @property
+    def _last_column(self) -> int:
+        return self.total_column + bool(self.costs)
 
     @property
     def gap_index(self) -> int | None:
@@ -73,20 +80,29 @@ class Grid(Lines):
     def place(self, *, row: int | None = None, column: int | None = None, weights: bool = False) -> None:
         self.on_weights = weights
         self.cursor = self.cursor if row is None else max(0, min(row, self.count - 1))
-        self.column = self.column if column is None else max(NAME, min(column, self.total_column))
+        self.column = self.column if column is None else max(NAME, min(column, self._last_column))
         self._moved()
         self.redraw()
 
     def advance(self) -> None:
-        """Go to the next score, as one reads; after the very last one, stay."""
-        last = len(self._board.criteria if self.on_weights else self._board.columns) - 1
-        if self.column < last:
-            self.place(column=self.column + 1, weights=self.on_weights)
-        elif not self.on_weights and self.cursor + 1 < self.count:
+        """Go to the next score that a person gives, as one reads; after the very last one, stay."""
+        board = self._board
+        if self.on_weights:
+            self.place(column=min(self.column + 1, len(board.criteria) - 1), weights=True)
+        elif later := [at for at in self._typed_columns(self.cursor) if at > self.column]:
+            self.place(column=later[0])
+        elif self.cursor + 1 < self.count:
             # A new criterion is scored down its column, so the next row begins at its first empty cell.
-            scores = self._board.gaps[self.rows[self.cursor + 1]].scores
-            empty = (at for at, name in enumerate(self._board.columns) if name not in scores)
-            self.place(row=self.cursor + 1, column=next(empty, 0))
+            scores, columns = (
+                board.gaps[self.rows[self.cursor + 1]].scores,
+                self._typed_columns(self.cursor + 1),
+            )
+            empty = [at for at in columns if board.columns[at] not in scores]
+            self.place(row=self.cursor + 1, column=next(iter(empty or columns), 0))
+
+    def _typed_columns(self, row: int) -> list[int]:
+        gap = self._board.gaps[self.rows[row]]
+        return [at for at, name in enumerate(self._board.columns) if not is_computed(self._board, gap, name)]
 
     def action_left(self) -> None:
         self.place(column=self.column - 1, weights=self.on_weights)
@@ -109,7 +125,7 @@ class Grid(Lines):
             return True
         layout, column = self._layout_in_view, NAME
         edge = layout.rank + layout.name
-        for at, width in (*layout.scores.items(), (self.total_column, 0)):
+        for at, width in (*layout.scores.items(), (self.total_column, layout.total), (self._last_column, 0)):
             column = at if x >= edge else column
             edge += width
         before = self.on_weights, self.cursor, self.column
@@ -117,30 +133,40 @@ class Grid(Lines):
         return before == (self.on_weights, self.cursor, self.column)
 
     def _lay_out(self, width: int) -> _Layout:
+        for longest in (
+            _HEADING_WIDTHS if self.costs and self.total_column < width // _HEADING_WIDTHS[-1] else ()
+        ):
+            if len((layout := self._fitted(width, longest, 0)).scores) == self.total_column:
+                return layout
+        return self._fitted(width, _HEADING_WIDTHS[0], self._first_column)
+
+    def _fitted(self, width: int, longest_heading: int, first: int) -> _Layout:
         board = self._board
+        cost = self.costs.width if self.costs and width >= self.costs.fits_from else 0
+        share, width = width // (4 if cost else 3), width - cost
         sample = [board.gaps[index] for index in self.rows[:_SAMPLE]]
         rank = len(f"{len(board.gaps)}") + 3
         totals = [total for index in self.rows[:_SAMPLE] if (total := self._ranked.totals[index]) is not None]
         total = max([len("1.00 ✓"), *map(len, phrases.totals(totals))]) + 2
         longest = max((cell_len(gap.name) for gap in sample), default=0) + 2
         name = max(_NAME_WIDTHS[0], min(longest, _NAME_WIDTHS[1]))
-        room = width - rank - total - min(name, max(_NAME_WIDTHS[0], width // 3))
+        room = width - rank - total - min(name, max(_NAME_WIDTHS[0], share))
         known: dict[int, int] = {}
 
         def needed(column: int) -> int:
             if column not in known:
                 heading = board.columns[column]
-                cells = (len(figure(score)) for score in {gap.scores.get(heading, 0) for gap in sample})
+                cells = (len(score_text(score)) for score in {gap.scores.get(heading, 0) for gap in sample})
                 known[column] = max(
-                    min(cell_len(self._title(column)), _HEADING_WIDTH) + 1, max([4, *cells]) + 2
+                    min(cell_len(self._title(column)), longest_heading) + 1, max([4, *cells]) + 2
                 )
             return known[column]
 
         target = max(0, min(self.column, self.total_column - 1))
-        first = min(self._first_column, target)
+        first = min(first, target)
         while first < target and sum(map(needed, range(first, target + 1))) > room:
             first += 1
-        self._first_column, scores = first, {}
+        scores: dict[int, int] = {}
         for column in range(first, self.total_column):
             if scores and sum(scores.values()) + needed(column) > room:
                 break
@@ -148,7 +174,7 @@ class Grid(Lines):
         spare = width - rank - total - sum(scores.values())
         name = max(min(name, spare), 4)
         bar = min(spare - name, _BAR_WIDTHS[1])
-        return _Layout(rank, name, scores, total, bar if bar >= _BAR_WIDTHS[0] else 0)
+        return _Layout(rank, name, scores, total, cost, bar if bar >= _BAR_WIDTHS[0] else 0)
 
     def _title(self, column: int) -> str:
         criteria = self._board.criteria
@@ -159,6 +185,7 @@ class Grid(Lines):
     def _heading(self, width: int) -> list[Text]:
         layout = self._layout_in_view = self._lay_out(width)
         board, columns = self._board, list(layout.scores)
+        self._first_column = columns[0] if columns else 0
         before = f"‹{columns[0]}" if columns and columns[0] else ""
         after = self.total_column - columns[-1] - 1 if columns else 0
         titles = tones.text(
@@ -177,9 +204,12 @@ class Grid(Lines):
         titles += tones.cell(
             board.customary or "total", layout.total - 1 - len(more), tones.STRONG, right=True
         )
+        if self.costs and layout.cost:
+            titles += self.costs.heading()
         tone = tones.BAD if self._ranked.problem else tones.GOOD
         whole = f"{weight_sum(board):.2f} {tones.SIGNS[tone]}"
         weights += self._cell(None, self.total_column, whole, layout.total, tone)
+        weights += self._cell(None, self.total_column + 1, "", layout.cost, "") if layout.cost else ""
         self._totals = {}
         return [titles, weights]
 
@@ -205,13 +235,17 @@ class Grid(Lines):
         for column, cells in layout.scores.items():
             name = self._board.columns[column]
             if name in gap.scores:
-                content, tone = figure(gap.scores[name]), faded
+                content, tone = score_text(gap.scores[name]), faded
             elif (gap.id, name) in self._typed:
                 content, tone = f"{self._typed[gap.id, name][:4]}?", f"bold {tones.BAD}"
             else:
                 content, tone = "·", faded or tones.WARN
             line += self._cell(row, column, content, cells, tone, "*" if name in gap.rationales else " ")
         line += self._cell(row, self.total_column, self._total(index), layout.total, tones.STRONG)
+        if self.costs and layout.cost:
+            line += self.costs.cell(
+                gap, (row, self._last_column) == (self.cursor, self.column) and not self.on_weights
+            )
         shade = tones.GOOD if rank == 1 else tones.ACCENT
         return line + tones.text((tones.bar(total_share(ranked, index), layout.bar), shade))
 

@@ -1,6 +1,7 @@
 """The Gaps screen's showing half: the grid, its order and filter, and the words around it."""
 
 import time
+from functools import partial
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -8,10 +9,11 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from trimtab.errors import TrimtabError
-from trimtab.project import gaps
+from trimtab.project import gaps, reviewing
 from trimtab.wording import count
 from trimtab_tui import tones
 from trimtab_tui.screens.gaps import detail
+from trimtab_tui.screens.gaps.cost_column import CostColumn
 from trimtab_tui.screens.gaps.grid import Grid
 from trimtab_tui.screens.gaps.welcome import welcome
 from trimtab_tui.shell.jobs import Progress
@@ -19,6 +21,8 @@ from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.page import Page
 
 if TYPE_CHECKING:
+    from trimtab.project.checkups import Finding
+    from trimtab.project.costing import NextSession
     from trimtab.project.state import State
     from trimtab.ranking.standings import Standings
     from trimtab.tables.reading import Problem
@@ -42,6 +46,8 @@ class Matrix(View):
         self._order: list[int] = []
         self._problems: dict[tuple[str, str], Problem] = {}
         self._headline = Text()
+        self._findings: list[Finding] | None = None
+        self.session: NextSession | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self._board_area, self._verdict, self._welcome)
@@ -56,6 +62,16 @@ class Matrix(View):
         index = self.grid.gap_index if self.state.board.gaps else None
         return "the weights" if index is None else f"gap {self.state.board.gaps[index].name}"
 
+    @property
+    def gap_id(self) -> str:
+        index = self.grid.gap_index if self.state.board.gaps else None
+        return "" if index is None else self.state.board.gaps[index].id
+
+    @property
+    def plan_name(self) -> str:
+        cost = self.shell.loop.costs.get(self.gap_id)
+        return cost.plan if cost else ""
+
     def on_resize(self) -> None:
         self.set_class(self.size.height < 16, "short")
         self.call_next(self._show_detail)
@@ -66,14 +82,18 @@ class Matrix(View):
         self._welcome.display = not filled
         if not filled:
             self._ids, self._order = [], []
-            self._welcome.write(welcome(state, self.key_for))
+            self._show_welcome(self._findings)
+            self._ask_for_findings(state)
             if state.table is None:
                 self.shell.scanning.need()
             return
         reading = state.table.reading if state.table and state.shows_table else None
         self._problems = {(p.gap, p.criterion): p for p in reading.problems} if reading else {}
+        costed = any(gap.changes for gap in state.board.gaps) and not state.stack_problem
+        self.set_class(costed, "costed")
         self._show_rows(self._keep_order())
         self._ask_for_verdict(state)
+        self._ask_for_session(state)
 
     def sort(self, column: int | None = None) -> None:
         focused = self.grid.gap_index
@@ -113,6 +133,9 @@ class Matrix(View):
             fields = ("id", *gaps.GAP_TEXTS)
             rows = [i for i in rows if matches(self.query_text, *(getattr(listed[i], f) for f in fields))]
         typed = {cell: problem.text for cell, problem in self._problems.items()}
+        today = frozenset(self.session.gaps if self.session else ())
+        costed = self.has_class("costed")
+        self.grid.costs = CostColumn(self.shell.loop.costs, today, self.state.rules) if costed else None
         self.grid.show_board(self.ranked, rows, typed, rows.index(focused) if focused in rows else None)
         self._show_detail()
         self._show_verdict()
@@ -129,7 +152,42 @@ class Matrix(View):
             name for name in (*board.columns[max(column, 0) :], *board.columns) if name not in gap.scores
         ]
         problem = next(filter(None, (self._problems.get((gap.id, name)) for name in open_cells)), None)
-        self._detail.write(detail.about_gap(self.ranked, index, column, problem, self.has_class("wide")))
+        extras = [tones.text((f"✎ {line}", tones.OTHER)) for line in reviewing.remarks_on(self.state, gap.id)]
+        if gap.changes and not gap.closed:
+            extras.insert(0, detail.about_change(gap, self.shell.loop.costs.get(gap.id), self.state.rules))
+        self._detail.write(
+            detail.about_gap(self.ranked, index, column, problem, self.has_class("wide"), extras)
+        )
+
+    def _show_welcome(self, findings: "list[Finding] | None") -> None:
+        self._findings = findings
+        self._welcome.write(partial(welcome, self.state, self.key_for, findings))
+
+    def _ask_for_findings(self, state: "State") -> None:
+        def work(_: Progress) -> "list[Finding] | None":
+            from trimtab.project.gathering import findings_in, worth_adding
+
+            return stack and worth_adding(findings_in(state, stack), state.board, state.rules)
+
+        if (stack := state.stack) or self._findings:
+            self.derive("findings", (id(stack), stack, state.rules), work, self._show_welcome)
+
+    def _ask_for_session(self, state: "State") -> None:
+        costs, stack, ranked = self.shell.loop.costs, state.stack, self.ranked
+
+        def work(progress: Progress) -> "NextSession | None":
+            time.sleep(_PAINT_SECONDS)
+            from trimtab.project.costing import best_next_session
+
+            return stack and best_next_session(ranked, costs, stack, progress)
+
+        def done(session: "NextSession | None") -> None:
+            if session != self.session:
+                self.session = session
+                self.show(self.state)
+
+        if costs or self.session:
+            self.derive("session", (ranked, id(costs), costs), work, done)
 
     def _ask_for_verdict(self, state: "State") -> None:
         def work(progress: Progress) -> Text:
@@ -153,7 +211,9 @@ class Matrix(View):
             else self._headline
         )
         hint = self._hint() if self._ids else ""
-        self._verdict.write(lambda width: [tones.cell(first, width), tones.cell(hint, width, tones.MUTED)])
+        session = [tones.text(self.session.summary if self.session else "")] * self.has_class("costed")
+        lines = [first, *session, tones.text((hint, tones.MUTED))]
+        self._verdict.write(lambda width: [tones.cell(line, width) for line in lines])
 
     def _hint(self) -> str:
         """The one thing that is most worth doing next."""
@@ -177,4 +237,9 @@ class Matrix(View):
         if reading and reading.notes and not state.edited:
             notes = count(len(reading.notes), "note")
             return f"{key('gaps', 'import')} shows {notes} on how the table was read."
+        if not self.shell.guide.active and not state.read_only and reviewing.under_way(state):
+            return f"A review is under way; {key('meeting', 'meet')} resumes it."
+        if self.session and self.session.gaps:
+            plans = f" {key('gaps.board', 'plan_session')} plans it, and {key('gaps.board', 'plan')} the gap in focus."
+            return f"● is the best next session.{plans * (not state.read_only)}"
         return "The Stability screen shows where the ranking flips."

@@ -4,25 +4,25 @@ from typing import TYPE_CHECKING
 
 from trimtab.errors import InputError
 from trimtab.project import gaps
-from trimtab.wording import count, figure
+from trimtab.wording import count
 from trimtab_tui import tones
 from trimtab_tui.screens.gaps.grid import NAME
-from trimtab_tui.screens.gaps.matrix import Matrix
-from trimtab_tui.widgets.entry import Entry
+from trimtab_tui.screens.gaps.planning import Planning
 
 if TYPE_CHECKING:
     from trimtab.project.state import State
     from trimtab.ranking.board import Board
 
 
-class GapsView(Matrix):
+class GapsView(Planning):
     about = (
         "Each row is a gap: something worth working on. Score it on every criterion, and it is ranked by "
         "its total. Pasted lines become gaps.\n\n"
         "= tied   · no score yet   * has a rationale   ↓ lower is better   ✓ closed   ? incomplete\n"
-        "▽ dominated: another gap is at least as good on every criterion"
+        "▽ dominated: another gap is at least as good on every criterion\n\n"
+        "A gap with an intended change shows that change's gate and number of sessions. ● marks the best "
+        "next session: the gaps with the highest total that fit one session together."
     )
-    _leaving = False
     _greeted = False
 
     @property
@@ -32,10 +32,6 @@ class GapsView(Matrix):
         if not self.state.board.gaps:
             return ("gaps",)
         return ("gaps.weights" if self.grid.on_weights else "gaps.scores", "gaps", "gaps.board")
-
-    @property
-    def typing(self) -> bool:
-        return self.grid.entry is not None
 
     def show(self, state: "State") -> None:
         super().show(state)
@@ -47,7 +43,11 @@ class GapsView(Matrix):
             self.shell.then(self.action_import)
         self._greeted = True
 
-    def reveal(self, *, gap: str = "", edit: bool = False) -> None:
+    def reveal(self, *, gap: str = "", edit: bool = False, afresh: bool = False) -> None:
+        if afresh and self.state.board.gaps:
+            self.narrow("")
+            self.sort()
+            self.grid.place(row=0, column=0)
         for index, each in enumerate(self.state.board.gaps):
             if each.id == gap:
                 self.go_to_gap(index)
@@ -59,17 +59,7 @@ class GapsView(Matrix):
             return "The weights already sum to 1."
         if action == "import" and self.state.table is None:
             return "No table is open. Open one with: trimtab FILE"
-        return ""
-
-    def change(self, label: str, board: "Board") -> None:
-        self.edit(label, *self.state.put_board(board))
-
-    def take_key(self, key: str) -> bool:
-        self._leaving = self._leaving and key == "escape"
-        if self.grid.entry is None or not self.grid.entry.take_key(key):
-            return False
-        self.grid.redraw()
-        return True
+        return super().why_not(action)
 
     def take_paste(self, text: str) -> bool:
         if self.grid.entry is not None:
@@ -88,44 +78,6 @@ class GapsView(Matrix):
         remarks = [*reading.notes, *(f"{each.place}: {each.cause}." for each in reading.problems[:1])]
         self.say(" ".join([f"Added {added}.", *remarks]), tones.WARN if reading.problems else tones.GOOD)
         return True
-
-    def action_digit(self, key: str) -> None:
-        self._start_typing(key)
-        scale = None if self.grid.on_weights else gaps.one_digit_scale(self.ranked, self.grid.column)
-        if scale and key.isdigit():
-            if scale[0] <= int(key) <= scale[1]:
-                self.action_commit()
-            elif self.state.board.criteria[self.grid.column].scale:
-                self._stop_typing()
-                raise InputError(f"{key} is outside this scale, {figure(scale[0])} to {figure(scale[1])}")
-            else:
-                self.say(
-                    f"The other scores run from {figure(scale[0])} to {figure(scale[1])}. Enter keeps it.",
-                    tones.WARN,
-                )
-
-    def action_type(self, key: str) -> None:
-        self._start_typing(key.strip("="))
-
-    def action_commit(self) -> None:
-        self._commit()
-        self.grid.advance()
-
-    def action_commit_and_move(self, key: str) -> None:
-        self._commit()
-        (self.grid.action_up if key == "up" else self.grid.action_down)()
-
-    def action_cancel(self) -> None:
-        """A stray Escape must not lose what was typed, so it takes two."""
-        if self._leaving or not (self.grid.entry and self.grid.entry.text):
-            self._stop_typing()
-        else:
-            self._leaving = True
-            self.say("Not saved yet: enter saves, and esc again throws it away.", tones.WARN)
-
-    def action_clear(self) -> None:
-        self._start_typing("")
-        self._commit()
 
     def action_heavier(self, direction: int = 1) -> None:
         board, column = self.state.board, self._criterion()
@@ -186,6 +138,8 @@ class GapsView(Matrix):
             self.ask(
                 score_form(lambda: self.state, self._gap(), columns[column]), lambda b: self.change(label, b)
             )
+        elif column > self.grid.total_column:
+            self.action_intend()
         else:
             self.action_describe()
 
@@ -212,6 +166,11 @@ class GapsView(Matrix):
         column = self.grid.column
         if self.grid.on_weights:
             self.explain(explain_weights(self.ranked, column))
+        elif column > self.grid.total_column:
+            from trimtab.project.intentions import explain_cost
+
+            gap = self.state.board.gaps[self._gap()]
+            self.explain(explain_cost(gap, self.shell.loop.costs.get(gap.id), self.state.rules))
         elif column in (NAME, self.grid.total_column):
             self.explain(explain_total(self.ranked, self._gap()))
         else:
@@ -246,45 +205,3 @@ class GapsView(Matrix):
         from trimtab_tui.screens.gaps.files import ask_for_export
 
         ask_for_export(self)
-
-    def _gap(self) -> int:
-        if (index := self.grid.gap_index) is None:
-            raise InputError("The cursor is not on a gap")
-        return index
-
-    def _criterion(self) -> int:
-        if not 0 <= self.grid.column < len(self.state.board.criteria):
-            raise InputError("The cursor is not on a criterion", remedy="Move left or right to one.")
-        return self.grid.column
-
-    def _score_label(self) -> str:
-        board = self.state.board
-        return f"score {board.columns[self.grid.column]} of {board.gaps[self._gap()].name}"
-
-    def _start_typing(self, text: str) -> None:
-        if self.grid.on_weights:
-            self._criterion()
-        else:
-            self._gap()
-            if self.grid.column in (NAME, self.grid.total_column):
-                raise InputError("The cursor is not on a score", remedy="Move left or right to one.")
-        self.grid.entry = Entry(text)
-
-    def _stop_typing(self) -> None:
-        self.grid.entry, self._leaving = None, False
-        self.grid.redraw()
-
-    def _commit(self) -> None:
-        """Store what was typed. If it is refused, it stays in the cell to be corrected."""
-        board, column = self.state.board, self.grid.column
-        text = self.grid.entry.text.strip() if self.grid.entry else ""
-        if self.grid.on_weights:
-            label = f"weigh {board.columns[column]}"
-            edited = gaps.editing.with_weight(board, column, gaps.typed_weight(text)) if text else board
-        else:
-            label = self._score_label()
-            edited = gaps.editing.with_score(
-                board, self._gap(), board.columns[column], gaps.typed_score(text)
-            )
-        self.change(label, edited)
-        self._stop_typing()

@@ -1,6 +1,6 @@
 """What the Gaps screen says while there is no board."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -10,12 +10,17 @@ from trimtab.wording import count, listing
 from trimtab_tui import tones
 
 if TYPE_CHECKING:
+    from trimtab.project.checkups import Finding
     from trimtab.project.state import State
 
 KeyFor = Callable[[str, str], str]
 
+_FINDINGS_SHOWN = 4
 
-def welcome(state: "State", key_for: KeyFor) -> Iterator[Text]:
+
+def welcome(
+    state: "State", key_for: KeyFor, findings: "Sequence[Finding] | None", width: int
+) -> Iterator[Text]:
     yield Text()
     if error := state.damaged(BOARDS).get(state.board_name):
         yield from _trouble("This board's file cannot be read, so it is left as it is.", str(error))
@@ -24,8 +29,28 @@ def welcome(state: "State", key_for: KeyFor) -> Iterator[Text]:
         yield from _trouble("This table cannot be read as it stands.", str(state.table.problem))
         yield _step(key_for("gaps", "import"), "tell Trimtab how to read it")
         yield _step(key_for("gaps", "add"), "start a board by hand instead")
+    elif findings and state.stack:
+        yield from _offer(len(state.stack.assets), findings, key_for, width)
     else:
         yield from _first_steps(state, key_for)
+
+
+def _offer(assets: int, findings: "Sequence[Finding]", key_for: KeyFor, width: int) -> Iterator[Text]:
+    yield tones.text(("What should we work on next?", tones.HEADING))
+    yield Text()
+    yield tones.text(f"This stack of {count(assets, 'asset')} has no board yet. Its findings are a start:")
+    yield Text()
+    for finding in findings[:_FINDINGS_SHOWN]:
+        yield tones.cell(f"  · {finding.title}", width)
+    yield Text()
+    first = f"make a ranked board of {count(len(findings), 'finding')}, with scores to correct"
+    yield _step(key_for("gaps", "from_findings"), first)
+    yield _step(key_for("gaps", "add"), "add a gap of your own")
+    yield _step("paste", "a list, one gap a line, or rows from a spreadsheet")
+    yield Text()
+    yield tones.text(
+        ("The Stack screen shows what depends on what, and Health has every finding.", tones.MUTED)
+    )
 
 
 def _first_steps(state: "State", key_for: KeyFor) -> Iterator[Text]:

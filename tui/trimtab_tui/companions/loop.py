@@ -1,0 +1,75 @@
+"""The loop's two ends that no screen owns: a finding becomes a gap, and each gap's cost stays live."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from trimtab.project import reviewing
+from trimtab.project.gaps import phrases
+from trimtab_tui import tones
+from trimtab_tui.companions.companion import Companion
+from trimtab_tui.shell.jobs import Progress
+
+if TYPE_CHECKING:
+    from trimtab.project.costing import GapCost
+    from trimtab.project.state import State
+    from trimtab_tui.app import TrimtabApp
+
+
+class Loop(Companion):
+    scopes = ("loop",)
+
+    def __init__(self, app: "TrimtabApp") -> None:
+        super().__init__(app)
+        self.costs: Mapping[str, GapCost] = {}
+        """By gap id. Empty until the stack has been scanned."""
+        self._seen: object = None
+
+    def why_not(self, action: str) -> str:
+        if self.shell.view.finding is None:
+            return "No finding has focus. The Health screen lists them."
+        return ""
+
+    def action_gather(self) -> None:
+        from trimtab.project.gathering import with_finding
+
+        state, finding = self.state, self.shell.view.finding
+        if finding is None or state.stack is None:
+            return
+        board, index = with_finding(state.board, finding, state.stack, state.rules)
+        name = phrases.quoted(board.gaps[index].name)
+        if board is state.board:
+            self.say(f"It is already a gap: {name}", tones.WARN)
+            return
+        self.edit(f"make a gap of {finding.title}", *state.put_board(board))
+        added = len(board.gaps) > len(state.board.gaps)
+        self.say(
+            f"It is now gap {index + 1:,} on the board, to be scored." if added else f"Reopened {name}",
+            tones.GOOD,
+        )
+
+    def keep_costs(self, state: "State") -> None:
+        """Work the costs out again when a change, a plan, the stack or the rules are new."""
+        if self._seen == (seen := (state.revision, self.shell.current)):
+            return
+        self._seen, board, stack = seen, state.board, state.stack
+        changing = [gap for gap in board.gaps if gap.changes and not gap.closed]
+        computed = any(criterion.computed for criterion in board.criteria)
+        if changing and (computed or self.shell.current == "gaps"):
+            self.shell.scanning.need()
+        if not self.costs and not (changing and stack):
+            return
+        plans = reviewing.board_plans(state, state.board_name)
+
+        def work(progress: Progress) -> "dict[str, GapCost]":
+            from trimtab.project.costing import gap_costs
+
+            return gap_costs(changing, stack, plans, state.rules, progress) if stack else {}
+
+        def done(costs: "dict[str, GapCost]") -> None:
+            from trimtab.project.costing import CostedBoards
+
+            self.costs = costs
+            self.shell.desk.set(computed=CostedBoards(costs) if computed else None)
+
+        changes = [(gap.id, gap.changes) for gap in changing]
+        self.derive("costs", (changes, computed, id(stack), stack, plans, state.rules), work, done)

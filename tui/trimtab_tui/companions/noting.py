@@ -1,0 +1,26 @@
+"""Notes, decisions and approvals on whatever has focus."""
+
+from trimtab_tui.companions.companion import Companion
+
+
+class Noting(Companion):
+    scopes = ("noting",)
+
+    def why_not(self, action: str) -> str:
+        return "Nothing has focus to approve." if action == "approve" and not self.shell.view.subject else ""
+
+    def action_note(self, kind: str = "note") -> None:
+        from trimtab_tui.companions.remark_dialogs import ask_for_remark
+
+        ask_for_remark(self, kind)
+
+    def action_decide(self) -> None:
+        self.action_note("decision")
+
+    def action_approve(self) -> None:
+        self.action_note("approval")
+
+    def action_remarks(self) -> None:
+        from trimtab_tui.companions.remark_dialogs import list_remarks
+
+        list_remarks(self)

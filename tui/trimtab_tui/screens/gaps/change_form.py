@@ -1,0 +1,140 @@
+"""The form for a gap's intended change, with its gate and sessions as they are typed."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from trimtab.errors import InputError
+from trimtab.project import gaps, intentions
+from trimtab.project.costing import cost_of_changes
+from trimtab.project.intentions import KINDS, NONE
+from trimtab.project.scanning import Stack, find_asset
+from trimtab_tui import tones
+from trimtab_tui.dialogs.choice import Choice, Option
+from trimtab_tui.dialogs.form import Field, Form, Values
+from trimtab_tui.screens.gaps import detail
+from trimtab_tui.screens.gaps.forms import index_of
+from trimtab_tui.shell.part import Part
+
+if TYPE_CHECKING:
+    from trimtab.ranking.board import Board, Gap
+
+_MEANINGS = {
+    "change": "Edit it where it is.",
+    "rename": "Give it a new name, and move its dependents.",
+    "replace": "Merge it into an asset that exists.",
+    "split": "Make several new assets of it.",
+    "remove": "Take it out, with no successor.",
+    NONE: "This gap changes no asset.",
+}
+
+
+def ask_for_change(
+    part: Part, gap: "Gap", stack: Stack, then: "Callable[[Board], object]", *, new: bool
+) -> None:
+    """Edit the gap's one change, or ask which of several; with `new`, add one."""
+
+    def edit(at: int) -> None:
+        part.ask(_form(part, gap, at, stack), then)
+
+    if new or len(gap.changes) < 2:
+        edit(len(gap.changes) if new else 0)
+    else:
+        options = [Option(at, gaps.change_words(change)) for at, change in enumerate(gap.changes)]
+        part.ask(Choice("Which change?", options), edit)
+
+
+def _form(part: Part, gap: "Gap", at: int, stack: Stack) -> "Form[Board]":
+    rules = part.state.rules
+    old = gap.changes[at] if at < len(gap.changes) else None
+    successors = ", ".join(old.successors) if old else ""
+    replaces = old is not None and old.kind == "replace"
+    names = _AssetNames(stack)
+
+    def kind_is(*kinds: str) -> Callable[[Values], bool]:
+        return lambda values: values["kind"] in kinds
+
+    def meaning(family: str, name: str) -> Callable[[Values], str]:
+        return lambda values: getattr(getattr(rules, family).get(values[name]), "meaning", "")
+
+    asset = names.short(old.asset if old else next(iter(gap.assets), ""))
+    direction = (old and old.direction) or rules.plans.default_direction
+    fields = [
+        Field("kind", "Kind", old.kind if old else "", lambda v: _MEANINGS[v["kind"]], (*KINDS, NONE)),
+        Field("asset", "Asset", asset, "Type a part of its name.", names.all, True, kind_is(*KINDS)),
+        Field(
+            "magnitude",
+            "Magnitude",
+            (old and old.magnitude) or rules.plans.migration_magnitude,
+            meaning("magnitudes", "magnitude"),
+            tuple(rules.magnitudes),
+            when=kind_is("change"),
+        ),
+        Field(
+            "successors",
+            "New name",
+            "" if replaces else successors,
+            "For a split, several with commas.",
+            when=kind_is("rename", "split"),
+        ),
+        Field(
+            "existing",
+            "Into",
+            names.short(successors) if replaces else "",
+            "The asset that stays.",
+            names.all,
+            True,
+            kind_is("replace"),
+        ),
+        Field(
+            "direction",
+            "Direction",
+            direction,
+            meaning("directions", "direction"),
+            tuple(rules.directions),
+            when=kind_is(*KINDS),
+        ),
+        Field(
+            "source",
+            "Source",
+            old.source if old else "",
+            "The guidance or practice concerned. A discount needs one.",
+            when=lambda v: v["kind"] != NONE and v["direction"] != rules.plans.default_direction,
+        ),
+    ]
+
+    def edited(of: "Gap", values: Values) -> "tuple[Gap, list[Text]]":
+        changed = intentions.with_change(of, at, intentions.typed_change(values, rules))
+        if not changed.changes:
+            return changed, []
+        cost = cost_of_changes(changed.changes, stack, rules)
+        if cost.problem and values["kind"] != NONE:
+            raise InputError(cost.problem)
+        sums = (tones.text((f"{each.name}: {each.arithmetic}", tones.MUTED)) for each in cost.changes)
+        return changed, [detail.about_cost(cost, rules), *sums]
+
+    def submit(values: Values) -> "Board":
+        board = part.state.board
+        index = index_of(board, gap.id)
+        return gaps.editing.with_gap(board, index, edited(board.gaps[index], values)[0])
+
+    title = f"The change that closes {gap.name}"
+    return Form(title, fields, submit, preview=lambda v: edited(gap, v)[1], start="" if asset else "asset")
+
+
+class _AssetNames:
+    """What to call each asset: its name where no other shares it, else its path."""
+
+    def __init__(self, stack: Stack) -> None:
+        self._stack = stack
+        uses = Counter(name for asset in stack.assets for name in asset.names)
+        self._by_id = {a.id: a.name if uses[a.name] == 1 else a.id for a in stack.assets}
+        self.all = sorted(self._by_id.values(), key=str.casefold)
+
+    def short(self, argument: str) -> str:
+        try:
+            return self._by_id[find_asset(self._stack, argument).id] if argument else ""
+        except InputError:
+            return argument

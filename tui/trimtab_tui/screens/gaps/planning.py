@@ -1,0 +1,85 @@
+"""The Gaps screen's part of the loop: findings in, intended changes, and plans out."""
+
+from typing import TYPE_CHECKING
+
+from trimtab.errors import InputError
+from trimtab.wording import count
+from trimtab_tui import tones
+from trimtab_tui.screens.gaps.scoring import Scoring
+
+if TYPE_CHECKING:
+    from trimtab.ranking.board import Board
+    from trimtab.stack.model import Stack
+
+
+class Planning(Scoring):
+    def why_not(self, action: str) -> str:
+        if action == "plan_session" and not (self.session and self.session.gaps):
+            return "No gap fits one session yet. A gap needs its scores and an intended change."
+        if action == "count_sessions" and any(each.computed for each in self.state.board.criteria):
+            return "The number of sessions is a criterion already."
+        if action in ("plan", "intend", "intend_more", "from_findings") and self.state.stack_problem:
+            return "This needs a stack, and none has been read here. The Stack screen says why."
+        return super().why_not(action)
+
+    def action_from_findings(self) -> None:
+        """Done at once rather than in a thread, so that scores which are typed ahead find their rows."""
+        from trimtab.project.gathering import findings_in, with_suggestions
+
+        stack, state = self._stack(), self.state
+        board = with_suggestions(state.board, findings_in(state, stack), stack, state.rules)
+        if not (added := len(board.gaps) - len(state.board.gaps)):
+            raise InputError("The stack has no finding that is not a gap already")
+        self.change(f"add {count(added, 'finding')}", board)
+        if state.board.gaps:
+            self.go_to_gap(len(state.board.gaps))
+        self.say(
+            f"Added {count(added, 'gap')}. Scores marked * are only suggested: type over them.", tones.GOOD
+        )
+
+    def action_intend(self, *, new: bool = False, then_plan: bool = False) -> None:
+        from trimtab_tui.screens.gaps.change_form import ask_for_change
+
+        gap = self.state.board.gaps[self._gap()]
+
+        def intended(board: "Board") -> None:
+            self.change(f"set the change of {gap.name}", board)
+            if then_plan and (changes := next(each for each in board.gaps if each.id == gap.id).changes):
+                self.go("plan", changes=changes, gaps=(gap.id,))
+
+        ask_for_change(self, gap, self._stack(), intended, new=new)
+
+    def action_intend_more(self) -> None:
+        self.action_intend(new=True)
+
+    def action_plan(self) -> None:
+        gap = self.state.board.gaps[self._gap()]
+        if gap.closed:
+            raise InputError(f"This gap is closed ({gap.closed})", remedy="Reopen it in its form first.")
+        if name := self.plan_name:
+            self.go("plan", plan=name)
+        elif gap.changes:
+            self.go("plan", changes=gap.changes, gaps=(gap.id,))
+        else:
+            self.action_intend(then_plan=True)
+
+    def action_plan_session(self) -> None:
+        if session := self.session:
+            costs = self.shell.loop.costs
+            plans = {costs[gap].plan for gap in session.gaps if gap in costs}
+            if len(plans) == 1 and (name := plans.pop()):
+                self.go("plan", plan=name)
+            else:
+                self.go("plan", changes=session.changes, gaps=session.gaps)
+
+    def action_count_sessions(self) -> None:
+        from trimtab.project.intentions import with_cost_criterion
+
+        self.change("add sessions as a criterion", with_cost_criterion(self.state.board, self.state.rules))
+        self.say("Sessions now count as a cost. Type an estimate for a gap that has no change.")
+
+    def _stack(self) -> "Stack":
+        if self.state.stack is None:
+            self.shell.scanning.need()
+            raise InputError("The stack is still being read", remedy="Try again in a moment.")
+        return self.state.stack

@@ -1,0 +1,84 @@
+"""The last step: the minutes, as they are saved."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual.app import ComposeResult
+
+from trimtab.errors import StorageError, TrimtabError
+from trimtab_tui import tones
+from trimtab_tui.shell.jobs import Progress
+from trimtab_tui.shell.view import View
+from trimtab_tui.widgets.page import Page
+
+if TYPE_CHECKING:
+    from trimtab.project.minuting import Section, Table
+    from trimtab.project.state import State
+
+
+class MinutesPage(View):
+    about = (
+        "The minutes are saved as Markdown, ready for a pull request, and printed when you quit. Going on, "
+        "or quitting from here, finishes the review: later edits to the board no longer change them."
+    )
+
+    def __init__(self) -> None:
+        super().__init__(classes="step")
+        self._page = Page(["Taking the minutes…"], classes="minutes")
+        self._status = Page(classes="fit under")
+
+    def compose(self) -> ComposeResult:
+        yield from (self._page, self._status)
+
+    def show(self, state: "State") -> None:
+        name = self.shell.guide.review_name
+
+        def work(progress: Progress) -> "tuple[list[Section], list[Text]]":
+            from trimtab.project.minuting import minutes_of, outline, save_minutes
+
+            taken = minutes_of(state, name)
+            progress(0, 1)
+            try:
+                saved = (
+                    "The driver's window saves them."
+                    if state.read_only
+                    else f"Saved as {save_minutes(state.root, taken)}"
+                )
+                status = tones.text((saved, tones.MUTED))
+            except StorageError as error:
+                status = tones.text((f"✗ The minutes are not saved: {error}", tones.BAD))
+            return outline(taken), [*(tones.text((f"! {note}", tones.WARN)) for note in taken.notes), status]
+
+        def done(result: "tuple[list[Section], list[Text]]") -> None:
+            self._page.write(partial(self._lines_of, result[0]), keep_place=True)
+            self._status.write(result[1])
+
+        def failed(error: TrimtabError) -> None:
+            self._page.write([tones.text((f"✗ {error}", tones.BAD))])
+
+        self.derive("minutes", (name, state.revision), work, done, failed=failed)
+
+    def _lines_of(self, sections: "list[Section]", width: int) -> Iterator[str | Text]:
+        for at, section in enumerate(sections):
+            yield from [""] * bool(at)
+            yield tones.text((section.heading, tones.HEADING))
+            yield from section.paragraphs
+            if section.table:
+                yield from _table(section.table, width)
+            for item in section.items:
+                for row, line in enumerate(self._page.wrap(item, max(1, width - 2))):
+                    yield tones.text(("  " if row else "· ", tones.MUTED), line)
+
+
+def _table(table: "Table", width: int) -> Iterator[Text]:
+    """The widest column gives way until the table fits."""
+    widths = [max(map(cell_len, column)) for column in zip(table.header, *table.rows, strict=True)]
+    while sum(widths) + 2 * len(widths) > width and max(widths) > len("0.000"):
+        widths[widths.index(max(widths))] -= 1
+    for row in (table.header, *table.rows):
+        tone = tones.MUTED if row is table.header else ""
+        cells = (tones.cell(cell, widths[at], tone, right=at in table.numeric) for at, cell in enumerate(row))
+        yield tones.text("  ", Text("  ").join(cells))
