@@ -36,6 +36,8 @@ GAP_TEXTS = ("title", "description", "domain", "source", "evidence", "context")
 
 _RANGE = re.compile(r"(.+?)\s*(?:to|\.\.|[-–…])\s*(.+)")
 _LARGEST_DIGIT = 9
+# These many rows tell how a column is scored, and a key on a huge board reads no more.
+_TELLING_ROWS = 500
 _LONGEST_TYPED = 12
 
 
@@ -96,7 +98,7 @@ def one_digit_scale(ranked: Standings, column: int, *, means: bool = False) -> t
         return None
     low, high = ranked.scale(column)
     name = ranked.board.criteria[column].name
-    whole = means or all(gap.scores.get(name, 0) % 1 == 0 for gap in ranked.board.gaps)
+    whole = means or all(gap.scores.get(name, 0) % 1 == 0 for gap in ranked.board.gaps[:_TELLING_ROWS])
     return (low, high) if whole and low >= 0 and 1 < high <= _LARGEST_DIGIT else None
 
 

@@ -12,6 +12,7 @@ from trimtab.project.boards import usual_board
 from trimtab.project.gaps import scored, typed_number
 from trimtab.project.state import Put, State
 from trimtab.ranking import editing
+from trimtab.ranking.board import Gap
 from trimtab.review import opinions
 from trimtab.review.records import STEPS, Dispute, Person, Review, Step, remark_line
 from trimtab.wording import one_line
@@ -44,13 +45,13 @@ def under_way(state: State) -> str:
     return last[0] if last and last[1].end is None else ""
 
 
-def remarks_on(state: State, gap: str) -> list[str]:
+def remarks_on(state: State, gap: Gap) -> list[str]:
     """What has been noted or decided on a gap of the board in view, the latest first."""
-    remarks = reversed(state.all(REMARKS).values())
     return [
         remark_line(each, subject=False)
-        for each in remarks
-        if (each.board, each.gap) == (state.board_name, gap)
+        for each in reversed(state.all(REMARKS).values())
+        if (each.board, each.gap) == (state.board_name, gap.id)
+        or (not each.gap and each.subject == f"gap {gap.name}")
     ]
 
 

@@ -85,7 +85,7 @@ def take_minutes(
         if state.done < state.sessions or state != review.plans_before.get(plan)
     }
     own = [*(each for each in remarks if each.review == name)]
-    own += _from_plans(review, plans, own)
+    own += _approvals_in(review, plans, own)
     changes = differences(start, board, rules) if start else ["The board at the start is no longer there."]
     return Minutes(
         name=name,
@@ -127,8 +127,8 @@ def _picks(result: Perturbation) -> Iterator[Pick]:
             yield Pick(id=gap, title=result.titles[gap], rank=rank, total=total, place=place)
 
 
-def _from_plans(review: Review, plans: Mapping[str, PlanState], made: Sequence[Remark]) -> list[Remark]:
-    """The approvals and notes that went into the plans' own files meanwhile."""
+def _approvals_in(review: Review, plans: Mapping[str, PlanState], made: Sequence[Remark]) -> list[Remark]:
+    """The approvals that went into the plans' own files meanwhile."""
     recorded = {(each.plan, each.by) for each in made if each.kind == "approval"}
     found = []
     for name, state in plans.items():
@@ -138,11 +138,6 @@ def _from_plans(review: Review, plans: Mapping[str, PlanState], made: Sequence[R
             found.append(
                 Remark(kind="approval", text="", by=by, date=review.date, subject=subject, plan=name)
             )
-        found += [
-            Remark(kind="note", text=text, by="", date=review.date, subject=subject, plan=name)
-            for text in state.notes
-            if not (before and text in before.notes)
-        ]
     return found
 
 

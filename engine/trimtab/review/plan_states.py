@@ -22,7 +22,6 @@ def plan_state(plan: Plan, rules: Rules) -> PlanState:
         needs_approval=asks and not approved_by,
         approved_by=approved_by,
         gaps=plan.gaps,
-        notes=tuple(f"{note.text} ({note.by})" if note.by else note.text for note in plan.notes),
     )
 
 
@@ -42,4 +41,4 @@ def unfinished_by_gap(plans: Mapping[str, Plan]) -> dict[str, str]:
 
 def plans_of(plans: Mapping[str, Plan], board: str, usual: str) -> dict[str, Plan]:
     """The plans whose gaps are those of this board. A plan that names no board means the usual one."""
-    return {name: plan for name, plan in plans.items() if usual == board}
+    return {name: plan for name, plan in plans.items() if (plan.board or usual) == board}

@@ -46,7 +46,6 @@ class PlanState(Stored, frozen=True, kw_only=True):
     needs_approval: bool = False
     approved_by: str = ""
     gaps: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
 
 
 class Ending(Stored, frozen=True, kw_only=True):

@@ -98,7 +98,7 @@ class Guide(Companion):
         words = ""
         try:
             taken = minutes_of(state, name)
-            words = minutes_markdown(taken) + "".join(f"\nNote: {note}" for note in taken.notes)
+            words = minutes_markdown(taken, posted=False) + "".join(f"\nNote: {note}" for note in taken.notes)
             if not state.read_only:
                 words += f"\nSaved as {save_minutes(state.root, taken)}"
                 words += "" if taken.finished else "\nTo go on: trimtab --screen review"
@@ -145,7 +145,7 @@ class Guide(Companion):
     def _show_banner(self, meeting: Meeting) -> None:
         review, follows = meeting.review, self.state.read_only
         back, on = (self.shell.keys.action("meeting", name) for name in ("go_back", "go_on"))
-        on = on._replace(label="finish") if review.step == STEPS[-1] else on
+        on = on._replace(label="end") if review.step == STEPS[-1] else on
         actions = [each for each in (back, on) if each.keys and not (follows or self.why_not(each.name))]
         self.banner.update(review.step, self._question(meeting), actions, "following" * follows)
 

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from trimtab.ranking.board import Gap
     from trimtab.rules import Rules
 
-_HEADING = "gate, sessions"
 _LONGEST_GATE = 12
 
 
@@ -27,11 +26,8 @@ class CostColumn:
 
     def __init__(self, costs: Mapping[str, "GapCost"], today: Collection[str], rules: "Rules") -> None:
         self._costs, self._today, self._rules = costs, today, rules
-        self.width = max(len(_HEADING), min(max(map(cell_len, rules.gates)), _LONGEST_GATE) + len("● 99 "))
+        self.width = max(len("sessions"), min(max(map(cell_len, rules.gates)), _LONGEST_GATE)) + len("● 9 ")
         self.fits_from = 4 * self.width
-
-    def heading(self) -> Text:
-        return tones.cell(_HEADING, self.width, tones.STRONG, right=True)
 
     def cell(self, gap: "Gap", here: bool) -> Text:
         """The mark of the best next session, the gate, and the sessions within the cursor's brackets."""
@@ -44,5 +40,5 @@ class CostColumn:
             gate, sessions = tones.text((cost.gate, gate_tone(cost.gate, self._rules))), f"{cost.sessions}"
         left, right = "[]" if here else "  "
         number = tones.text((left, tones.KEY), sessions or " ", (right, tones.KEY))
-        mark = ("● " if gap.id in self._today else "  ", tones.GOOD)
-        return tones.text(mark, tones.cell(gate, self.width - 2 - number.cell_len), number)
+        mark = ("●" if gap.id in self._today else " ", tones.GOOD)
+        return tones.text(mark, tones.cell(gate, self.width - 1 - number.cell_len), number)

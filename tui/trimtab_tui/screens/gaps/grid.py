@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from rich.cells import cell_len
 from rich.text import Text
 
 from trimtab.project.gaps import is_computed, phrases, score_text, status, total_share, weight_sum
 from trimtab_tui import tones
 from trimtab_tui.screens.gaps.cost_column import CostColumn
+from trimtab_tui.screens.gaps.layout import Layout, lay_out, title_of
 from trimtab_tui.widgets.entry import Entry
 from trimtab_tui.widgets.lines import Lines
 
@@ -18,21 +18,15 @@ if TYPE_CHECKING:
 NAME = -1
 """The column of the names. The scores count from 0, and the totals and the costs come after them."""
 
-_NAME_WIDTHS = 14, 48
-# Beside a column of costs, headings are shortened before any criterion is scrolled out of view.
-_HEADING_WIDTHS = 14, 7, 5
-_BAR_WIDTHS = 4, 24
-# Columns are sized on the first rows only, so that a huge board costs no more than a small one.
-_SAMPLE = 100
 
+class _Standing(NamedTuple):
+    """What a row shows that depends on the other gaps."""
 
-class _Layout(NamedTuple):
-    rank: int
-    name: int
-    scores: dict[int, int]
-    total: int
-    cost: int
-    bar: int
+    place: str
+    mark: str
+    leads: bool
+    total: str
+    bar: str
 
 
 class Grid(Lines):
@@ -49,7 +43,9 @@ class Grid(Lines):
         self.rows: Sequence[int] = ()
         self._first_column = 0
         self._typed: Mapping[tuple[str, str], str] = {}
-        self._layout_in_view = _Layout(0, 0, {}, 0, 0, 0)
+        self._layout_in_view = Layout()
+        self._before: dict[int, tuple[object, Text]] = {}
+        self._now: dict[int, tuple[object, Text]] = {}
         self.costs: CostColumn | None = None
         self._totals: dict[int, str] = {}
 
@@ -132,58 +128,10 @@ class Grid(Lines):
         self.place(row=None if index < 0 else index, column=column, weights=index < 0)
         return before == (self.on_weights, self.cursor, self.column)
 
-    def _lay_out(self, width: int) -> _Layout:
-        for longest in (
-            _HEADING_WIDTHS if self.costs and self.total_column < width // _HEADING_WIDTHS[-1] else ()
-        ):
-            if len((layout := self._fitted(width, longest, 0)).scores) == self.total_column:
-                return layout
-        return self._fitted(width, _HEADING_WIDTHS[0], self._first_column)
-
-    def _fitted(self, width: int, longest_heading: int, first: int) -> _Layout:
-        board = self._board
-        cost = self.costs.width if self.costs and width >= self.costs.fits_from else 0
-        share, width = width // (4 if cost else 3), width - cost
-        sample = [board.gaps[index] for index in self.rows[:_SAMPLE]]
-        rank = len(f"{len(board.gaps)}") + 3
-        totals = [total for index in self.rows[:_SAMPLE] if (total := self._ranked.totals[index]) is not None]
-        total = max([len("1.00 ✓"), *map(len, phrases.totals(totals))]) + 2
-        longest = max((cell_len(gap.name) for gap in sample), default=0) + 2
-        name = max(_NAME_WIDTHS[0], min(longest, _NAME_WIDTHS[1]))
-        room = width - rank - total - min(name, max(_NAME_WIDTHS[0], share))
-        known: dict[int, int] = {}
-
-        def needed(column: int) -> int:
-            if column not in known:
-                heading = board.columns[column]
-                cells = (len(score_text(score)) for score in {gap.scores.get(heading, 0) for gap in sample})
-                known[column] = max(
-                    min(cell_len(self._title(column)), longest_heading) + 1, max([4, *cells]) + 2
-                )
-            return known[column]
-
-        target = max(0, min(self.column, self.total_column - 1))
-        first = min(first, target)
-        while first < target and sum(map(needed, range(first, target + 1))) > room:
-            first += 1
-        scores: dict[int, int] = {}
-        for column in range(first, self.total_column):
-            if scores and sum(scores.values()) + needed(column) > room:
-                break
-            scores[column] = needed(column)
-        spare = width - rank - total - sum(scores.values())
-        name = max(min(name, spare), 4)
-        bar = min(spare - name, _BAR_WIDTHS[1])
-        return _Layout(rank, name, scores, total, cost, bar if bar >= _BAR_WIDTHS[0] else 0)
-
-    def _title(self, column: int) -> str:
-        criteria = self._board.criteria
-        if column == len(criteria):
-            return f"÷{self._board.per}"
-        return criteria[column].name + "↓" * criteria[column].cost
-
     def _heading(self, width: int) -> list[Text]:
-        layout = self._layout_in_view = self._lay_out(width)
+        cost = self.costs.width if self.costs and width >= self.costs.fits_from else 0
+        layout = lay_out(self._ranked, self.rows, width, cost, self._first_column, self.column)
+        self._layout_in_view, self._before, self._now = layout, self._now, {}
         board, columns = self._board, list(layout.scores)
         self._first_column = columns[0] if columns else 0
         before = f"‹{columns[0]}" if columns and columns[0] else ""
@@ -196,7 +144,7 @@ class Grid(Lines):
         weights = tones.text(" " * layout.rank, self._cell(None, NAME, " weight", layout.name, tones.MUTED))
         for column, cells in layout.scores.items():
             tone = tones.HEADING if column == self.column else tones.STRONG
-            titles += tones.cell(self._title(column), cells - 1, tone, right=True) + " "
+            titles += tones.cell(title_of(board, column), cells - 1, tone, right=True) + " "
             weight = phrases.weight(board.criteria[column].weight) if column < len(board.criteria) else ""
             weights += self._cell(None, column, weight, cells, tones.ACCENT)
         more = f"{after}›" if after else ""
@@ -204,12 +152,12 @@ class Grid(Lines):
         titles += tones.cell(
             board.customary or "total", layout.total - 1 - len(more), tones.STRONG, right=True
         )
-        if self.costs and layout.cost:
-            titles += self.costs.heading()
         tone = tones.BAD if self._ranked.problem else tones.GOOD
         whole = f"{weight_sum(board):.2f} {tones.SIGNS[tone]}"
         weights += self._cell(None, self.total_column, whole, layout.total, tone)
-        weights += self._cell(None, self.total_column + 1, "", layout.cost, "") if layout.cost else ""
+        if cost:
+            titles += tones.cell(" gate and", cost, tones.STRONG)
+            weights += self._cell(None, self._last_column, "sessions", cost, tones.STRONG)
         self._totals = {}
         return [titles, weights]
 
@@ -222,32 +170,50 @@ class Grid(Lines):
         return self._totals[index]
 
     def _gap_line(self, row: int, width: int) -> Text:
-        ranked, layout, index = self._ranked, self._layout_in_view, self.rows[row]
+        """A row is drawn again only if it shows something new, so that a key costs a row and not a page."""
+        ranked, index = self._ranked, self.rows[row]
         gap, rank = self._board.gaps[index], ranked.ranks[index]
-        faded = tones.MUTED if gap.closed else ""
-        place = f"{'=' * (index in ranked.tied)}{rank}" if rank else "✓" if gap.closed else "·"
-        mark = "?" if status(gap, ranked.rules) == "incomplete" else "▽" * (index in ranked.dominated)
-        line = tones.text(
-            tones.cell(place, layout.rank - 2, tones.STRONG if rank == 1 else tones.MUTED, right=True),
-            tones.cell(f" {mark}", 2, tones.WARN if mark == "?" else tones.MUTED),
-            self._cell(row, NAME, f" {gap.name}", layout.name, faded),
+        here = row == self.cursor and not self.on_weights
+        standing = _Standing(
+            f"{'=' * (index in ranked.tied)}{rank}" if rank else "✓" if gap.closed else "·",
+            "?" if status(gap, ranked.rules) == "incomplete" else "▽" * (index in ranked.dominated),
+            rank == 1,
+            self._total(index),
+            tones.bar(total_share(ranked, index), self._layout_in_view.bar),
         )
+        cost = Text()
+        if self.costs and self._layout_in_view.cost:
+            cost = self.costs.cell(gap, here and self.column == self._last_column)
+        showing = gap, standing, cost, self._layout_in_view, self._board.columns, self._typed
+        known = self._before.get(row)
+        line = known[1] if known and known[0] == showing and not here else self._drawn(row, standing, cost)
+        if not here:
+            self._now[row] = showing, line
+        return line
+
+    def _drawn(self, row: int, standing: _Standing, cost: Text) -> Text:
+        layout, gap, names = self._layout_in_view, self._board.gaps[self.rows[row]], self._board.columns
+        faded = tones.MUTED if gap.closed else ""
+        parts = [
+            tones.cell(
+                standing.place, layout.rank - 2, tones.STRONG if standing.leads else tones.MUTED, right=True
+            ),
+            tones.cell(f" {standing.mark}", 2, tones.WARN if standing.mark == "?" else tones.MUTED),
+            self._cell(row, NAME, f" {gap.name}", layout.name, faded),
+        ]
         for column, cells in layout.scores.items():
-            name = self._board.columns[column]
+            name = names[column]
             if name in gap.scores:
                 content, tone = score_text(gap.scores[name]), faded
             elif (gap.id, name) in self._typed:
                 content, tone = f"{self._typed[gap.id, name][:4]}?", f"bold {tones.BAD}"
             else:
                 content, tone = "·", faded or tones.WARN
-            line += self._cell(row, column, content, cells, tone, "*" if name in gap.rationales else " ")
-        line += self._cell(row, self.total_column, self._total(index), layout.total, tones.STRONG)
-        if self.costs and layout.cost:
-            line += self.costs.cell(
-                gap, (row, self._last_column) == (self.cursor, self.column) and not self.on_weights
+            parts.append(
+                self._cell(row, column, content, cells, tone, "*" if name in gap.rationales else " ")
             )
-        shade = tones.GOOD if rank == 1 else tones.ACCENT
-        return line + tones.text((tones.bar(total_share(ranked, index), layout.bar), shade))
+        total = self._cell(row, self.total_column, standing.total, layout.total, tones.STRONG)
+        return tones.text(*parts, total, cost, (standing.bar, tones.GOOD if standing.leads else tones.ACCENT))
 
     def _cell(
         self, row: int | None, column: int, content: str, width: int, tone: str, mark: str = " "

@@ -10,7 +10,7 @@ from textual.containers import Container
 
 from trimtab.errors import TrimtabError
 from trimtab.project import gaps, reviewing
-from trimtab.wording import count
+from trimtab.wording import count, one_line
 from trimtab_tui import tones
 from trimtab_tui.screens.gaps import detail
 from trimtab_tui.screens.gaps.cost_column import CostColumn
@@ -145,14 +145,18 @@ class Matrix(View):
             return
         index, column, board = self.grid.gap_index, self.grid.column, self.state.board
         if index is None:
+            self._detail.border_title = None
             self._detail.write(detail.about_criterion(self.ranked, column) if self.grid.on_weights else ())
             return
         gap = board.gaps[index]
+        # Names and headings may be cut in the grid, so those in focus stand here in full.
+        names = [gap.name, *board.columns[column : column + 1] * (column >= 0)]
+        self._detail.border_title = tones.text(one_line(" · ".join(names)))
         open_cells = [
             name for name in (*board.columns[max(column, 0) :], *board.columns) if name not in gap.scores
         ]
         problem = next(filter(None, (self._problems.get((gap.id, name)) for name in open_cells)), None)
-        extras = [tones.text((f"✎ {line}", tones.OTHER)) for line in reviewing.remarks_on(self.state, gap.id)]
+        extras = [tones.text((f"✎ {line}", tones.OTHER)) for line in reviewing.remarks_on(self.state, gap)]
         if gap.changes and not gap.closed:
             extras.insert(0, detail.about_change(gap, self.shell.loop.costs.get(gap.id), self.state.rules))
         self._detail.write(
@@ -240,6 +244,7 @@ class Matrix(View):
         if not self.shell.guide.active and not state.read_only and reviewing.under_way(state):
             return f"A review is under way; {key('meeting', 'meet')} resumes it."
         if self.session and self.session.gaps:
-            plans = f" {key('gaps.board', 'plan_session')} plans it, and {key('gaps.board', 'plan')} the gap in focus."
-            return f"● is the best next session.{plans * (not state.read_only)}"
+            today, plan = key("gaps.board", "plan_session"), key("gaps.board", "plan")
+            keys = "" if state.read_only else f" {today} plans it, and {plan} the gap in focus."
+            return f"● is the best next session.{keys}"
         return "The Stability screen shows where the ranking flips."

@@ -1,5 +1,5 @@
 """The review's own pages. Its other steps are the Gaps and Stability screens under its banner."""
 
-from trimtab_tui.screens.review.view import ReviewView as VIEW  # noqa: N814
+from trimtab_tui.screens.review.view import ReviewView
 
-__all__ = ["VIEW"]
+VIEW = ReviewView

@@ -44,7 +44,10 @@ class DisputesPage(View):
 
     @property
     def subject(self) -> str:
-        return "the {0.criterion} of {1.name}".format(*self._cells[self._list.cursor]) if self._cells else ""
+        if not self._cells:
+            return ""
+        cell, gap = self._cells[self._list.cursor]
+        return f"the {cell.criterion} of {gap.name}"
 
     @property
     def gap_id(self) -> str:
@@ -54,7 +57,8 @@ class DisputesPage(View):
         review = self.shell.guide.meeting.review
         self._cells = cells = opinions.live_disputes(review, state.board)
         left = sum(not cell.settled for cell, _ in cells)
-        apart = f"{count(len(cells), 'cell is', 'cells are')} {figure(state.rules.scoring.disagreement)} or more apart"
+        distance = figure(state.rules.scoring.disagreement)
+        apart = f"{count(len(cells), 'cell is', 'cells are')} {distance} or more apart"
         progress = f"{left:,} to settle" if left else "all settled"
         self._headline.write([tones.text((review.tables, tones.STRONG)), f"{apart}: {progress}."])
         self._widths = (
