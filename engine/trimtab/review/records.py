@@ -101,8 +101,7 @@ def remark_line(remark: Remark, *, subject: bool = True) -> str:
     text = remark.text or "approved"
     text += "" if text.endswith((".", "?", "!")) else "."
     about = f"{remark.subject[:1].upper()}{remark.subject[1:]}: " if subject and remark.subject else ""
-    duty = ", ".join(
-        filter(None, (remark.owner and f"owner {remark.owner}", remark.due and f"due {remark.due}"))
-    )
+    duties = (("owner", remark.owner), ("due", remark.due))
+    duty = ", ".join(f"{word} {value}" for word, value in duties if value)
     duty = f" {duty[0].upper()}{duty[1:]}." if duty else ""
     return f"{about}{text}{duty} ({', '.join(filter(None, (remark.by, str(remark.date))))})"

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 
@@ -72,7 +73,7 @@ class Matrix(View):
         cost = self.shell.loop.costs.get(self.gap_id)
         return cost.plan if cost else ""
 
-    def on_resize(self) -> None:
+    def on_resize(self, event: events.Resize) -> None:
         self.set_class(self.size.height < 16, "short")
         self.call_next(self._show_detail)
 
@@ -171,7 +172,7 @@ class Matrix(View):
         def work(_: Progress) -> "list[Finding] | None":
             from trimtab.project.gathering import findings_in, worth_adding
 
-            return stack and worth_adding(findings_in(state, stack), state.board, state.rules)
+            return worth_adding(findings_in(state, stack), state.board, state.rules) if stack else None
 
         if (stack := state.stack) or self._findings:
             self.derive("findings", (id(stack), stack, state.rules), work, self._show_welcome)
@@ -183,7 +184,7 @@ class Matrix(View):
             time.sleep(_PAINT_SECONDS)
             from trimtab.project.costing import best_next_session
 
-            return stack and best_next_session(ranked, costs, stack, progress)
+            return best_next_session(ranked, costs, stack, progress) if stack else None
 
         def done(session: "NextSession | None") -> None:
             if session != self.session:
