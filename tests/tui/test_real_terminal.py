@@ -22,7 +22,7 @@ def test_however_it_ends_the_edit_is_on_disk_and_no_process_stays(demo, ending):
     with Terminal(*TRIMTAB, demo, controlling=ending != "vanishing") as terminal:
         terminal.wait("importance")
         terminal.send("1")
-        terminal.wait("saved" if ending == "SIGKILL" else "2.60")
+        terminal.wait("saved" if ending == "SIGKILL" else "[ 2]")
         if ending.startswith("SIG"):
             terminal.process.send_signal(getattr(signal, ending))
         else:
