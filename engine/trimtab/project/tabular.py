@@ -12,20 +12,14 @@ if TYPE_CHECKING:
     from trimtab.ranking.board import Board
     from trimtab.rules import Rules
     from trimtab.tables.grid import Grid
-    from trimtab.tables.rankings import RankedRow, RankingTable
-    from trimtab.tables.squares import SquareCell, SquareTable
-    from trimtab.tables.trials import TrialRow, TrialTable
+    from trimtab.tables.rankings import RankingTable
+    from trimtab.tables.squares import SquareTable
+    from trimtab.tables.trials import TrialTable
 
 __all__ = [
     "Problem",
-    "RankedRow",
-    "RankingTable",
-    "SquareCell",
-    "SquareTable",
     "TableOptions",
     "TableReading",
-    "TrialRow",
-    "TrialTable",
     "is_table",
     "parse_number",
     "read_grids",

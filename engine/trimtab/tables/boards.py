@@ -16,14 +16,15 @@ from trimtab.tables.context import Context, one_named
 from trimtab.tables.folding import matching
 from trimtab.tables.formats.sources import Source, read_grids
 from trimtab.tables.gaps import build_gaps, read_columns, without_nameless
-from trimtab.tables.grid import Grid
+from trimtab.tables.grid import RAISE_LIMIT, Grid
 from trimtab.tables.header import Frame, frame_of, label_columns
 from trimtab.tables.options import Orientation, TableOptions
 from trimtab.tables.orientation import oriented
 from trimtab.tables.reading import TableReading
-from trimtab.tables.roles import Slot, assign_roles, having, named, slots_of
+from trimtab.tables.roles import assign_roles
 from trimtab.tables.rows import set_apart, without_ignored
 from trimtab.tables.scores import Scores, settle_decimal_mark
+from trimtab.tables.slots import Slot, having, named, slots_of
 from trimtab.wording import figure
 
 _HEADER_CHOICES = 12
@@ -94,6 +95,9 @@ def _laid_out(
     context.chose(header_line=frame.header_line)
     frame = oriented(without_ignored(frame, context), context)
     context.chose(criteria_in="columns" if frame.across is None else "rows")
+    if len(frame.columns) > (most := context.rules.tables.limits.headings):
+        remedy = f"If those are the gaps, use --criteria-in. {RAISE_LIMIT.format('headings')}"
+        raise grid.refusal(f"the table has more than {most:,} {frame.noun}s of criteria", remedy)
     frame, about = set_apart(frame, context)
     slots = slots_of(frame, about, context)
     context.chose(columns=remarks.uses_of(slots))

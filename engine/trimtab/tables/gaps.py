@@ -12,8 +12,8 @@ from trimtab.tables.context import Context
 from trimtab.tables.folding import fold, is_one_of
 from trimtab.tables.header import Frame, spans
 from trimtab.tables.reading import Problem
-from trimtab.tables.roles import Slot, having
 from trimtab.tables.scores import Scores, read_scores
+from trimtab.tables.slots import Slot, having
 from trimtab.wording import listing
 
 

@@ -44,6 +44,7 @@ def _labels(frame: Frame, context: Context) -> Column:
     """The column that names the rows."""
     if asked := context.options.name_column:
         return frame.named(asked, "--name-column")
+    most = len(sample(max(frame.columns[:3], key=_filled).cells, context.cells))
     texts = [
         column
         for column in frame.columns
@@ -52,7 +53,7 @@ def _labels(frame: Frame, context: Context) -> Column:
 
     def fit(column: Column) -> tuple[bool, bool]:
         names = sample(column.cells, context.cells)
-        distinct = len(set(names)) * 2 > len(sample(max(frame.columns[:3], key=_filled).cells, context.cells))
+        distinct = len(set(names)) * 2 > most
         return distinct and mentions(column.heading, context.words.criteria), len(set(names)) == len(
             names
         ) and distinct
@@ -144,18 +145,22 @@ def _numbered(headings: list[str], context: Context) -> bool:
 def _turned(frame: Frame, context: Context) -> Frame:
     labels, words = _labels(frame, context), context.words
     others = [column for column in frame.columns if column is not labels]
-    weighed = {companion_of(column.heading, words.weighted) for column in others}
+    weighed = {companion_of(column.heading, words.weighted) for column in others} - {""}
+    unweighed = [column.heading for column in others if not companion_of(column.heading, words.weighted)]
+    plain = {
+        text for heading in unweighed for text in (fold(heading), companion_of(heading, words.score)) if text
+    }
     weights_named = any(is_weight_label(column.heading, context) for column in others)
     kept: list[Column] = []
     names, skipped = [], []
     for column in others:
         name = column.heading
-        if companion_of(name, words.score) in weighed - {""} and not companion_of(name, words.weighted):
+        if companion_of(name, words.score) in weighed and not companion_of(name, words.weighted):
             name = _without_suffix(name, words.score)
         elif not weights_named and not kept and is_one_of(name, words.weight_too):
             context.doubt(f"The column {name} was read as the weights.")
             name = words.weight[0] if words.weight else name
-        if name in context.options.keep or _is_gap_or_about_criteria(column, name, others, context):
+        if name in context.options.keep or _is_gap_or_about_criteria(column, name, plain, context):
             kept.append(column)
             names.append("" if column.headless else name)
         elif any(column.cells):
@@ -190,7 +195,7 @@ def _without_suffix(heading: str, suffixes: tuple[str, ...]) -> str:
     return " ".join(kept) or heading
 
 
-def _is_gap_or_about_criteria(column: Column, name: str, others: list[Column], context: Context) -> bool:
+def _is_gap_or_about_criteria(column: Column, name: str, plain: set[str], context: Context) -> bool:
     words, reader = context.words, context.cells
     cells = sample(column.cells, reader)
     if is_weight_label(name, context) or is_one_of(name, words.fields.get("description", ())):
@@ -201,15 +206,8 @@ def _is_gap_or_about_criteria(column: Column, name: str, others: list[Column], c
         return False
     if is_one_of(name, words.numbering + words.id + words.aside + words.weighted + words.derived):
         return False
-    if beside := companion_of(name, words.weighted):
-        plain = {
-            text
-            for c in others
-            if c is not column
-            for text in (fold(c.heading), companion_of(c.heading, words.score))
-        }
-        if beside in plain:
-            return False
+    if companion_of(name, words.weighted) in plain:
+        return False
     # An empty column is a gap that nobody has scored yet.
     return reader.holds_scores(cells) or not any(map(reader.is_text, cells))
 

@@ -8,8 +8,8 @@ from trimtab.tables.context import Context
 from trimtab.tables.folding import mentions
 from trimtab.tables.header import Frame
 from trimtab.tables.reading import ColumnUse
-from trimtab.tables.roles import Slot, having
 from trimtab.tables.scores import Scores
+from trimtab.tables.slots import Slot, having
 from trimtab.wording import count, figure, listing
 
 _SHOWN = 8

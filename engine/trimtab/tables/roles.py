@@ -1,122 +1,14 @@
 """What each column is for: a name, a criterion, a part of the gap's record, a total, or nothing."""
 
-from dataclasses import dataclass
-from typing import Literal
-
-from trimtab.tables.context import Context, one_named
+from trimtab.tables.context import Context
 from trimtab.tables.folding import fold, is_one_of, matching, mentions
-from trimtab.tables.header import Column, Frame, sample
+from trimtab.tables.header import Frame, sample
 from trimtab.tables.headings import (
-    Heading,
     companion_of,
-    direction_of,
-    is_weight_label,
     only_of,
-    parse_heading,
-    scale_of,
 )
 from trimtab.tables.numbers import parse_number
-from trimtab.tables.rows import About
-
-Role = Literal["open", "id", "title", "criterion", "size", "field", "rationale", "total", "skipped"]
-
-
-@dataclass(eq=False)
-class Slot:
-    """A column, and what has been found out about it so far."""
-
-    column: Column
-    heading: Heading
-    name: str
-    scored: bool
-    numeric: bool
-    weight: str = ""
-    weight_place: str = ""
-    weight_line: int = 0
-    cost: bool | None = None
-    scale: tuple[float, float] | None = None
-    description: str = ""
-    labels: bool = False
-    """Whether the row of weights has its label here, where the other rows have their names."""
-    kept: bool = False
-    role: Role = "open"
-    detail: str = ""
-    """The field that it fills, the criterion that it explains, or why it is skipped."""
-    words: dict[str, float] | None = None
-    percent: bool = False
-
-    def skip(self, why: str) -> None:
-        self.role, self.detail = "skipped", why
-
-
-def having(slots: list[Slot], *roles: Role) -> list[Slot]:
-    return [slot for slot in slots if slot.role in roles]
-
-
-def named(slots: list[Slot], name: str, flag: str, frame: Frame) -> Slot:
-    """The column that a flag names, by its heading with or without the marks in it."""
-    by_name = {text: slot for slot in slots for text in (slot.column.heading,)} | {
-        slot.name: slot for slot in slots
-    }
-    found = {by_name[text] for text in matching(name, by_name)}
-    if len(found) == 1:
-        return found.pop()
-    return by_name[one_named(name, (slot.name for slot in slots), flag, frame.grid.file)]
-
-
-def slots_of(frame: Frame, about: dict[str, About], context: Context) -> list[Slot]:
-    slots = [_slot(frame, at, about, context) for at in range(len(frame.columns))]
-    scored = [slot for slot in slots if slot.scored and not _is_total(slot, context)]
-    marked = [slot for slot in scored if slot.heading.weight]
-    # (5) on every heading is the top of a scale, and on a few of them it is part of a name.
-    if any(slot.heading.bare for slot in marked) and not _bare_weights(scored, context):
-        for slot in (slot for slot in slots if slot.heading.bare):
-            slot.name, slot.weight = (
-                slot.column.heading,
-                "" if slot.weight == slot.heading.weight else slot.weight,
-            )
-    return slots
-
-
-def _bare_weights(scored: list[Slot], context: Context) -> bool:
-    weights = [slot.heading.weight for slot in scored if slot.heading.weight]
-    total = sum(parse_number(weight) or 0 for weight in weights)
-    return len(weights) > 1 and (total == 100 or (len(set(weights)) > 1 and len(weights) * 2 > len(scored)))
-
-
-def _slot(frame: Frame, at: int, about: dict[str, About], context: Context) -> Slot:
-    column, reader = frame.columns[at], context.cells
-    heading = Heading(column.heading) if column.headless else parse_heading(column.heading, context)
-    cells = sample(column.cells, reader)
-    scored = reader.holds_scores(cells)
-    slot = Slot(column, heading, heading.name, scored, scored and any(map(reader.is_number, cells)))
-    slot.cost, slot.scale = heading.cost, heading.scale
-    slot.weight, slot.weight_line = heading.weight, column.line or frame.header_line
-    slot.weight_place = frame.grid.place(slot.weight_line, "" if column.line else column.heading)
-    if weights := about.get("weight"):
-        _take_weight(slot, weights, at, frame, context)
-    if "direction" in about and (cost := direction_of(about["direction"].cells[at], context)) is not None:
-        slot.cost = cost
-    slot.scale = ("scale" in about and scale_of(about["scale"].cells[at])) or slot.scale
-    slot.description = about["description"].cells[at] if "description" in about else ""
-    return slot
-
-
-def _take_weight(slot: Slot, weights: About, at: int, frame: Frame, context: Context) -> None:
-    reader, typed, headed = context.cells, weights.cells[at], slot.heading.weight
-    slot.labels = bool(typed) and is_weight_label(typed, context)
-    given = not (reader.is_missing(typed) or slot.labels) and (
-        slot.scored or reader.is_number(typed) or reader.is_near(typed)
-    )
-    if given or not headed:
-        slot.weight_place, slot.weight_line = weights.places[at], weights.lines[at]
-    if not given:
-        return
-    above, below = (parse_number(text, context.mark) or 0 for text in (headed, typed))
-    if headed and not slot.heading.bare and all(round(above * times - below, 9) for times in (1, 100)):
-        cause = f"{slot.name} has the weight {typed}, but {headed} in its heading"
-        raise frame.grid.refusal(cause, "Keep one of the two.", weights.lines[at], slot.column.heading)
-    slot.weight = typed
+from trimtab.tables.slots import Slot, having, is_total, named
 
 
 def assign_roles(slots: list[Slot], frame: Frame, context: Context) -> None:
@@ -139,8 +31,9 @@ def assign_roles(slots: list[Slot], frame: Frame, context: Context) -> None:
         if slot.kept or (slot.weight and not _holds_the_sum(slot, weighted, context)):
             slot.role = "criterion"
     _find_names(slots, frame, context)
+    scored = {fold(slot.name): slot for slot in slots if slot.scored or slot.weight}
     for slot in having(slots, "open"):
-        _settle(slot, slots, frame, context)
+        _settle(slot, slots, scored, frame, context)
     if not having(slots, "criterion"):
         # A sheet that nobody has scored yet, or one whose only numbers are called Score.
         empty = [
@@ -150,11 +43,6 @@ def assign_roles(slots: list[Slot], frame: Frame, context: Context) -> None:
             slot.role, slot.detail = "criterion", ""
 
 
-def _is_total(slot: Slot, context: Context) -> bool:
-    words = context.words
-    return only_of(slot.name, words.total + words.derived + words.summary, words.total)
-
-
 def _holds_the_sum(slot: Slot, weighted: list[Slot], context: Context) -> bool:
     """Under Total, the row of weights often has their sum."""
     if not mentions(slot.name, context.words.total + context.words.summary) and not slot.column.headless:
@@ -162,7 +50,7 @@ def _holds_the_sum(slot: Slot, weighted: list[Slot], context: Context) -> bool:
     others = sum(parse_number(other.weight, context.mark) or 0 for other in weighted if other is not slot)
     own = parse_number(slot.weight, context.mark) or 0
     as_much = round(own - others, 6) == 0 and len(weighted) > 2
-    return as_much or (_is_total(slot, context) and (own in (1, 100) or own >= others or not own))
+    return as_much or (is_total(slot, context) and (own in (1, 100) or own >= others or not own))
 
 
 def _find_names(slots: list[Slot], frame: Frame, context: Context) -> None:
@@ -200,23 +88,24 @@ def _find_names(slots: list[Slot], frame: Frame, context: Context) -> None:
         *(w for each in words.fields.values() for w in each),
     )
 
+    def is_likely(slot: Slot) -> bool:
+        """Names differ from each other and come before the scores."""
+        plausible = slot in titles or not (slot.scored or is_one_of(slot.name, known))
+        return plausible and slots.index(slot) < first_score and _distinct(slot)
+
     def fit(slot: Slot) -> tuple[bool, ...]:
-        titled = is_one_of(slot.name, words.title)
-        likely = not is_one_of(slot.name, known) and not slot.scored
-        leading = slots.index(slot) < first_score
+        titled = slot in titles
         return (
+            is_likely(slot),
             titled and _distinct(slot),
             titled,
-            likely and leading,
             _distinct(slot),
             mentions(slot.name, words.title),
         )
 
     title = max(texts, key=fit, default=None)
     if having(slots, "id"):
-        if title and (
-            fit(title)[1] or (fit(title)[2] and _distinct(title) and not context.options.name_column)
-        ):
+        if title and (title in titles or (is_likely(title) and not context.options.name_column)):
             title.role = "title"
     elif title and (not title.scored or not _numeric_name(free, context)):
         title.role = "id"
@@ -245,11 +134,8 @@ def _distinct(slot: Slot) -> bool:
     return len(set(cells) - {""}) * 4 >= len(cells) * 3
 
 
-def _settle(slot: Slot, slots: list[Slot], frame: Frame, context: Context) -> None:
+def _settle(slot: Slot, slots: list[Slot], others: dict[str, Slot], frame: Frame, context: Context) -> None:
     words, cells = context.words, slot.column.cells
-    others = {
-        fold(other.name): other for other in slots if other is not slot and (other.scored or other.weight)
-    }
     field = next((field for field, names in words.fields.items() if is_one_of(slot.name, names)), "")
     # Evidence may be a criterion, but not without a weight where the others have one.
     is_text = not slot.numeric or any(other.weight for other in slots)
@@ -257,7 +143,7 @@ def _settle(slot: Slot, slots: list[Slot], frame: Frame, context: Context) -> No
         slot.role, slot.detail = "rationale", explained.name
     elif field and is_text and not any(s.role == "field" and s.detail == field for s in slots):
         slot.role, slot.detail = "field", field
-    elif _is_total(slot, context):
+    elif is_total(slot, context):
         slot.role = "total"
     elif (
         only_of(slot.name, words.total + words.derived + words.rank)
@@ -272,7 +158,7 @@ def _settle(slot: Slot, slots: list[Slot], frame: Frame, context: Context) -> No
     ):
         slot.skip("numbering")
     elif (beside := companion_of(slot.name, words.weighted)) and any(
-        beside in (name, companion_of(name, words.score)) for name in others
+        beside in (name, companion_of(name, words.score)) for name in others if name != fold(slot.name)
     ):
         slot.skip("a score times its weight")
     elif is_one_of(slot.name, words.aside):

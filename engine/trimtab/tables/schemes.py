@@ -9,7 +9,7 @@ from trimtab.tables.context import Context
 from trimtab.tables.folding import fold, is_one_of, mentions
 from trimtab.tables.header import sample
 from trimtab.tables.numbers import parse_number
-from trimtab.tables.roles import Slot, having
+from trimtab.tables.slots import Slot, having
 
 Name = Literal["RICE", "ICE", "WSJF"]
 METHODS: dict[Name, Method] = {"RICE": "product", "WSJF": "sum", "ICE": "product"}

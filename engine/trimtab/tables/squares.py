@@ -181,22 +181,17 @@ def _abbreviate(columns: list[Column], names: list[str]) -> bool:
 
 def _is_staircase(frame: Frame, names: list[str], lonely: list[str], strangers: list[Column]) -> bool:
     """A triangle without its diagonal has an empty row and an empty column, and may leave out both."""
-    if len(strangers) != 1 or len(lonely) != 1 or strangers[0].headless:
+    if len(strangers) != 1 or lonely not in (names[:1], names[-1:]):
         return False
-    is_upper = lonely == names[:1] and (len(names) == 1 or strangers[0].cells[-1] != "")
-    if (not is_upper and lonely != names[-1:]) or nearest(strangers[0].heading, lonely):
+    (column,) = strangers
+    if column.headless or nearest(column.heading, lonely):
         return False
-    # A misspelt name looks different: its table has a diagonal.
+    # A misspelt name looks different: it meets itself in a 1, like the other names.
+    corner = column.cells[names.index(lonely[0])]
     rows = {fold(name): row for row, name in enumerate(names)}
     diagonal = [c.cells[rows[fold(c.heading)]] for c in frame.columns if fold(c.heading) in rows]
-    corner = strangers[0].cells[names.index(lonely[0])]
-    others = [cell for cell in strangers[0].cells if parse_number(cell)]
-    return (
-        bool(corner)
-        and (len(others) > 1 or len(names) == 1)
-        and (parse_number(corner) != 1 or not any(diagonal))
-        and all(parse_number(cell) in (1, None) for cell in diagonal)
-    )
+    is_compared = len(names) == 1 or sum(bool(parse_number(cell)) for cell in column.cells) > 1
+    return bool(corner) and is_compared and not (parse_number(corner) == 1 and any(diagonal))
 
 
 def _cell(

@@ -9,8 +9,8 @@ from trimtab.ranking.standings import standings
 from trimtab.tables.context import Context
 from trimtab.tables.folding import mentions
 from trimtab.tables.header import Frame
-from trimtab.tables.roles import Slot, having
 from trimtab.tables.scores import read_scores
+from trimtab.tables.slots import Slot, having
 from trimtab.wording import figure, listing
 
 _DECIMALS = re.compile(r"\d[.,](\d+)")

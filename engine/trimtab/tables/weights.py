@@ -4,22 +4,23 @@ import math
 
 from trimtab.errors import InputError
 from trimtab.ranking.gates import checked_weights
+from trimtab.tables.blocks import label
 from trimtab.tables.context import Context
 from trimtab.tables.folding import mentions, stem
 from trimtab.tables.grid import Grid
-from trimtab.tables.header import Frame
+from trimtab.tables.header import Frame, sample
 from trimtab.tables.headings import is_weight_label
 from trimtab.tables.numbers import parse_number
 from trimtab.tables.orientation import is_whole
 from trimtab.tables.reading import Problem
-from trimtab.tables.roles import Slot, having, named
 from trimtab.tables.scores import read_scores
+from trimtab.tables.slots import Slot, having, named
 from trimtab.wording import figure, listing
 
 
 def borrow_weights(slots: list[Slot], frame: Frame, tables: list[Grid], context: Context) -> None:
-    """Take the weights from another table of the file that lists these criteria."""
-    if any(slot.weight for slot in slots):
+    """Take the weights from worked cells, or from another table of the file that lists these criteria."""
+    if any(slot.weight for slot in slots) or _worked_weights(slots, context):
         return
     scored = {stem(slot.name): slot for slot in slots if slot.scored}
     for grid in (grid for grid in tables if grid.rows is not frame.grid.rows):
@@ -29,7 +30,22 @@ def borrow_weights(slots: list[Slot], frame: Frame, tables: list[Grid], context:
         if len(found) > 1 and len(found) * 2 > len(scored):
             for slot, (text, line) in found.items():
                 slot.weight, slot.weight_line, slot.weight_place = text, line, grid.place(line)
+                slot.weight_source = f"another table, {label(grid)}"
             return
+
+
+def _worked_weights(slots: list[Slot], context: Context) -> bool:
+    """In 4 × 3 = 12 and 5 × 3 = 15, the 3 is the criterion's weight."""
+    found = {}
+    for slot in (slot for slot in slots if slot.numeric):
+        cells = [context.cells.read(text) for text in sample(slot.column.cells, context.cells)]
+        if len(times := {cell and cell.times for cell in cells}) == 1 and (weight := times.pop()):
+            found[slot] = weight
+    if len(found) < 2:
+        return False
+    for slot, weight in found.items():
+        slot.weight, slot.weight_source = weight, "the cells"
+    return True
 
 
 def _listed_weights(grid: Grid, scored: dict[str, Slot], context: Context) -> dict[Slot, tuple[str, int]]:
@@ -87,7 +103,7 @@ def _weights_of(
         weights, place, source = [by_slot[slot] for slot in criteria], "--weights", "--weights"
     elif any(slot.weight for slot in criteria):
         weights = [_typed_weight(slot, criteria, context) for slot in criteria]
-        source = place or ("the headings" if any(s.heading.weight for s in criteria) else "another table")
+        source = place or next(slot.weight_source for slot in criteria if slot.weight)
         place = place or next(slot.weight_place for slot in criteria if slot.weight).partition(", column")[0]
     else:
         return [1 / len(criteria)] * len(criteria), float(len(criteria))

@@ -165,6 +165,16 @@ def test_names_may_look_like_scores(read, heading, names):
     assert (tuple(gap.id for gap in board.gaps), board.columns) == (names, ("a", "b"))
 
 
+def test_the_names_come_before_the_scores(read):
+    board = read("Framework,a,b,Summary\nx,1,2,good for now\ny,2,5,heavy\n").board
+    assert [gap.id for gap in board.gaps] == ["x", "y"]
+
+
+def test_worked_cells_give_the_weights(read, rules):
+    text = "Option,a,b\nx,4×3 = 12,2×1 = 2\ny,1×3 = 3,5×1 = 5\n"
+    assert ranked(read(text, normalize=True).board, rules) == [("x", 3.5), ("y", 2)]
+
+
 def test_merged_headings_over_scores_and_their_weighted_copies(read, rules):
     text = "Criterion,Weight,Buy,,Build,\n,,Score,Weighted,Score,Weighted\n"
     text += "fit,0.75,4,3,2,1.5\nspeed,0.25,1,.25,5,1.25\n"

@@ -17,6 +17,7 @@ from trimtab.project.tabular import read_table, read_trials
         ("line_characters = 20", PLAIN),
         ("rows = 6", PLAIN),
         ("columns = 4", PLAIN),
+        ("headings = 4", PLAIN),
         ("cells = 30", PLAIN),
         ("tables = 1", (SAMPLES / "same-in-a-document.md").read_text()),
         ("depth = 2", (SAMPLES / "same-mapping.json").read_text()),

@@ -68,7 +68,8 @@ TRIALS = [["study", "yi", "vi", "site"], ["Ames", "-0.5", "0.04", "north"], ["Be
     [
         joined(TRIALS),
         joined(turned(TRIALS)),
-        "Trials;\n\n#;Author;Effect size (log RR);Std. error;site\n1;Ames;−0,5;0,2;north\n2;Bell;0,25;0,3;south\n"
+        "Trials;\n\n#;Author;Effect size (log RR);Std. error;site\n"
+        "1;Ames;−0,5;0,2;north\n2;Bell;0,25;0,3;south\n"
         ";Pooled;-0,2;0,1;\n",
         json.dumps({"trials": [dict(zip(TRIALS[0], row, strict=True)) for row in TRIALS[1:]]}),
     ],

@@ -28,6 +28,7 @@ class TableLimits(Section, frozen=True, kw_only=True):
     line_characters: PositiveCount
     rows: PositiveCount
     columns: PositiveCount
+    headings: PositiveCount
     cells: PositiveCount
     tables: PositiveCount
     depth: Annotated[int, msgspec.Meta(ge=1, le=200)]

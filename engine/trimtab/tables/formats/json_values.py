@@ -8,6 +8,7 @@ from trimtab.errors import InputError
 from trimtab.rules.schema.tables import TableLimits
 from trimtab.tables.grid import RAISE_LIMIT
 
+_CONTAINER = 5
 _SPACE = re.compile(r"\s*")
 
 
@@ -19,8 +20,9 @@ def parse_json(text: str, file: str, limits: TableLimits) -> Any:
     )
     if re.match(rf"(?:\s*\[){{{limits.depth + 1}}}", text):
         raise too_deep
-    if sum(map(text.count, ",[{")) > limits.cells:
-        cause = f"it has more than {limits.cells:,} values"
+    # A list or an object takes the memory of several plain values.
+    if text.count(",") + _CONTAINER * sum(map(text.count, "[{")) > limits.cells:
+        cause = f"its lists, objects and values take more room than {limits.cells:,} cells"
         raise InputError(cause, file=file, remedy=RAISE_LIMIT.format("cells"))
 
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -68,6 +68,9 @@ def text_grids(text: str, file: str, options: TableOptions, rules: TableRules) -
 
         if grids := read_markdown(lines, file, rules.limits):
             return grids
+    if max(map(text.count, rules.separators)) > 2 * rules.limits.cells:
+        cause = f"it has more than {rules.limits.cells:,} cells"
+        raise InputError(cause, file=file, remedy=RAISE_LIMIT.format("cells"))
     return [read_delimited(lines, file, options.separator, rules)]
 
 
