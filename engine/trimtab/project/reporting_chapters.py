@@ -1,0 +1,288 @@
+"""Gather the results that a report shows. A part that cannot be read leaves a note, and the rest go on."""
+
+import datetime
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from trimtab import __version__
+from trimtab.change.status import status_of
+from trimtab.errors import InputError, StorageError
+from trimtab.pairwise.sheets import Subject as Compared
+from trimtab.pairwise.surveys import survey
+from trimtab.project.assessing import assess, since, with_subject
+from trimtab.project.checkups import checkup
+from trimtab.project.costing import best_next_session, gap_costs, session_line, with_live_costs
+from trimtab.project.minuting import minutes
+from trimtab.project.planning_site import Site
+from trimtab.project.reporting_subject import Subject
+from trimtab.project.reviewing import board_plans
+from trimtab.project.scanning import scan_folder
+from trimtab.project.studies import run_stored
+from trimtab.project.study_sources import Sources
+from trimtab.project.weighing import sheets_on
+from trimtab.ranking.board import Board
+from trimtab.ranking.perturbation import perturb_board
+from trimtab.ranking.standings import standings
+from trimtab.reports.chapters import pairwise, plans, provenance, ranking, reviews, stack, studies
+from trimtab.reports.chapters.provenance import Input, Provenance, digest_of
+from trimtab.reports.document import Chapter, Document
+from trimtab.review.plan_states import plan_states
+from trimtab.sensitivity.results import Assessment
+from trimtab.sensitivity.runner import run_study
+from trimtab.sensitivity.study import Study
+from trimtab.wording import count, listing
+from trimtab.workspace.alignments import ALIGNMENTS
+from trimtab.workspace.boards import BOARDS
+from trimtab.workspace.judgments import JUDGMENTS, SHEETS
+from trimtab.workspace.kinds import FOLDER
+from trimtab.workspace.plans import PLANS
+from trimtab.workspace.records import RECORDS
+from trimtab.workspace.reviews import REMARKS, REVIEWS, SNAPSHOTS, end_of, minutes_path, start_of
+from trimtab.workspace.studies import RUNS, STUDIES
+
+_COMPARED: tuple[Compared, ...] = ("criteria", "gaps")
+
+
+class Reporter:
+    """Reads a subject's results once, chapter by chapter."""
+
+    def __init__(
+        self, subject: Subject, review: str | None, progress: Callable[[int, int], None] | None
+    ) -> None:
+        self._subject, self._rules, self._progress = subject, subject.rules, progress
+        self._notes: list[str] = []
+        self._families: list[str] = []
+        self._covers: list[str] = []
+        self._minutes = None if review is None else minutes(subject.root, review=review, rules=self._rules)
+        self.review = self._minutes.name if self._minutes else None
+        found = scan_folder(subject.root, rules=self._rules, progress=progress) if subject.is_whole else None
+        self._stack = found if found and found.assets else None
+        name = self._minutes.board_name if self._minutes else subject.state.board_name
+        self._state = replace(subject.state, stack=self._stack, board_name=name)
+        self._board: Board | None = None
+
+    def document(self, command: str) -> Document:
+        parts = (
+            self._ranking,
+            self._review,
+            self._pairwise,
+            self._studies,
+            self._stack_and_health,
+            self._plans,
+        )
+        chapters = [chapter for part in (*parts, self._remarks) for chapter in part()]
+        subject = self._subject
+        if not chapters:
+            remedy = "Name a table, or a folder with a board or a stack, or try trimtab demo."
+            cause = " ".join(("there is nothing to report on.", *self.notes()[:1]))
+            raise InputError(cause, file=subject.path, remedy=remedy)
+        if notes := self.notes():
+            chapters.append(provenance.notes_chapter(notes, self._rules))
+        rests_on = Provenance(command, self.inputs(), self._families, subject.layers())
+        chapters.append(provenance.provenance_chapter(rests_on, self._rules))
+        name = subject.root.name if subject.is_whole else subject.path.name.removesuffix(".toml")
+        subtitle = f"On {listing(self._covers)}." if self._covers else ""
+        if missing := len(set(subject.problems)):
+            subtitle += f" {count(missing, 'part')} could not be read: see the notes near the end."
+        title = (self._board and self._board.title) or name
+        return Document(title, subtitle.strip(), tuple(chapters), __version__)
+
+    def notes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(self._subject.localized, (*self._subject.problems, *self._notes))))
+
+    def inputs(self) -> list[Input]:
+        """The stack counts by its assets' files, since other pages, such as this report, change no result."""
+        if (found := self._stack) is None:
+            return list(self._subject.inputs())
+        files = [(path, digest) for path, digest in found.digests.items() if path in found.owners]
+        return [Input(f"the stack ({count(len(files), 'file')})", digest_of(files)), *self._subject.inputs()]
+
+    def scanned_files(self) -> list[Path]:
+        paths = [*self._stack.digests, *self._stack.owners] if self._stack else []
+        saved = map(minutes_path, self._state.names(REVIEWS))
+        return [self._subject.root / path for path in (*paths, *saved, *self._state.documents)]
+
+    @contextmanager
+    def _or_note(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except (InputError, StorageError) as error:
+            self._subject.problems.append(f"{what}: {error}")
+
+    def _sources(self) -> Sources:
+        subject = self._subject
+        return Sources(subject.root, subject.root / FOLDER / STUDIES.folder, self._rules, subject.options)
+
+    def _ranking(self) -> Iterator[Chapter]:
+        subject, name = self._subject, self._state.board_name
+        if subject.is_table and not self._minutes:
+            if subject.is_study:
+                return
+            if name in self._state.names(BOARDS):
+                self._notes.append(
+                    f"This is the table as saved. For its edits, report on {BOARDS.path(name)}."
+                )
+            # A table is the whole subject, so a fault in it is a refusal.
+            try:
+                yield self._ranked(subject.path)
+            except InputError as error:
+                error.file = error.file or str(subject.path)
+                raise
+        elif self._minutes or name in self._state.names(BOARDS):
+            with self._or_note("There is no ranking"):
+                yield self._ranked(subject.root / BOARDS.path(name))
+        if others := [each for each in self._state.names(BOARDS) if each != name and subject.is_folder]:
+            self._notes.append(f"Not covered: {listing([BOARDS.path(each) for each in others], most=3)}.")
+
+    def _ranked(self, path: Path) -> Chapter:
+        sources, is_table = self._sources(), self._subject.is_table
+        self._subject.cite(path)
+        if self._minutes:
+            board, session = self._minutes.board, ""
+            if self._subject.options != type(self._subject.options)():
+                self._notes.append("A review's board is shown as it was, so the table flags are not used.")
+        else:
+            board = sources.read_board(path)
+            board = with_live_costs(board, path, self._rules) if self._stack else board
+            session = self._next_session(board)
+        self._board = board
+        result = perturb_board(board, self._rules, skip_unranked=not is_table or bool(self._minutes))
+        self._notes += (*sources.notes, *result.notes)
+        self._families += ("scoring", "perturbation", "verdicts")
+        self._covers.append(
+            f"{count(len(result.titles), 'gap')} by {count(len(result.weights), 'criterion', 'criteria')}"
+        )
+        return ranking.ranking_chapter(result, board, session)
+
+    def _next_session(self, board: Board) -> str:
+        if not self._stack or not any(gap.changes for gap in board.gaps):
+            return ""
+        costs = gap_costs(
+            board.gaps, self._stack, board_plans(self._state, self._state.board_name), self._rules
+        )
+        return session_line(best_next_session(standings(board, self._rules), costs, self._stack), board)
+
+    def _review(self) -> Iterator[Chapter]:
+        if taken := self._minutes:
+            self._subject.cite(REVIEWS.path(taken.name))
+            for snapshot in (start_of(taken.name), end_of(taken.name)):
+                self._subject.cite(SNAPSHOTS.path(snapshot))
+            self._notes += taken.notes
+            self._covers.append(f"the review {taken.name}")
+            yield reviews.minutes_chapter(taken)
+
+    def _pairwise(self) -> Iterator[Chapter]:
+        if (board := self._board) is None:
+            return
+        subject, name = self._subject, self._state.board_name
+        sittings = {key: each for key, each in subject.stored(JUDGMENTS).items() if each.board == name}
+        sheets = {key: each for key, each in subject.stored(SHEETS).items() if each.board == name}
+        for path in (*map(JUDGMENTS.path, sittings), *map(SHEETS.path, sheets)):
+            subject.cite(path)
+        surveys = []
+        for compared in _COMPARED:
+            if answered := [each for each in sheets_on(sheets, name, compared) if each.answers]:
+                with self._or_note(f"The comparisons of {compared} are left out"):
+                    surveys.append(survey(board, compared, answered, self._rules))
+        if sittings or surveys:
+            self._families.append("pairwise")
+            yield pairwise.pairwise_chapter([*sittings.values()], surveys, board, self._rules)
+
+    def _studies(self) -> Iterator[Chapter]:
+        subject, board, name = self._subject, self._board, self._state.board_name
+        results: dict[str, Assessment] = {}
+        stored = {} if subject.is_study else subject.stored(STUDIES)
+        stored = {key: each for key, each in stored.items() if subject.is_whole or each.board == name}
+        if subject.is_study:
+            results[subject.path.name] = assess(
+                subject.path, options=subject.options, rules=self._rules, progress=self._progress
+            )
+        elif board and not any(each.board == name for each in stored.values()):
+            results |= self._own_study(board)
+        for key, study in stored.items():
+            with self._or_note(f"The study {key} is left out"):
+                results[key] = self._stored_study(key, study)
+        self._notes += (note for each in results.values() for note in each.notes)
+        if results:
+            self._families.append("studies")
+            self._covers.append(count(len(results), "study", "studies"))
+            yield studies.studies_chapter(results, self._rules)
+
+    def _own_study(self, board: Board) -> dict[str, Assessment]:
+        """The study that `trimtab assess` makes of a board, unless it would keep the report waiting."""
+        if len(board.gaps) * len(board.criteria) > self._rules.reports.study_scores:
+            self._notes.append("A board of this size gets no study of its own here: see trimtab assess.")
+        elif "verdicts" in self._families:
+            with self._or_note("The study of the ranking is left out"):
+                study = with_subject(Study(board=self._state.board_name))
+                return {"What first place hangs on": run_study(study, board, self._rules, self._progress)}
+        return {}
+
+    def _stored_study(self, key: str, study: Study) -> Assessment:
+        subject, state = self._subject, self._state
+        for path in (STUDIES.path(key), RUNS.path(key)):
+            subject.cite(path)
+        if study.board in state.names(BOARDS):
+            subject.cite(BOARDS.path(study.board))
+        if table := study.trials or study.board:
+            subject.cite(self._sources().path(table))
+        if self._board and study.board == state.board_name:
+            # The study sees the board that the report ranks, with its flags or as its review left it.
+            documents = {p: each for p, each in state.documents.items() if p != BOARDS.path(study.board)}
+            state = replace(state, blank=self._board, documents=documents)
+        elif study.board == state.board_name:
+            raise InputError(f"its board {study.board} cannot be read")
+        return since(run_stored(study, state, self._progress), subject.stored(RUNS).get(key))
+
+    def _stack_and_health(self) -> Iterator[Chapter]:
+        if (found := self._stack) is None:
+            return
+        subject, alignments = self._subject, self._subject.stored(ALIGNMENTS)
+        for path in sorted(self._state.documents):
+            if ALIGNMENTS.name(path) or path.startswith(f"{FOLDER}/corrections"):
+                subject.cite(path)
+        # No clock is read, so that tomorrow's report is today's: it gives the day on which an alignment is due.
+        examined = checkup(subject.root, found, alignments, self._rules, datetime.date.min)
+        self._notes += found.notes
+        self._families += ("tiers", "registry", "health")
+        self._covers.append(f"a stack of {count(len(found.assets), 'asset')}")
+        yield stack.stack_chapter(found, self._rules)
+        yield stack.health_chapter(examined.health, examined.findings, self._rules)
+
+    def _plans(self) -> Iterator[Chapter]:
+        subject = self._subject
+        if not subject.is_whole:
+            return
+        states, records = plan_states(subject.stored(PLANS), self._rules), subject.stored(RECORDS)
+        for path in (*map(PLANS.path, states), *map(RECORDS.path, records)):
+            subject.cite(path)
+        live = []
+        for name in [n for n, each in states.items() if each.done < each.sessions][
+            : self._rules.reports.detailed
+        ]:
+            with self._or_note(f"The plan {name} cannot be held against the stack"):
+                site = Site(subject.root, self._rules)
+                progress = site.progress(site.load(name)[1])
+                live.append(
+                    plans.LivePlan(status_of(progress, name, self._rules, site.notes), progress.stack)
+                )
+        if states or records or self._stack:
+            self._families += ("magnitudes", "directions", "gates")
+        if states:
+            self._covers.append(count(len(states), "plan"))
+            yield plans.plans_chapter(states, live, self._rules)
+        if records:
+            yield plans.records_chapter(records, self._rules)
+
+    def _remarks(self) -> Iterator[Chapter]:
+        """Those of the named review are in its minutes. A table's are those on its gaps."""
+        gaps = {gap.id for gap in self._board.gaps} if self._board else set()
+        others = []
+        for name, each in self._subject.stored(REMARKS).items():
+            if (in_minutes := each.review == self.review) or self._subject.is_whole or each.gap in gaps:
+                self._subject.cite(REMARKS.path(name))
+                others += [] if in_minutes else [each]
+        if others:
+            yield reviews.remarks_chapter(others, self._rules)

@@ -1,0 +1,172 @@
+"""The ranking, how far its gaps move, and its flip points."""
+
+from collections.abc import Iterator, Mapping
+
+from trimtab.ranking import phrases
+from trimtab.ranking.board import Board
+from trimtab.ranking.flips import Flips
+from trimtab.ranking.perturbation import Perturbation, Scenario
+from trimtab.reports.diagrams import Diagram, Mover, slopes
+from trimtab.reports.document import (
+    Aside,
+    Block,
+    Chapter,
+    Chart,
+    Figure,
+    Folded,
+    Heading,
+    Verdict,
+    grade,
+    listed,
+    rest,
+    table,
+)
+from trimtab.reports.tracks import RAIL, Mark, Scale, Track
+from trimtab.wording import count, figure, listing
+
+_LONGEST_TITLE = 80
+
+
+def ranking_chapter(result: Perturbation, board: Board, next_session: str) -> Chapter:
+    tone = grade(result.stability_verdict, reversed(result.rules.verdicts))
+    blocks = (*_order(result), *filter(None, [next_session]), *_scores(result, board))
+    return Chapter(
+        "Ranking",
+        (*blocks, *_flip_points(result), *_movement(result)),
+        Verdict(result.summary, result.verdict.label, tone),
+    )
+
+
+def _order(result: Perturbation) -> Iterator[Block]:
+    most = result.rules.reports.rows
+    shown = result.baseline_ranking[:most]
+    scale = Scale([0, *(result.totals[gap] for gap in shown)])
+    rows, tracks = [], []
+    for gap, total in zip(shown, phrases.totals([result.totals[gap] for gap in shown]), strict=True):
+        best, worst = result.rank_ranges[gap]
+        rank = f"{'=' * result.is_tied(gap)}{result.baseline_ranks[gap]:,}"
+        ranks = f"{best:,}" if best == worst else f"{best:,}–{worst:,}"
+        rows.append((rank, result.label(gap, _LONGEST_TITLE), total, ranks, result.place_of(gap)))
+        start, end = sorted((scale(0), scale(result.totals[gap])))
+        tracks.append((Mark("bar", start, end, alarm=result.place_of(gap) == "contested"),))
+    yield Chart(table(("#", "Gap", "Total", "Ranks", f"Top {result.top:,}"), rows, "><>>"), tuple(tracks), 3)
+    yield from rest(len(result.baseline_ranking), most, "gap", see="trimtab perturb --all")
+    yield Aside(
+        f"{result.recipe} Ranks gives a gap's best and worst over the {count(len(result.taus), 'scenario')}. "
+        f"A safe gap is in the top {result.top:,} in all of them, and a contested one (hatched) in some."
+    )
+
+
+def _scores(result: Perturbation, board: Board) -> Iterator[Block]:
+    most = result.rules.reports.rows
+    gaps, criteria = {gap.id: gap for gap in board.gaps}, board.criteria[:most]
+    header = [f"{each.name} (cost)" if each.cost else each.name for each in criteria]
+    weights = [phrases.weight(result.weights[each.name]) for each in criteria]
+    names = [each.name for each in criteria]
+    if board.per:
+        names, header, weights = [*names, board.per], [*header, f"÷ {board.per}"], [*weights, ""]
+    rows = [("Weight", *weights, "")]
+    for gap in result.baseline_ranking[:most]:
+        rival = result.dominated.get(gap)
+        scores = (figure(gaps[gap].scores[name]) for name in names)
+        beaten = f"rank {result.baseline_ranks[rival]:,}" if rival else ""
+        rows.append((result.label(gap, _LONGEST_TITLE), *scores, beaten))
+    inner = (
+        table(("Gap", *header, "Dominated by"), rows, "<" + ">" * len(names)),
+        *rest(len(board.criteria), most, "criterion", "criteria"),
+    )
+    yield Folded("The weights and scores", inner)
+
+
+def _flip_points(result: Perturbation) -> Iterator[Block]:
+    yield Heading("Flip points")
+    if flips := result.leader_flips:
+        yield f"How far each weight can move before {result.naming(result.leaders)} loses first place."
+        yield from _flips(result, flips, leader=True)
+    else:
+        yield f"{result.naming(result.leaders)} tie for first. A pairwise judgment can break the tie."
+    if 1 < result.top < len(result.titles):
+        if flips := result.shortlist_flips:
+            yield f"How far each weight can move before the top {result.top:,} changes."
+            yield from _flips(result, flips, leader=False)
+        else:
+            yield f"{result.naming(result.tied_at_cut)} tie at the cut of the top {result.top:,}."
+    if result.leader_flips or flips:
+        yield Aside(
+            "The dot is the weight now. The result holds along the line, and flips at an upright stroke. "
+            "The other weights keep their proportions."
+        )
+
+
+def _flips(result: Perturbation, flips: Mapping[str, Flips], *, leader: bool) -> Iterator[Block]:
+    most = result.rules.reports.rows
+    rows, tracks = [], list[Track]()
+    for span in sorted(flips.values(), key=lambda span: span.room)[:most]:
+        change = "never"
+        if flip := span.nearest:
+            outcome = "takes over" if leader else f"replaces {result.naming([flip.leaves])}"
+            change = f"{phrases.move(flip.share)}: {result.naming(flip.enters, 'or')} {outcome}"
+        holds = f"{span.low:.3g}–{span.high:.3g}"
+        rows.append((phrases.shortened(span.criterion), phrases.weight(span.weight), holds, change))
+        stops = (Mark("stop", end.at) for end in span.ends)
+        tracks.append((RAIL, Mark("span", span.low, span.high), *stops, Mark("dot", span.weight)))
+    header = ("Criterion", "Weight", "Holds for", "Nearest flip")
+    yield Chart(table(header, rows, "<>>"), tuple(tracks), 3, Scale((0, 1)).axis(figure, 0.5))
+    yield from rest(len(flips), most, "criterion with more room", "criteria with more room")
+
+
+def _movement(result: Perturbation) -> Iterator[Block]:
+    yield Heading("Rank movement")
+    limits, total = result.rules.reports, count(len(result.taus), "scenario")
+    moving = [each for each in result.telling_first if each.rank_changes]
+    if not moving:
+        yield f"No gap moves in any of the {total}."
+        return
+    yield f"Gaps move in {len(moving):,} of the {total}; {result.evidence}."
+    drawn = (_slopes(result, each) for each in moving[: limits.detailed])
+    if diagrams := tuple(filter(None, drawn)):
+        legend = f"A solid line rises and a dashed one falls. The dotted rule is the cut of the top {result.top:,}."
+        yield Figure(diagrams, legend)
+    rows = [
+        (
+            _named(each),
+            phrases.correlation(each.kendall_tau),
+            phrases.correlation(each.spearman_rho),
+            f"{each.rank_changes:,}",
+            result.naming(each.leaders) if each.scenario_id in result.leader_changes else "",
+            _moves(result, each),
+        )
+        for each in moving[: limits.rows]
+    ]
+    header = ("Scenario", "τ", "ρ", "Moved", "New leader", "Highest gaps that move")
+    yield from listed(header, rows, limits.rows, "<>>>")
+    yield from rest(len(moving), limits.rows, "scenario", see="trimtab perturb --all")
+    yield Aside(
+        "Kendall's τ and Spearman's ρ compare an order with the one above: 1 is the same, −1 its reverse."
+    )
+
+
+def _named(scenario: Scenario) -> str:
+    return f"{phrases.shortened(scenario.criterion)} {phrases.signed(scenario.step)}"
+
+
+def _moves(result: Perturbation, scenario: Scenario) -> str:
+    before, after = result.ranks[0], scenario.ranks
+    moved = result.order[(before != after)[result.order]][:2]
+    return listing(
+        [f"{phrases.quoted(result.matrix.names[at])} {before[at]:,} → {after[at]:,}" for at in moved]
+    )
+
+
+def _slopes(result: Perturbation, scenario: Scenario) -> Diagram | None:
+    """The gaps that are among the best before or after, if any of them moves."""
+    most, before, after = result.rules.reports.rows, result.ranks[0], scenario.ranks
+    best = {*result.order[:most].tolist(), *after.argsort(kind="stable")[:most].tolist()}
+    movers = [
+        Mover(result.matrix.names[at], int(before[at]), int(after[at]))
+        for at in sorted(best, key=lambda at: (before[at], at))
+    ]
+    if all(each.before == each.after for each in movers):
+        return None
+    leader = ": the leader changes" * (scenario.scenario_id in result.leader_changes)
+    return slopes(_named(scenario) + leader, movers, result.top)

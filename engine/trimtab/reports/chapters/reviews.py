@@ -1,0 +1,40 @@
+"""A review's minutes, and the notes and decisions that people have recorded."""
+
+from collections.abc import Iterable
+
+from trimtab.reports.document import Block, Chapter, Heading, Points, Verdict, points
+from trimtab.review.minutes import Minutes
+from trimtab.review.outline import outline, remark_line
+from trimtab.review.records import Remark
+from trimtab.rules import Rules
+from trimtab.wording import count, listing
+
+
+def minutes_chapter(minutes: Minutes) -> Chapter:
+    """The minutes in full, in the words of the saved ones."""
+    sections, blocks = outline(minutes), list[Block]()
+    for section in sections:
+        blocks += [Heading(section.heading), *section.paragraphs]
+        blocks += [section.table] if section.table else []
+        blocks += [Points(section.items)] if section.items else []
+    counts = (
+        count(len(minutes.decisions), "decision"),
+        count(len(minutes.approvals), "approval"),
+        count(len(minutes.open_points), "open point"),
+    )
+    answer = " ".join((f"{sections[0].heading}.", *sections[0].paragraphs, f"{listing(counts)}."))
+    return Chapter("Minutes", tuple(blocks), Verdict(answer))
+
+
+def remarks_chapter(remarks: Iterable[Remark], rules: Rules) -> Chapter:
+    latest, blocks = sorted(remarks, key=lambda each: each.date, reverse=True), list[Block]()
+    headings = {"decision": "Decisions", "approval": "Approvals", "question": "Questions", "note": "Notes"}
+    for kind, heading in headings.items():
+        if lines := [remark_line(each) for each in latest if each.kind == kind]:
+            blocks += [Heading(heading), *points(lines, rules.reports.rows)]
+    decided = next((each for each in latest if each.kind == "decision"), None)
+    return Chapter(
+        "Decisions and notes",
+        tuple(blocks),
+        decided and Verdict(f"The latest decision: {remark_line(decided)}"),
+    )

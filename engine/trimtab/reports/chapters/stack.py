@@ -1,0 +1,101 @@
+"""A stack's tiers, and its health with the findings."""
+
+from collections.abc import Iterator, Sequence
+
+from trimtab.change.impact import names
+from trimtab.reports.document import (
+    Aside,
+    Block,
+    Chapter,
+    Chart,
+    Heading,
+    Verdict,
+    grade,
+    listed,
+    rest,
+    table,
+)
+from trimtab.reports.tracks import Mark, Scale
+from trimtab.rules import Rules
+from trimtab.stack.health.checkup import Health
+from trimtab.stack.health.findings import Finding
+from trimtab.stack.model import Stack
+from trimtab.stack.summary import summarize
+from trimtab.wording import count, listing
+
+
+def stack_chapter(stack: Stack, rules: Rules) -> Chapter:
+    summary, most = summarize(stack), rules.reports.rows
+    needed = [stack.by_id[each] for each in summary.ranked if stack.by_id[each].dependents]
+    kinds = listing([count(n, *_noun(kind)) for kind, n in summary.kinds])
+    tiers = [
+        (f"{name} {tier.label}", f"{summary.tiers[name]:,}", tier.protocol)
+        for name, tier in reversed(rules.tiers.items())
+    ]
+    blocks: list[Block] = [
+        f"{count(len(stack.assets), 'asset')}: {kinds}. An asset's tier follows from how many others refer to it.",
+        table(("Tier", "Assets", "What a change asks for"), tiers, "<>"),
+    ]
+    answer = f"{count(len(stack.assets), 'asset')}, and none depends on another."
+    if shown := needed[:most]:
+        first, scale = shown[0], Scale([0, *(len(a.dependents) + len(a.possible_dependents) for a in shown)])
+        answer = (
+            f"{count(len(stack.assets), 'asset')}. The most depended on is {first.name} ({first.tier}), "
+            f"with {count(len(first.dependents), 'dependent')}."
+        )
+        rows, tracks = [], []
+        for asset, name in zip(shown, names(stack, [each.id for each in shown]), strict=True):
+            certain, possible = len(asset.dependents), len(asset.possible_dependents)
+            tier = asset.tier + " (in doubt)" * asset.raised
+            rows.append((name, asset.kind, tier, f"{certain:,}", f"{possible:,}" * bool(possible)))
+            doubt = [Mark("bar", scale(certain), scale(certain + possible), alarm=True)] * bool(possible)
+            tracks.append((*doubt, Mark("bar", 0, scale(certain))))
+        chart = table(("Asset", "Kind", "Tier", "Dependents", "Possible"), rows, "<<<>>")
+        blocks += [Heading("Most depended on"), Chart(chart, tuple(tracks), len(chart.header))]
+        blocks += rest(
+            len(needed), most, "asset with dependents", "assets with dependents", see="trimtab scan"
+        )
+    if stack.dangling:
+        answer += f" {count(len(stack.dangling), 'reference dangles', 'references dangle')}."
+    return Chapter("Stack", tuple(blocks), Verdict(answer))
+
+
+def _noun(kind: str) -> tuple[str, str]:
+    return {"registry": ("registry", "registries"), "instructions": ("instructions file", "")}.get(
+        kind, (kind, "")
+    )
+
+
+def health_chapter(health: Health, findings: Sequence[Finding], rules: Rules) -> Chapter:
+    label, tone = rules.registry[health.status].label, grade(health.status, rules.registry)
+    found = f"{count(len(findings), 'finding')}, led by: {findings[0].title}." if findings else "No findings."
+    blocks = (*_overhead(health, rules), *_findings(findings, rules))
+    return Chapter("Health", blocks, Verdict(f"{health.summary} {found}", label, tone))
+
+
+def _overhead(health: Health, rules: Rules) -> Iterator[Block]:
+    yield f"{health.summary} {health.cost}" if health.skills else health.summary
+    if len(health.groups) > 1:
+        rows = [
+            (
+                each.name,
+                f"{each.skills:,}",
+                "{:,}–{:,}".format(*each.tokens),
+                rules.registry[each.status].label,
+            )
+            for each in health.groups
+        ]
+        yield from listed(("Loaded together", "Skills", "Tokens", "Status"), rows, rules.reports.rows, "<>>")
+    if health.last_alignment:
+        yield Aside(
+            f"The last alignment was on {health.last_alignment}; the next falls due on {health.alignment_due_on}."
+        )
+
+
+def _findings(findings: Sequence[Finding], rules: Rules) -> Iterator[Block]:
+    if findings:
+        yield Heading("Findings, the worst first")
+        rows = [(each.title, each.place, each.remedy) for each in findings]
+        yield from listed(
+            ("Finding", "Where", "What to do"), rows, rules.reports.rows, see="trimtab --screen health"
+        )

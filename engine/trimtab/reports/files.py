@@ -1,0 +1,31 @@
+"""A report's file: the format that its name asks for, and whether a file is an earlier report."""
+
+from pathlib import Path
+from typing import Literal
+
+from trimtab.errors import InputError
+
+Format = Literal["markdown", "html"]
+
+SIGNATURE = "Written by Trimtab"
+"""How the last line of every report begins."""
+
+_FORMATS: dict[str, Format] = {".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html"}
+_LAST_BYTES = 120
+
+
+def format_of(output: Path) -> Format:
+    if output.suffix.lower() not in _FORMATS:
+        raise InputError("a report is Markdown or HTML", file=output, remedy="End the name in .md or .html.")
+    return _FORMATS[output.suffix.lower()]
+
+
+def is_report(path: Path) -> bool:
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            file.seek(max(0, path.stat().st_size - _LAST_BYTES))
+            return SIGNATURE.encode() in file.read()
+    except OSError:
+        return False
