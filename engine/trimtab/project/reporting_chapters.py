@@ -13,7 +13,7 @@ from trimtab.pairwise.sheets import Subject as Compared
 from trimtab.pairwise.surveys import survey
 from trimtab.project.assessing import assess, since, with_subject
 from trimtab.project.checkups import checkup
-from trimtab.project.costing import best_next_session, gap_costs, session_line, with_live_costs
+from trimtab.project.costing import best_next_session, gap_costs, session_line
 from trimtab.project.minuting import minutes
 from trimtab.project.planning_site import Site
 from trimtab.project.reporting_subject import Subject
@@ -145,7 +145,6 @@ class Reporter:
                 self._notes.append("A review's board is shown as it was, so the table flags are not used.")
         else:
             board = sources.read_board(path)
-            board = with_live_costs(board, path, self._rules) if self._stack else board
             session = self._next_session(board)
         self._board = board
         result = perturb_board(board, self._rules, skip_unranked=not is_table or bool(self._minutes))
@@ -204,7 +203,12 @@ class Reporter:
         for key, study in stored.items():
             with self._or_note(f"The study {key} is left out"):
                 results[key] = self._stored_study(key, study)
-        self._notes += (note for each in results.values() for note in each.notes)
+        self._notes += (
+            f"{key}: {note}"
+            for key, each in results.items()
+            for note in each.notes
+            if note not in self._notes
+        )
         if results:
             self._families.append("studies")
             self._covers.append(count(len(results), "study", "studies"))
@@ -243,7 +247,7 @@ class Reporter:
         for path in sorted(self._state.documents):
             if ALIGNMENTS.name(path) or path.startswith(f"{FOLDER}/corrections"):
                 subject.cite(path)
-        # No clock is read, so that tomorrow's report is today's: it gives the day on which an alignment is due.
+        # No clock is read, so that tomorrow's report is today's. It gives an alignment's due date instead.
         examined = checkup(subject.root, found, alignments, self._rules, datetime.date.min)
         self._notes += found.notes
         self._families += ("tiers", "registry", "health")

@@ -15,7 +15,7 @@ _LABEL_ROOM = 0.22
 class Mark(NamedTuple):
     """An `alarm` is where something changes. It differs in shape or fill, and not in colour alone."""
 
-    shape: Literal["rail", "zone", "bar", "span", "rule", "stop", "dot", "diamond"]
+    shape: Literal["rail", "bar", "span", "rule", "stop", "dot", "diamond"]
     start: float
     end: float = 0
     alarm: bool = False
@@ -24,8 +24,13 @@ class Mark(NamedTuple):
 Track = tuple[Mark, ...]
 RAIL = Mark("rail", 0, 1)
 _GLYPHS = {
-    **{"rail": "··", "zone": "", "bar": "█▒", "span": "━━"},
-    **{"rule": "│┊", "stop": "┃┃", "dot": "●○", "diamond": "◆◇"},
+    "rail": "··",
+    "bar": "█▒",
+    "span": "━━",
+    "rule": "│┊",
+    "stop": "┃┃",
+    "dot": "●○",
+    "diamond": "◆◇",
 }
 
 
@@ -55,7 +60,7 @@ def as_text(track: Track) -> str:
     """The track in characters; later marks cover earlier ones."""
     cells = [" "] * _CELLS
     for mark in track:
-        if glyphs := _GLYPHS[mark.shape]:
+        if mark.shape != "bar" or mark.end > mark.start:
             first, last = (round(at * (_CELLS - 1)) for at in (mark.start, max(mark.start, mark.end)))
-            cells[first : last + 1] = glyphs[mark.alarm] * (last - first + 1)
+            cells[first : last + 1] = _GLYPHS[mark.shape][mark.alarm] * (last - first + 1)
     return "".join(cells)

@@ -24,7 +24,10 @@ def pairwise_chapter(
             names = (titles.get(gap, gap) for gap in (outcome.preferred, other))
             rows.append((*names, band.label if band else outcome.strength, sitting.person, outcome.rationale))
     blocks: list[Block] = []
-    answers = [each.contrast.summary if each.contrast else each.advice for each in surveys]
+    answers = [
+        f"From comparing the {each.subject}: {each.contrast.summary if each.contrast else each.advice}"
+        for each in surveys
+    ]
     if sittings:
         blocks += [Heading("One gap against another")]
         blocks += listed(("Preferred", "To", "Margin", "By", "Why"), rows, rules.reports.rows)

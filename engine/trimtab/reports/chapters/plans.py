@@ -36,7 +36,7 @@ class LivePlan(NamedTuple):
 
 
 def plans_chapter(states: Mapping[str, PlanState], live: Sequence[LivePlan], rules: Rules) -> Chapter:
-    """`states` has every plan as its file has it. The `live` ones are shown in full, as the stack has them."""
+    """`states` has every plan as its file has it. The `live` ones are shown as the stack has them."""
     passed = {p.status.name: sum(s.checkpoint == "passed" for s in p.status.sessions) for p in live}
     totals = {p.status.name: len(p.status.sessions) for p in live}
     rows = [

@@ -122,10 +122,10 @@ def _movement(result: Perturbation) -> Iterator[Block]:
     if not moving:
         yield f"No gap moves in any of the {total}."
         return
-    yield f"Gaps move in {len(moving):,} of the {total}; {result.evidence}."
+    yield f"Gaps move in {len(moving):,} of the {total}, each of which moves one weight."
     drawn = (_slopes(result, each) for each in moving[: limits.detailed])
     if diagrams := tuple(filter(None, drawn)):
-        legend = f"A solid line rises and a dashed one falls. The dotted rule is the cut of the top {result.top:,}."
+        legend = f"Solid lines rise and dashed ones fall. The dotted rule ends the top {result.top:,}."
         yield Figure(diagrams, legend)
     rows = [
         (

@@ -33,7 +33,7 @@ def stack_chapter(stack: Stack, rules: Rules) -> Chapter:
         for name, tier in reversed(rules.tiers.items())
     ]
     blocks: list[Block] = [
-        f"{count(len(stack.assets), 'asset')}: {kinds}. An asset's tier follows from how many others refer to it.",
+        f"{count(len(stack.assets), 'asset')}: {kinds}. The more refer to one, the higher its tier.",
         table(("Tier", "Assets", "What a change asks for"), tiers, "<>"),
     ]
     answer = f"{count(len(stack.assets), 'asset')}, and none depends on another."
@@ -88,7 +88,7 @@ def _overhead(health: Health, rules: Rules) -> Iterator[Block]:
         yield from listed(("Loaded together", "Skills", "Tokens", "Status"), rows, rules.reports.rows, "<>>")
     if health.last_alignment:
         yield Aside(
-            f"The last alignment was on {health.last_alignment}; the next falls due on {health.alignment_due_on}."
+            f"Last alignment: {health.last_alignment}. The next falls due on {health.alignment_due_on}."
         )
 
 
