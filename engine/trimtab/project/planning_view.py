@@ -89,7 +89,12 @@ def outlook(stack: Stack, proposal: Proposal, rules: Rules) -> Outlook:
     frozen, free = interface_parts(stack.by_id[impact.asset], rules)
     return Outlook(
         impact=impact,
-        nearness=gate_nearness(impact.score, rules, possible=len(impact.possible_dependents)),
+        nearness=gate_nearness(
+            impact.score,
+            rules,
+            possible=len(impact.possible_dependents),
+            fixed_magnitude=proposal.kind != "change",
+        ),
         direct=tuple(names(stack, impact.dependents)),
         frozen=frozen,
         free=free,
@@ -124,7 +129,7 @@ def _walkthrough(rehearsed: PlanOutcome, progress: Progress, rules: Rules) -> Wa
             for session in plan.sessions
         ),
         files=tuple(tuple(session.files) for session in plan.sessions),
-        asides=tuple(_aside(scored, rules) for scored in scores),
+        asides=tuple(_aside(change, rules) for change in plan.changes),
         begun=any(session.checkpoint == "passed" or session.files for session in plan.sessions),
         reach=tuple(line for change in plan.changes for line in _impact_map(change, progress, rules, _NAMED)),
         explanation=Explanation(plan.title, tuple(lines[:-1]), tuple(behind.values())),
@@ -136,9 +141,12 @@ def _scored(change: Change, rules: Rules) -> Score:
     return score(change.dependents, change.magnitude, rules, direction=direction, source=change.source)
 
 
-def _aside(scored: Score, rules: Rules) -> str:
+def _aside(change: Change, rules: Rules) -> str:
+    scored = _scored(change, rules)
     discounted = scored.effective_impact < scored.base_impact
-    return f"{shown(scored.base_impact)} without the source. " * discounted + gate_nearness(scored, rules)
+    return f"{shown(scored.base_impact)} without the source. " * discounted + gate_nearness(
+        scored, rules, fixed_magnitude=change.departs
+    )
 
 
 def _impact_map(change: Change, progress: Progress, rules: Rules, most: int | None = None) -> list[str]:
