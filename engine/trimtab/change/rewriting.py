@@ -41,7 +41,11 @@ def rewrite(text: str, reference: Reference, move: Move, caller: Asset | None = 
         return None
     if reference.origin == "path":
         path = _path(reference, move)
-        return None if path is None else [(start, end, path), *_label(text, reference, move, path)]
+        return (
+            None
+            if path is None or path == reference.name
+            else [(start, end, path), *_label(text, reference, move, path)]
+        )
     name = _name(reference.name, reference.origin, move)
     old, new = move.old, move.new
     if reference.namespace and old.namespace != new.namespace:
@@ -64,7 +68,7 @@ def _name(written: str, origin: str, move: Move) -> str:
         return new.stem
     if origin != "title" and " " not in written:
         name = new.stem if origin == "stem" else new.name
-        return name.upper() if written.isupper() else name.capitalize() if written[0].isupper() else name
+        return name.upper() if written.isupper() else name.title() if written[0].isupper() else name
     if " " in new.name:
         return new.name
     words = re.sub(r"[-_]+", " ", new.name)
@@ -104,7 +108,9 @@ def _with_part(written: str, from_end: int, old: str, new: str, move: Move) -> s
     ]
     spellings = dict.fromkeys(linked, new) | {old: new}
     if move.old.kind != "skill":
-        spellings = {move.old.stem: move.new.stem, old.rpartition(".")[0]: new.rpartition(".")[0]} | spellings
+        # A file is also written without its ending, or with only the last part of it.
+        endings = ("", posixpath.splitext(old)[1], posixpath.splitext(old)[0].removeprefix(move.old.stem))
+        spellings = {move.old.stem + ending: move.new.stem + ending for ending in endings} | spellings
     folded = {key.casefold(): value for key, value in spellings.items()}
     for index in (len(parts) - 2 * from_end + 1, *range(len(parts) - 1, -1, -2)):
         if index >= 0 and (part := unquote(parts[index]).casefold()) in folded:

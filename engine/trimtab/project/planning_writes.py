@@ -11,7 +11,7 @@ from trimtab.change.draft import Wait
 from trimtab.change.edits import Content, Edit
 from trimtab.change.inheritance import inherited, is_about
 from trimtab.change.plans import Plan
-from trimtab.change.status import PlanOutcome, PlanStatus
+from trimtab.change.status import PlanStatus
 from trimtab.change.successors import copies
 from trimtab.project.boards import usual_board
 from trimtab.project.planning_site import Site
@@ -107,10 +107,3 @@ def editing(plan: PlanStatus, wait: Wait, *, stack: Location, rules: RulesArgume
             if not stack_writer.changed_since(site.root, start):
                 back = tuple(stack_writer.reversed_rewrites(start))
                 stack_writer.write_all(site.root, Journal(label=f"Dropping {part.name}", rewrites=back))
-
-
-def undo(plan: str, *, stack: Location = ".", rules: RulesArgument = None) -> PlanOutcome:
-    """Take back a saved plan's last applied session, byte for byte, unless a file has changed since."""
-    from trimtab.project import planning_undo
-
-    return planning_undo.undo(plan, stack=stack, rules=rules)

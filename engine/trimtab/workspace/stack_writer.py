@@ -6,9 +6,10 @@ are put back.
 """
 
 import os
+import signal
 import stat
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -68,6 +69,20 @@ def changed_since(root: Path, rewrites: Iterable[Rewrite]) -> list[str]:
     return [each.path for each in rewrites if not _alike(state_at(root, each.path), each.after)]
 
 
+@contextmanager
+def _undisturbed() -> Iterator[None]:
+    """Make a hang-up or a request to end wait for the last file, where the system can."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGHUP, signal.SIGINT, signal.SIGTERM})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@_undisturbed()
 def write_all(root: Path, journal: Journal, keep_as: Path | None = None) -> None:
     """Make every rewrite, or none. The caller holds the folder's lock."""
     pending = journal_folder(root) / _PENDING

@@ -131,7 +131,7 @@ def test_a_display_name_and_its_file_each_keep_their_form(tmp_path):
         return {
             f".github/agents/{stem}.agent.md": asset(name),
             ".github/agents/lead.agent.md": asset(
-                "Team Lead", f"Ask `{name}`: #file:./{stem}.agent.md", keys
+                "Team Lead", f"Ask `{name}`: #file:./{stem}.agent.md or `agents/{stem}.md`", keys
             ),
             ".github/prompts/go.prompt.md": f"---\nagent: '{name}'\n---\nGo.\n",
         }

@@ -111,6 +111,24 @@ def test_what_was_edited_after_a_kill_is_left_alone(tmp_path):
     assert read(tmp_path, agent_at("user-0")).endswith("Mine.\n")
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_request_to_end_waits_for_the_last_file(tmp_path):
+    def asked_to_end():
+        real = Path.replace
+
+        def replace(draft, target):
+            if Path(target).name == "user-0.md":
+                signal.raise_signal(signal.SIGTERM)
+            return real(draft, target)
+
+        Path.replace = replace
+        step(tmp_path)
+
+    saved(write(tmp_path, hub(2)))
+    assert killed_at(-1, asked_to_end)
+    assert NEW in read(tmp_path, agent_at("user-1")) and not (tmp_path / skill_at(OLD)).exists()
+
+
 def test_a_full_disk_takes_the_session_back(tmp_path, monkeypatch):
     def full():
         raise OSError(errno.ENOSPC, "No space left on device")

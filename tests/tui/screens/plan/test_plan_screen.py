@@ -133,13 +133,12 @@ def test_a_persons_step_opens_the_editor_and_waits(demo, tmp_path, monkeypatch):
     drive(make_app(demo, "plan"), flow)
 
 
-def test_a_gap_becomes_a_plan_at_once_and_only_once(demo):
+def test_a_gap_becomes_a_plan_at_once(demo):
     def go(driver):
         driver.app.go("plan", changes=(IntendedChange("remove", "jira-sync"),), gaps=("retire-jira",))
 
-    assert "Remove jira-sync" in after(make_app(demo, "gaps"), go, go)
+    assert "Remove jira-sync" in after(make_app(demo, "gaps"), go)
     assert status("remove-jira-sync", stack=demo).gaps == ("retire-jira",)
-    assert len(list((demo / ".trimtab/plans").iterdir())) == 1
 
 
 def test_a_follower_cannot_apply_and_a_tiny_pane_does_not_crash(demo):

@@ -51,7 +51,9 @@ class PlanPanels(View):
 
     @property
     def subject(self) -> str:
-        return f"plan {self._walk.outcome.title}" if self._walk else ""
+        stored = self.state.get(PLANS, self.plan_name) if self.plan_name else None
+        shown = self._walk.outcome if self._walk else stored
+        return f"plan {shown.title}" if shown else ""
 
     def show(self, state: "State") -> None:
         if state.stack is None or not state.stack.assets:
@@ -78,6 +80,8 @@ class PlanPanels(View):
         )
         if inputs != self._asked_for:
             self._asked_for, self._fresh = inputs, False
+            if self._walk is None or self._walk.outcome.name != (None if draft else name):
+                self._tell(["Working out the plan…"])
             self.derive(
                 "walkthrough",
                 (object(),),

@@ -56,9 +56,8 @@ class PlanView(PlanPanels):
         asset: str = "",
     ) -> None:
         proposals = tuple(map(proposal_from, changes))
-        known = (name for name, each in self.state.all(PLANS).items() if gaps and set(gaps) <= set(each.gaps))
-        if name := plan or next(known, ""):
-            self._open(name)
+        if plan:
+            self._open(plan)
         elif not (proposals or asset):
             return
         elif self.state.stack is None:
@@ -95,12 +94,13 @@ class PlanView(PlanPanels):
 
     def _save(self, proposals: Sequence[Proposal], gaps: Sequence[str] = ()) -> None:
         state = self.state
+        self._tell(["Working out the plan…"])
 
         def saved(name: str) -> None:
             self._open(name)
             self.say(f"Saved as {PLANS.path(name)}")
 
-        self.perform(lambda _: save_plan(state, proposals, gaps), saved)
+        self.perform(lambda _: save_plan(state, proposals, gaps), saved, failed=self._read_again_after)
 
     def action_open(self) -> None:
         plans = self.state.all(PLANS)
@@ -200,11 +200,13 @@ class PlanView(PlanPanels):
             self.shell.scanning.rescan()
             self.say(*text.result(outcome, undone=command is undo))
 
-        def failed(error: TrimtabError) -> None:
-            self.shell.scanning.rescan()
-            self.shell.fail(error)
-
         self.perform(
-            lambda _: command(name, stack=state.root, rules=state.rules, **options), done, failed=failed
+            lambda _: command(name, stack=state.root, rules=state.rules, **options),
+            done,
+            failed=self._read_again_after,
         )
         self._fresh = False
+
+    def _read_again_after(self, error: TrimtabError) -> None:
+        self.shell.scanning.rescan()
+        self.shell.fail(error)
