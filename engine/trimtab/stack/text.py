@@ -6,6 +6,7 @@ import hashlib
 _WIDE = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 # How far git itself looks for a zero byte.
 _SNIFFED = 8000
+_CONTROLS = bytes(range(32)).translate(None, b"\t\n\r")
 
 
 def _codec(data: bytes) -> tuple[str, str]:
@@ -25,7 +26,11 @@ def encode(text: str, like: bytes = b"") -> bytes:
 
 
 def is_binary(data: bytes) -> bool:
-    return data.find(0, 0, _SNIFFED) >= 0 and _codec(data)[0] == "utf-8"
+    """Whether it has zero bytes, and more control characters than a slightly damaged text would."""
+    if data.find(0, 0, _SNIFFED) < 0 or _codec(data)[0] != "utf-8":
+        return False
+    sample = data[:_SNIFFED]
+    return len(sample) - len(sample.translate(None, _CONTROLS)) > len(sample) // 20
 
 
 def digest(data: bytes) -> str:

@@ -25,6 +25,8 @@ BASE = skill("log-search") | agent("code-scout") | plugin("kit") | skill("pack-u
         (skill("a", "Use the logs-search skill."), "logs-search", "log-search"),
         (skill("a", "Then run /logs-search."), "logs-search", "log-search"),
         (skill("a", "Then kit:pack-ups."), "kit:pack-ups", "pack-up"),
+        (skill("a", "It is in `.claude/skills/logs-search/`."), ".claude/skills/logs-search/", "log-search"),
+        (skill("a", "Save it with the `file-keeper` skill."), "file-keeper", ""),
         (skill("a", "Then kit:ghost."), "kit:ghost", ""),
         (skill("a", "Then kit:log-search."), "kit:log-search", "log-search"),
         (plugin("kit", skills=["./skills/pack-ups"]), "./skills/pack-ups", "pack-up"),
@@ -59,6 +61,7 @@ def test_a_missing_target_dangles_in_each_form(files, name, nearest):
         "Use other-plugin:gone, or the `far:gone` skill.",
         "For example, the `gone` skill.",
         "Create .claude/agents/gone.md.",
+        "Count the skills/commands.",
         "Use the `gone` skill if it exists.",
         "Load @.planning/STATE.md, and [the code](src/main.ts).",
     ],
@@ -88,7 +91,7 @@ def without(files, gone):
 
 
 @pytest.mark.parametrize(
-    "line", ["Begin at log-search, always.", "It is in `skills/log-search/`.", "Then `/log-search`."]
+    "line", ["Begin at log-search, always.", "It is in `log-search/`.", "Then `/log-search`."]
 )
 def test_an_earlier_name_that_survives_in_prose_dangles(line):
     files = BASE | skill("a", line) | {"README.md": line}

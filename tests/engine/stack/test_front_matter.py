@@ -23,11 +23,12 @@ CALLER = page("caller", "Thé 🙂 `repo-map` skill.", "note: é🙂\nskills: ['
         CALLER.encode("utf-16"),
         CALLER.replace("\n", "\r\n").encode(),
         CALLER.rstrip().encode(),
+        CALLER.encode() + b"\0",
         CALLER.encode("latin-1", "replace"),
         CALLER.replace("Use when", "Use when: this: or").encode(),
         CALLER.replace("---\n\n", "\n").encode(),
     ],
-    ids=["bom", "utf-16", "crlf", "no-last-newline", "latin-1", "unquoted-colon", "unclosed"],
+    ids=["bom", "utf-16", "crlf", "no-last-newline", "stray-zero", "latin-1", "unquoted-colon", "unclosed"],
 )
 def test_however_a_file_is_saved_its_spans_rewrite_only_the_name(data):
     stack = scanned({"skills/x/SKILL.md": data} | skill("repo-map", at="skills"))

@@ -53,6 +53,7 @@ class Cues(Section, frozen=True, kw_only=True):
     host_prefixes: Words
     conditions: Words
     placeholders: Words
+    placeholder_prefixes: Words
     calls: dict[str, Kinds]
     arguments: dict[str, Kinds]
     sigils: dict[str, Kinds]

@@ -52,7 +52,10 @@ class MissingPaths:
         if "/" not in path:
             return bool(kind) and path.count(".") > 1 and sighting.cue == "verb"
         if not _EXTENSION.search(path):
-            return False
+            # A skill's folder, but not the "skills/commands" of a sentence.
+            above, _, name = path.rpartition("/")
+            distinct = "-" in name and written.rstrip("/") == path
+            return posixpath.basename(above) == "skills" and distinct and self._is_beside(tried, 1)
         if "PLUGIN_ROOT" in written or written.startswith("../"):
             return True
         if kind and kind != "template":
@@ -62,7 +65,9 @@ class MissingPaths:
         if kind:
             return "templates/" in path and self._is_beside(tried, 1)
         resource = path.removeprefix("./").partition("/")[0] in self._rules.resource_folders
-        return resource and source.kind == "skill" and (bool(sighting.cue) or self._is_beside(tried[:2], 1))
+        return (
+            resource and source.kind == "skill" and (place.file == source.id or self._is_beside(tried[:2], 1))
+        )
 
     def _is_made_at_run_time(self, path: str) -> bool:
         """Whether it lies in a dot folder that the repository does not have, such as `.planning/`."""

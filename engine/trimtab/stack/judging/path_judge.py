@@ -68,6 +68,8 @@ class PathJudge:
                 return found
         if not self.missing.dangles(place, sighting, path, tried) or not self._words.is_meant(sighting, path):
             return []
+        if any(self._is_unread(self._listing.through_links(full)) for full in tried):
+            return []
         if not sighting.exact and self._now.ending_in(path) and "/" in path:
             return []  # "see that skill's references/x.md"
         return [
@@ -90,10 +92,11 @@ class PathJudge:
         return dict.fromkeys(outer + own if rooted else own + outer)
 
     def _exists(self, path: str) -> bool:
-        """Whether it is there, or may be: the scan does not look into what it skips."""
-        if path in self._listing.files or path in self._listing.folders or path in self._unread:
-            return True
-        return bool(self._unread) and not self._unread.isdisjoint(ancestors(path))
+        return path in self._listing.files or path in self._listing.folders or path in self._unread
+
+    def _is_unread(self, path: str) -> bool:
+        """Whether it may be there, in a folder that the scan skipped."""
+        return not self._unread.isdisjoint(ancestors(path))
 
     def _found(
         self, place: Place, sighting: Sighting, path: str, fitting: list[Owned], *, exact: bool, gone: bool
@@ -166,7 +169,7 @@ class PathJudge:
         target = self._registries.get(folder) or (self._now.at[folder][0] if folder in self._now.at else None)
         if target:
             return [Verdict("certain", "it is the plugin's folder", target, "path", target_file=folder)]
-        if self._exists(folder):
+        if self._exists(folder) or self._is_unread(folder):
             return []
         nearest = closest(
             posixpath.basename(folder),

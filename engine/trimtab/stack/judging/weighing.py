@@ -96,7 +96,7 @@ def _warning(sighting: Sighting, answer: Answer) -> str:
         return ""
     if sighting.name != asset.name.rpartition(":")[2] and (sighting.exact or answer.origin != "title"):
         return f"the host calls this {asset.kind} {asset.name}, not {sighting.name}"
-    by_tool = sighting.exact and sighting.form not in ("key", "handoff", "manifest")
+    by_tool = sighting.exact and sighting.form != "manifest"
     if by_tool and asset.kind == "agent" and asset.namespace and not sighting.namespace and not asset.host:
         return f"a plugin's agent needs its prefix: {asset.namespace}:{asset.name}"
     return ""

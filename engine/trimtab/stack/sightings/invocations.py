@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from trimtab.rules.schema.stack import Kind
 from trimtab.stack.sightings.markup import Markup
 from trimtab.stack.sightings.prose import ProseReader
-from trimtab.stack.sightings.sighting import Sighting, qualified
+from trimtab.stack.sightings.sighting import LONGEST, Sighting, qualified
 from trimtab.stack.sightings.wordlists import Wordlists, any_of
 
 _NAME = r"[A-Za-z0-9][\w-]*+"
@@ -43,7 +43,7 @@ class Invocations:
         """The arguments of `Agent(a, b)` and the like."""
         for call, kinds in self._cues.calls.items():
             for position in _after_each(text, f"{call}(", start, end):
-                while argument := _ARGUMENT.match(text, position, end):
+                while argument := _ARGUMENT.match(text, position, min(end, position + LONGEST)):
                     yield _called(argument, 1, "call", kinds, f"it is an argument of {call}()")
                     position = argument.end() if argument[2] == "," else end
 
@@ -52,7 +52,7 @@ class Invocations:
         text = markup.text
         for key, kinds in self._cues.arguments.items():
             for position in _after_each(text, key, 0, len(text)):
-                if (value := _VALUE.match(text, position)) and (value[1] or markup.prose):
+                if (value := _VALUE.match(text, position, position + LONGEST)) and (value[1] or markup.prose):
                     sighting = _called(value, value.lastindex or 1, key, kinds, f"it is the value of {key}")
                     sighting.in_code, sighting.must_exist = position in markup.code, markup.prose
                     yield sighting

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from trimtab.rules.schema.stack import Kind
 from trimtab.stack.model import FrontMatter, Scalar
 from trimtab.stack.sightings.invocations import Invocations
-from trimtab.stack.sightings.sighting import Sighting, qualified
+from trimtab.stack.sightings.sighting import LONGEST, Sighting, qualified
 from trimtab.stack.sightings.wordlists import Wordlists
 
 _ITEM = re.compile(r"[^,\s\[\]\"'](?:[^,\n\[\]\"']*[^,\s\[\]\"'])?")
@@ -88,7 +88,7 @@ class KeyReader:
         """Each name or path of a value such as `a, b`; nothing if the value is a sentence."""
         pattern = _WORD if must_exist and _SLUGS.fullmatch(scalar.value) else _ITEM
         items = list(pattern.finditer(text, scalar.start, scalar.end))
-        if any(item[0].count(" ") >= _MOST_WORDS for item in items):
+        if any(len(item[0]) > LONGEST or item[0].count(" ") >= _MOST_WORDS for item in items):
             return
         for item in items:
             value = item[0]

@@ -11,7 +11,6 @@ _ITEM_LEAD = re.compile(rf"{_BULLET}[`*\[]*")
 _LABEL_LEAD = re.compile(rf"(?:{_BULLET})?[*_]*([A-Za-z][A-Za-z -]{{2,40}})[*_]*:[*_]* [`*]*")
 _ITEM_END = re.compile(r"[`*\]]*[ \t]*(?:\r?$|[-–—:(,.|→])", re.MULTILINE)
 _LISTED = re.compile(rf"{_BULLET}|[ \t]|\r?$")
-_LONGEST_LIST = 3000
 _LONGEST_INTRODUCTION = 80
 _MARKS = "`*_\"'“”‘’[] "
 
@@ -19,6 +18,7 @@ _MARKS = "`*_\"'“”‘’[] "
 class Sections:
     def __init__(self, markup: Markup, words: Wordlists) -> None:
         self._markup, self._text, self._words = markup, markup.text, words
+        self._last_list = 0, ""
 
     def give_cue(self, sighting: Sighting) -> bool:
         """Set the sighting's cue, if it stands as an entry under a title that announces assets."""
@@ -54,9 +54,18 @@ class Sections:
 
     def _introduction(self, line: int) -> str:
         """The short line, such as "Called by:", that leads into the list that this line belongs to."""
-        for above in reversed(self._text[max(0, line - _LONGEST_LIST) : line].split("\n")):
+        known_line, title = self._last_list
+        floor = known_line if known_line <= line else 0
+        position = line
+        while position > floor:
+            start = self._markup.line_start(position - 1)
+            above, position = self._text[start : position - 1], start
             if not _LISTED.match(above):
                 words, colon, rest = above.rpartition(":")
                 is_label = colon and len(words) < _LONGEST_INTRODUCTION and not rest.strip(_MARKS + "\r")
-                return words.strip(_MARKS + "#") if is_label else ""
-        return ""
+                title = words.strip(_MARKS + "#") if is_label else ""
+                break
+        else:
+            title = title if floor else ""
+        self._last_list = line, title
+        return title

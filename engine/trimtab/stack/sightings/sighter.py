@@ -14,7 +14,7 @@ from trimtab.stack.sightings.sighting import Role, Sighting, Sightings, is_plain
 from trimtab.stack.sightings.wordlists import Wordlists
 from trimtab.stack.sightings.written_paths import PathFinder
 
-_NOTICE = re.compile(r"trimtab:successor[ \t]+([^\r\n]{1,500}?)[ \t]*(?:-->|\r?$)", re.MULTILINE)
+_NOTICE = re.compile(r"trimtab:successor[ \t]++([^\r\n>]*+)")
 _ROW = re.compile(r"\n[ \t]*\|?[ \t]*[`*\[]*/?([a-z0-9][\w:-]*)[`*\]]*[ \t]*\|")
 _ENTRY = re.compile(r"<name>\s*([\w:-]+)\s*</name>")
 
@@ -29,6 +29,7 @@ class Sighter:
 
     def sight(self, text: str, spans: list[tuple[int, int]], front: FrontMatter, role: Role) -> Sightings:
         """`spans` are the known names in the text."""
+        most, cut_short = self._limits.references, False
         if role == "manifest":
             found = self._keys.in_manifest(text, front)
         else:
@@ -37,7 +38,10 @@ class Sighter:
             bounds = [bound for value in values for bound in (value.start, value.end)]
             readable = Spans([*bounds, front.body])
             spans = [span for span in spans if span[0] >= front.body or span[0] in readable]
-            for sighting in self._in_text(Markup(text, prose=role != "program"), spans, names, role):
+            spans = [span for span in spans if not self._words.is_ordinary(text, *span)]
+            cut_short = len(spans) > most
+            markup = Markup(text[: spans[most][0]] if cut_short else text, prose=role != "program")
+            for sighting in self._in_text(markup, spans[:most], names, role):
                 if sighting.start >= front.body:
                     found.append(sighting)
                 elif sighting.start in readable:
@@ -46,15 +50,15 @@ class Sighter:
                     found.append(sighting)
         # A path goes before a name inside it, which counts only if the path leads nowhere.
         found.sort(key=lambda sighting: (sighting.start, not sighting.is_path))
-        kept = found[: self._limits.references]
+        kept = found[:most]
         self._add_lines(text, kept)
-        return Sightings(kept, tuple(_NOTICE.findall(text)), len(kept) < len(found))
+        successors = tuple(notice.removesuffix("--").rstrip() for notice in _NOTICE.findall(text))
+        return Sightings(kept, successors, cut_short or len(found) > most)
 
     def _in_text(
         self, markup: Markup, spans: list[tuple[int, int]], names: frozenset[str], role: Role
     ) -> Iterator[Sighting]:
         prose = ProseReader(markup, self._words)
-        spans = [span for span in spans if not self._words.is_ordinary(markup.text, *span)]
         paths = sorted(self._paths.find(markup, spans), key=lambda path: path.start)
         starts = [path.start for path in paths]
 

@@ -17,6 +17,9 @@ Role = Literal["prose", "program", "instructions", "manifest"]
 ADJECTIVE = "it may be an ordinary adjective"
 A_CLASS = "it may mean any of that sort, rather than this one"
 
+LONGEST = 300
+"""No name or path is longer, and a bound keeps one odd line from taking quadratic time."""
+
 _QUALIFIED = re.compile(r"(?:([\w-]+(?::[\w-]+)*?)::?)?([\w-]+)")
 
 

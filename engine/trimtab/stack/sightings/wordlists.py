@@ -37,7 +37,7 @@ class Wordlists:
         self.labelling_keys = frozenset(rules.keys.descriptive) - {"name", "id"}
         self.strong = _with_plurals(cues.kinds)
         self.kinds = _with_plurals(cues.weak_kinds) | self.strong
-        self._placeholders = frozenset(cues.placeholders)
+        self._placeholders = frozenset((*cues.placeholders, *cues.placeholder_prefixes))
         self._example, self._making, self._condition = map(
             _whole, (cues.examples, cues.making, cues.conditions)
         )
@@ -107,8 +107,9 @@ class Wordlists:
             return True
         for segment in text.lower().split("/"):
             first, *rest = _PARTS.split(segment.lstrip(".").partition(".")[0])
-            if first in self._placeholders or (
-                rest and (rest[-1] == "name" or (first in self.kinds and len(rest[-1]) == 1))
+            numbered = rest and first in self.kinds and (rest[-1] == "name" or len(rest[-1]) == 1)
+            if numbered or (
+                first in self.rules.cues.placeholder_prefixes if rest else first in self._placeholders
             ):
                 return True
         return False
@@ -126,7 +127,13 @@ class Wordlists:
         if sighting.form in ("link", "catalogue"):
             return True
         before, after = _sentence(sighting)
-        hedged = self._example.search(before) or self._making.search(before)
+        # "Save the summary to a/b.md" makes the path, but "save it with the `x` skill" needs the skill.
+        near = (
+            before
+            if sighting.is_path and not sighting.exact
+            else " ".join(before.rstrip("`*/ ").split()[-2:])
+        )
+        hedged = self._example.search(before) or self._making.search(near)
         return not hedged and not self._condition.search(f"{before} {after}")
 
 

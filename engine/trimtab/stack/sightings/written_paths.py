@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from trimtab.stack.sightings.markup import Markup
-from trimtab.stack.sightings.sighting import Sighting
+from trimtab.stack.sightings.sighting import LONGEST, Sighting
 from trimtab.stack.sightings.wordlists import Wordlists, any_of
 
 # Scripts without spaces between words are left out, or a sentence would run into its path.
@@ -17,8 +17,8 @@ _BACK = re.compile(
 _LINK = re.compile(r"\]\([ \t]*(?:<([^<>\n#]+)[^<>\n]*>|([^\s()#?<>]+)[^\s()]*)(?:[ \t]+[\"'][^\n)]*)?\)")
 _DEFINITION = re.compile(r"\]:[ \t]+(\.{0,2}/?[\w./-]+\.\w+)(?:#\S*)?[ \t]*\r?$", re.MULTILINE)
 _IMPORT = re.compile(r"@(?<![\w`]@)\{?((?:\.{1,2}/|[\w.-]+/)*[\w.-]*\w\.[A-Za-z]{2,5})(?![\w/@-])")
+_SKILL_FOLDER = re.compile(r"skills/(?=[a-z])")
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
-_LONGEST = 300
 _LEAD = 30
 
 
@@ -43,6 +43,7 @@ class PathFinder:
             for ending in self._ending.finditer(text)
             if ending[0] != ".json" or text.endswith(self._manifests, 0, ending.end())
         ]
+        anchors += [folder.end() for folder in _SKILL_FOLDER.finditer(text)] if markup.prose else []
         anchors += [
             start for start, end in names if text[end : end + 1] == "/" or text[start - 1 : start] == "/"
         ]
@@ -59,7 +60,7 @@ class PathFinder:
             for match in pattern.finditer(text):
                 group = match.lastindex or 1
                 start, end = match.span(group)
-                if _SCHEME.match(match[group]) or end - start > _LONGEST:
+                if _SCHEME.match(match[group]) or end - start > LONGEST:
                     continue
                 if form == "import" and "/" not in match[group] and not self._ending.search(match[group]):
                     continue  # a handle or a decorator, such as @jo.smith
@@ -95,13 +96,13 @@ class PathFinder:
 
 
 def _word_before(text: str, position: int) -> str:
-    return text[max(0, position - _LONGEST) : position].rpartition(" ")[2]
+    return text[max(0, position - LONGEST) : position].rpartition(" ")[2]
 
 
 def _extent(text: str, anchor: int) -> tuple[int, int]:
     """The whole of the path around a position."""
-    back = _BACK.match(text[max(0, anchor - _LONGEST) : anchor + 1][::-1], 1)
-    ahead = _AHEAD.match(text, anchor, anchor + _LONGEST)
+    back = _BACK.match(text[max(0, anchor - LONGEST) : anchor + 1][::-1], 1)
+    ahead = _AHEAD.match(text, anchor, anchor + LONGEST)
     assert back and ahead  # both match the empty string
     start, end = anchor - (back.end() - 1), ahead.end()
     path = text[start:end]
