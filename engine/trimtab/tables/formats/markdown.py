@@ -13,6 +13,8 @@ _HEADING = re.compile(r"#{1,6}\s+(.*)")
 _ITEM = re.compile(r"(?:[-*+•]|(\d{1,9})[.)])\s+(?:\[[ xX]\]\s+)?(.+)")
 _MARKED = re.compile(r"[*`\\<\[&~]|(?<![^\W_])_")
 _LITERAL = re.compile(r"\\([!-/:-@\[-`{-~])|`([^`]{1,500})`")
+_BREAK = re.compile(r"<br\s?/?>", re.IGNORECASE)
+_LONGEST_STYLED = 5000
 # The repeats are bounded, so that a long line of openers cannot take quadratic time.
 _STYLES = (
     (re.compile(r"!?\[([^\[\]]{0,500})\](?:\([^()]{0,2000}\)|\[[^\[\]]{0,100}\])|\[\^\w{1,20}\]"), r"\1"),
@@ -20,7 +22,6 @@ _STYLES = (
     (re.compile(r"\*\*|~~"), ""),
     (re.compile(r"(?<![\w*])\*(?=\S)([^*]{1,500})(?<=\S)\*"), r"\1"),
     (re.compile(r"(?<!\w)(_{1,3})(?=[^\s_])(.{1,500}?)(?<=[^\s_])\1(?!\w)"), r"\2"),
-    (re.compile(r"<br\s?/?>", re.IGNORECASE), "\n"),
     (re.compile(r"</?(?:b|i|u|a|em|strong|code|span|sub|small|mark|kbd)\b[^<>]{0,500}>", re.IGNORECASE), ""),
 )
 # Escaped characters hide among the surrogates, which decoded text never holds, while styles are removed.
@@ -92,8 +93,9 @@ def plain(cell: str) -> str:
     if not _MARKED.search(cell) or not cell.strip("*"):
         return cell
     text = _LITERAL.sub(lambda found: (found[1] or found[2].replace("\\|", "|")).translate(_HIDE), cell)
-    for style, replacement in _STYLES:
+    for style, replacement in _STYLES if len(text) < _LONGEST_STYLED else ():
         text = style.sub(replacement, text)
+    text = _BREAK.sub("\n", text)
     if "&" in text:
         from html import unescape
 
