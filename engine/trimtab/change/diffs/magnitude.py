@@ -1,26 +1,21 @@
 """Read how large a change is from the diff itself, and say why."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from trimtab.change.diffs.contents import ContentReader
 from trimtab.change.diffs.differences import Difference, Kind
-from trimtab.change.diffs.documents import Document
-from trimtab.change.diffs.lines import prose_lines
-from trimtab.change.diffs.outlines import heading_differences, section_differences
 from trimtab.change.diffs.pairing import Pair
-from trimtab.change.diffs.registries import regrouping, without_entries
+from trimtab.change.diffs.registries import without_entries
 from trimtab.change.diffs.texts import TextReader
 from trimtab.change.diffs.typos import Speller
-from trimtab.change.diffs.values import ValueReader
 from trimtab.change.diffs.versions import Version, stands_for
 from trimtab.change.scoring import height, is_cosmetic
 from trimtab.errors import RulesError
 from trimtab.rules import Rules
 from trimtab.stack.formats import Formats
 from trimtab.stack.model import Asset
-from trimtab.stack.text import is_binary
 from trimtab.wording import suggestion
 
 
@@ -92,15 +87,14 @@ class MagnitudeReader:
             yield Difference("interface", f"it was renamed to {pair.new.name}", pair.file)
         if pair.moved:
             yield Difference("interface", f"it was moved to {pair.new.id}", pair.file)
+        contents = self._contents(pair)
         for old, new in pair.files():
-            if old and new and self._before.digest(old) == self._after.digest(new):
+            if old and new and self._is_same(old, new):
                 continue
             if self._is_aside(pair.old, old, self._before) and self._is_aside(pair.new, new, self._after):
-                if not (old and new) or any(self._file(pair, old, new)):
-                    text = "only its README, changelog, licence or tests differ"
-                    yield Difference("form", text, pair.file)
+                yield Difference("form", "its README, changelog, licence or tests differ", pair.file)
             elif old and new:
-                yield from self._file(pair, old, new)
+                yield from contents.file(old, new)
             elif old:
                 yield Difference("edit", f"the file {old} was removed", pair.file)
             elif new:
@@ -122,99 +116,31 @@ class MagnitudeReader:
     def _formats(self) -> Formats:
         return Formats(self._rules.scan)
 
-    def _file(self, pair: Pair, old_path: str, new_path: str) -> Iterator[Difference]:
-        was, now = self._before.read(old_path), self._after.read(new_path)
+    def _is_same(self, old: str, new: str) -> bool:
+        """Whether a file differs by no more than what git itself does in a checkout."""
+        if self._before.digest(old) == self._after.digest(new):
+            return True
+        was, now = self._before.read(old), self._after.read(new)
         same_lines = was.replace(b"\r\n", b"\n") == now.replace(b"\r\n", b"\n")
-        if stands_for(was, now) or (same_lines and self._converted and self._converted(new_path)):
-            return
-        if not self._after.digest(new_path):
-            yield Difference("edit", "a file can no longer be read", new_path)
-            return
-        if is_binary(was) or is_binary(now) or max(len(was), len(now)) > self._rules.scan.limits.file_bytes:
-            yield Difference("edit", "a binary or very large file changed", new_path)
-            return
-        old, new = self._document(self._before, old_path), self._document(self._after, new_path)
-        found = list(self._content(pair, old, new))
-        if found and pair.asset.kind == "template" and pair.asset.dependents:
-            found += heading_differences(old.lines, new.lines, self._texts, new_path)
-        if found and pair.asset.kind == "registry":
-            found += regrouping(
-                old, new, self._before.references_in(old_path), self._after.references_in(new_path)
-            )
-        same = (
-            "only line ends differ"
-            if old.text == new.text
-            else "only layout, emphasis, comments or dates differ"
-        )
-        yield from found or [Difference("form", same, new_path)]
+        return stands_for(was, now) or bool(same_lines and self._converted and self._converted(new))
 
-    def _document(self, side: Version, path: str) -> Document:
-        return Document.of_text(path, side.text(path), self._rules)
-
-    def _content(self, pair: Pair, old: Document, new: Document) -> Iterator[Difference]:
-        assert pair.old and pair.new
-        masked, main = self._masker(old.path, new.path), new.path == pair.file
-        headings = self._rules.check.interface_sections
-
-        def compare_values(was: str, now: str) -> Iterator[Difference]:
-            yield from self._texts.differences(prose_lines(was), prose_lines(now), new.path)
-            lines = prose_lines(masked(was)), prose_lines(masked(now))
-            yield from section_differences(*lines, headings, self._texts, new.path)
-
-        # Writing down the name that it already went by changes nobody's call.
-        data = (
-            old.data | {"name": new.data["name"]}
-            if main and _only_declares_name(pair) and "name" in new.data
-            else old.data
-        )
-        if data is not old.data:
-            yield Difference("addition", "the key name was added", new.path, new.line_of(("name",)))
-        keys = list(
-            ValueReader(self._rules, new.path, new.line_of, compare_values, masked).differences(
-                data, new.data, main=main
-            )
-        )
-        yield from keys
-        if not keys and (old.front.problem or new.front.problem) and old.head.split() != new.head.split():
-            yield Difference("edit", "front matter that cannot be read changed", new.path)
-        body = list(self._texts.differences(old.lines, new.lines, new.path))
-        yield from body
-        if any(each.kind != "form" for each in body):
-            lines = old.lines_of(masked(old.body)), new.lines_of(masked(new.body))
-            yield from section_differences(*lines, headings, self._texts, new.path)
-
-    def _masker(self, old: str, new: str) -> Callable[[str], str]:
-        """Blanks out every name by which either version of a file refers to an asset."""
-        names = {
-            name
-            for side, path in ((self._before, old), (self._after, new))
-            for reference in side.references_in(path)
-            for target in (side.stack.by_id.get(reference.target),)
-            for name in (reference.name, reference.written, *(target.names if target else ()))
-            if name
-        }
-        if not names:
-            return str
-        choices = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-        pattern = re.compile(rf"(?<![\w-])(?:{choices})(?![\w-])")
-        return lambda text: pattern.sub("REFERENCE", text)
+    def _contents(self, pair: Pair) -> ContentReader:
+        return ContentReader(pair, self._before, self._after, self._texts, self._rules)
 
     def _follows(self, pair: Pair) -> bool:
         if not (pair.old and pair.new and pair.asset.kind == "registry") or pair.moved:
             return False
+        if not (self._departed or self._arrived):
+            return False
+        contents = self._contents(pair)
         for old, new in pair.files():
             if not (old and new):
                 return False
             left = [each for each in self._before.references_in(old) if each.target in self._departed]
             came = [each for each in self._after.references_in(new) if each.target in self._arrived]
-            was = without_entries(self._document(self._before, old), left)
-            now = without_entries(self._document(self._after, new), came)
-            if not all(
-                is_cosmetic(self._magnitude(each), self._rules) for each in self._content(pair, was, now)
-            ):
+            was = without_entries(contents.document(self._before, old), left)
+            now = without_entries(contents.document(self._after, new), came)
+            rest = contents.differences(was, now)
+            if not all(is_cosmetic(self._magnitude(each), self._rules) for each in rest):
                 return False
-        return bool(self._departed or self._arrived)
-
-
-def _only_declares_name(pair: Pair) -> bool:
-    return bool(pair.old and pair.new and not pair.old.declared and pair.new.declared == pair.old.name)
+        return True

@@ -36,8 +36,8 @@ def _bare(title: str) -> str:
 
 def section_differences(
     old: Sequence[Line], new: Sequence[Line], headings: Collection[str], reader: TextReader, file: str
-) -> Iterator[Difference]:
-    """Each interface section that changed, other than by moving."""
+) -> Iterator[tuple[str, Difference]]:
+    """Each interface section that changed, other than by moving, under its title."""
     was, now = interface_sections(old, headings), interface_sections(new, headings)
     if reader.says_the_same(*([line for part in side.values() for line in part[1:]] for side in (was, now))):
         return
@@ -46,7 +46,10 @@ def section_differences(
         if not reader.says_the_same(before, after):
             verb = "was added" if not before else "was removed" if not after else "changed"
             line = reader.edit(before, after, file).line
-            yield Difference("interface", f"the interface section {title.capitalize()} {verb}", file, line)
+            yield (
+                title,
+                Difference("interface", f"the interface section {title.capitalize()} {verb}", file, line),
+            )
 
 
 def heading_differences(

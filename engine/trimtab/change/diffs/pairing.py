@@ -36,8 +36,8 @@ class Pair:
 
     @property
     def renamed(self) -> bool:
-        """Whether its host now calls it something else. A name that is only a path makes it a move."""
-        if not (self.old and self.new):
+        """Whether its host now calls it something else, and no link answers to the old name."""
+        if not (self.old and self.new) or self.old.id in self.new.links:
             return False
         return self.old.name != self.new.name or (self.moved and self.old.namespace != self.new.namespace)
 
@@ -72,8 +72,9 @@ def changed_pairs(before: Version, after: Version, same_from: float) -> list[Pai
     ]
     gone = [asset for asset in before.stack.assets if asset.id not in new]
     come = [asset for asset in after.stack.assets if asset.id not in old]
-    # A plugin's manifest that has become one of several is still where it was.
-    absorbed = [asset for asset in gone if asset.id in after.stack.owners and asset.kind == "registry"]
+    # A manifest that has become one of a plugin's several, or a file that has become a link, is still there.
+    linked = {link for asset in after.stack.assets if asset.id in old for link in asset.links}
+    absorbed = [a for a in gone if a.id in linked or (a.kind == "registry" and a.id in after.stack.owners)]
     pairs += [
         Pair(asset, replace(asset, files=tuple(filter(after.digest, asset.files)))) for asset in absorbed
     ]
@@ -88,6 +89,8 @@ def _followed(
     gone: list[Asset], come: list[Asset], before: Version, after: Version, least: float
 ) -> list[Pair]:
     pairs: list[Pair] = []
+    pairs += [Pair(old, new) for new in come if new.links for old in gone if old.id == new.links[0]]
+    gone, come = _unpaired(gone, come, pairs)
     keys: tuple[Callable[[Asset, Version], Hashable], ...] = (
         lambda asset, side: (asset.name, side.digest(asset.id)),
         lambda asset, _: (asset.kind, asset.namespace, asset.name),

@@ -50,6 +50,20 @@ def older_faults(diff: Diff) -> int:
     return len(diff.after.stack.dangling) - len(newly_dangling(diff)) + problems
 
 
+def doubtful_leftovers(diff: Diff) -> Iterator[str]:
+    """A note for each gone asset that lines may still mean. A plain word is too weak to fail a diff."""
+    for change in diff.changes:
+        places = []
+        for reference in (
+            diff.before.stack.references_to(change.id) if change.pair.goes and not change.step else ()
+        ):
+            if reference.certainty == "possible":
+                rows = enumerate(diff.after.text(reference.file).split("\n"), 1)
+                places += [f"{reference.file}:{number}" for number, row in rows if reference.quote in row]
+        if places:
+            yield f"{change.name} is gone, and may still be meant at {listing(list(dict.fromkeys(places)), most=_NAMES_SHOWN)}."
+
+
 def _dangling(diff: Diff) -> Iterator[Finding]:
     seen = set()
     for reference in (*newly_dangling(diff), *diff.stale_mentions()):

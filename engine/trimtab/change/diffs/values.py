@@ -12,7 +12,7 @@ from trimtab.rules import Rules
 
 Keys = tuple[str, ...]
 
-_FLAG = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|[A-Za-z][\w-]*(?==)")
+_FLAG = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|(?<![^\s\[<(])[A-Za-z][\w-]*(?==)")
 _ITEM = re.compile(r"(?:\((?:[^()]|\([^()]*\))*\)|\{[^{}]*\}|[^\s,])+")
 _SWITCHES = {"true": "true", "yes": "true", "on": "true", "false": "false", "no": "false", "off": "false"}
 

@@ -12,7 +12,7 @@ from trimtab.change.diffs.quoted import quoted_losses
 from trimtab.change.diffs.remedies import Remedies, Setting
 from trimtab.change.diffs.results import CheckedChange, CheckResult, Violation, passes, tally
 from trimtab.change.diffs.session_rules import session_findings
-from trimtab.change.diffs.stack_rules import older_faults, stack_findings
+from trimtab.change.diffs.stack_rules import doubtful_leftovers, older_faults, stack_findings
 from trimtab.change.scoring import changes_interface, is_cosmetic
 from trimtab.wording import count, listing
 
@@ -61,7 +61,10 @@ def verdict(diff: Diff, findings: Sequence[Finding], setting: Setting) -> CheckR
         base=setting.base_commit,
         prefix="",
         older_faults=older_faults(diff),
-        notes=tuple(f"{change.name}: {hint}." for change in diff.changes for hint in hints[change.id]),
+        notes=(
+            *(f"{each.name}: {hint}." for each in diff.changes for hint in hints[each.id]),
+            *doubtful_leftovers(diff),
+        ),
     )
 
 

@@ -174,6 +174,7 @@ def test_an_edit_to_the_main_file(magnitude, swaps, rules):
         (FILES | {".claude/skills/fact-check/notes.md": "New.\n"}, "additive"),
         (FILES | {".claude/skills/fact-check/README.md": "New.\n"}, "cosmetic"),
         (FILES | {".claude/skills/fact-check/tests/case.py": "pass\n"}, "cosmetic"),
+        (edited(MAIN, OUTPUT, "") | {".claude/skills/fact-check/more.md": OUTPUT}, "modification"),
         (FILES | {SCRIPT: b"\0\1"}, "modification"),
         ({path: text for path, text in FILES.items() if path != SCRIPT}, "modification"),
         (edited(SCRIPT, "1", "2", files=edited(MAIN, "recieve", "receive")), "modification"),
@@ -332,3 +333,19 @@ def test_any_insertion_of_lines_is_additive(rules, lines):
     old, new = ("".join(f"{text}\n" for text, added in lines if keep or not added) for keep in (False, True))
     found = readings({MAIN: skill("fact-check", old)}, {MAIN: skill("fact-check", new)}, rules)
     assert [each.magnitude for each in found.values()] == ["additive"] * (old != new)
+
+
+def test_an_old_path_that_became_a_link_has_not_gone(rules):
+    comparer = Comparer(rules, (), ScanCache())
+    before = comparer.version(MemoryTree({"CLAUDE.md": "Be kind.\n"}))
+    after = comparer.version(MemoryTree({"AGENTS.md": "Other words.\n"}, {"CLAUDE.md": "AGENTS.md"}), before)
+    (reading,) = read_changes(before, after, rules)
+    assert (reading.pair.moved, reading.pair.goes) == (True, False)
+
+
+def test_a_plugins_manifests_are_followed_when_they_become_one_asset(rules):
+    shop, plugin = '{"name": "kit", "plugins": [{"name": "kit", "source": "./%s"}]}', '{"name": "kit"}'
+    before = {".claude-plugin/marketplace.json": shop % "kit", "kit/.claude-plugin/plugin.json": plugin}
+    after = {".claude-plugin/marketplace.json": shop % "", ".claude-plugin/plugin.json": plugin}
+    found = readings(before, after, rules)
+    assert found.keys() == before.keys() and not any(each.pair.goes for each in found.values())

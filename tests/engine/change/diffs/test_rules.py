@@ -244,3 +244,49 @@ def test_the_teams_commands_run_only_when_asked_and_old_failures_do_not_count(re
         [MAIN],
         2,
     )
+
+
+def test_an_old_name_is_found_in_every_form_of_prose(repo):
+    forms = [
+        "Use the `fact-check` skill.",
+        "Then fact-check looks at it.",
+        "Run /fact-check first.",
+        "Hand over to **fact-check**.",
+        "Ask the Fact Check skill.",
+        "See [this](../skills/fact-check/SKILL.md).",
+        "A fact-checker is someone else.",
+    ]
+    stack = repo(
+        0, more={agent_path(0): "---\nname: caller\ndescription: x\n---\n" + "\n\n".join(forms)}
+    ).rename(0)
+    assert [each.line for each in stack.check().violations if each.rule == "dangling-reference"] == [
+        5,
+        7,
+        9,
+        11,
+        13,
+        15,
+    ]
+
+
+def test_a_gone_skill_dangles_though_an_agent_has_its_name(repo):
+    stack = repo(
+        1, more={".claude/agents/fact-check.md": "---\nname: fact-check\ndescription: x\n---\nGo.\n"}
+    )
+    assert removed(stack).broken()["dangling-reference"] == "error"
+
+
+def test_a_plain_word_that_may_mean_a_gone_asset_is_only_noted(repo):
+    stack = repo(
+        0,
+        more={
+            skill_path("rollback"): skill("rollback"),
+            MAIN: skill("fact-check", "Keep `rollback` in mind.\n"),
+        },
+    )
+    stack.git("rm", "-rq", ".claude/skills/rollback")
+    result = stack.check()
+    assert (result.violations, result.notes) == (
+        (),
+        (f"rollback is gone, and may still be meant at {MAIN}:6.",),
+    )
