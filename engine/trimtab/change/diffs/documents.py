@@ -29,10 +29,10 @@ class Document:
 
     @classmethod
     def of_text(cls, path: str, text: str, rules: Rules) -> Self:
+        text = re.sub("\r\n?", "\n", text.lstrip("\ufeff"))
         has_keys = path.endswith(_DATA_SUFFIXES) or is_prose(path, text)
         front = read_front_matter(text, path, rules.scan.limits) if has_keys else FrontMatter()
-        whole, body = (part.lstrip("\ufeff").replace("\r\n", "\n") for part in (text, text[front.body :]))
-        return cls(path, whole, front, body, rules)
+        return cls(path, text, front, text[front.body :], rules)
 
     @property
     def data(self) -> dict[str, Any]:

@@ -61,7 +61,8 @@ def doubtful_leftovers(diff: Diff) -> Iterator[str]:
                 rows = enumerate(diff.after.text(reference.file).split("\n"), 1)
                 places += [f"{reference.file}:{number}" for number, row in rows if reference.quote in row]
         if places:
-            yield f"{change.name} is gone, and may still be meant at {listing(list(dict.fromkeys(places)), most=_NAMES_SHOWN)}."
+            where = listing(list(dict.fromkeys(places)), most=_NAMES_SHOWN)
+            yield f"{change.name} is gone, and may still be meant at {where}."
 
 
 def _dangling(diff: Diff) -> Iterator[Finding]:

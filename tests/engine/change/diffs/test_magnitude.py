@@ -91,6 +91,7 @@ TYPOS = ("recieve", "receive", "wiegh", "weigh", "sourse", "source")
 EDITS = {
     "cosmetic": {
         "line ends": ("\n", "\r\n"),
+        "bare carriage returns": ("\n", "\r"),
         "a byte-order mark": ("---\nname", "\ufeff---\nname"),
         "reflowed": ("sourse\nbefore you", "sourse before\nyou"),
         "blank lines": ("Be brief.\n", "\n\nBe   brief.  "),
