@@ -70,7 +70,7 @@ def report(
         output=None if output is None else str(output),
         format=format,
         title=document.title,
-        summary=document.answers[0][2].text if document.answers else document.subtitle,
+        summary=document.summary,
         sections=tuple(chapter.heading for chapter in document.chapters),
         command=command,
         inputs=tuple(reporter.inputs()),

@@ -13,7 +13,7 @@ import msgspec
 from trimtab.errors import InputError
 from trimtab.project.opening import open_desk
 from trimtab.project.perturbation import home_of
-from trimtab.project.rules import Rules, RulesArgument, rules_for
+from trimtab.project.rules import Location, Rules, RulesArgument, rules_for
 from trimtab.project.state import table_board_name
 from trimtab.project.tabular import TableOptions, table_kind
 from trimtab.reports.chapters.provenance import Input
@@ -25,6 +25,11 @@ from trimtab.workspace.kinds import FOLDER, Kind
 T = TypeVar("T", bound=msgspec.Struct)
 
 
+def _absolute(path: Location) -> Path:
+    """Without `..`, but with its links, so that a file is cited by the name that it was given."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
 class Subject:
     """A folder, a table or a study. Every path that it shows is counted from its `root`."""
 
@@ -32,12 +37,12 @@ class Subject:
         if not os.path.isdir(path) and not os.path.isfile(path):  # noqa: PTH112, PTH113 (these never raise)
             remedy = "Name a folder, or a table that is saved in a file: a report cites its inputs."
             raise InputError("there is no such file or folder", file=path, remedy=remedy)
-        self.path, self.options = Path(os.path.abspath(path)), options  # noqa: PTH100 (links stay as named)
+        self.path, self.options = _absolute(path), options
         home = home_of(self.path) if self.path.is_file() else self.path
         self.root = home if home.is_dir() else home.parent
         # Beside a table without a `.trimtab`, the working folder's rules apply, as they do for `perturb`.
         self.rules = rules_for(self.path, rules)
-        self._extra_rules = None if rules is None or isinstance(rules, Rules) else Path(rules).absolute()
+        self._extra_rules = None if rules is None or isinstance(rules, Rules) else _absolute(rules)
         self.is_folder = self.path.is_dir()
         is_stored = self.path.parent == self.root / FOLDER / BOARDS.folder and self.path.suffix == ".toml"
         state = open_desk(self.path if is_stored else self.root, read_only=True).state
@@ -69,7 +74,7 @@ class Subject:
     def cite(self, file: Path | str) -> None:
         """Count a file, by its path from the root, among the inputs."""
         if os.path.isfile(self.root / file):  # noqa: PTH113
-            self._files[Path(os.path.normpath(self.root / file))] = None
+            self._files[_absolute(self.root / file)] = None
 
     def named_files(self) -> list[Path]:
         return list(self._files)
@@ -98,7 +103,7 @@ class Subject:
         return {source: self.shown(self._rules_file(source)) for source in self.rules.files}
 
     def _rules_file(self, source: str) -> Path:
-        return self.root if source == PACKAGED else Path(os.path.abspath(source))  # noqa: PTH100
+        return self.root if source == PACKAGED else _absolute(source)
 
     def command(self, review: str | None, output: str) -> str:
         """The output's name is always the same, so that it changes no byte of the report."""

@@ -43,16 +43,16 @@ class Mover(NamedTuple):
 
 
 class Node(NamedTuple):
-    """An asset on the impact map. `through` is the row of the direct dependent that it refers to."""
+    """An asset on the impact map. `through` has the rows of the direct dependents that it refers to."""
 
     name: str
     detail: str = ""
     style: str = ""
-    through: int | None = None
+    through: tuple[int, ...] = ()
 
 
 def _text(x: float, y: float, text: str, style: str = "", room: int = 60) -> Shape:
-    """A label that is cut to the room of so many narrow letters. Its end tells paths apart, so that stays."""
+    """A label that is cut to the room of so many narrow letters. Its end stays, to tell it apart."""
     text = one_line(text)
 
     def width(part: str) -> float:
@@ -95,7 +95,7 @@ def slopes(caption: str, movers: Sequence[Mover], top: int) -> Diagram:
 def impact_map(caption: str, asset: Node, direct: Sequence[Node], indirect: Sequence[Node]) -> Diagram:
     """The changed asset, those that refer to it, and those that refer to them."""
     rows = max(1, len(direct), len(indirect))
-    columns = ((0, 170), (226, _NODE_WIDTH + 20), (_WIDE - _NODE_WIDTH + 16, _NODE_WIDTH - 17))
+    columns = ((0, 180), (226, _NODE_WIDTH + 20), (_WIDE - _NODE_WIDTH + 16, _NODE_WIDTH - 17))
 
     def middle(row: int, of: int) -> float:
         return 24 + ((rows - of) / 2 + row + 0.5) * _NODE_ROW
@@ -105,15 +105,15 @@ def impact_map(caption: str, asset: Node, direct: Sequence[Node], indirect: Sequ
         ends = columns[0][1], middle(0, 1), columns[1][0], middle(row, len(direct))
         shapes.append(_curve(*ends, f"edge {node.style}"))
     for row, node in enumerate(indirect):
-        if node.through is not None:
+        for near in node.through:
             ends = (
                 sum(columns[1]),
-                middle(node.through, len(direct)),
+                middle(near, len(direct)),
                 columns[2][0],
                 middle(row, len(indirect)),
             )
             shapes.append(_curve(*ends, "edge far"))
-    titles = ("changes", "refers to it", "reached through those")
+    titles = ("a change to", "reaches what refers to it", "and what refers to those")
     for (x, width), nodes, title in zip(columns, ([asset], direct, indirect), titles, strict=True):
         shapes += [_text(x + 1, 8, title, "faint")] * bool(nodes)
         for row, node in enumerate(nodes):
@@ -126,7 +126,10 @@ def _box(node: Node, x: float, y: float, width: int) -> Iterator[Shape]:
         "rect", f"node {node.style}", {"x": x, "y": y - _NODE / 2, "width": width, "height": _NODE, "rx": 5}
     )
     room = int((width - 20) / 6.6) - len(node.detail)
-    yield _text(x + 9, y, node.name, node.style, room=max(room, 8))
+    # An asset that is named by its path is known by its file.
+    name = node.name if len(node.name) <= room else node.name.rpartition("/")[2]
+    label = _text(x + 9, y, name, node.style, room=max(room, 8))
+    yield label if name == node.name else label._replace(title=node.name)
     if node.detail:
         yield _text(x + width - 8, y, node.detail, "faint end", room=14)
 

@@ -20,6 +20,8 @@ class Verdict(Struct, frozen=True):
     text: str
     label: str = ""
     tone: Tone = "plain"
+    more: tuple[str, ...] = ()
+    """What follows it, where it leads the report."""
 
     @property
     def badge(self) -> str:
@@ -92,6 +94,11 @@ class Document(Struct, frozen=True):
     def answers(self) -> list[tuple[int, str, Verdict]]:
         """Each chapter's number, heading and answer. The first is the report's own."""
         return [(at, each.heading, each.answer) for at, each in enumerate(self.chapters, 1) if each.answer]
+
+    @property
+    def summary(self) -> str:
+        leads = (" ".join((answer.text, *answer.more)) for _, _, answer in self.answers)
+        return next(leads, self.subtitle)
 
     @property
     def signature(self) -> str:

@@ -1,10 +1,15 @@
 """A report as one HTML page that holds its styles and charts, runs no script and asks for nothing."""
 
+import re
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from trimtab.reports.document import Document
 from trimtab.wording import harmless
+
+# A path or an address, which would push its table off the page unless it may break anywhere.
+_LONG_WORD = re.compile(r"\S{20}")
 
 
 def as_html(document: Document) -> str:
@@ -19,6 +24,7 @@ def as_html(document: Document) -> str:
     )
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.filters["percent"] = lambda share: f"{round(100 * share, 2):g}%"
+    environment.tests["unbroken"] = _LONG_WORD.search
     return environment.get_template("page.html").render(document=document)
 
 

@@ -17,7 +17,8 @@ def as_markdown(document: Document) -> str:
 def _page(document: Document) -> Iterator[str]:
     yield f"# {inline(document.title)}"
     if answers := document.answers:
-        yield f"> {_verdict(answers[0][2])}"
+        lead = answers[0][2]
+        yield "\n>\n".join(f"> {each}" for each in (_verdict(lead), *map(line, lead.more)))
         yield "\n".join(f"- **{inline(heading)}:** {_verdict(answer)}" for _, heading, answer in answers[1:])
     yield line(document.subtitle)
     for chapter in document.chapters:

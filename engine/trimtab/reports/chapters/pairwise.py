@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from trimtab.pairwise.sittings import Sitting
 from trimtab.pairwise.surveys import Survey
-from trimtab.ranking import phrases
 from trimtab.ranking.board import Board
 from trimtab.reports.document import Aside, Block, Chapter, Chart, Heading, Verdict, listed, rest, table
 from trimtab.reports.tracks import Mark, Scale
@@ -53,8 +52,8 @@ def _survey(survey: Survey, rules: Rules) -> Iterator[Block]:
     rows = [
         (
             survey.names[place.item],
-            phrases.weight(place.weight),
-            *(phrases.weight(each.weights[place.item]) if each.weights else "" for each in people),
+            f"{place.weight:.3f}",
+            *(f"{each.weights[place.item]:.3f}" if each.weights else "" for each in people),
         )
         for place in order
     ]

@@ -7,15 +7,14 @@ from typing import NamedTuple
 from trimtab.change.diffs.records import ChangeRecord
 from trimtab.change.plans import Change
 from trimtab.change.status import PlanStatus, SessionStatus
-from trimtab.reports.diagrams import Node, impact_map
+from trimtab.reports.chapters.impact import impact_blocks
+from trimtab.reports.diagrams import Node
 from trimtab.reports.document import (
     Aside,
     Block,
     Chapter,
     Code,
-    Figure,
     Heading,
-    Points,
     Verdict,
     grade,
     listed,
@@ -102,38 +101,14 @@ def _steps(session: SessionStatus, most: int) -> str:
 
 
 def _impact_map(change: Change, plan: LivePlan, most: int) -> Iterator[Block]:
-    assets = plan.stack.by_id
     direct = {
         step.asset: Node(step.name, "✓ moved" if step.done else f"session {number}", "done" * step.done)
         for number, session in enumerate(plan.status.sessions, 1)
         for step in session.steps
         if step.action == "migrate" and step.of == change.asset
     }
-    own = {change.asset, *(each.id for each in change.successors)}
-    if asset := assets.get(change.asset):
-        for ids, doubt in ((asset.dependents, ""), (asset.possible_dependents, "possible")):
-            direct |= {i: Node(assets[i].name, doubt, doubt) for i in ids if i not in direct and i not in own}
-    if not direct:
-        yield f"No other asset refers to {change.name}."
-        return
-    indirect: dict[str, Node] = {}
-    for row, (near, node) in enumerate(direct.items()):
-        for far in assets[near].dependents if near in assets and node.style != "possible" else ():
-            if far not in direct and far not in own:
-                indirect.setdefault(far, Node(assets[far].name, style="far", through=min(row, most)))
-    rings = {"Refers to it": [*direct.values()], "Reached through those": [*indirect.values()]}
-    words = [
-        f"{title}: {listing([f'{n.name} ({n.detail})' if n.detail else n.name for n in ring], most=most)}."
-        for title, ring in rings.items()
-        if ring
-    ]
-    near_ring, far_ring = (
-        ring[:most] + [Node(f"and {len(ring) - most:,} more", style="more")] * (len(ring) > most)
-        for ring in rings.values()
-    )
-    caption = f"Impact map of {change.name}"
-    drawing = impact_map(caption, Node(change.name, style="changed"), near_ring, far_ring)
-    yield Figure((drawing,), instead=(f"{caption}:", Points(tuple(words))))
+    heirs = [each.id for each in change.successors]
+    return impact_blocks(change.asset, change.name, plan.stack, most, planned=direct, heirs=heirs)
 
 
 def records_chapter(records: Mapping[str, ChangeRecord], rules: Rules) -> Chapter:

@@ -36,7 +36,7 @@ def digest_of(pairs: Iterable[tuple[str, str]]) -> str:
 
 
 def provenance_chapter(provenance: Provenance, rules: Rules) -> Chapter:
-    most, inputs = rules.reports.inputs, [(each.name, each.sha256[:_DIGITS]) for each in provenance.inputs]
+    most, inputs = rules.reports.long_rows, [(each.name, each.sha256[:_DIGITS]) for each in provenance.inputs]
     blocks: list[Block] = [
         "To make this report again, run this in the folder that holds the inputs:",
         Code(one_line(provenance.command), "sh"),

@@ -33,12 +33,12 @@ def ranking_chapter(result: Perturbation, board: Board, next_session: str) -> Ch
     return Chapter(
         "Ranking",
         (*blocks, *_flip_points(result), *_movement(result)),
-        Verdict(result.summary, result.verdict.label, tone),
+        Verdict(result.sentences[0], result.verdict.label, tone, tuple(result.sentences[1:])),
     )
 
 
 def _order(result: Perturbation) -> Iterator[Block]:
-    most = result.rules.reports.rows
+    most = result.rules.reports.long_rows
     shown = result.baseline_ranking[:most]
     scale = Scale([0, *(result.totals[gap] for gap in shown)])
     rows, tracks = [], []
@@ -49,10 +49,15 @@ def _order(result: Perturbation) -> Iterator[Block]:
         rows.append((rank, result.label(gap, _LONGEST_TITLE), total, ranks, result.place_of(gap)))
         start, end = sorted((scale(0), scale(result.totals[gap])))
         tracks.append((Mark("bar", start, end, alarm=result.place_of(gap) == "contested"),))
-    yield Chart(table(("#", "Gap", "Total", "Ranks", f"Top {result.top:,}"), rows, "><>>"), tuple(tracks), 3)
+    header, first = ("Rank", "Gap", "Total", "Range", f"Top {result.top:,}"), result.rules.reports.rows
+    yield Chart(table(header, rows[:first], "><>>"), tuple(tracks[:first]), 3)
+    if later := rows[first:]:
+        chart = Chart(table(header, later, "><>>"), tuple(tracks[first:]), 3)
+        yield Folded(f"The next {count(len(later), 'gap')}", (chart,))
     yield from rest(len(result.baseline_ranking), most, "gap", see="trimtab perturb --all")
     yield Aside(
-        f"{result.recipe} Ranks gives a gap's best and worst over the {count(len(result.taus), 'scenario')}. "
+        f"{result.recipe} The range is a gap's best and worst rank in the "
+        f"{count(len(result.taus), 'scenario')}. "
         f"A safe gap is in the top {result.top:,} in all of them, and a contested one (hatched) in some."
     )
 
@@ -66,7 +71,7 @@ def _scores(result: Perturbation, board: Board) -> Iterator[Block]:
     if board.per:
         names, header, weights = [*names, board.per], [*header, f"÷ {board.per}"], [*weights, ""]
     rows = [("Weight", *weights, "")]
-    for gap in result.baseline_ranking[:most]:
+    for gap in result.baseline_ranking[: result.rules.reports.long_rows]:
         rival = result.dominated.get(gap)
         scores = (figure(gaps[gap].scores[name]) for name in names)
         beaten = f"rank {result.baseline_ranks[rival]:,}" if rival else ""

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from trimtab.change.impact import names
+from trimtab.reports.chapters.impact import impact_blocks
 from trimtab.reports.document import (
     Aside,
     Block,
     Chapter,
     Chart,
+    Folded,
     Heading,
     Verdict,
     grade,
@@ -55,6 +57,7 @@ def stack_chapter(stack: Stack, rules: Rules) -> Chapter:
         blocks += rest(
             len(needed), most, "asset with dependents", "assets with dependents", see="trimtab scan"
         )
+        blocks += impact_blocks(first.id, first.name, stack, most, planned={})
     if stack.dangling:
         answer += f" {count(len(stack.dangling), 'reference dangles', 'references dangle')}."
     return Chapter("Stack", tuple(blocks), Verdict(answer))
@@ -96,6 +99,12 @@ def _findings(findings: Sequence[Finding], rules: Rules) -> Iterator[Block]:
     if findings:
         yield Heading("Findings, the worst first")
         rows = [(each.title, each.place, each.remedy) for each in findings]
-        yield from listed(
-            ("Finding", "Where", "What to do"), rows, rules.reports.rows, see="trimtab --screen health"
+        header, most, longest = (
+            ("Finding", "Where", "What to do"),
+            rules.reports.rows,
+            rules.reports.long_rows,
         )
+        yield table(header, rows[:most])
+        if later := rows[most:longest]:
+            yield Folded(count(len(later), "more finding"), (table(header, later),))
+        yield from rest(len(rows), max(most, longest), "finding", see="the Health screen")

@@ -46,7 +46,7 @@ def studies_chapter(studies: Mapping[str, Assessment], rules: Rules) -> Chapter:
         f"{count(len(titled), 'study', 'studies')}: {listing([f'{n:,} {v}' for v, n in verdicts.items()])}."
     )
     if frailest.fragility_index:
-        answer += f' The most fragile is "{title}": {frailest.summary}'
+        answer += f' The most fragile, at {frailest.fragility_index:.2f} of 1, is "{title}".'
     return Chapter("Studies", tuple(blocks), Verdict(answer))
 
 
@@ -58,14 +58,19 @@ def _study(title: str, study: Assessment, rules: Rules) -> Iterator[Block]:
     most, charts = rules.reports.rows, study.charts
     yield Heading(title)
     yield _verdict(study)
-    yield from points([*study.findings, *(f"Since the saved run: {u}" for u in study.evidence_updates)], most)
-    yield from points([f"Decided: {decision}" for decision in study.decisions], most)
+    decided = [f"Decided: {decision}" for decision in study.decisions]
+    updates = [f"Since the saved run: {' '.join(study.evidence_updates[:most])}"] * bool(
+        study.evidence_updates
+    )
+    yield from points([*decided, *updates, *study.findings], most)
     if charts.forest:
         yield from _forest(charts.forest, most)
     if charts.tornado and charts.tornado.bars:
         yield from _tornado(charts.tornado, most)
-    if maps := charts.maps[: rules.reports.detailed]:
-        yield Heading("Where it holds", minor=True)
+    if maps := [each for each in charts.maps if any("-" in row for row in each.cells)][
+        : rules.reports.detailed
+    ]:
+        yield Heading("Where it fails", minor=True)
         legend = "The conclusion fails where it is hatched. The dot is the baseline."
         yield Figure(tuple(map(holds_map, maps)), legend, (Points(tuple(each.sentence for each in maps)),))
     evidence = [block for shares in charts.rank_shares for block in _shares(shares, rules)]
