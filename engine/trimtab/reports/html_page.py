@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from trimtab.reports.document import Document
-from trimtab.wording import harmless
+from trimtab.wording import one_line
 
 # A path or an address, which would push its table off the page unless it may break anywhere.
 _LONG_WORD = re.compile(r"\S{20}")
@@ -32,4 +32,4 @@ def _shown(value: object) -> object:
     """Every value on its way into the page, before it is escaped."""
     if isinstance(value, float):
         return f"{round(value, 2):g}"
-    return harmless(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+    return one_line(value) if isinstance(value, str) and not isinstance(value, Markup) else value
