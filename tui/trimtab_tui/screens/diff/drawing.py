@@ -11,6 +11,7 @@ from trimtab_tui import tones
 
 _NAMES_SHOWN = 12
 _PATCH_LINES = 2000
+_SECOND_COLUMN = 41
 
 
 def outcome(result: CheckResult) -> Text:
@@ -58,12 +59,12 @@ def _ending(path: str, room: int) -> str:
 
 
 def _first_column(width: int) -> int:
-    return max(min(26, width // 2), width // 4)
+    return max(min(26, width // 2), width // 5)
 
 
 def _with_aside(row: Text, aside: str, width: int) -> Text:
     """A row with more words at the right, where they fit whole."""
-    start = max(row.cell_len + 2, width // 2)
+    start = max(row.cell_len + 2, _first_column(width) + _SECOND_COLUMN)
     whole = tones.text(tones.cell(row, start), (aside, tones.MUTED))
     return whole if whole.cell_len <= width else row
 

@@ -13,6 +13,7 @@ _EVERYTHING = "all that changed"
 _AS_READ = "as read from the diff"
 _AS_RECORDED = "as recorded"
 _NO_YES = ("no", "yes")
+_TEXTS = ("summary", "source", "why", "by")
 _NAMES_SHOWN = 5
 
 
@@ -20,8 +21,12 @@ def record_form(current: CurrentDiff) -> Form[Draft]:
     def submit(values: Values) -> Draft:
         return current.draft(_declaration(values, current))
 
+    tried: dict[tuple[object, ...], Draft] = {}
+
     def preview(values: Values) -> list[str | Text]:
-        draft = submit(values)
+        # Only whether a text is there can change the outcome, so typing does not check the diff anew.
+        key = tuple(bool(value) if name in _TEXTS else value for name, value in values.items())
+        draft = tried[key] = tried.get(key) or submit(values)
         left = dict.fromkeys(each.rule for each in draft.outcome.violations if each.advice)
         scored = [each for each in draft.outcome.changes if each.recorded]
         largest = max(scored, key=lambda each: each.effective_impact, default=None)
