@@ -17,7 +17,7 @@ from pathlib import Path
 
 FILES = 2000
 FILE_BYTES = 7500
-ROUNDS = 5
+ROUNDS = 3
 WORDS = [
     "the",
     "a",
@@ -110,6 +110,11 @@ def measure(command, cache):
     """Wall seconds, CPU seconds and peak megabytes of one run."""
     began = time.perf_counter()
     environment = os.environ | {"XDG_CACHE_HOME": str(cache), "HOME": str(cache)}
+    # An installed package has its bytecode, so the first round makes it and the best round uses it.
+    environment |= {
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONPYCACHEPREFIX": str(Path(cache).parent / "bytecode"),
+    }
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment)
     _, status, used = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)

@@ -62,6 +62,7 @@ def test_a_missing_target_dangles_in_each_form(files, name, nearest):
         "For example, the `gone` skill.",
         "Create .claude/agents/gone.md.",
         "Count the skills/commands.",
+        "- `subagent_type`: the selected role",
         "Use the `gone` skill if it exists.",
         "Load @.planning/STATE.md, and [the code](src/main.ts).",
     ],

@@ -20,6 +20,8 @@ def calling(body="", keys="", others=None):
         ("**Called by:**\n- one\n- **verify** - last", "bold", "verify"),
         ("It is in `repo-map/`.", "path", "repo-map/"),
         ("It is kit/repo-map.", "path", "kit/repo-map"),
+        ("Then the\xa0`verify`\xa0skill.", "backticks", "verify"),
+        ("- Task repo-map(the diff)", "name", "repo-map"),
         ("First _repo-map_.", "bold", "repo-map"),
         ("先にrepo-mapを使う", "name", "repo-map"),
         (
@@ -143,7 +145,9 @@ def test_a_cue_speaks_for_a_whole_series():
 
 
 def test_a_certain_use_settles_the_same_files_weaker_ones_but_not_ordinary_words():
-    stack = calling("Use the `verify` skill.\nKeep `verify` at hand, and verify the rest.")
+    stack = calling(
+        "Use the `verify` skill.\nKeep `verify` at hand, and verify the rest.\nNot the `verify` tool."
+    )
     assert [(r.line, r.certainty) for r in stack.references] == [(6, "certain"), (7, "certain")]
 
 

@@ -2,7 +2,7 @@
 
 from trimtab.stack.judging.names import Answer
 from trimtab.stack.judging.verdict import Verdict
-from trimtab.stack.sightings.sighting import ADJECTIVE, Sighting, is_plain
+from trimtab.stack.sightings.sighting import ADJECTIVE, AMONG_STRANGERS, Sighting, is_plain
 
 _NAMED_BY_PATH = ("instructions", "template")
 
@@ -13,46 +13,39 @@ def fits_kind(answer: Answer, sighting: Sighting) -> bool:
 
 def weigh(sighting: Sighting, answer: Answer, *, near: bool, example: bool) -> Verdict | None:
     """`near`: a host loads the two together. `example`: the sentence gives the name as one."""
-    asset, fits = answer.asset, fits_kind(answer, sighting)
+    asset = answer.asset
     plain = not sighting.namespace and is_plain(sighting.name)
-    if plain or answer.origin == "title":
-        # Only an outright call carries a plain word across kinds, and only a kind word across plugins.
-        if not fits and not (near and (sighting.exact or (sighting.cue == "word" and sighting.marked))):
-            return None
-        if not near and sighting.cue not in ("word", "call"):
-            return None
-        if asset.kind in _NAMED_BY_PATH and not sighting.kinds and not sighting.exact:
-            return None
-        if sighting.form == "aside" and asset.kind != "agent":
-            return None
-    verdict = Verdict("certain", "", asset, answer.origin, answer.gone)
+    if (plain or answer.origin == "title") and _is_only_a_word(sighting, answer, near):
+        return None
     doubt = "" if sighting.namespace else _doubt(sighting, answer, plain)
     if not (doubt or near or sighting.namespace):
-        doubt = _doubt_from_afar(sighting, fits, plain, example)
-    if doubt:
-        verdict.certainty, verdict.reason = "possible", doubt
-        if (
-            plain
-            and not sighting.cue
-            and (sighting.form != "backticks" or sighting.doubt or sighting.is_entry)
-        ):
-            verdict.certainty = "latent"
-        clear = not sighting.doubt and answer.origin != "title"
-        verdict.by_repetition = sighting.form == "backticks" or (clear and not plain)
-        verdict.by_company = (clear or sighting.doubt == ADJECTIVE) and (
-            near or not (example or sighting.in_code)
-        )
-    elif sighting.namespace:
-        verdict.reason, verdict.warning = (
-            f"it is called under {sighting.namespace}",
-            _warning(sighting, answer),
-        )
-    else:
-        verdict.reason, verdict.warning = (
-            sighting.evidence or "it is the asset's exact name",
-            _warning(sighting, answer),
-        )
+        doubt = _doubt_from_afar(sighting, fits_kind(answer, sighting), plain, example)
+    if not doubt:
+        reason = f"it is called under {sighting.namespace}" if sighting.namespace else sighting.evidence
+        reason = reason or "it is the asset's exact name"
+        return Verdict("certain", reason, asset, answer.origin, answer.gone, _warning(sighting, answer))
+    in_backticks = sighting.form == "backticks"
+    # A plain word is worth a person's time only in backticks, in a sentence, with nothing against it.
+    latent = plain and not sighting.cue and (not in_backticks or sighting.doubt or sighting.is_entry)
+    verdict = Verdict("latent" if latent else "possible", doubt, asset, answer.origin, answer.gone)
+    clear = not sighting.doubt and answer.origin != "title"
+    verdict.by_repetition = (clear and (in_backticks or not plain)) or sighting.doubt == AMONG_STRANGERS
+    is_real = near or not (example or sighting.in_code)
+    verdict.by_company = is_real and (clear or sighting.doubt == ADJECTIVE)
     return verdict
+
+
+def _is_only_a_word(sighting: Sighting, answer: Answer, near: bool) -> bool:
+    """Only an outright call carries ordinary words across kinds, and only a kind word across plugins."""
+    kind = answer.asset.kind
+    outright = sighting.exact or (sighting.cue == "word" and sighting.marked)
+    if not fits_kind(answer, sighting) and not (near and outright):
+        return True
+    if not near and sighting.cue not in ("word", "call"):
+        return True
+    if sighting.form == "aside":
+        return kind != "agent"
+    return kind in _NAMED_BY_PATH and not sighting.kinds and not sighting.exact
 
 
 def _doubt(sighting: Sighting, answer: Answer, plain: bool) -> str:

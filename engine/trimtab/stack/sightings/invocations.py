@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from trimtab.rules.schema.stack import Kind
 from trimtab.stack.sightings.markup import Markup
 from trimtab.stack.sightings.prose import ProseReader
-from trimtab.stack.sightings.sighting import LONGEST, Sighting, qualified
+from trimtab.stack.sightings.sighting import LONGEST, Sighting, is_plain, qualified
 from trimtab.stack.sightings.wordlists import Wordlists, any_of
 
 _NAME = r"[A-Za-z0-9][\w-]*+"
@@ -20,6 +20,7 @@ _VALUE = re.compile(
 _NAMESPACED = re.compile(r":(?<=[a-z0-9:]:)([a-z][\w-]*+)(?![:/(=<{*\[]|\.\w)")
 _SLASH = re.compile(r"/(?<=[ `]/)([a-z][a-z0-9-]*+)(?![\w:/(=<{*\[]|\.\w)")
 _DOLLAR = re.compile(r"\$(?<=[ `]\$)([a-z][a-z0-9]*+(?:-[a-z0-9]++)+)(?![\w:/(=.-]\S)")
+_MORE_WORDS = re.compile(r" (?!to |and |for |with )[a-z]")
 _AT_AGENT = re.compile(rf"@agent-({_NAME})(?!:)")
 # Matched on the reversed text: a marked-up or a hyphenated name, then the two words before it.
 _PHRASE_BACK = re.compile(
@@ -54,7 +55,10 @@ class Invocations:
             for position in _after_each(text, key, 0, len(text)):
                 if (value := _VALUE.match(text, position, position + LONGEST)) and (value[1] or markup.prose):
                     sighting = _called(value, value.lastindex or 1, key, kinds, f"it is the value of {key}")
-                    sighting.in_code, sighting.must_exist = position in markup.code, markup.prose
+                    # In "subagent_type: the selected role", a sentence follows the key, not a value.
+                    is_prose = value[2] and is_plain(value[2]) and _MORE_WORDS.match(text, value.end())
+                    sighting.in_code = position in markup.code
+                    sighting.must_exist = markup.prose and not is_prose
                     yield sighting
         for sighting in self.calls(text, 0, len(text)):
             sighting.in_code = sighting.start in markup.code

@@ -2,24 +2,17 @@
 
 import re
 
+from trimtab.stack.sightings import doubts
 from trimtab.stack.sightings.markup import Markup
 from trimtab.stack.sightings.sections import Sections
 from trimtab.stack.sightings.series import share_cues
-from trimtab.stack.sightings.sighting import A_CLASS, ADJECTIVE, Sighting, is_plain
+from trimtab.stack.sightings.sighting import Sighting, is_plain
+from trimtab.stack.sightings.surroundings import Surroundings, surroundings
 from trimtab.stack.sightings.wordlists import Wordlists
 
-# Patterns for what stands before a name are matched on the text reversed.
+# Matched on the text reversed.
 _NAMESPACE_BACK = re.compile(r"::?([A-Za-z0-9][\w-]*(?::[A-Za-z0-9][\w-]*)*)", re.ASCII)
-_BEFORE_BACK = re.compile(
-    r"(?P<marks>[`*_\"'“‘\[]*+)[ \t]*+[`*\"']*+(?P<link>[:=(]?)[`*\"']*+[ \t]*+"
-    r"(?P<word>[A-Za-z_-]*+)(?:[ \t]+(?P<earlier>[A-Za-z-]+))?"
-)
-_AFTER = re.compile(
-    r"(?P<marks>[`*_\"'”’\]]*+)(?:[ \t]*\r?\n[ \t]*(?=[a-z])|[ \t]*+)(?:slash[ -])?"
-    r"(?:(?P<word>[A-Za-z][A-Za-z-]*+)(?![./]\w)(?: (?P<later>[a-z]+))?|\((?P<aside>[a-z-]+)\))?"
-)
 _GOES_ON = re.compile(r"[.:@][A-Za-z0-9]|:[*<{\[]")
-_PREDICATE = re.compile(r" [a-z]+(?:s|ed) (?!(?:and|or|for|of|are|is)\b)[a-z]")
 _LOOK_BACK = 80
 _BEFORE_A_SIGIL = " \t\r\n`\"'([|>,:="
 _FORMS = {"`": "backticks", "*": "bold", "_": "bold"}
@@ -61,7 +54,15 @@ class ProseReader:
             return None
         if sighting.namespace:
             self._read_general_prefix(sighting)
-        self._read_words(sighting, back)
+        around = surroundings(text, end, back)
+        if around.opening not in ("", "[") and around.closing:
+            sighting.marked = True
+            if sighting.form == "name":
+                sighting.form = _FORMS.get(around.opening, "quoted")
+        if sighting.form == "name" and sighting.name.lower() in self._words.kinds:
+            sighting.doubt = "it is the word for a kind of asset"
+        elif not self._read_kind(sighting, around):
+            self._read_other_cues(sighting, around)
         return sighting
 
     def _opens_call(self, earlier: str, end: int) -> bool:
@@ -80,115 +81,59 @@ class ProseReader:
         elif prefix in self._words.rules.cues.host_prefixes and sighting.cue:
             sighting.namespace = ""
 
-    def _read_words(self, sighting: Sighting, back: str) -> None:
-        before, after = _BEFORE_BACK.match(back), _AFTER.match(self._text, sighting.end)
-        assert before and after  # every part of both is optional
-        opening, link, previous, earlier = before.groups("")
-        previous, earlier = previous[::-1].lower(), earlier[::-1].lower()
-        if opening and after["marks"] and opening[0] != "[":
-            sighting.marked = True
-            if sighting.form == "name":
-                sighting.form = _FORMS.get(opening[0], "quoted")
+    def _read_kind(self, sighting: Sighting, around: Surroundings) -> bool:
+        """Take the cue from a word such as "skill" after the name or before it, if there is one."""
         words = self._words
-        bare = not sighting.marked and not sighting.namespace and is_plain(sighting.name)
-        if (
-            not (sighting.marked or sighting.cue or sighting.namespace)
-            and sighting.name.lower() in words.kinds
-        ):
-            sighting.doubt = "it is the word for a kind of asset"
-            return
-        following = (after["word"] or after["aside"] or "").lower()
+        bare = _is_bare_word(sighting)
         known = words.strong if bare else words.kinds
-        if following in known:
-            self._take_kind(sighting, following)
-            if sighting.cue == "word" and not sighting.marked and (bare or " " in sighting.name):
-                sighting.doubt = self._doubt_in_phrase(sighting, earlier, previous, after)
-        elif previous in known and (not bare or (link and not following and sighting.name.islower())):
-            self._take_kind(sighting, previous)
-        elif previous in words.rules.cues.naming and earlier in words.kinds:
-            self._take_kind(sighting, earlier)
-        elif sighting.cue:
-            if (
-                is_plain(sighting.name)
-                and not sighting.namespace
-                and self._is_no_call(sighting, previous, following)
-            ):
-                sighting.doubt = "it may be an address or a folder rather than a call"
-        elif following in words.other_things and not after["aside"] and "\n" not in after[0]:
-            sighting.doubt = f"it names a {following.removesuffix('s')}"
-        elif self._sections.give_cue(sighting):
-            return
-        elif bare:
-            if back[:1] == "(" and self._text[sighting.end : sighting.end + 1] == ")":
-                sighting.form = "aside"
-            elif (verb := words.handover(earlier, previous)) and (
-                not following or following in words.joining
-            ):
-                sighting.cue, sighting.evidence, sighting.kinds = "verb", f"it follows “{verb}”", ("agent",)
-        else:
-            verb = words.verb(earlier, previous)
-            if verb and link != "=" and not (sighting.form == "quoted" and is_plain(sighting.name)):
-                sighting.cue, sighting.evidence = "verb", f"it follows “{verb}”"
-            self._find_doubt(
-                sighting, link, (earlier, previous), "" if after["marks"] else after["word"] or ""
-            )
-
-    def _is_no_call(self, sighting: Sighting, previous: str, following: str) -> bool:
-        """`GET /review`, `the /pricing page`, and `@cache` or `"/login"` in a program."""
-        if previous in self._words.addresses or following in self._words.addresses:
-            return True
-        in_string = self._text[sighting.end : sighting.end + 1] in ('"', "'")
-        return sighting.in_code and (in_string or sighting.form == "at")
-
-    def _take_kind(self, sighting: Sighting, word: str) -> None:
-        kinds = self._words.kinds[word]
+        word = following = (around.following or around.aside).lower()
+        if following not in known:
+            # Before a bare word it takes a colon, as in "agent: review", and nothing more of a sentence.
+            introduces = not bare or (around.link and not following and sighting.name.islower())
+            if around.previous in known and introduces:
+                word = around.previous
+            elif around.previous in words.rules.cues.naming and around.earlier in words.kinds:
+                word = around.earlier
+            else:
+                return False
+        kinds = words.kinds[word]
         if sighting.cue == "call":
             sighting.kinds = kinds if kinds[0] in sighting.kinds else sighting.kinds
-            return
+            return True
         sighting.kinds, sighting.cue, sighting.evidence = kinds, "word", f"the word “{word}” stands beside it"
         if sighting.form == "name":
             sighting.form = "phrase"
+            if following in known and (bare or " " in sighting.name):
+                sighting.doubt = doubts.of_phrase(sighting, around, words)
+        return True
 
-    def _doubt_in_phrase(self, sighting: Sighting, earlier: str, previous: str, after: re.Match[str]) -> str:
-        """ "The review agent" and "spawn a review agent" name one; "any review agent" does not."""
-        words, kind = self._words, (after["word"] or after["aside"]).lower()
-        if (previous in words.verbs and not kind.endswith("skills")) or (
-            earlier in words.before_a_role and kind.removesuffix("s").endswith("agent")
-        ):
-            return ""
-        if previous in words.indefinite:
-            return f"any {sighting.name} {kind.removesuffix('s')} may be meant"
-        if kind.endswith("s") and not sighting.name.partition(" ")[2][:1].isupper():
-            return A_CLASS
-        if previous != "the" and after["later"] and after["later"] not in words.joining:
-            return "it may be an ordinary word"
-        return ""
-
-    def _find_doubt(self, sighting: Sighting, link: str, before: tuple[str, str], following: str) -> None:
-        text, name, words = self._text, sighting.name, self._words
-        is_value = link == ":" and sighting.in_code and before[1] in words.labelling_keys
-        if (
-            (link == "=" and before[1] != "name")
-            or is_value
-            or text[sighting.end : sighting.end + 1] in ("=", "(")
-        ):
-            sighting.doubt = "it stands as a value or a setting"
-        elif sighting.marked or sighting.namespace:
+    def _read_other_cues(self, sighting: Sighting, around: Surroundings) -> None:
+        words, following = self._words, around.following.lower()
+        if sighting.cue:
+            sighting.doubt = doubts.of_call(sighting, around, words)
+        elif following in words.other_things and not around.wrapped:
+            sighting.doubt = f"it names a {following.removesuffix('s')}"
+        elif self._sections.give_cue(sighting):
             return
-        elif " " in name:
-            if text[self._markup.line_start(sighting.start)] == "#" or following[:1].isupper():
-                sighting.doubt = "it may be a part of a title"
-            elif not sighting.cue and words.indefinite.intersection(before):
-                sighting.doubt = "it may be a role rather than a name"
-        elif not sighting.in_code and self._markup.in_backticks(sighting.start):
-            sighting.form = "argument"
-        elif before[1] in words.indefinite and name.count("-") == 1:
-            sighting.doubt = ADJECTIVE
-        elif name.count("-") == 1 and following.islower() and following not in words.joining:
-            invoked = sighting.cue and before[1] not in words.joining
-            sighting.doubt = "" if invoked or self._is_subject(sighting, before[1]) else ADJECTIVE
+        elif not _is_bare_word(sighting):
+            self._read_verb(sighting, around)
+        elif self._text[sighting.start - 2 : sighting.end + 1] == f" ({sighting.name})":
+            sighting.form = "aside"
+        elif not following or following in words.joining:
+            verb = words.handover(around.earlier, around.previous)
+            if verb:
+                sighting.cue, sighting.evidence, sighting.kinds = "verb", f"it follows “{verb}”", ("agent",)
 
-    def _is_subject(self, sighting: Sighting, previous: str) -> bool:
-        """Whether it opens a clause and a verb follows, as in "then fact-check looks at it"."""
-        opens = previous in self._words.rules.cues.clause_openers or not previous
-        return opens and bool(_PREDICATE.match(self._text, sighting.end))
+    def _read_verb(self, sighting: Sighting, around: Surroundings) -> None:
+        verb = self._words.verb(around.earlier, around.previous)
+        is_quotation = sighting.form == "quoted" and is_plain(sighting.name)  # ask "why"
+        if verb and around.link != "=" and not is_quotation:
+            sighting.cue, sighting.evidence = "verb", f"it follows “{verb}”"
+        bare_slug = sighting.form == "name" and " " not in sighting.name
+        if bare_slug and not sighting.in_code and self._markup.in_backticks(sighting.start):
+            sighting.form = "argument"
+        sighting.doubt = doubts.of_name(sighting, around, self._words, self._markup)
+
+
+def _is_bare_word(sighting: Sighting) -> bool:
+    return not sighting.marked and not sighting.namespace and is_plain(sighting.name)

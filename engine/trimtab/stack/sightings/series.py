@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from trimtab.stack.sightings.sighting import A_CLASS, ADJECTIVE, Sighting, is_plain
+from trimtab.stack.sightings.sighting import A_CLASS, ADJECTIVE, AMONG_STRANGERS, Sighting, is_plain
 
 _SEPARATOR = r"[`*\"']*+(?: ?\([^()\n]{0,60}\))?(?:,? (?:and|or|then|&|\+|→|->|/) |, |/)[`*\"'/$@]*+"
 _GAP = re.compile(rf"{_SEPARATOR}(?:(?:(?<=`)[\w:-]++|\w++-[\w-]++){_SEPARATOR})*")
@@ -19,7 +19,7 @@ def share_cues(found: list[Sighting], text: str) -> None:
         if len(series) > 1:
             _share(series)
         elif _is_unsure(series[0]) and _strangers(series[0], text) >= _STRANGERS:
-            series[0].doubt = "it is listed among words that are not assets"
+            series[0].doubt = AMONG_STRANGERS
 
 
 def _series(found: list[Sighting], text: str) -> Iterator[list[Sighting]]:

@@ -38,9 +38,11 @@ class Sighter:
             bounds = [bound for value in values for bound in (value.start, value.end)]
             readable = Spans([*bounds, front.body])
             spans = [span for span in spans if span[0] >= front.body or span[0] in readable]
-            spans = [span for span in spans if not self._words.is_ordinary(text, *span)]
+            ordinary = self._words.is_loose if role == "program" else self._words.is_ordinary
+            spans = [span for span in spans if not ordinary(text, *span)]
             cut_short = len(spans) > most
-            markup = Markup(text[: spans[most][0]] if cut_short else text, prose=role != "program")
+            read = text[: spans[most][0]] if cut_short else text
+            markup = Markup(read, prose=role != "program")
             for sighting in self._in_text(markup, spans[:most], names, role):
                 if sighting.start >= front.body:
                     found.append(sighting)

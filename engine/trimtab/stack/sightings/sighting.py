@@ -15,6 +15,7 @@ Role = Literal["prose", "program", "instructions", "manifest"]
 """How a file is read. Only an instructions file can hold a catalogue."""
 
 ADJECTIVE = "it may be an ordinary adjective"
+AMONG_STRANGERS = "it is listed among words that are not assets"
 A_CLASS = "it may mean any of that sort, rather than this one"
 
 LONGEST = 300

@@ -44,6 +44,9 @@ class Wordlists:
         self._titles: dict[str, tuple[Kind, ...]] = {}
         telling = any_of((*self.strong, "and", "or", "then", "slash"))
         self._ordinary = re.compile(rf"(?<=[A-Za-z] )[A-Za-z][a-z]*+(?: (?!(?i:{telling})\b)[A-Za-z]|\.\s)")
+        self._loose = re.compile(
+            rf"(?<=[^:\s] )[A-Za-z][a-z]*+(?![ \t]++(?i:{any_of(self.strong)})\b)(?=[\s,;)])"
+        )
         self._handovers = frozenset(cues.handovers)
         self._leading = tuple(
             f"{lead} "
@@ -77,6 +80,11 @@ class Wordlists:
             and not text.endswith(self._holders, 0, start)
             and not text.startswith(self._parts, end)
         )
+
+    def is_loose(self, text: str, start: int, end: int) -> bool:
+        """The same for a program, where a plain word between spaces needs a word like "skill" after it."""
+        match = self._loose.match(text, start)
+        return match.end() == end if match else self.is_ordinary(text, start, end)
 
     def verb(self, earlier: str, previous: str) -> str:
         """The invoking verb that the two words before a name end in, if any."""

@@ -1,0 +1,70 @@
+"""What speaks against a name being meant as a name. Each function gives the doubt in words, or nothing."""
+
+import re
+
+from trimtab.stack.sightings.markup import Markup
+from trimtab.stack.sightings.sighting import A_CLASS, ADJECTIVE, Sighting, is_plain
+from trimtab.stack.sightings.surroundings import Surroundings
+from trimtab.stack.sightings.wordlists import Wordlists
+
+_PREDICATE = re.compile(r" [a-z]+(?:s|ed) (?!(?:and|or|for|of|are|is)\b)[a-z]")
+
+
+def of_call(sighting: Sighting, around: Surroundings, words: Wordlists) -> str:
+    """`GET /review`, `the /pricing page`, and `@cache` or `"/login"` in a program."""
+    if sighting.namespace or not is_plain(sighting.name):
+        return ""
+    addressed = around.previous in words.addresses or around.following.lower() in words.addresses
+    coded = sighting.in_code and (around.closing[:1] in ('"', "'") or sighting.form == "at")
+    return "it may be an address or a folder rather than a call" if addressed or coded else ""
+
+
+def of_phrase(sighting: Sighting, around: Surroundings, words: Wordlists) -> str:
+    """Both "the review agent" and "spawn a review agent" name one; "any review agent" does not."""
+    kind = (around.following or around.aside).lower()
+    is_role = "agent" in words.kinds[kind][:1]
+    if around.previous in words.verbs and (is_role or not kind.endswith("s")):
+        return ""
+    if is_role and around.earlier in words.before_a_role:
+        return ""
+    if around.previous in words.indefinite:
+        return f"any {sighting.name} {kind.removesuffix('s')} may be meant"
+    if kind.endswith("s") and not sighting.name.partition(" ")[2][:1].isupper():
+        return A_CLASS
+    if around.previous != "the" and around.later and around.later not in words.joining:
+        return "it may be an ordinary word"
+    return ""
+
+
+def of_name(sighting: Sighting, around: Surroundings, words: Wordlists, markup: Markup) -> str:
+    """For a name that has no word like "skill" beside it."""
+    if _is_setting(sighting, around, words, markup.text):
+        return "it stands as a value or a setting"
+    if sighting.marked or sighting.namespace or sighting.form == "argument":
+        return ""
+    following = "" if around.closing else around.following
+    if " " in sighting.name:
+        if markup.text[markup.line_start(sighting.start)] == "#" or following[:1].isupper():
+            return "it may be a part of a title"
+        indefinite = around.earlier in words.indefinite or around.previous in words.indefinite
+        return "it may be a role rather than a name" if indefinite and not sighting.cue else ""
+    if sighting.name.count("-") != 1:
+        return ""
+    if around.previous in words.indefinite:
+        return ADJECTIVE
+    if not following.islower() or following in words.joining:
+        return ""
+    invoked = sighting.cue and around.previous not in words.joining
+    opens_clause = not around.previous or around.previous in words.rules.cues.clause_openers
+    is_subject = opens_clause and _PREDICATE.match(markup.text, sighting.end)  # "then fact-check looks at it"
+    return "" if invoked or is_subject else ADJECTIVE
+
+
+def _is_setting(sighting: Sighting, around: Surroundings, words: Wordlists, text: str) -> bool:
+    """`slug=name`, `name=1`, `category: name` in code, and `some_name(...)`."""
+    sign = text[sighting.end : sighting.end + 1]
+    if sign == "=" or (sign == "(" and "-" not in sighting.name):
+        return True
+    if around.link == "=":
+        return around.previous != "name"
+    return around.link == ":" and sighting.in_code and around.previous in words.labelling_keys
