@@ -9,6 +9,7 @@ from trimtab.pairwise.sheets import Subject
 from trimtab.pairwise.weighing import Weighing
 from trimtab.ranking.board import Board
 from trimtab.ranking.correlation import compare_rankings
+from trimtab.ranking.phrases import quoted
 from trimtab.ranking.standings import standings
 from trimtab.rules import Rules
 from trimtab.wording import count, listing
@@ -77,7 +78,7 @@ def _summary(shifts: tuple[Shift, ...], subject: Subject) -> str:
     moved = sum(shift.on_board != shift.compared for shift in shifts)
     if not moved:
         return "The ranking would not change." if subject == "criteria" else "The board has the same order."
-    leaders = [f'"{shift.name}"' for shift in shifts if shift.compared == 1]
+    leaders = [quoted(shift.name) for shift in shifts if shift.compared == 1]
     same = all((shift.on_board == 1) == (shift.compared == 1) for shift in shifts)
     if subject == "criteria":
         lead = "The leader would stay" if same else f"{listing(leaders, most=_MOST_NAMED)} would lead"

@@ -17,6 +17,7 @@ from trimtab.pairwise.answers import (
 from trimtab.pairwise.scale import half_up
 from trimtab.ranking.board import Board, Gap
 from trimtab.ranking.gates import checked_weights
+from trimtab.ranking.phrases import quoted
 from trimtab.ranking.standings import standings
 from trimtab.rules import Rules
 from trimtab.wording import listing
@@ -79,7 +80,7 @@ def judge_gaps(
     strength = half_up(factor, rules)
     band = rules.band("pairwise.strengths", strength)
     article = "an" if band.label.startswith(tuple("aeiou")) else "a"
-    summary = f'"{winner.name}" is preferred to "{loser.name}", by {article} {band.label} margin.'
+    summary = f"{quoted(winner.name)} is preferred to {quoted(loser.name)}, by {article} {band.label} margin."
     return Judgment(
         gap_a_id=first.id,
         gap_b_id=second.id,
@@ -148,7 +149,7 @@ def _grounds(comparisons: Sequence[CriterionComparison], winner: Gap, loser: Gap
     ahead, behind = won_by(winner), won_by(loser)
     if not ahead:
         return "Neither is better on any criterion."
-    trailing = f"trails on {listing(behind, most=_MOST_NAMED)}" if behind else "trails on nothing"
+    trailing = f"trails on {listing(behind, most=_MOST_NAMED)}" if behind else "is nowhere behind"
     return f"It leads on {listing(ahead, most=_MOST_NAMED)}, and {trailing}."
 
 
@@ -159,6 +160,6 @@ def _against_board(board: Board, winner: Gap, loser: Gap, rules: Rules) -> str:
     if ranks[0] is None or ranks[1] is None or ranks[0] <= ranks[1]:
         return ""
     return (
-        f'This goes against the board\'s totals, where "{loser.name}" leads with '
+        f"This goes against the board's totals, where {quoted(loser.name)} leads with "
         f"{table.totals[lost]:,.6g} to {table.totals[won]:,.6g}."
     )

@@ -68,6 +68,15 @@ class Sheet(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     def without(self, a: str, b: str) -> "Sheet":
         return replace(self, answers={key: each for key, each in self.answers.items() if each.pair != {a, b}})
 
+    def renamed(self, old: str, new: str) -> "Sheet":
+        """After an item's renaming. Answers left by a deleted item of that name go."""
+        sheet = replace(self, answers={})
+        for each in self.answers.values():
+            if new not in each.pair:
+                better, worse = (new if item == old else item for item in (each.better, each.worse))
+                sheet = sheet.answered(replace(each, better=better, worse=worse))
+        return sheet
+
     def comparisons(self, items: tuple[str, ...]) -> Comparisons:
         """Its answers about these items. Those about others wait in the file, in case they come back."""
         return Comparisons.of(items, ((p.better, p.worse, p.strength) for p in self.answers.values()))

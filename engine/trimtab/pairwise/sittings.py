@@ -46,6 +46,13 @@ class Sitting(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
         answers = {each.criterion: each for each in (*self.answers, answer)}
         return replace(self, answers=tuple(answers.values()))
 
+    def renamed(self, old: str, new: str) -> "Sitting":
+        """After a criterion's renaming. An answer left by a deleted criterion of that name goes."""
+        kept = (each for each in self.answers if each.criterion != new)
+        return replace(
+            self, answers=tuple(replace(a, criterion=new) if a.criterion == old else a for a in kept)
+        )
+
     def leaning(self, gap: str) -> "Sitting":
         return replace(self, lean=gap)
 

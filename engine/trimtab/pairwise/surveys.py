@@ -31,7 +31,7 @@ class Place(msgspec.Struct, frozen=True):
 
 
 class Survey(msgspec.Struct, frozen=True):
-    """While the answers leave several `groups`, there is no `weighing` and no `order`."""
+    """It has `groups` until the answers link all items, and from then on a `weighing` and an `order`."""
 
     subject: Subject
     names: dict[str, str]
@@ -81,19 +81,20 @@ def survey(
     passed = Comparisons.of(items, ((a, b, 1) for a, b in skipped)).ratios
     pair = next_pair(comparisons, rules, top=pick, skipped=passed)
     groups = comparisons.groups()
+    apart = sorted(groups, key=len, reverse=True) if len(groups) > 1 else []
     so_far = Survey(
         subject=subject,
         names=names,
         asked=len(comparisons.ratios),
         pairs=comparisons.pairs,
-        groups=tuple(_in_order(comparisons, group) for group in sorted(groups, key=len, reverse=True)),
+        groups=tuple(_in_order(comparisons, group) for group in apart),
         question=pair and (items[pair[0]], items[pair[1]]),
         advice=f"{count(len(groups) - 1, 'more answer')} will link them all and give a first order.",
         agreement=consensus(people, rules),
         notes=_left_out(board, subject, names),
         top=pick,
     )
-    return so_far if len(groups) > 1 else _with_order(so_far, board, people, rules)
+    return so_far if apart else _with_order(so_far, board, people, rules)
 
 
 def _with_order(so_far: Survey, board: Board, people: Mapping[str, Comparisons], rules: Rules) -> Survey:

@@ -1,10 +1,10 @@
 """Weights from many judgments, by one person or several, with how consistent they are."""
 
-import math
 from collections.abc import Mapping
 from itertools import combinations
 
 import msgspec
+import numpy as np
 
 from trimtab.errors import InputError
 from trimtab.pairwise.comparisons import Comparisons
@@ -26,7 +26,7 @@ from trimtab.wording import count, figure, listing
 _MOST_NAMED = 8
 
 
-class Estimate(msgspec.Struct, frozen=True):
+class Estimate(msgspec.Struct, frozen=True, gc=False):
     """The ratio of a over b that completes the matrix where nobody was asked."""
 
     a: str
@@ -72,8 +72,10 @@ def weigh(comparisons: Comparisons, rules: Rules) -> Weighing:
     weights = completed.priorities(settings.priorities)
     cr = consistency_ratio(completed, rules) if comparisons.redundant else None
     acceptable = None if cr is None else round(cr, DIGITS) <= settings.max_cr
+    with np.errstate(over="ignore"):  # a long chain of huge ratios can imply one beyond the largest float
+        ratios = np.exp(completed.log_matrix).tolist()
     estimates = tuple(
-        Estimate(items[i], items[j], _exp(completed.log_matrix[i, j]))
+        Estimate(items[i], items[j], ratios[i][j])
         for i, j in combinations(range(len(items)), 2)
         if (i, j) not in comparisons.ratios
     )
@@ -150,11 +152,3 @@ def _check_connected(comparisons: Comparisons) -> None:
 def _random_index_used(size: int, rules: Rules) -> str:
     name = rules.pairwise.random_index
     return name if size <= len(rules.pairwise.random_indices[name]) + 2 else "fitted"
-
-
-def _exp(log: float) -> float:
-    """A long chain of huge ratios can imply one beyond the largest float."""
-    try:
-        return math.exp(log)
-    except OverflowError:
-        return math.inf

@@ -10,15 +10,16 @@ from trimtab.pairwise.answers import Answer, IncompleteGapError, parse_answer
 from trimtab.pairwise.close_calls import closest_call, gaps_to_pick
 from trimtab.pairwise.judgment import Judgment, judge_gaps
 from trimtab.pairwise.sittings import Hearing, Sitting, TieBreak, hear, tie_break
-from trimtab.project.boards import load_board
 from trimtab.project.explanation import Explanation
+from trimtab.project.perturbation import board_at, is_stored
 from trimtab.project.rules import Location, RulesArgument, rules_for
+from trimtab.project.state import Put, State
 from trimtab.project.tabular import TableOptions, read_table
 from trimtab.ranking.board import Board
+from trimtab.ranking.editing import with_weights
 from trimtab.ranking.gates import checked_weights
-from trimtab.ranking.overrides import overridden
 from trimtab.rules import Rules
-from trimtab.workspace.judgments import JUDGMENTS, file_name
+from trimtab.workspace.judgments import JUDGMENTS, SHEETS, file_name
 
 __all__ = [
     "JUDGMENTS",
@@ -28,6 +29,7 @@ __all__ = [
     "Judgment",
     "Sitting",
     "TieBreak",
+    "answers_renamed",
     "closest_call",
     "explain_judgment",
     "gaps_to_pick",
@@ -55,7 +57,9 @@ def judge(
     """
     file = None if isinstance(board, Board) else board
     in_force = rules_for(file, rules)
-    found, notes = (board, ()) if isinstance(board, Board) else _read(board, options, in_force)
+    found, notes = (
+        (board, ()) if isinstance(board, Board) else _read(board, options or TableOptions(), in_force)
+    )
     try:
         given = [parse_answer(each, found, in_force) if isinstance(each, str) else each for each in answers]
         judgment = judge_gaps(found, a, b, given, in_force, lean=lean)
@@ -65,32 +69,35 @@ def judge(
     return replace(judgment, notes=(*notes, *judgment.notes))
 
 
-def _read(path: Location, options: TableOptions | None, rules: Rules) -> tuple[Board, tuple[str, ...]]:
-    if Path(path).is_dir() or Path(path).suffix == ".toml":
-        return _with_options(load_board(Path(path), rules), options or TableOptions(), rules), ()
+def _read(path: Location, options: TableOptions, rules: Rules) -> tuple[Board, tuple[str, ...]]:
+    if is_stored(Path(path)):
+        board, notes = board_at(Path(path), options, rules)
+        if options.normalize:
+            names, points = [c.name for c in board.criteria], [c.weight for c in board.criteria]
+            board = with_weights(board, checked_weights(names, points, rules, normalize=True))
+        return board, notes
     reading = read_table(path, options=options, strict=False, rules=rules)
     # A blank score matters only where no answer stands in for it, and the judgment says so itself.
     faults = tuple(problem for problem in reading.problems if problem.text.strip() or not problem.gap)
     return replace(reading, problems=faults).checked().board, tuple(reading.notes)
 
 
-def _with_options(board: Board, options: TableOptions, rules: Rules) -> Board:
-    board = overridden(
-        board,
-        weights=options.weights,
-        cost=options.cost,
-        scale=options.scale,
-        method=options.method,
-        per=options.per,
+def answers_renamed(state: State, old: str, new: str) -> list[Put]:
+    """The edits that let everyone's stored answers follow a criterion to its new name."""
+    if old == new:
+        return []
+    sittings = (
+        JUDGMENTS.put(name, renamed)
+        for name, sitting in state.all(JUDGMENTS).items()
+        if sitting.board == state.board_name and (renamed := sitting.renamed(old, new)) != sitting
     )
-    if not options.normalize:
-        return board
-    weights = checked_weights(
-        [c.name for c in board.criteria], [c.weight for c in board.criteria], rules, normalize=True
+    sheets = (
+        SHEETS.put(name, moved)
+        for name, sheet in state.all(SHEETS).items()
+        if (sheet.board, sheet.subject) == (state.board_name, "criteria")
+        and (moved := sheet.renamed(old, new)) != sheet
     )
-    return replace(
-        board, criteria=tuple(replace(c, weight=w) for c, w in zip(board.criteria, weights, strict=True))
-    )
+    return [*sittings, *sheets]
 
 
 def sitting_for(

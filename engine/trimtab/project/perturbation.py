@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 __all__ = [
     "board_at",
     "home_of",
+    "is_stored",
     "meets_verdict",
     "perturb",
     "perturb_files",
@@ -104,7 +105,7 @@ def perturb_files(
                 noted.setdefault(note, []).append(person)
         notes = tuple(n if len(who) == len(paths) else f"{listing(who)}: {n}" for n, who in noted.items())
         # A stored board is work in progress, where a table is handed in as finished.
-        unfinished = all(map(_is_stored, paths.values()))
+        unfinished = all(map(is_stored, paths.values()))
         if len(boards) == 1:
             (board,) = boards.values()
             matrix = matrix_of(board, in_force, normalize=options.normalize, skip_unranked=unfinished)
@@ -142,7 +143,8 @@ def meets_verdict(result: Perturbation, verdict: str) -> bool:
         raise
 
 
-def _is_stored(path: Path) -> bool:
+def is_stored(path: Path) -> bool:
+    """Whether a path names a board of a `.trimtab` folder, and not a table."""
     return path.is_dir() or path.suffix == ".toml"
 
 
@@ -165,7 +167,7 @@ def board_at(path: Path, options: TableOptions, rules: Rules) -> tuple[Board, tu
     """A table's, a stored or a folder's board with the options applied, and the notes on reading it."""
     from trimtab.project.tabular import read_table
 
-    if not _is_stored(path):
+    if not is_stored(path):
         reading = read_table(path, options=options, rules=rules)
         return reading.board, reading.notes
     board = overridden(

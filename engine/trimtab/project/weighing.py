@@ -1,7 +1,6 @@
 """Weights and rankings from many comparisons: in square tables, or on stored sheets."""
 
 from collections.abc import Collection, Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -12,6 +11,7 @@ from trimtab.pairwise.scale import preference_text, ratio_text, strength_words
 from trimtab.pairwise.sheets import Preference, Sheet, Subject, items_of
 from trimtab.project import tabular
 from trimtab.project.explanation import Explanation
+from trimtab.project.perturbation import short_names
 from trimtab.project.rules import Location, RulesArgument, rules_for
 from trimtab.ranking.board import Board
 from trimtab.ranking.phrases import correlation
@@ -57,7 +57,7 @@ def ahp(
     in_force = rules_for(tables[0], rules)
     people: dict[str, Comparisons] = {}
     notes: list[str] = []
-    for person, path in zip(_people(tables), tables, strict=True):
+    for person, path in zip(short_names(tables), tables, strict=True):
         square = tabular.read_square(path, options=options, rules=in_force)
         comparisons, own = comparisons_of(square.items, square.cells, in_force, square.file)
         people[person] = _with_items_of(
@@ -70,15 +70,6 @@ def ahp(
         error.file = listing([str(path) for path in tables])
         raise
     return replace(weighing, notes=(*notes, *weighing.notes))
-
-
-def _people(tables: Sequence[Location]) -> list[str]:
-    """A name for each table's author: its stem, or its path where stems repeat."""
-    places = [Path(path).resolve() for path in tables]
-    if twice := [path for path, place in zip(tables, places, strict=True) if places.count(place) > 1]:
-        raise InputError("it is named twice", file=twice[0], remedy="Give one table for each person.")
-    stems = [Path(path).stem for path in tables]
-    return stems if len(set(stems)) == len(stems) else list(map(str, tables))
 
 
 def _with_items_of(

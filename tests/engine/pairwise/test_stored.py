@@ -38,7 +38,7 @@ def test_own_words_are_shown_only_for_the_gap_they_argue_for(rules):
     mine = sitting("Ana", A, 2).reasoned(A, "Because.")
     assert hear(mine, board(), rules).sitting.outcome.rationale == "Because."
     turned = hear(mine.answered(Answer("importance", B, 9)), board(), rules)
-    assert turned.judgment.overall_rationale.startswith(f'"{B}" is preferred')
+    assert turned.judgment.overall_rationale.startswith(f"{B} is preferred")
     assert turned.sitting.rationales == {A: "Because."}
 
 
@@ -95,7 +95,7 @@ def test_weights_show_how_they_would_change_the_ranking(rules):
     assert weights == approx([1 / 2, 1 / 6, 1 / 6, 1 / 6])
     assert [(s.id, s.on_board, s.compared) for s in result.contrast.shifts[:2]] == [(B, 2, 1), (A, 1, 2)]
     assert result.contrast.kendall_tau == approx(0.8)
-    assert result.contrast.summary == f'"{B}" would lead, and 2 gaps would move.'
+    assert result.contrast.summary == f"{B} would lead, and 2 gaps would move."
     assert not result.may_stop
 
 
@@ -129,3 +129,12 @@ def test_a_mean_of_people_who_disagree_is_not_called_settled(rules, rules_with):
     result = survey(two, "criteria", sheets, rules)
     assert not result.may_stop and result.advice.startswith("Talk through")
     assert survey(two, "criteria", sheets, rules_with("pairwise.agreement.low.discuss = false")).may_stop
+
+
+def test_answers_follow_a_renamed_criterion_and_displace_a_deleted_one_s():
+    before = sheet("criteria", ("cost", "fit", 3, "Cash is short."), ("fit", "price", 5), ("risk", "fit", 2))
+    assert before.renamed("cost", "price") == sheet(
+        "criteria", ("price", "fit", 3, "Cash is short."), ("risk", "fit", 2)
+    )
+    judged = Sitting("main", A, B, "Ana", answers=(Answer("price", B, 9), Answer("cost", A, 3)))
+    assert judged.renamed("cost", "price").answers == (Answer("price", A, 3),)

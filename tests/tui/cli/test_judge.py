@@ -24,7 +24,7 @@ def test_the_json_fields(cli, file):
 
 def test_the_rest_is_answered_from_the_scores_and_says_so(cli, file):
     outcome = cli("judge", file, "a", "b", "--answer", "novelty=equal")
-    assert outcome.out.startswith('"b" is preferred to "a"')
+    assert outcome.out.startswith("b is preferred to a")
     assert outcome.out.count("From the scores") == 3
     assert "against the board's totals" in outcome.err
 

@@ -3,15 +3,15 @@
 from trimtab_tui.actions.model import Action, Scopes
 
 _BACK = Action("back", ("backspace", "<"), "back", "Go back one question", footer=True, shown="<")
-_EXPLAIN = Action("explain", ("x",), "explain", "Show how the figures come about", footer=True)
+_EXPLAIN = Action("explain", ("w",), "why", "Show how the figures come about", footer=True)
 
 SCOPES: Scopes = {
     "compare": (
         Action("open", ("enter",), "open", "Start, resume or look at this", footer=True),
         Action("two_gaps", ("c", "a"), "two gaps", "Pick two gaps and settle them", footer=True, edits=True),
         Action("weights", ("w",), "weights", "Find the weights by comparing the criteria", footer=True),
-        Action("ranking", ("r",), "ranking", "Rank the gaps by comparing them"),
-        Action("person", ("p",), "person", "Answer as someone else", footer=True),
+        Action("ranking", ("r",), "ranking", "Rank the gaps by comparing them", footer=True),
+        Action("person", ("@",), "person", "Answer as someone else", footer=True),
         Action("delete", ("d", "delete"), "delete", "Delete your own answers here", footer=True, edits=True),
     ),
     "compare.wizard": (
@@ -43,7 +43,7 @@ SCOPES: Scopes = {
     "compare.criterion": (
         Action("hint", ("space",), "take the hint", "Answer as the scores do", edits=True),
     ),
-    "compare.pair": (Action("skip", ("n",), "not sure", "Leave this pair unanswered"),),
+    "compare.pair": (Action("skip", ("x",), "not sure", "Leave this pair unanswered"),),
     "compare.why": (
         Action("next", ("enter",), "next", "Keep this answer and go on", footer=True),
         Action("stop_typing", ("escape", "tab"), "back to the slider", "Keep the reason so far", footer=True),
@@ -74,7 +74,7 @@ SCOPES: Scopes = {
         ),
         Action("ask", ("enter",), "more", "Go on with the next question", footer=True, edits=True),
         Action("change", ("c",), "change", "Pick one of your answers and change it", footer=True, edits=True),
-        Action("whose", ("e",), "everyone", "Everyone's answers together, or only yours", footer=True),
+        Action("whose", ("@",), "everyone", "Everyone's answers together, or only yours", footer=True),
         _BACK._replace(footer=False),
         _EXPLAIN,
     ),

@@ -21,8 +21,10 @@ SCOPES: Scopes = {
             edits=True,
         ),
         Action("align", ("a",), "align", "Respond to a signal from the ecosystem", footer=True, edits=True),
-        Action("plan", ("p",), "plan", "Plan the merge, the removal or the edit that it asks for"),
-        Action("explain", ("w",), "why", "Explain it, with the rules that applied"),
+        Action(
+            "plan", ("p",), "plan", "Plan the merge, the removal or the edit that it asks for", footer=True
+        ),
+        Action("explain", ("w",), "why", "Explain it, with the rules that applied", footer=True),
         Action("next_kind", ("J",), "next kind", "Jump to the next heading"),
         Action("filter", ("/",), "find", "Filter the list"),
         Action("clear", ("escape",), "clear", "Clear the filter"),

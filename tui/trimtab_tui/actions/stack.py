@@ -34,7 +34,7 @@ SCOPES: Scopes = {
         Action("direction", ("v",), "direction", "Try the next direction", footer=True),
         Action("plan", ("p",), "plan", "Plan this change", footer=True),
         Action("impact", ("i",), "impact", "Choose magnitude, direction and source, and see the record"),
-        Action("explain", ("w",), "why", "Explain the tier and the impact"),
+        Action("explain", ("w",), "why", "Explain the tier and the impact", footer=True),
         Action("settle", ("f",), "settle", "Settle the dangling and the possible references, one by one"),
         Action("edit_asset", ("e", "E"), "edit", "Open the asset in $EDITOR, then scan again", edits=True),
         Action("add", ("a",), "add", "Add a reference that the scan missed", edits=True),

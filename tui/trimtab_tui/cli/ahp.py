@@ -49,8 +49,9 @@ def ahp_command(files: tuple[Path, ...], options: TableOptions, as_json: bool, r
 
 def _as_text(weighing: "Weighing") -> Iterator[str]:
     first = [item for item, rank in weighing.ranks.items() if rank == 1]
+    lead = f"{listing(first, most=4)} {'weighs' if len(first) == 1 else 'weigh'} most"
     yield wrapped(
-        f"{listing(first, most=4)} {'weighs' if len(first) == 1 else 'weigh'} most. {weighing.summary}"
+        f"{'All weigh the same' if len(first) == len(weighing.ranks) else lead}. {weighing.summary}"
     )
     yield ""
     yield from _weights(weighing)

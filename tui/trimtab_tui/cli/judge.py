@@ -66,7 +66,7 @@ def _as_text(judgment: Judgment) -> list[str]:
         *table([("Criterion", "weight", "better", "by", "why"), *rows], "<><>"),
         "",
         wrapped(
-            f"Preferred: {judgment.preferred_gap} ({judgment.preference_strength}). {judgment.gap_a_id} over "
-            f"{judgment.gap_b_id} is {judgment.ratio:.3g}, which is {judgment.saaty_value} on the scale."
+            f"Weighted together, {judgment.gap_a_id} over {judgment.gap_b_id} is {judgment.ratio:.3g}. "
+            f"On the scale that is {judgment.saaty_value} ({judgment.preference_strength})."
         ),
     ]

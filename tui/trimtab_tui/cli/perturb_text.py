@@ -82,10 +82,8 @@ def _flips(
     for name in sorted(flips, key=lambda name: flips[name].room)[:most]:
         span, change = flips[name], "none"
         if flip := span.nearest:
-            who = f"{_name(result, flip.enters, 28)} takes over"
-            if pairs:
-                who = f"{_name(result, flip.enters, 20)} for {_name(result, [flip.leaves], 20)}"
-            change = f"{phrases.move(flip.share)}: {who}"
+            does = f"replaces #{result.baseline_ranks[flip.leaves]}" if pairs else "takes over"
+            change = f"{phrases.move(flip.share)}: {_name(result, flip.enters, 28)} {does}"
         weights = (f"{value:.3f}" for value in (span.weight, span.low, span.high))
         rows.append((_INDENT + phrases.shortened(name, 24), *weights, change))
     return _section(rows, "<>>><", len(flips) - len(rows) + 1, " with more room")

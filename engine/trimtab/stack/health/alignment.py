@@ -1,6 +1,7 @@
 """Follow the ecosystem: what a trigger touches, the record of a response, and when the next is due."""
 
 import datetime
+import re
 from collections.abc import Iterable, Iterator
 
 import msgspec
@@ -55,13 +56,19 @@ class Touched(msgspec.Struct, frozen=True):
 
 
 def trigger_named(name: str, rules: Rules) -> str:
-    """A trigger by its name or its label; an unknown one is refused with the choices."""
-    triggers, wanted = rules.alignment.triggers, name.strip().casefold()
-    for key, trigger in triggers.items():
-        if wanted in (key.casefold(), trigger.label.casefold()):
-            return key
+    """A trigger by its name, or by words that only its name and label have; else the choices."""
+    triggers, wanted = rules.alignment.triggers, _words(name)
+    fitting = [key for key in triggers if key == name] or [
+        key for key, trigger in triggers.items() if wanted and wanted <= _words(f"{key} {trigger.label}")
+    ]
+    if len(fitting) == 1:
+        return fitting[0]
     remedy = f"Use {listing(list(triggers), last='or')}."
     raise InputError(f"{name or 'an empty name'} is not a trigger", remedy=remedy)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text.casefold()))
 
 
 def touched(stack: Stack, tree: Tree, trigger: str, rules: Rules) -> tuple[Touched, ...]:

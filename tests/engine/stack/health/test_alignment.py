@@ -3,8 +3,8 @@ from datetime import date, timedelta
 import pytest
 
 from tests.engine.stack.health.builders import TODAY, health_of, scanned, skill
-from trimtab.errors import RulesError
-from trimtab.stack.health.alignment import Alignment, touched
+from trimtab.errors import InputError, RulesError
+from trimtab.stack.health.alignment import Alignment, touched, trigger_named
 from trimtab.stack.health.findings import findings
 
 FILES = {
@@ -72,3 +72,13 @@ def test_findings_keep_their_keys_when_lines_move(rules):
         f"unreferenced:{vague}",
     ]
     assert keys("") == keys("One more line.\n\n") == expected
+
+
+def test_a_trigger_is_found_by_the_words_that_only_it_has(rules):
+    typed = ["new_model", "Model", "platform-api-update", "skill standard", "community-postmortem", "quarter"]
+    assert [trigger_named(name, rules) for name in typed] == [
+        *("new-model", "new-model", "platform-update", "standard-revision", "postmortem", "quarterly")
+    ]
+    for name in ("a", "the", "-", "new-platform"):
+        with pytest.raises(InputError, match="is not a trigger"):
+            trigger_named(name, rules)

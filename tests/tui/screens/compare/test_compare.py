@@ -97,7 +97,7 @@ def test_going_back_changing_and_skipping_pairs(table):
     async def flow(driver):
         await driver.play("type:r3\n<")
         assert "You answered: A over B by 3" in driver.text
-        await driver.play("type:b\nnn")
+        await driver.play("type:b\nxx")
         assert "No order yet" in driver.text and "export ≥ search" in driver.text
         await driver.play("type:c\n5\n")
         assert "No order yet" in driver.text
@@ -112,7 +112,7 @@ def test_going_back_changing_and_skipping_pairs(table):
 
 
 def test_people_answer_apart_and_are_combined(table):
-    text = after(make_app(table, "compare"), "type:w3\n3\nqpBo\nwb3\nse", size=(100, 40))
+    text = after(make_app(table, "compare"), "type:w3\n3\nq@Bo\nwb3\ns@", size=(100, 40))
     assert sorted(sheet.person for sheet in stored(table, SHEETS)) == ["Ada", "Bo"]
     assert "Ada and Bo disagree" in text and "value over ease: Ada 3, Bo 1/3" in text
     following = after(make_app(table, "compare", read_only=True), "w", "a", size=(100, 40))

@@ -17,12 +17,12 @@ STEPS = {
     "tie": ("type:\n1\n1\n1\n1\n",),
     "judgment": (JUDGED,),
     "rationale": (JUDGED, "type:e We agreed."),
-    "judgment_explained": (JUDGED, "x"),
+    "judgment_explained": (JUDGED, "w"),
     "overview_judged": (JUDGED, "enter", "G"),
-    "person": ("p",),
+    "person": ("@",),
     "weights_question": ("type:w3\n5\nb4\nb6",),
     "weights_to_revisit": (CONFLICT, "s"),
-    "weights_explained": (CONFLICT, "s", "x"),
+    "weights_explained": (CONFLICT, "s", "w"),
     "change_answer": (CONFLICT, "s", "c"),
     "ranking_unlinked": ("type:r3\nb\n5\ns",),
     "ranking_question": (LINKED,),
@@ -36,7 +36,7 @@ def test_step(snap, demo, step):
 
 
 def test_people_on_a_wide_terminal(snap, demo):
-    assert snap(make_app(demo, "compare"), "type:w3\n5\nb4\n2\nqpChen\nwb3\n4\n2\nse", size=(160, 48))
+    assert snap(make_app(demo, "compare"), "type:w3\n5\nb4\n2\nq@Chen\nwb3\n4\n2\ns@", size=(160, 48))
 
 
 def test_incomplete_gap(snap, demo):

@@ -64,7 +64,9 @@ def test_an_open_signal_is_answered_from_its_finding_and_undone(demo):
         assert driver.app.view.finding.title == "Respond to: A smaller model"
         await driver.play("enter", "enter", "enter", "n", "enter")
         assert "needs a reason" in driver.text
-        await driver.play("type:too weak", "enter")
+        await driver.play("type:too weak", *["escape"] * 4)
+        assert "Alignment, step" not in driver.text
+        await driver.play("enter", "enter", "enter", "n", "enter")
         assert [each.no_action for each in driver.state.all(ALIGNMENTS).values()][1:] == ["too weak"]
         assert "Respond to" not in driver.text
         await driver.press("u")

@@ -49,7 +49,8 @@ class HealthView(View):
         self._rows: list[Row] = []
         self._section, self._query = SECTIONS[0], ""
         self._places: dict[str, tuple[str, int]] = {}
-        self._wizard: Wizard | None = None
+        self._wizards: dict[str, Wizard] = {}
+        """Those that were left unfinished, by the open signal that they answer; "" for a new one."""
 
     def compose(self) -> ComposeResult:
         yield from (self._headline, self._panels)
@@ -126,14 +127,12 @@ class HealthView(View):
         if state.stack is None:
             return
         stored = state.get(ALIGNMENTS, row.alignment) if row.alignment else None
-        if stored and stored.is_open:
-            self._wizard = Wizard(self, state.stack, stored, row.alignment)
-        elif self._wizard is None or not self._wizard.has_draft:
-            self._wizard = Wizard(
-                self, state.stack, Alignment(date=state.today, trigger=row.trigger, source="")
-            )
-        self._wizard.stack = state.stack
-        self._wizard.start()
+        name = row.alignment if stored and stored.is_open else ""
+        wizard = self._wizards.get(name)
+        if wizard is None or not wizard.has_draft:
+            draft = stored if stored and name else Alignment(date=state.today, trigger=row.trigger, source="")
+            wizard = self._wizards[name] = Wizard(self, state.stack, draft, name)
+        wizard.start_on(state.stack)
 
     def action_next_section(self, step: int = 1) -> None:
         self._section, self._query = SECTIONS[(SECTIONS.index(self._section) + step) % len(SECTIONS)], ""

@@ -34,7 +34,7 @@ class Wizard:
     """Holds the draft between the steps, and after the person has left it."""
 
     def __init__(self, part: Part, stack: Stack, draft: Alignment, name: str = "") -> None:
-        self._part, self.stack, self._draft, self._name = part, stack, draft, name
+        self._part, self._stack, self._draft, self._name = part, stack, draft, name
         self._rules = part.state.rules
         self._reasons: dict[str, str] = {}
         self._mapped_for = draft.trigger if draft.assets else ""
@@ -44,10 +44,16 @@ class Wizard:
 
     @property
     def has_draft(self) -> bool:
-        """Whether something was typed for a new alignment, and is not recorded yet."""
-        return bool(self._draft.source or self._draft.signal) and not (self._is_saved or self._name)
+        """Whether it holds something that is not recorded yet."""
+        return bool(self._draft.source or self._draft.signal) and not self._is_saved
 
-    def start(self) -> None:
+    def start_on(self, stack: Stack) -> None:
+        """Begin, or go on, with today's scan. Assets that have gone meanwhile leave the draft."""
+        assets = tuple(asset for asset in self._draft.assets if asset in stack.by_id)
+        self._stack, self._draft = stack, replace(self._draft, assets=assets)
+        self._trigger()
+
+    def _trigger(self) -> None:
         triggers = self._rules.alignment.triggers
         options = [Option(name, trigger.label, trigger.priority) for name, trigger in triggers.items()]
         cursor = next((at for at, name in enumerate(triggers) if name == self._draft.trigger), 0)
@@ -66,7 +72,7 @@ class Wizard:
 
         def back(values: Values) -> None:
             keep(values)
-            self.start()
+            self._trigger()
 
         sources = [source for pillar in trigger.pillars for source in alignment.pillars[pillar].sources]
         intro = [tones.text((trigger.label, tones.STRONG), f" ({trigger.priority})")]
@@ -81,12 +87,12 @@ class Wizard:
 
     def _concern(self) -> None:
         trigger = self._draft.trigger
-        touched = aligning.proposed(self._part.state.root, self.stack, trigger, self._rules)
+        touched = aligning.proposed(self._part.state.root, self._stack, trigger, self._rules)
         self._reasons = {each.asset: each.reason for each in touched}
         if self._mapped_for != trigger:
             self._mapped_for, self._draft = trigger, replace(self._draft, assets=tuple(self._reasons))
             self._planned["direction"] = ""
-        names = listing([self.stack.by_id[asset].name for asset in self._reasons], most=_NAMED)
+        names = listing([self._stack.by_id[asset].name for asset in self._reasons], most=_NAMED)
         found = (
             f"It may touch {count(len(touched), 'asset')}: {names}."
             if touched
@@ -107,7 +113,7 @@ class Wizard:
             then()
 
         dialog = Checklist(
-            _title(3), self.stack, self._reasons, self._draft.assets, partial(keep, self._concern)
+            _title(3), self._stack, self._reasons, self._draft.assets, partial(keep, self._concern)
         )
         self._part.ask(dialog, partial(keep, self._planning))
 
@@ -123,7 +129,7 @@ class Wizard:
 
         def preview(values: Values) -> list[str | Text]:
             asset, scored = aligning.heaviest(
-                self.stack, self._draft, values["magnitude"], values["direction"], rules
+                self._stack, self._draft, values["magnitude"], values["direction"], rules
             )
             gate = rules.gates[scored.gate]
             return [
@@ -171,7 +177,7 @@ class Wizard:
 
         def work(_: object) -> "Plan":
             return aligning.plan_for(
-                root, self.stack, draft, planned["magnitude"], planned["direction"], self._rules
+                root, self._stack, draft, planned["magnitude"], planned["direction"], self._rules
             )
 
         def failed(error: Exception) -> None:
