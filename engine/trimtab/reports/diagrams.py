@@ -82,7 +82,7 @@ def slopes(caption: str, movers: Sequence[Mover], top: int) -> Diagram:
         start, end = 30 + row * _ROW, 30 + after.index(row) * _ROW
         style = "up" if each.after < each.before else "down" if each.after > each.before else "still"
         shapes += [
-            _text(0, start, each.name, style, room=29),
+            _text(0, start, each.name, style, room=26),
             _text(left - 9, start, f"{each.before:,}", f"{style} end"),
             _curve(left, start, right, end, f"slope {style}"),
             Shape("circle", f"point {style}", {"cx": left, "cy": start, "r": 3}),
@@ -125,7 +125,7 @@ def _box(node: Node, x: float, y: float, width: int) -> Iterator[Shape]:
     yield Shape(
         "rect", f"node {node.style}", {"x": x, "y": y - _NODE / 2, "width": width, "height": _NODE, "rx": 5}
     )
-    room = int((width - 20) / 6.6) - len(node.detail)
+    room = int((width - 20) / (7.6 if node.style == "changed" else 6.6)) - len(node.detail)
     # An asset that is named by its path is known by its file.
     name = node.name if len(node.name) <= room else node.name.rpartition("/")[2]
     label = _text(x + 9, y, name, node.style, room=max(room, 8))

@@ -8,8 +8,8 @@ from markupsafe import Markup
 from trimtab.reports.document import Document
 from trimtab.wording import one_line
 
-# A path or an address, which would push its table off the page unless it may break anywhere.
-_LONG_WORD = re.compile(r"\S{20}")
+# A cell with a path or a sentence needs some width, and may break anywhere rather than widen its table.
+_LONG = re.compile(r"\S{20}|.{40}")
 
 
 def as_html(document: Document) -> str:
@@ -24,7 +24,7 @@ def as_html(document: Document) -> str:
     )
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.filters["percent"] = lambda share: f"{round(100 * share, 2):g}%"
-    environment.tests["unbroken"] = _LONG_WORD.search
+    environment.tests["long"] = _LONG.search
     return environment.get_template("page.html").render(document=document)
 
 

@@ -76,7 +76,7 @@ def _scores(result: Perturbation, board: Board) -> Iterator[Block]:
         scores = (figure(gaps[gap].scores[name]) for name in names)
         beaten = f"rank {result.baseline_ranks[rival]:,}" if rival else ""
         rows.append((result.label(gap, _LONGEST_TITLE), *scores, beaten))
-    inner = (
+    inner: tuple[Block, ...] = (
         table(("Gap", *header, "Dominated by"), rows, "<" + ">" * len(names)),
         *rest(len(board.criteria), most, "criterion", "criteria"),
     )

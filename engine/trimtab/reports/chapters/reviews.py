@@ -33,8 +33,5 @@ def remarks_chapter(remarks: Iterable[Remark], rules: Rules) -> Chapter:
         if lines := [remark_line(each) for each in latest if each.kind == kind]:
             blocks += [Heading(heading), *points(lines, rules.reports.rows)]
     decided = next((each for each in latest if each.kind == "decision"), None)
-    return Chapter(
-        "Decisions and notes",
-        tuple(blocks),
-        decided and Verdict(f"The latest decision: {remark_line(decided)}"),
-    )
+    answer = Verdict(f"The latest decision: {remark_line(decided)}") if decided else None
+    return Chapter("Decisions and notes", tuple(blocks), answer)

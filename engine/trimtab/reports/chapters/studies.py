@@ -46,7 +46,8 @@ def studies_chapter(studies: Mapping[str, Assessment], rules: Rules) -> Chapter:
         f"{count(len(titled), 'study', 'studies')}: {listing([f'{n:,} {v}' for v, n in verdicts.items()])}."
     )
     if frailest.fragility_index:
-        answer += f' The most fragile, at {frailest.fragility_index:.2f} of 1, is "{title}".'
+        answer += f' The most fragile, at {frailest.fragility_index:.2f} of 1, is "{title}"'
+        answer += "" if title.endswith(("?", "!", ".")) else "."
     return Chapter("Studies", tuple(blocks), Verdict(answer))
 
 
