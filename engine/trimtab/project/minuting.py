@@ -12,7 +12,7 @@ from trimtab.project.rules import Location, RulesArgument, rules_for
 from trimtab.project.state import Put, State
 from trimtab.ranking.board import Board
 from trimtab.ranking.standings import standings
-from trimtab.reports.minutes_markdown import minutes_markdown
+from trimtab.reports.minutes_markdown import minutes_markdown, printed_minutes
 from trimtab.review.costs import with_costs
 from trimtab.review.minutes import Minutes, take_minutes
 from trimtab.review.outline import Section, Table, outline, remark_line
@@ -33,6 +33,7 @@ __all__ = [
     "minutes_markdown",
     "minutes_of",
     "outline",
+    "printed_minutes",
     "remark_line",
     "save_minutes",
 ]

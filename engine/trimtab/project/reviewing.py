@@ -50,8 +50,7 @@ def remarks_on(state: State, gap: Gap) -> list[str]:
     return [
         remark_line(each, subject=False)
         for each in reversed(state.all(REMARKS).values())
-        if (each.board, each.gap) == (state.board_name, gap.id)
-        or (not each.gap and each.subject == f"gap {gap.name}")
+        if each.is_on(gap.id, gap.name) and each.board in ("", state.board_name)
     ]
 
 

@@ -1,5 +1,6 @@
 """The minutes as Markdown, to be read in a pull request or as they are in a terminal."""
 
+import textwrap
 from collections.abc import Iterator
 
 from trimtab.reports.markdown_text import inline, line, table
@@ -12,6 +13,20 @@ def minutes_markdown(minutes: Minutes, *, posted: bool = True) -> str:
     title, *sections = outline(minutes)
     blocks = [*_blocks(title, "#", posted), *(b for each in sections for b in _blocks(each, "##", posted))]
     return "\n\n".join(blocks) + "\n"
+
+
+def printed_minutes(minutes: Minutes, width: int) -> str:
+    """For a terminal, which would break a long line inside a word."""
+
+    def folded(text: str) -> str:
+        if text.startswith(("|", "#")):
+            return text
+        indent = "  " * text.startswith("- ")
+        return textwrap.fill(
+            text, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+        )
+
+    return "\n".join(map(folded, minutes_markdown(minutes, posted=False).split("\n")))
 
 
 def _blocks(section: Section, level: str, posted: bool) -> Iterator[str]:

@@ -30,17 +30,23 @@ def gap_from(finding: "Finding", id: str, changes: Sequence[IntendedChange]) -> 
 
 
 def worth_adding(findings: Iterable["Finding"], board: Board, rules: Rules) -> list["Finding"]:
-    """The worst findings that are not on the board, taking the kinds in turn so that none crowds out."""
+    """The worst findings that are not on the board.
+
+    The kinds take turns, and an asset's second finding waits for all first ones, so that neither one
+    kind nor one asset fills the board.
+    """
     known = {gap.finding for gap in board.gaps}
-    seen: Counter[str] = Counter()
+    of_asset, of_kind = Counter[object](), Counter[object]()
     turns = []
     for finding in findings:
         if finding.key not in known:
-            turns.append((seen[finding.kind], finding))
-            seen[finding.kind] += 1
-    return [finding for _, finding in sorted(turns, key=lambda turn: turn[0])][
-        : rules.review.first_board.gaps
-    ]
+            about = finding.assets[:1] or finding.key
+            earlier = of_asset[about]
+            turns.append(((earlier, of_kind[earlier, finding.kind]), finding))
+            of_asset[about] += 1
+            of_kind[earlier, finding.kind] += 1
+    turns.sort(key=lambda turn: turn[0])
+    return [finding for _, finding in turns[: rules.review.first_board.gaps]]
 
 
 def suggested_scores(

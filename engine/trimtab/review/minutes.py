@@ -84,7 +84,8 @@ def take_minutes(
         for plan, state in now.plans.items()
         if state.done < state.sessions or state != review.plans_before.get(plan)
     }
-    own = [*(each for each in remarks if each.review == name)]
+    # A question stays open from one review to the next.
+    own = [r for r in remarks if r.review == name or (r.kind == "question" and r.date <= now.date)]
     own += _approvals_in(review, plans, own)
     changes = differences(start, board, rules) if start else ["The board at the start is no longer there."]
     return Minutes(
@@ -141,6 +142,12 @@ def _approvals_in(review: Review, plans: Mapping[str, PlanState], made: Sequence
     return found
 
 
+def _is_decided(result: Perturbation, remarks: Sequence[Remark]) -> bool:
+    """Whether a decision was made on one of the contested gaps."""
+    decisions = [remark for remark in remarks if remark.kind == "decision"]
+    return any(d.is_on(gap, result.titles[gap]) for gap in result.shortlist.contested for d in decisions)
+
+
 def _open_points(
     review: Review,
     board: Board,
@@ -153,7 +160,7 @@ def _open_points(
         if remark.kind == "question":
             about = f" (on {remark.subject})" if remark.subject else ""
             yield f"{remark.by} asks{about}: {remark.text}"
-    if result and result.shortlist.contested:
+    if result and result.shortlist.contested and not _is_decided(result, remarks):
         yield f"The top {result.top:,} is still contested by {result.naming(result.shortlist.contested)}."
     if opinions.given_weights(review, board) and not review.weighed:
         yield "People gave weights that the board has not taken."

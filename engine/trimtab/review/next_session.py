@@ -156,7 +156,9 @@ def _summary(ranked: Standings, costs: Mapping[str, GapCost], picked: Sequence[s
         fitting = "no gap fits one session"
     elif len(picked) > _MOST_NAMED or ranks[-1] > len(_ORDINALS) or not ranked.tied.isdisjoint(places):
         fitting = f"{count(len(picked), 'gap fits', 'gaps fit')} today"
-        if ranks[0] <= len(_ORDINALS):
+        if ranks[0] == 1 < ranks[-1]:
+            fitting += ", first place among them"
+        elif ranks[0] <= len(_ORDINALS):
             fitting += f", {'the best ' * (ranks[0] < ranks[-1])}in {_ORDINALS[ranks[0] - 1]} place"
     else:
         verb = {1: "place fits", 2: "both fit"}.get(len(picked), "all fit")

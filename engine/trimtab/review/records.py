@@ -95,6 +95,10 @@ class Remark(Stored, frozen=True, kw_only=True):
     review: str = ""
     """The review that it was made in, if any."""
 
+    def is_on(self, gap: str, title: str) -> bool:
+        """A screen that knows the gap in focus by its title alone leaves only the subject to go by."""
+        return self.gap == gap if self.gap else self.subject == f"gap {title}"
+
 
 def remark_line(remark: Remark, *, subject: bool = True) -> str:
     """`Gap Evals: Start on Monday. Owner Bo, due 2026-03-09. (Ana, 2026-03-02)`"""

@@ -85,17 +85,10 @@ class Search:
         """Try `chosen`, and then `chosen` with each of the `rest` and those after that."""
         self._tried += 1
         self._tick()
-        taken = frozenset[str]().union(*(item.counted for item in chosen))
-        leaving = frozenset[str]().union(*(item.bundle.leaving for item in chosen))
-        rest = [item for item in rest if len(taken | item.counted) <= budget]
-        rest = [item for item in rest if leaving.isdisjoint(item.bundle.edited)]
-        free = frozenset[str]().union(*(item.followers for item in (*chosen, *rest)))
-        taken = taken.union(*(item.riders - free for item in chosen))
-        room = budget - len(taken)
+        room, needs = _narrowed(chosen, rest, budget)
         if room < 0:
             return
-        needs = {item: (item.counted | (item.riders - free)) - taken for item in rest}
-        rest = [item for item in rest if len(needs[item]) <= room]
+        rest = list(needs)
         if all(item.bundle.plain for item in rest):
             # The leaders are settled, so what needs no more of the budget can only add.
             chosen = [*chosen, *(item for item in rest if not needs[item])]
@@ -111,6 +104,22 @@ class Search:
                 self.exact = False
                 return
             self._extend([*chosen, item], rest[at + 1 :], budget)
+
+
+def _narrowed(chosen: Sequence[_Item], rest: Sequence[_Item], budget: int) -> tuple[int, dict[_Item, frozenset[str]]]:
+    """The budget that is left at best, and each item that could still join, with the assets that it adds."""
+    leaving = frozenset[str]().union(*(item.bundle.leaving for item in chosen))
+    rest = [item for item in rest if leaving.isdisjoint(item.bundle.edited)]
+    while True:
+        free = frozenset[str]().union(*(item.followers for item in (*chosen, *rest)))
+        taken = frozenset[str]().union(*(item.counted | (item.riders - free) for item in chosen))
+        room = budget - len(taken)
+        needs = {item: (item.counted | (item.riders - free)) - taken for item in rest}
+        kept = [item for item in rest if len(needs[item]) <= room]
+        if len(kept) == len(rest):
+            return room, needs
+        # A leader that has dropped out brings no dependents, so the others may need more.
+        rest = kept
 
 
 def _most(rest: Sequence[_Item], needs: dict[_Item, frozenset[str]], room: int) -> float:

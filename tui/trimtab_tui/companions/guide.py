@@ -1,5 +1,6 @@
 """Steps through a review. The step is stored, and the screen follows it, for driver and follower alike."""
 
+from shutil import get_terminal_size
 from typing import TYPE_CHECKING
 
 from trimtab.errors import TrimtabError
@@ -11,6 +12,7 @@ from trimtab_tui.companions.banner import Banner
 from trimtab_tui.companions.companion import Companion
 
 if TYPE_CHECKING:
+    from trimtab.project.planning import Plan
     from trimtab.project.state import State
     from trimtab_tui.app import TrimtabApp
 
@@ -30,6 +32,7 @@ class Guide(Companion):
         self._attended = ""
         self._place: object = None
         self._moving = self._begun = False
+        self._plans: dict[str, Plan] | None = None
 
     @property
     def meeting(self) -> Meeting:
@@ -44,6 +47,8 @@ class Guide(Companion):
             known = state.get(reviewing.REVIEWS, self.review_name) if self.review_name else None
             is_in_view = known is not None and known.board == state.board_name
             self.review_name = under_way or (self.review_name if is_in_view else "")
+            if state.table is None:
+                self.shell.scanning.need()
             self._attended = self.review_name or self._attended
             # Someone who opened another screen to watch stays there until the step changes.
             self._keep_up(self.meeting, stay=first and current not in ("gaps", _OWN))
@@ -93,12 +98,14 @@ class Guide(Companion):
         name, self._attended, state = self._attended, "", self.state
         if not name or name not in state.names(reviewing.REVIEWS):
             return ""
-        from trimtab.project.minuting import minutes_markdown, minutes_of, save_minutes
+        from trimtab.project.minuting import minutes_of, printed_minutes, save_minutes
 
         words = ""
         try:
             taken = minutes_of(state, name)
-            words = minutes_markdown(taken, posted=False) + "".join(f"\nNote: {note}" for note in taken.notes)
+            words = printed_minutes(taken, get_terminal_size().columns) + "".join(
+                f"\nNote: {note}" for note in taken.notes
+            )
             if not state.read_only:
                 words += f"\nSaved as {save_minutes(state.root, taken)}"
                 words += "" if taken.finished else "\nTo go on: trimtab --screen review"
@@ -129,9 +136,20 @@ class Guide(Companion):
         if (place != self._place and not stay) or current == _OWN != screen:
             self._go(screen)
         self._place = place
+        if self.state.read_only:
+            self._watch_plans(meeting)
         self._show_banner(meeting)
         if meeting.review.end and current != _OWN and not self._moving:
             self.active, self.review_name, self._place = False, "", None
+
+    def _watch_plans(self, meeting: Meeting) -> None:
+        """A follower is taken to the plan that the driver has just made, approved or applied."""
+        before, self._plans = self._plans, reviewing.board_plans(self.state, meeting.review.board)
+        touched = [
+            name for name, plan in self._plans.items() if before is not None and plan != before.get(name)
+        ]
+        if touched and meeting.review.step == "plans":
+            self.go("plan", plan=touched[-1])
 
     def _go(self, screen: str) -> None:
         def arrived() -> None:

@@ -41,11 +41,10 @@ class Loop(Companion):
             self.say(f"It is already a gap: {name}", tones.WARN)
             return
         self.edit(f"make a gap of {finding.title}", *state.put_board(board))
-        added = len(board.gaps) > len(state.board.gaps)
-        self.say(
-            f"It is now gap {index + 1:,} on the board, to be scored." if added else f"Reopened {name}",
-            tones.GOOD,
-        )
+        if len(board.gaps) > len(state.board.gaps):
+            self.say(f"Added to the Gaps screen, to be scored: {name}", tones.GOOD)
+        else:
+            self.say(f"Its gap was closed, and is open again: {name}", tones.GOOD)
 
     def keep_costs(self, state: "State") -> None:
         """Work the costs out again when a change, a plan, the stack or the rules are new."""

@@ -11,7 +11,7 @@ from trimtab_tui.shell.part import Part
 
 _EARLIER_SHOWN = 3
 _HINTS = {
-    "note": "Anything worth keeping. It goes in the minutes.",
+    "note": "Anything worth keeping. A review's minutes list it.",
     "decision": "What was decided.",
     "approval": "Any conditions. It may stay empty.",
     "question": "The minutes list it as an open point.",
@@ -92,7 +92,7 @@ def _ask(part: Part, draft: Remark, kind: str, name: str, earlier: list[Remark])
             "due", "Due", str(draft.due or ""), "A date, or 3d or 2w from today.", when=decides, replace=True
         ),
         Field("by", "By", draft.by, f"Whose name goes on it.{here}", replace=True),
-        Field("kind", "Kind", kind, "A question stays open until you edit it.", REMARK_KINDS),
+        Field("kind", "Kind", kind, "A question stays open until it is given another kind.", REMARK_KINDS),
     ]
 
     def save(remark: Remark) -> None:

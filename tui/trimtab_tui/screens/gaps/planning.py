@@ -1,24 +1,42 @@
 """The Gaps screen's part of the loop: findings in, intended changes, and plans out."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
-from trimtab.errors import InputError
+from trimtab.errors import CancelledError, InputError
 from trimtab.wording import count
 from trimtab_tui import tones
 from trimtab_tui.screens.gaps.scoring import Scoring
 
 if TYPE_CHECKING:
+    from trimtab.project.state import State
     from trimtab.ranking.board import Board
     from trimtab.stack.model import Stack
 
 
 class Planning(Scoring):
+    _waiting: Callable[[], object] | None = None
+
+    def show(self, state: "State") -> None:
+        super().show(state)
+        if state.stack and (action := self._waiting):
+            self._waiting = None
+            self.shell.then(action)
+
+    def take_key(self, key: str) -> bool:
+        # Whoever has pressed another key has moved on, and would be surprised by the action later.
+        self._waiting = None
+        return super().take_key(key)
+
     def why_not(self, action: str) -> str:
         if action == "plan_session" and not (self.session and self.session.gaps):
             return "No gap fits one session yet. A gap needs its scores and an intended change."
         if action == "count_sessions" and any(each.computed for each in self.state.board.criteria):
             return "The number of sessions is a criterion already."
-        if action in ("plan", "intend", "intend_more", "from_findings") and self.state.stack_problem:
+        problem = self.state.stack_problem
+        lacks_stack = problem is not None and not isinstance(problem, CancelledError)
+        if action in ("plan", "intend", "intend_more", "from_findings", "count_sessions") and lacks_stack:
             return "This needs a stack, and none has been read here. The Stack screen says why."
         return super().why_not(action)
 
@@ -26,7 +44,9 @@ class Planning(Scoring):
         """Done at once rather than in a thread, so that scores which are typed ahead find their rows."""
         from trimtab.project.gathering import findings_in, with_suggestions
 
-        stack, state = self._stack(), self.state
+        stack, state = self._stack_for(self.action_from_findings), self.state
+        if stack is None:
+            return
         board = with_suggestions(state.board, findings_in(state, stack), stack, state.rules)
         if not (added := len(board.gaps) - len(state.board.gaps)):
             raise InputError("The stack has no finding that is not a gap already")
@@ -47,7 +67,8 @@ class Planning(Scoring):
             if then_plan and (changes := next(each for each in board.gaps if each.id == gap.id).changes):
                 self.go("plan", changes=changes, gaps=(gap.id,))
 
-        ask_for_change(self, gap, self._stack(), intended, new=new)
+        if stack := self._stack_for(partial(self.action_intend, new=new, then_plan=then_plan)):
+            ask_for_change(self, gap, stack, intended, new=new)
 
     def action_intend_more(self) -> None:
         self.action_intend(new=True)
@@ -60,6 +81,8 @@ class Planning(Scoring):
             self.go("plan", plan=name)
         elif gap.changes:
             self.go("plan", changes=gap.changes, gaps=(gap.id,))
+        elif self.state.read_only:
+            raise InputError("This gap has no intended change to plan")
         else:
             self.action_intend(then_plan=True)
 
@@ -78,8 +101,10 @@ class Planning(Scoring):
         self.change("add sessions as a criterion", with_cost_criterion(self.state.board, self.state.rules))
         self.say("Sessions now count as a cost. Type an estimate for a gap that has no change.")
 
-    def _stack(self) -> "Stack":
+    def _stack_for(self, action: Callable[[], object]) -> "Stack | None":
+        """The stack; or while it is being read, None, and the action runs when it has arrived."""
         if self.state.stack is None:
-            self.shell.scanning.need()
-            raise InputError("The stack is still being read", remedy="Try again in a moment.")
+            self._waiting = action
+            (self.shell.scanning.rescan if self.state.stack_problem else self.shell.scanning.need)()
+            self.say("Reading the stack first…")
         return self.state.stack

@@ -72,6 +72,8 @@ def _first_steps(state: "State", key_for: KeyFor) -> Iterator[Text]:
             f"The Stack screen shows what depends on what; {key_for('shell', 'next_screen')} change screens.",
         )
         yield Text()
+    elif state.stack_problem is None and state.table is None:
+        yield from (tones.text(("Looking for agents, skills and prompts here…", tones.MUTED)), Text())
     yield tones.text(
         ("To open a spreadsheet:  trimtab FILE\nTo look around first:   trimtab demo", tones.MUTED)
     )

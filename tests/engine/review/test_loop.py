@@ -1,0 +1,87 @@
+"""From findings to gaps, and from their changes to a cost."""
+
+import pytest
+from msgspec.structs import replace
+
+from trimtab.errors import InputError
+from trimtab.project import gaps
+from trimtab.project.boards import load_board, update_board
+from trimtab.project.costing import costs_in
+from trimtab.project.gathering import findings_in, with_finding, with_suggestions
+from trimtab.project.intentions import with_cost_criterion
+from trimtab.project.opening import blank_board
+from trimtab.project.scanning import scan
+from trimtab.ranking.board import IntendedChange
+from trimtab.ranking.standings import standings
+
+
+@pytest.fixture
+def stack(demo):
+    return scan(demo)
+
+
+def test_a_finding_becomes_one_gap_however_it_is_renamed_and_reopens_if_it_returns(desk, stack, rules):
+    dangling = findings_in(desk.state, stack)[0]
+    board, index = with_finding(desk.state.board, dangling, stack, rules)
+    gap = board.gaps[index]
+    assert (index, gap.source, gap.scores) == (10, ".claude/commands/incident.md:8", {})
+    assert gap.changes == (IntendedChange("change", ".claude/commands/incident.md", "modification"),)
+    renamed = gaps.editing.with_gap(board, index, replace(gap, title="Mend incident"))
+    assert with_finding(renamed, dangling, stack, rules) == (renamed, index)
+    closed = gaps.editing.with_gap(board, index, replace(gap, closed="done"))
+    assert with_finding(closed, dangling, stack, rules) == (board, index)
+
+
+def test_a_first_board_is_ranked_at_once_and_is_not_added_twice(desk, stack, rules):
+    findings = findings_in(desk.state, stack)
+    board = with_suggestions(blank_board(rules), findings, stack, rules)
+    assert len(standings(board, rules).order) == len(findings)
+    assert board.gaps[0].scores == {"importance": 5, "feasibility": 5, "novelty": 1, "impact": 2}
+    assert [gap.scores["impact"] for gap in board.gaps if gap.title.startswith("api-contracts")] == [3, 3]
+    assert with_suggestions(board, findings, stack, rules) == board
+    assert "importance" not in gaps.scored(board, 0, "importance", 2).gaps[0].rationales
+
+
+def test_the_rules_say_how_many_findings_and_with_what_scores(desk, stack, rules_with):
+    rules = rules_with(
+        "[review.first_board]\ngaps = 4\nby_finding.dangling = { importance = 2, novelty = 9 }"
+    )
+    board = with_suggestions(blank_board(rules), findings_in(desk.state, stack), stack, rules)
+    assert len({gap.domain for gap in board.gaps}) == len(board.gaps) == 4
+    assert board.gaps[0].scores == {"importance": 2, "feasibility": 5, "impact": 2}
+
+
+def test_the_cost_criterion_follows_the_stack_on_the_command_line(demo, rules, cli):
+    update_board(demo, rules, lambda board: with_cost_criterion(board, rules))
+    # Sessions weigh 0.2, and 6 of them mirror to 4 on a scale of 0 to 10.
+    ranking = cli("perturb", demo, "--json").json
+    assert ranking["totals"]["split-map"] == pytest.approx(0.8 * 4.2 + 0.2 * 4)
+    assert "editor-prompts" not in ranking["baseline_ranking"]
+    (demo / ".claude/agents/ninth.md").write_text("---\nname: ninth\n---\nUse the `repo-map` skill.\n")
+    for path in (demo, demo / ".trimtab/boards/main.toml"):
+        assert cli("perturb", path, "--json").json["totals"]["split-map"] == pytest.approx(
+            0.8 * 4.2 + 0.2 * 3
+        )
+    with pytest.raises(InputError, match="computed from this gap's intended change"):
+        gaps.scored(load_board(demo, rules), 0, "sessions", 1)
+
+
+def test_a_change_whose_asset_has_gone_loses_its_score(demo, rules):
+    update_board(demo, rules, lambda board: with_cost_criterion(board, rules))
+    scored = load_board(demo, rules)
+    update_board(demo, rules, lambda _: scored)
+    (demo / ".claude/skills/jira-sync/SKILL.md").unlink()
+    by_id = {gap.id: gap for gap in load_board(demo, rules).gaps}
+    assert "sessions" not in by_id["retire-jira"].scores and by_id["cite-logs"].scores["sessions"] == 1
+
+
+def test_a_planned_gap_costs_what_is_left_and_closes_with_its_plan(demo, rules, cli):
+    def cost():
+        return costs_in(demo, "main", load_board(demo, rules), rules)[1].get("rename-verify")
+
+    assert (cost().gate, cost().price) == ("decompose", "5 sessions")
+    cli("plan", "--gap", "rename-verify", "--save", "mine", "--stack", demo)
+    cli("apply", "mine", "--write", "--stack", demo)
+    assert (cost().plan, cost().price) == ("mine", "4 more sessions")
+    cli("apply", "mine", "--write", "--all", "--stack", demo)
+    assert cost() is None and load_board(demo, rules).gaps[4].closed == "plan mine"
