@@ -106,7 +106,9 @@ class Search:
             self._extend([*chosen, item], rest[at + 1 :], budget)
 
 
-def _narrowed(chosen: Sequence[_Item], rest: Sequence[_Item], budget: int) -> tuple[int, dict[_Item, frozenset[str]]]:
+def _narrowed(
+    chosen: Sequence[_Item], rest: Sequence[_Item], budget: int
+) -> tuple[int, dict[_Item, frozenset[str]]]:
     """The budget that is left at best, and each item that could still join, with the assets that it adds."""
     leaving = frozenset[str]().union(*(item.bundle.leaving for item in chosen))
     rest = [item for item in rest if leaving.isdisjoint(item.bundle.edited)]

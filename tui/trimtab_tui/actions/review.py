@@ -16,6 +16,7 @@ SCOPES: Scopes = {
         Action("note", ("n",), "note", "Put a note or a question on what has focus", footer=True, edits=True),
         Action("decide", ("N",), "decide", "Record a decision, with an owner and a date", edits=True),
         Action("approve", ("P",), "approve", "Approve what has focus, by name", edits=True),
+        Action("report", ("R",), "report", "Write a report, as Markdown or HTML", edits=True),
         Action("remarks", ("#",), "notes", "List the notes, decisions and approvals"),
     ),
     "review.people": (

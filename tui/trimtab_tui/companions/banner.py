@@ -38,7 +38,7 @@ class Banner(Page):
     def _steps(self, step: Step, actions: Sequence[Action], aside: str, width: int) -> Text:
         words = [tones.text("  ", (action.key_text, tones.KEY), f" {action.label}") for action in actions]
         keys = tones.text(*words, (aside, tones.WARN))
-        now = tones.text((f"[{STEPS.index(step) + 1} {step}]", tones.HEADING))
+        now = tones.text((f"[{step.upper()}]", tones.HEADING))
         line = Text(" › ", tones.MUTED).join(now if each == step else Text(each) for each in STEPS)
         if line.cell_len + keys.cell_len > width:
             line = now

@@ -1,4 +1,4 @@
-"""Notes, decisions and approvals on whatever has focus."""
+"""Notes, decisions and approvals on whatever has focus, and the report of it all."""
 
 from trimtab_tui.companions.companion import Companion
 
@@ -19,6 +19,11 @@ class Noting(Companion):
 
     def action_approve(self) -> None:
         self.action_note("approval")
+
+    def action_report(self) -> None:
+        from trimtab_tui.dialogs.report import ask_for_report
+
+        ask_for_report(self, review=self.shell.guide.review_name)
 
     def action_remarks(self) -> None:
         from trimtab_tui.companions.remark_dialogs import list_remarks

@@ -110,6 +110,15 @@ def test_a_table_with_faults_opens_with_them_marked_and_can_be_mended(table):
     assert "1.00 ✓" in text and "4o?" not in text and "(τ " in text
 
 
+def test_a_doubtful_reading_opens_its_preview_and_is_still_said_afterwards(table):
+    table.write_text("gap,a,b,total\nx,1,2,9\ny,3,1,2\nz,2,2,7\n")
+
+    def previewed(driver):
+        assert driver.app.dialog
+
+    assert "Reading this table took a guess" in after(make_app(table), previewed, "escape")
+
+
 def test_a_wide_board_scrolls_sideways_and_keeps_names_and_totals(tmp_path):
     columns = [f"criterion_{number}" for number in range(12)]
     rows = [

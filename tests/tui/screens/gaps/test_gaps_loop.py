@@ -34,8 +34,11 @@ def test_one_key_makes_a_gap_of_a_finding_and_never_a_second(demo):
 
 def test_rows_show_gate_and_sessions_and_one_key_plans_the_best_session(demo):
     def shown(driver):
-        assert row(driver.text, "Split the repo")[-2:] == ["halt", "6"]
-        assert row(driver.text, "Evals for")[-2:] == ["●proceed", "1"]
+        assert (
+            row(driver.text, "Split the repo")[-1] == "✗6"
+            and "Halt: 6 sessions and an approval." in driver.text
+        )
+        assert row(driver.text, "Evals for")[-1] == "●✓1" and "Prove the ledger balances" in driver.text
         assert "First place costs 6 sessions and an approval; second and third both fit today." in driver.text
 
     after(make_app(demo), shown, "T")

@@ -74,10 +74,10 @@ def test_looking_writes_and_prints_nothing(review, demo):
 def test_an_interrupted_review_resumes_and_a_finished_one_can_be_reopened(review, demo):
     after(review, *STEPS["people"], "space", "space", "type:4\n3\n", "q")
     assert "To go on: trimtab --screen review" in review.parting_words
-    resumed = ("M", shows("[3 weights]", "abstains so far"), "b", shows("[2 score]", "Split the repo map"))
+    resumed = ("M", shows("[WEIGHTS]", "abstains so far"), "b", shows("[SCORE]", "Split the repo map"))
     ended = ("type:     ", shows("The review is finished"), "M", shows("The last review was on 2026-03-02"))
     text = after(make_app(demo), shows("A review is under way"), *resumed, *ended, "b")
-    assert "[6 minutes]" in text and not minutes(demo).finished
+    assert "[MINUTES]" in text and not minutes(demo).finished
 
 
 def test_a_follower_keeps_up_with_the_steps_and_the_plan_and_writes_nothing(demo, cli):
@@ -90,7 +90,7 @@ def test_a_follower_keeps_up_with_the_steps_and_the_plan_and_writes_nothing(demo
             follower.app.desk.sync()
             await follower.play(shows(*texts))
 
-        for expected in ("[2 score]", "[3 weights]", "[4 shortlist]", "[5 plans]"):
+        for expected in ("[SCORE]", "[WEIGHTS]", "[SHORTLIST]", "[PLANS]"):
             driver_desk.edit("go on", *Meeting(driver_desk.state, under_way(driver_desk.state)).going_on())
             driver_desk.sync()
             await arrives(expected, "following")

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from trimtab.rules import Rules
 
 _LONGEST_GATE = 12
+_NARROW = 5
 
 
 def gate_tone(gate: str, rules: "Rules") -> str:
@@ -22,23 +23,31 @@ def gate_tone(gate: str, rules: "Rules") -> str:
 
 
 class CostColumn:
-    """Its width does not depend on the costs, so that nothing moves when the scan arrives."""
+    """Its widths do not depend on the costs, so that nothing moves when the scan arrives."""
 
     def __init__(self, costs: Mapping[str, "GapCost"], today: Collection[str], rules: "Rules") -> None:
         self._costs, self._today, self._rules = costs, today, rules
-        self.width = max(len("sessions"), min(max(map(cell_len, rules.gates)), _LONGEST_GATE)) + len("● 9 ")
-        self.fits_from = 4 * self.width
+        worded = max(len("sessions"), min(max(map(cell_len, rules.gates)), _LONGEST_GATE)) + len("● 9 ")
+        self.widths = worded, _NARROW
 
-    def cell(self, gap: "Gap", here: bool) -> Text:
-        """The mark of the best next session, the gate, and the sessions within the cursor's brackets."""
+    def headings(self, width: int) -> tuple[str, str]:
+        """For the row of titles and the row of weights."""
+        return (" gate", "") if width == _NARROW else (" gate", "sessions")
+
+    def cell(self, gap: "Gap", width: int, here: bool) -> Text:
+        """The mark of the best next session, the gate or its sign, and the sessions."""
         cost = self._costs.get(gap.id) if gap.changes else None
         if cost is None:
-            gate, sessions = Text(), ""
+            gate, sign, sessions, tone = "", "", "", ""
         elif cost.problem:
-            gate, sessions = tones.text(("stale", tones.BAD)), "✗"
+            gate, sign, sessions, tone = "stale", "", "?", tones.BAD
         else:
-            gate, sessions = tones.text((cost.gate, gate_tone(cost.gate, self._rules))), f"{cost.sessions}"
-        left, right = "[]" if here else "  "
-        number = tones.text((left, tones.KEY), sessions or " ", (right, tones.KEY))
+            tone = gate_tone(cost.gate, self._rules)
+            gate, sign, sessions = cost.gate, tones.SIGNS.get(tone, ""), f"{cost.sessions}"
+        left, right = ((bracket, tones.KEY) for bracket in ("[]" if here else "  "))
         mark = ("●" if gap.id in self._today else " ", tones.GOOD)
-        return tones.text(mark, tones.cell(gate, self.width - 1 - number.cell_len), number)
+        if width == _NARROW:
+            inside = tones.cell(tones.text((sign, tone), sessions), width - 2)
+            return tones.text(left if here else mark, inside, right)
+        number = tones.text(left, sessions or " ", right)
+        return tones.text(mark, tones.cell(gate, width - 1 - number.cell_len, tone), number)

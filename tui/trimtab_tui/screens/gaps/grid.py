@@ -122,15 +122,15 @@ class Grid(Lines):
         layout, column = self._layout_in_view, NAME
         edge = layout.rank + layout.name
         for at, width in (*layout.scores.items(), (self.total_column, layout.total), (self._last_column, 0)):
-            column = at if x >= edge else column
+            column = at if x >= edge + layout.lent * (column == NAME and index >= 0) else column
             edge += width
         before = self.on_weights, self.cursor, self.column
         self.place(row=None if index < 0 else index, column=column, weights=index < 0)
         return before == (self.on_weights, self.cursor, self.column)
 
     def _heading(self, width: int) -> list[Text]:
-        cost = self.costs.width if self.costs and width >= self.costs.fits_from else 0
-        layout = lay_out(self._ranked, self.rows, width, cost, self._first_column, self.column)
+        widths = self.costs.widths if self.costs else ()
+        layout = lay_out(self._ranked, self.rows, width, widths, self._first_column, self.column)
         self._layout_in_view, self._before, self._now = layout, self._now, {}
         board, columns = self._board, list(layout.scores)
         self._first_column = columns[0] if columns else 0
@@ -155,9 +155,10 @@ class Grid(Lines):
         tone = tones.BAD if self._ranked.problem else tones.GOOD
         whole = f"{weight_sum(board):.2f} {tones.SIGNS[tone]}"
         weights += self._cell(None, self.total_column, whole, layout.total, tone)
-        if cost:
-            titles += tones.cell(" gate and", cost, tones.STRONG)
-            weights += self._cell(None, self._last_column, "sessions", cost, tones.STRONG)
+        if self.costs and layout.cost:
+            above, below = self.costs.headings(layout.cost)
+            titles += tones.text(" ", tones.cell(above, layout.cost, tones.STRONG))
+            weights += self._cell(None, self._last_column, below, layout.cost, tones.MUTED)
         self._totals = {}
         return [titles, weights]
 
@@ -183,7 +184,7 @@ class Grid(Lines):
         )
         cost = Text()
         if self.costs and self._layout_in_view.cost:
-            cost = self.costs.cell(gap, here and self.column == self._last_column)
+            cost = self.costs.cell(gap, self._layout_in_view.cost, here and self.column == self._last_column)
         showing = gap, standing, cost, self._layout_in_view, self._board.columns, self._typed
         known = self._before.get(row)
         line = known[1] if known and known[0] == showing and not here else self._drawn(row, standing, cost)
@@ -194,15 +195,16 @@ class Grid(Lines):
     def _drawn(self, row: int, standing: _Standing, cost: Text) -> Text:
         layout, gap, names = self._layout_in_view, self._board.gaps[self.rows[row]], self._board.columns
         faded = tones.MUTED if gap.closed else ""
+        lent = 0 if self.entry and row == self.cursor else layout.lent
         parts = [
             tones.cell(
                 standing.place, layout.rank - 2, tones.STRONG if standing.leads else tones.MUTED, right=True
             ),
             tones.cell(f" {standing.mark}", 2, tones.WARN if standing.mark == "?" else tones.MUTED),
-            self._cell(row, NAME, f" {gap.name}", layout.name, faded),
+            self._cell(row, NAME, f" {gap.name}", layout.name + lent, faded),
         ]
-        for column, cells in layout.scores.items():
-            name = names[column]
+        for column, width in layout.scores.items():
+            name, cells = names[column], width - lent * (column == self._first_column)
             if name in gap.scores:
                 content, tone = score_text(gap.scores[name]), faded
             elif (gap.id, name) in self._typed:

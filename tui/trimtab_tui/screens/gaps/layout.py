@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.cells import cell_len
@@ -13,9 +14,9 @@ if TYPE_CHECKING:
     from trimtab.ranking.standings import Standings
 
 _NAME_WIDTHS = 14, 48
-_NAME_SHARE = 0.3
-# Beside a column of costs, headings are shortened before any criterion is scrolled out of view.
-_HEADING_WIDTHS = 14, 7, 6, 5
+_COSTS_FROM = 50
+_ROOMY_NAME = 32
+_HEADING_WIDTH = 14
 _BAR_WIDTHS = 4, 24
 # Columns are sized on the first rows only, so that a huge board costs no more than a small one.
 _SAMPLE = 100
@@ -29,6 +30,8 @@ class Layout(NamedTuple):
     total: int = 0
     cost: int = 0
     bar: int = 0
+    lent: int = 0
+    """The blank cells under the first heading that a long name may run into."""
 
 
 def title_of(board: "Board", column: int) -> str:
@@ -38,41 +41,44 @@ def title_of(board: "Board", column: int) -> str:
 
 
 def lay_out(
-    ranked: "Standings", rows: Sequence[int], width: int, cost: int, first: int, cursor: int
+    ranked: "Standings", rows: Sequence[int], width: int, costs: Sequence[int], first: int, cursor: int
 ) -> Layout:
-    """The columns from `first` on, or from as near to it as keeps the cursor's in view."""
+    """The columns from `first` on, or from as near to it as keeps the cursor's in view.
+
+    `costs` are the widths that the column of costs can have, widest first. It gives way to the names.
+    """
     board, columns = ranked.board, ranked.board.columns
     sample = [board.gaps[index] for index in rows[:_SAMPLE]]
     totals = [total for index in rows[:_SAMPLE] if (total := ranked.totals[index]) is not None]
     rank, total = len(f"{len(board.gaps)}") + 3, max([len("1.00 ✓"), *map(len, phrases.totals(totals))]) + 2
     longest = max((cell_len(gap.name) for gap in sample), default=0) + 2
     name = max(_NAME_WIDTHS[0], min(longest, _NAME_WIDTHS[1]))
-    room = width - rank - total - cost - min(name, max(_NAME_WIDTHS[0], int(width * _NAME_SHARE)))
 
     @cache
     def digits(column: int) -> int:
         scores = {gap.scores.get(columns[column], 0) for gap in sample}
         return max([4, *(len(score_text(score)) for score in scores)]) + 2
 
-    def needed(column: int, heading: int) -> int:
-        return max(min(cell_len(title_of(board, column)), heading) + 1, digits(column))
+    def needed(column: int) -> int:
+        return max(min(cell_len(title_of(board, column)), _HEADING_WIDTH) + 1, digits(column))
 
-    def window(start: int, heading: int) -> dict[int, int]:
-        scores: dict[int, int] = {}
-        for column in range(start, len(columns)):
-            if scores and sum(scores.values()) + needed(column, heading) > room:
-                break
-            scores[column] = needed(column, heading)
-        return scores
+    def leaves_room(cost: int) -> bool:
+        left = width - rank - total - cost - min(name, _ROOMY_NAME)
+        return all(used <= left for used in accumulate(map(needed, range(len(columns)))))
 
-    whole = (each for heading in _HEADING_WIDTHS if len(each := window(0, heading)) == len(columns))
-    if not (scores := next(whole, {}) if cost else {}):
-        heading, target = _HEADING_WIDTHS[bool(cost)], max(0, min(cursor, len(columns) - 1))
-        first = min(first, target)
-        while first < target and sum(needed(at, heading) for at in range(first, target + 1)) > room:
-            first += 1
-        scores = window(first, heading)
+    cost = next(filter(leaves_room, costs), costs[-1] if costs and width >= _COSTS_FROM else 0)
+    room = width - rank - total - cost - min(name, max(_NAME_WIDTHS[0], width // 3 - cost))
+    target = max(0, min(cursor, len(columns) - 1))
+    first = min(first, target)
+    while first < target and sum(map(needed, range(first, target + 1))) > room:
+        first += 1
+    scores: dict[int, int] = {}
+    for column in range(first, len(columns)):
+        if scores and sum(scores.values()) + needed(column) > room:
+            break
+        scores[column] = needed(column)
     spare = width - rank - total - cost - sum(scores.values())
-    name = max(min(name, spare), 4)
-    bar = min(spare - name, _BAR_WIDTHS[1])
-    return Layout(rank, name, scores, total, cost, bar if bar >= _BAR_WIDTHS[0] else 0)
+    shown = max(min(name, spare), 4)
+    lent = max(0, min(longest - shown, needed(first) - digits(first))) if scores else 0
+    bar = min(spare - shown, _BAR_WIDTHS[1])
+    return Layout(rank, shown, scores, total, cost, bar if bar >= _BAR_WIDTHS[0] else 0, lent)

@@ -217,7 +217,7 @@ class Matrix(View):
         )
         hint = self._hint() if self._ids else ""
         session = [tones.text(self.session.summary if self.session else "")] * self.has_class("costed")
-        lines = [first, *session, tones.text((hint, tones.MUTED))]
+        lines = [first, *session, tones.text((hint, tones.WARN if hint.startswith("!") else tones.MUTED))]
         self._verdict.write(lambda width: [tones.cell(line, width) for line in lines])
 
     def _hint(self) -> str:
@@ -230,6 +230,8 @@ class Matrix(View):
         if self.query_text:
             shown = f"{len(self.grid.rows):,} of {count(len(self._ids), 'gap')}"
             return f"{shown} match /{self.query_text}; {key('gaps.board', 'back')} shows all."
+        if reading and reading.choices.doubtful and not state.edited:
+            return f"! Reading this table took a guess; {key('gaps', 'import')} shows it, to correct."
         if ranked.problem:
             weights, normalize = key("gaps.board", "weights"), key("gaps.weights", "normalize")
             return f"{weights} goes to the weights, where {normalize} makes them sum to 1."

@@ -20,7 +20,8 @@ class GapsView(Planning):
         "its total. Pasted lines become gaps.\n\n"
         "= tied   · no score yet   * has a rationale   ↓ lower is better   ✓ closed   ? incomplete\n"
         "▽ dominated: another gap is at least as good on every criterion\n\n"
-        "A gap with an intended change shows that change's gate and number of sessions. ● marks the best "
+        "A gap with an intended change shows that change's gate and number of sessions; where room is short, "
+        "✓ is the mildest gate, ✗ the strictest and ! one between. ● marks the best "
         "next session: the gaps with the highest total that fit one session together."
     )
     _greeted = False

@@ -42,3 +42,5 @@ class ReviewView(View):
         self._page = self._pages.get(self.shell.guide.meeting.review.step, self._page)
         for page in self._pages.values():
             page.display = page is self._page
+        if not self._page.has_focus_within:
+            self.focus_on(next(panel for panel in self._page.children if panel.can_focus))
