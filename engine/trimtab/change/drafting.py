@@ -150,6 +150,7 @@ class Departure:
                 wanted.append(reference)
             self.leftovers.append(
                 Leftover(
+                    file=reference.file,
                     place=place_of(reference),
                     certainty=reference.certainty,
                     quote=reference.quote,

@@ -14,6 +14,7 @@ from trimtab.stack.model import Reference, Stack
 class Leftover(msgspec.Struct, frozen=True, kw_only=True):
     """A place that may name the old asset. `place` is what `--possible` takes."""
 
+    file: str
     place: str
     certainty: str
     quote: str

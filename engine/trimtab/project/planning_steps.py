@@ -216,7 +216,7 @@ class _Run:
             self.site.notes.append(
                 "Mentions and possible references are rewritten only in the session with VERIFY."
             )
-        if risky := [each.place for each in leftovers if each.risky and not each.rewritten]:
+        if risky := sorted({each.file for each in leftovers if each.risky and not each.rewritten}):
             self.site.notes.append(
                 f"Code, tests or configuration still use the old name: {listing(risky, most=_NAMED)}."
             )

@@ -63,7 +63,13 @@ def test_plan_writes_nothing_without_save(cli, demo):
     assert first["checkpoint"] == "pending"
     step = [first["steps"][0][key] for key in ("action", "asset", "magnitude", "done")]
     assert step == ["change", ".claude/agents/rca.md", "additive", False]
-    assert not (demo / ".trimtab/plans").exists()
+    assert [path.stem for path in (demo / ".trimtab/plans").iterdir()] == ["rename-verify"]
+    assert "The unfinished plan rename-verify changes verify too." in result["notes"]
+
+
+def test_the_examples_plan_is_what_its_gap_gives_today(cli, demo):
+    cli("plan", "--gap", "rename-verify", "--save", "again")
+    assert read(demo, ".trimtab/plans/again.toml") == read(demo, ".trimtab/plans/rename-verify.toml")
 
 
 def test_a_halted_plan_from_approval_to_undo(cli, demo):

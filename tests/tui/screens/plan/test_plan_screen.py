@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 
 import pytest
@@ -14,6 +15,13 @@ RENAME = rename("verify", "evidence-check")
 @pytest.fixture(autouse=True)
 def no_waiting_for_the_disk(monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+
+
+@pytest.fixture
+def demo(demo):
+    """The example without the plan that it comes with."""
+    shutil.rmtree(demo / ".trimtab/plans")
+    return demo
 
 
 def planned(root, *proposals, sessions=0):

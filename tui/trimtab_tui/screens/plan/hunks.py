@@ -16,7 +16,7 @@ def shortened(path: str, width: int) -> str:
     """A path without as many of its first folders as it takes to fit."""
     parts = path.split("/")
     tails = (path, *("/".join(["…", *parts[first:]]) for first in range(1, len(parts))))
-    return next((tail for tail in tails if len(tail) <= width), tails[-1])
+    return next((tail for tail in tails if len(tail) <= width), f"…{path[1 - max(2, width) :]}")
 
 
 def file_lines(path: str, hunks: Sequence[Hunk], width: int) -> Iterator[Text]:
