@@ -1,3 +1,6 @@
+import json
+import random
+
 import pytest
 
 from tests.engine.stack.builders import agent, certainty, named, page, plugin, scanned, skill
@@ -22,6 +25,7 @@ def calling(body="", keys="", others=None):
         ("It is kit/repo-map.", "path", "kit/repo-map"),
         ("Then the\xa0`verify`\xa0skill.", "backticks", "verify"),
         ("- Task repo-map(the diff)", "name", "repo-map"),
+        ("Spawned via some-group/repo-map.", "name", "repo-map"),
         ("First _repo-map_.", "bold", "repo-map"),
         ("先にrepo-mapを使う", "name", "repo-map"),
         (
@@ -294,3 +298,62 @@ def test_readmes_mention_and_own_files_are_internal():
 def test_a_shipped_skill_speaks_of_its_users_instructions_not_of_ours():
     assert calling("Read CLAUDE.md first.", others={"CLAUDE.md": ""}).references == ()
     assert len(scanned(skill("own", "Read CLAUDE.md first.") | {"CLAUDE.md": ""}).references) == 1
+
+
+PIECES = [
+    *"\n\n  /./:@$#`*_-[](){}<>|,\"'\\~%=é🙂\r\0",
+    *(
+        "verify",
+        "repo-map",
+        "scout",
+        "kit",
+        " skill",
+        " agent",
+        "the ",
+        "Use ",
+        "../",
+        "SKILL.md",
+        ".md",
+        "skills/",
+    ),
+    *(
+        "](",
+        "```",
+        "\n|-|\n",
+        "\n- ",
+        "Agent(",
+        "subagent_type: ",
+        "#file:",
+        "<skills>",
+        "</skills>",
+        "${ROOT}/",
+    ),
+]
+
+
+def any_files(draw):
+    def text():
+        return "".join(draw.choices(PIECES, k=draw.randint(0, 25)))
+
+    listing = {"name": text(), "skills": [text()], "plugins": [{"name": text(), "source": text()}, text()]}
+    return {
+        f"{AT}/caller/SKILL.md": page(text(), text(), f"skills: {text()}\nmore: {text()}"),
+        f"{AT}/caller/run.py": text(),
+        "CLAUDE.md": text(),
+        "README.md": text(),
+        ".gitignore": text(),
+        ".claude-plugin/marketplace.json": json.dumps(listing),
+        ".codex/agents/a.toml": f"prompt = '''{text()}'''",
+    }
+
+
+def test_any_text_scans_and_every_span_holds_its_name():
+    draw, checked = random.Random(1), 0
+    for _ in range(100):
+        files = KIT | any_files(draw)
+        stack = scanned(files)
+        for found in (*stack.references, *stack.dangling, *stack.mentions, *stack.internal, *stack.external):
+            assert files[found.file][found.start : found.end] == found.name
+            assert files[found.file].count("\n", 0, found.start) + 1 == found.line
+            checked += 1
+    assert checked > 100

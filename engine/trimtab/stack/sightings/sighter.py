@@ -74,7 +74,14 @@ class Sighter:
         for sighting in by_end.values() if paths else ():
             path = path_around(sighting.start)
             if path and not sighting.cue and not _is_all_names(path, names):
-                sighting.doubt = "it is a part of a path"
+                if path.cue:
+                    sighting.cue, sighting.evidence, sighting.doubt = (
+                        "verb",
+                        "it ends a path that is invoked",
+                        "",
+                    )
+                else:
+                    sighting.doubt = "it is a part of a path"
         entries = self._catalogue(markup) if role == "instructions" else ()
         for sighting in (*self._invocations.find(markup, prose, by_end), *entries):
             known = by_end.get(sighting.end)

@@ -1,5 +1,6 @@
 """Find every known name in a text in one pass, as whole words, the longest match winning."""
 
+import re
 from collections.abc import Iterable
 
 from ahocorasick_rs import AhoCorasick, BytesAhoCorasick
@@ -14,12 +15,13 @@ def _is_word(character: str) -> bool:
 # One byte for each character: a letter in lower case, and a space for whatever ends a word. A name
 # between two spaces is then a whole word, and its place in the bytes is its place in the text.
 _FOLD = bytes(ord(c.lower()) if _is_word(c) else 32 for c in map(chr, range(256)))
+# An underscore at the edge of a word is emphasis; inside one, it is a part of the word.
+_EMPHASIS = re.compile(rb"_(?:(?<= _)|(?= ))")
 
 
 def _folded(text: str) -> bytes:
     folded = f" {text} ".encode("latin-1", "replace").translate(_FOLD)
-    # An underscore at the edge of a word is emphasis; inside one, it is a part of the word.
-    return folded.replace(b" _", b"  ").replace(b"_ ", b"  ") if "_" in text else folded
+    return _EMPHASIS.sub(b" ", folded)
 
 
 class Vocabulary:
