@@ -11,6 +11,7 @@ from trimtab.rules import Rule, Rules
 from trimtab.rules.layers import PACKAGED
 from trimtab.wording import count, one_line
 
+INPUTS_AND_RULES = "Inputs and rules"
 _DIGITS = 16
 
 
@@ -65,7 +66,7 @@ def provenance_chapter(provenance: Provenance, rules: Rules) -> Chapter:
     blocks.append(
         Aside(f"trimtab rules lists all {count(len(rules.listed), 'value')}. Their hash is {everything}.")
     )
-    return Chapter("Inputs and rules", tuple(blocks))
+    return Chapter(INPUTS_AND_RULES, tuple(blocks))
 
 
 def _is_setting_of(rule: Rule, family: str) -> bool:

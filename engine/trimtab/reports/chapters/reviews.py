@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from trimtab.reports.chapters.provenance import INPUTS_AND_RULES
 from trimtab.reports.document import Block, Chapter, Heading, Points, Verdict, points
 from trimtab.review.minutes import Minutes
 from trimtab.review.outline import outline, remark_line
@@ -11,9 +12,9 @@ from trimtab.wording import count, listing
 
 
 def minutes_chapter(minutes: Minutes) -> Chapter:
-    """The minutes in full, in the words of the saved ones."""
+    """The minutes in the words of the saved ones. The report states their inputs and rules with its own."""
     sections, blocks = outline(minutes), list[Block]()
-    for section in sections:
+    for section in (each for each in sections if each.heading != INPUTS_AND_RULES):
         blocks += [Heading(section.heading), *section.paragraphs]
         blocks += [section.table] if section.table else []
         blocks += [Points(section.items)] if section.items else []
@@ -22,7 +23,7 @@ def minutes_chapter(minutes: Minutes) -> Chapter:
         count(len(minutes.approvals), "approval"),
         count(len(minutes.open_points), "open point"),
     )
-    answer = " ".join((f"{sections[0].heading}.", *sections[0].paragraphs, f"{listing(counts)}."))
+    answer = " ".join((f"Review of {minutes.date}.", *sections[0].paragraphs, f"{listing(counts)}."))
     return Chapter("Minutes", tuple(blocks), Verdict(answer))
 
 
