@@ -10,7 +10,7 @@ from trimtab.stack.health import overhead
 from trimtab.stack.health.alignment import Alignment, due_on, last_aligned
 from trimtab.stack.health.descriptions import WeakDescription, description_line, weak_descriptions
 from trimtab.stack.health.overlaps import closest_pairs
-from trimtab.stack.model import Stack
+from trimtab.stack.model import Asset, Stack
 from trimtab.stack.trees import Tree
 from trimtab.wording import count
 
@@ -67,7 +67,9 @@ def examine(
 ) -> Health:
     """The health of a scanned stack. The tree is read only for the lines to fix."""
     groups = overhead.groups(stack, rules)
-    skills = sum(group.skills for group in groups)
+    counted = overhead.all_counted(stack)
+    skills = len(counted)
+    overlaps = {each.assets: each for each in _overlaps(stack, tree, rules)}
     last = last_aligned(alignments)
     due = due_on(last, rules)
     return Health(
@@ -76,12 +78,10 @@ def examine(
         summary=_summary(skills, groups, rules),
         groups=groups,
         tokens=overhead.tokens(skills, rules),
-        characters=sum(group.characters for group in groups),
+        characters=overhead.characters(counted),
         descriptions=weak_descriptions(stack, tree, rules),
-        overlaps=tuple(
-            sorted(_overlaps(stack, tree, rules), key=lambda each: (-each.similarity, each.assets))
-        ),
-        unreferenced=_unreferenced(stack),
+        overlaps=tuple(sorted(overlaps.values(), key=lambda each: (-each.similarity, each.assets))),
+        unreferenced=_unreferenced(stack, counted),
         alignment_due=due is None or today >= due,
         alignment_due_on=due,
         last_alignment=last,
@@ -114,9 +114,8 @@ def _overlaps(stack: Stack, tree: Tree, rules: Rules) -> Iterator[Overlap]:
             yield Overlap((one.id, other.id), pair.similarity, pair.shared, lines)
 
 
-def _unreferenced(stack: Stack) -> tuple[str, ...]:
+def _unreferenced(stack: Stack, counted: Iterable[Asset]) -> tuple[str, ...]:
     """Skills without even a possible dependent; those that no document mentions either come first."""
-    counted = (skill for skills in overhead.counted_skills(stack).values() for skill in skills)
     # A successor has no dependents until the first has moved, and is no candidate for removal.
     awaited = {new for asset in stack.assets for new in asset.successors}
     found = [s.id for s in counted if not (s.dependents or s.possible_dependents or s.id in awaited)]

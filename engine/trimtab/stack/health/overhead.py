@@ -1,12 +1,15 @@
 """How many skills one host loads together, and what they cost in every conversation."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
 from trimtab.rules import Rules
+from trimtab.stack.health.bundles import bundles
 from trimtab.stack.model import Asset, Stack
+
+_ROOT = "the root"
 
 
 class Group(msgspec.Struct, frozen=True, kw_only=True):
@@ -14,6 +17,7 @@ class Group(msgspec.Struct, frozen=True, kw_only=True):
 
     name: str
     folder: str
+    """For plugins that share one, the entry of their marketplace instead: `FILE#NAME`."""
     skills: int
     status: str
     tokens: tuple[int, int]
@@ -22,27 +26,39 @@ class Group(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def counted_skills(stack: Stack) -> dict[str, list[Asset]]:
-    """The skills by the folder that a host loads. During a migration, the successor stands for both."""
-    trees: dict[str, list[Asset]] = {}
+    """The skills by the group that a host loads. During a migration, the successor stands for both."""
+    shared = list(bundles(stack))
+    found: dict[str, list[Asset]] = {}
     for asset in stack.assets:
         if asset.kind == "skill" and not any(stack.by_id[new].kind == "skill" for new in asset.successors):
-            trees.setdefault(asset.tree, []).append(asset)
-    return trees
+            for key in [bundle.key for bundle in shared if bundle.holds(asset)] or [asset.tree]:
+                found.setdefault(key, []).append(asset)
+    return found
+
+
+def all_counted(stack: Stack) -> list[Asset]:
+    """Each counted skill once, though two plugins may list it."""
+    return list({skill.id: skill for skills in counted_skills(stack).values() for skill in skills}.values())
+
+
+def characters(skills: Iterable[Asset]) -> int:
+    return sum(len(skill.name) + len(skill.description) + len(skill.id) for skill in skills)
 
 
 def groups(stack: Stack, rules: Rules) -> tuple[Group, ...]:
     """Each group's count against the bands, the largest first."""
     trees = counted_skills(stack)
-    names = {tree: _name(tree, skills) for tree, skills in trees.items()}
+    listed = {bundle.key: bundle.name for bundle in bundles(stack)}
+    names = {tree: listed.get(tree) or _name(tree, skills) for tree, skills in trees.items()}
     uses = Counter(names.values())
     found = [
         Group(
-            name=names[tree] if uses[names[tree]] == 1 else tree or names[tree],
+            name=names[tree] if uses[names[tree]] == 1 or tree in listed else tree or _ROOT,
             folder=tree,
             skills=len(skills),
             status=rules.band("registry", len(skills)).name,
             tokens=tokens(len(skills), rules),
-            characters=sum(len(skill.name) + len(skill.description) + len(skill.id) for skill in skills),
+            characters=characters(skills),
         )
         for tree, skills in trees.items()
     ]
@@ -61,4 +77,4 @@ def tokens(skills: int, rules: Rules) -> tuple[int, int]:
 
 def _name(tree: str, skills: Sequence[Asset]) -> str:
     first = skills[0]
-    return (first.namespace if first.plugin is not None else "") or tree or "the root"
+    return (first.namespace if first.plugin is not None else "") or tree or _ROOT

@@ -14,6 +14,8 @@ from trimtab.stack.health.descriptions import problems_of
         "You must use this before any creative work.",
         "When a deploy fails, finds out why.",
         "Reads PDFs. Triggers on .pdf files.",
+        "Formats code whenever a file is saved.",
+        "Helps when debugging flaky tests.",
     ],
 )
 def test_these_say_when_to_use_the_skill(rules, text):

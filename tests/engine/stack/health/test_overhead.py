@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.engine.stack.health.builders import health_of, skill, skills
@@ -23,6 +25,17 @@ def test_each_plugin_has_its_own_count_and_the_worst_decides(rules):
         ("small", 30, "within-budget"),
     ]
     assert (health.skills, health.status) == (82, "review")
+
+
+def test_plugins_that_share_a_folder_are_counted_by_what_the_marketplace_lists(rules):
+    files = skills(80, "skills")
+    folders = [f"./{path.removesuffix('/SKILL.md')}" for path in files]
+    listed = {"docs": folders[:45], "design": folders[40:78]}
+    plugins = [{"name": name, "source": "./", "skills": paths} for name, paths in listed.items()]
+    files[".claude-plugin/marketplace.json"] = json.dumps({"name": "shop", "plugins": plugins})
+    health = health_of(files, rules)
+    assert [(g.name, g.skills) for g in health.groups] == [("docs", 45), ("design", 38), ("the root", 2)]
+    assert (health.skills, health.status, health.tokens) == (80, "within-budget", (2400, 4000))
 
 
 def test_mirrors_for_two_hosts_neither_add_up_nor_overlap(rules):

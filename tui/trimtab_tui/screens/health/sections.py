@@ -189,7 +189,8 @@ def _about_finding(finding: Finding) -> Iterator[str | Text]:
 def _about_group(group: Group, rules: Rules) -> Iterator[str | Text]:
     low, high = rules.health.tokens_per_skill
     yield tones.text(
-        (one_line(group.name), tones.STRONG), (f"  {one_line(group.folder or '.')}/", tones.MUTED)
+        (one_line(group.name), tones.STRONG),
+        (f"  {one_line(group.folder)}" * (group.folder != group.name), tones.MUTED),
     )
     cost = f"{group.tokens[0]:,} to {group.tokens[1]:,} tokens"
     yield f"{count(group.skills, 'skill')} × {low} to {high} tokens = {cost}."
