@@ -54,9 +54,10 @@ def table(tmp_path):
 
 @pytest.fixture
 def folder(tmp_path):
-    """The demo without its studies, which are slow."""
+    """The demo without its studies, which are slow, and its plan."""
     root = copy_demo(tmp_path / "team")
-    shutil.rmtree(root / ".trimtab/studies")
+    for part in ("studies", "plans"):
+        shutil.rmtree(root / ".trimtab" / part)
     with (root / ".trimtab/rules.toml").open("a") as rules:
         rules.write("\n[reports]\nstudy_scores = 0\n")
     return root
@@ -100,7 +101,7 @@ def test_the_demo_has_every_part_and_asks_for_nothing(tmp_path):
     assert written.sections[:5] == ("Ranking", "Pairwise judgments", "Studies", "Stack", "Health")
     assert {"Tornado: what moves the result most", "Where it fails", "Rank shares"} <= set(page.headings)
     assert len(page.styled("diamond")) == 1
-    assert len(page.styled("node")) == 8  # the dependents of repo-map
+    assert len(page.styled("node")) == 8 + 5  # the dependents of repo-map, and of verify in its plan
     assert ["repo-map", "skill", "T4", "8"] in page.rows
     assert "incident refers to logs-search, which does not exist" in page.text
     assert not page.tags & {"script", "link", "img", "iframe", "object", "use", "image", "form"}
