@@ -18,6 +18,7 @@ DEPRECATION: tuple[Action, ...] = ("mark", "bridge", "migrate", "verify", "remov
 ABSENT = "none"
 """The fingerprint of a file that is not there."""
 
+Name = Annotated[str, msgspec.Meta(min_length=1)]
 FileChange = Annotated[str, msgspec.Meta(pattern=r"^\w+\.\.\w+$")]
 
 
@@ -26,7 +27,7 @@ class Stored(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forb
 
 
 class Successor(Stored, frozen=True, kw_only=True):
-    name: str
+    name: Name
     id: str
 
 
@@ -35,7 +36,7 @@ class Change(Stored, frozen=True, kw_only=True):
 
     kind: ChangeKind
     asset: str
-    name: str
+    name: Name
     successors: tuple[Successor, ...] = ()
     magnitude: str
     direction: str = ""
