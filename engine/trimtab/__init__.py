@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from trimtab.project.planning_steps import apply
     from trimtab.project.planning_undo import undo
     from trimtab.project.recording import record
+    from trimtab.project.reporting import report
     from trimtab.project.rules import Rules, list_rules, load_rules
     from trimtab.project.scanning import scan
     from trimtab.project.serializing import to_json
@@ -47,6 +48,7 @@ _HOMES = {
     "project.planning_steps": ("apply",),
     "project.planning_undo": ("undo",),
     "project.recording": ("record",),
+    "project.reporting": ("report",),
     "project.rules": ("Rules", "list_rules", "load_rules"),
     "project.scanning": ("scan",),
     "project.serializing": ("to_json",),
@@ -79,6 +81,7 @@ __all__ = [
     "perturb_files",
     "plan",
     "record",
+    "report",
     "scan",
     "status",
     "to_json",
