@@ -10,7 +10,7 @@ from trimtab.project.rules import Location, RulesArgument, rules_for
 from trimtab.stack.cache import ScanCache
 from trimtab.stack.drawing import dot, mermaid
 from trimtab.stack.lookup import find_asset, shortest_argument
-from trimtab.stack.model import Asset, Correction, Reference, Stack
+from trimtab.stack.model import Asset, Correction, Problem, Reference, Stack
 from trimtab.stack.scanner import scan_tree
 from trimtab.stack.summary import Summary, as_listing, summarize
 from trimtab.stack.trees import FolderTree
@@ -22,6 +22,7 @@ from trimtab.workspace.kinds import FOLDER
 
 __all__ = [
     "Asset",
+    "Problem",
     "Reference",
     "ScanCache",
     "Stack",

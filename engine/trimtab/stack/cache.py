@@ -10,7 +10,7 @@ from trimtab.stack.model import FrontMatter, Reference
 from trimtab.stack.text import digest
 
 # Raise this with any change to what a scan finds, so that no stale result is taken over.
-_REVISION = 11
+_REVISION = 12
 _DIGEST_LENGTH = len(digest(b""))
 
 

@@ -12,7 +12,7 @@ from trimtab.wording import count, listing
 
 _SKILL_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _UNREMARKABLE = (IGNORED, LEFT_OUT, EXCLUDED, FIXTURE)
-_UNREAD = ("front-matter", "unreadable")
+UNREAD = ("front-matter", "unreadable")
 _NAMED_IN_A_NOTE = 5
 _NOTES_OF_A_KIND = 20
 
@@ -67,7 +67,7 @@ def problem_notes(problems: Sequence[Problem]) -> list[str]:
 
 def warnings_on(problems: Sequence[Problem]) -> list[str]:
     """Notes on the faults that `notes_on` leaves out, because only a scan's own report needs them."""
-    codes = sorted({each.code for each in problems}.difference(_UNREAD))
+    codes = sorted({each.code for each in problems}.difference(UNREAD))
     return [
         note for code in codes for note in problem_notes([each for each in problems if each.code == code])
     ]
@@ -75,7 +75,7 @@ def warnings_on(problems: Sequence[Problem]) -> list[str]:
 
 def notes_on(problems: Sequence[Problem], skipped: Sequence[Skipped], crowded: Sequence[str]) -> list[str]:
     """What could not be read in full."""
-    notes = problem_notes([each for each in problems if each.code in _UNREAD])
+    notes = problem_notes([each for each in problems if each.code in UNREAD])
     by_reason: dict[str, list[str]] = {}
     for each in skipped:
         if each.reason not in _UNREMARKABLE:

@@ -4,7 +4,7 @@ from collections import Counter
 
 import msgspec
 
-from trimtab.stack.faults import warnings_on
+from trimtab.stack.faults import UNREAD, warnings_on
 from trimtab.stack.model import Kind, Problem, Reference, Skipped, Stack
 
 
@@ -97,6 +97,8 @@ class Summary(msgspec.Struct, frozen=True):
     """The ids of the assets, those with the most dependents first."""
     dangling: list[list[Reference]]
     """Grouped by the missing name, the most used first."""
+    problems: list[list[Problem]]
+    """Grouped by their message."""
     skipped: list[tuple[str, list[str]]]
     """The paths for each reason."""
 
@@ -105,6 +107,9 @@ def summarize(stack: Stack) -> Summary:
     missing: dict[str, list[Reference]] = {}
     for reference in stack.dangling:
         missing.setdefault(reference.written, []).append(reference)
+    problems: dict[str, list[Problem]] = {}
+    for problem in stack.problems:
+        problems.setdefault(problem.message, []).append(problem)
     skipped: dict[str, list[str]] = {}
     for each in stack.skipped:
         skipped.setdefault(each.reason, []).append(each.path)
@@ -117,5 +122,6 @@ def summarize(stack: Stack) -> Summary:
         ranked=[asset.id for asset in ranked],
         # A missing asset matters more than a missing page, so names go before paths.
         dangling=sorted(missing.values(), key=lambda group: (group[0].origin == "path", -len(group))),
+        problems=sorted(problems.values(), key=lambda group: group[0].code not in UNREAD),
         skipped=sorted(skipped.items()),
     )

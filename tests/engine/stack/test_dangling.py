@@ -87,6 +87,11 @@ def test_built_ins_and_other_repositories_are_external():
     ]
 
 
+def test_a_dot_file_is_never_the_nearest_name():
+    stack = scanned(skill("a", "See references/guide.md.") | {".claude/skills/a/.gitkeep": ""})
+    assert [found.nearest for found in stack.dangling] == [""]
+
+
 def without(files, gone):
     return {path: text for path, text in files.items() if path not in gone}
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from trimtab.project.rules import Rules, rules_for
 from trimtab.project.scanning import (
     Asset,
+    Problem,
     Reference,
     Stack,
     as_listing,
@@ -69,7 +70,7 @@ def scan_command(
         emit(stack, False, lambda _: _evidence(stack, chosen, in_force, most))
     else:
         # The summary lists the problems itself.
-        listed = {f"{each}." for each in stack.problems[:most]}
+        listed = {f"{each}." for each in stack.problems}
         notes = tuple(note for note in stack.notes if note not in listed)
         emit(replace(stack, notes=notes), False, lambda _: overview_text(stack, in_force, most))
 
@@ -94,21 +95,25 @@ def overview_text(stack: Stack, rules: Rules, most: int | None = _SHOWN) -> Iter
     yield from _assets([stack.by_id[asset] for asset in summary.ranked], stack, most)
     if summary.dangling:
         yield "\nDangling"
-        for first, *others in summary.dangling[:most]:
-            hint = f" Did you mean {first.nearest}?" if first.nearest else ""
-            yield wrapped(one_line(f"{first.written}: {first.reason}.{hint}"), "  ")
-            shown = [first] if most else [first, *others]
-            also = f" and {count(len(others), 'more place')}" if most and others else ""
-            yield from (f"      {one_line(each.file)}:{each.line}{also}" for each in shown)
+        for group in summary.dangling[:most]:
+            hint = f" Did you mean {group[0].nearest}?" if group[0].nearest else ""
+            yield from _finding(f"{group[0].written}: {group[0].reason}.{hint}", group, most)
         yield from _more(summary.dangling, most)
-    if stack.problems:
+    if summary.problems:
         yield "\nWarnings"
-        yield from (one_line(f"  {p.file}:{p.line}: {p.message}") for p in stack.problems[:most])
-        yield from _more(stack.problems, most)
+        for alike in summary.problems[:most]:
+            yield from _finding(f"{alike[0].message}.", alike, most)
+        yield from _more(summary.problems, most)
     skipped = "these:" if stack.skipped else "nothing."
     yield f"\nRead {count(len(stack.digests), 'file')}, and skipped {skipped}"
     for reason, paths in summary.skipped:
         yield wrapped(one_line(f"{reason}: {listing(paths, most=most and 2)}"), "  ")
+
+
+def _finding(text: str, places: Sequence[Reference | Problem], most: int | None) -> Iterator[str]:
+    yield wrapped(one_line(text), "  ")
+    also = f" and {count(len(places) - 1, 'more place')}" if most and len(places) > 1 else ""
+    yield from (f"      {one_line(each.file)}:{each.line}{also}" for each in places[: most and 1])
 
 
 def _assets(ranked: list[Asset], stack: Stack, most: int | None) -> Iterator[str]:
@@ -120,15 +125,15 @@ def _assets(ranked: list[Asset], stack: Stack, most: int | None) -> Iterator[str
     rows = [
         (
             asset.tier + "↑" * asset.raised,
-            asset.name if uses[asset.kind, asset.name] == 1 else asset.id,
-            asset.kind,
             f"{len(asset.dependents):,}",
             f"+{len(asset.possible_dependents):,}" if asset.possible_dependents else "",
+            asset.kind,
+            asset.name if uses[asset.kind, asset.name] == 1 else asset.id,
         )
         for asset in shown
     ]
     yield ""
-    yield from table([("Tier", "Asset", "Kind", "Dependents", "Possible"), *rows], "<<<>>", "  ")
+    yield from table([("Tier", "Dependents", "Possible", "Kind", "Asset"), *rows], "<>>", "  ")
     yield from _more(ranked, len(shown))
     if any(asset.raised for asset in shown):
         yield "  ↑ one tier higher, in doubt; --asset NAME shows why"

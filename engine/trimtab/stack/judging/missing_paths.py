@@ -86,7 +86,7 @@ class MissingPaths:
         fit = self._layout.formats.fit(path)
         wanted = _stem(fit.above if fit and fit.row.kind == "skill" else path)
         own = place.source.files[1:] if place.source and not fit else ()
-        choices = {_stem(file): file for file in own} or self._by_stem
+        choices = {_stem(file): file for file in own if _stem(file)} or self._by_stem
         return choices.get(closest(wanted, choices, self._rules.nearest_likeness), "")
 
     @cached_property
