@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from trimtab.decoding import convert, parse_toml, read_bytes
 from trimtab.errors import InputError
-from trimtab.project.perturbation import NEVER, home_of
-from trimtab.project.rules import Location, Rules, RulesArgument, rules_for
+from trimtab.project.perturbation import NEVER
+from trimtab.project.rules import Location, Rules, RulesArgument, home_of, rules_for
 from trimtab.project.study_sources import Sources
 from trimtab.rules.schema.studies import Measure
 from trimtab.sensitivity.figures import brief

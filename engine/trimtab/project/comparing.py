@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from trimtab.errors import InputError
-from trimtab.project.perturbation import board_at, home_of, short_names
+from trimtab.project.perturbation import board_at, short_names
 from trimtab.project.rules import Location, Rules, RulesArgument, rules_for
 from trimtab.tables.options import TableOptions
 from trimtab.wording import listing
@@ -51,7 +51,7 @@ def compare(
     if top is not None and top < 1:
         raise InputError(f"{top} is not allowed", place="top", remedy="Give a whole number from 1.")
     paths = [Path(each) if isinstance(each, str | PathLike) else None for each in rankings]
-    in_force = rules_for(paths[0] and home_of(paths[0]), rules)
+    in_force = rules_for(paths[0], rules)
     read = {
         name: _from_file(Path(given), options or TableOptions(), in_force)
         if isinstance(given, str | PathLike)

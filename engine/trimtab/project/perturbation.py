@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 __all__ = [
     "board_at",
-    "home_of",
     "is_stored",
     "meets_verdict",
     "perturb",
@@ -146,11 +145,6 @@ def meets_verdict(result: Perturbation, verdict: str) -> bool:
 def is_stored(path: Path) -> bool:
     """Whether a path names a board of a `.trimtab` folder, and not a table."""
     return path.is_dir() or path.suffix == ".toml"
-
-
-def home_of(path: Path) -> Path:
-    """Where to look for rules: a stored board follows those of the folder that holds its `.trimtab`."""
-    return next((folder.parent for folder in path.parents if folder.name == ".trimtab"), path)
 
 
 def short_names(files: Sequence[Location]) -> list[str]:

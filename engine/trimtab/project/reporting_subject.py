@@ -12,8 +12,7 @@ import msgspec
 
 from trimtab.errors import InputError
 from trimtab.project.opening import open_desk
-from trimtab.project.perturbation import home_of
-from trimtab.project.rules import Location, Rules, RulesArgument, rules_for
+from trimtab.project.rules import Location, Rules, RulesArgument, home_of, rules_for
 from trimtab.project.state import table_board_name
 from trimtab.project.tabular import TableOptions, table_kind
 from trimtab.reports.chapters.provenance import Input

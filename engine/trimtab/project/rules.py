@@ -13,6 +13,7 @@ __all__ = [
     "RuleListing",
     "Rules",
     "RulesArgument",
+    "home_of",
     "list_rules",
     "load_rules",
     "rules_for",
@@ -36,10 +37,14 @@ def rules_for(path: Location | None, rules: RulesArgument = None) -> Rules:
         return rules
     if path is None or Path(path).is_dir():
         return load_rules(path, rules)
-    beside = next(
-        (folder.parent for folder in Path(path).parents if folder.name == ".trimtab"), Path(path).parent
-    )
+    home = home_of(Path(path))
+    beside = home if home.is_dir() else home.parent
     return load_rules(beside if (beside / ".trimtab").is_dir() else Path(), rules)
+
+
+def home_of(path: Path) -> Path:
+    """For a file inside a `.trimtab`, the folder that holds that; else the path itself."""
+    return next((folder.parent for folder in path.parents if folder.name == ".trimtab"), path)
 
 
 def list_rules(folder: Location = ".", *, rules: RulesArgument = None) -> RuleListing:

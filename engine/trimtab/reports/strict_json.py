@@ -1,5 +1,6 @@
 """A result as JSON: its fields in their declared order, and never NaN."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import PurePath
@@ -27,3 +28,19 @@ def to_json(result: object) -> str:
     text = msgspec.json.format(encoded, indent=2).decode()
     # JSON may carry C1 controls and direction overrides as they are, but a terminal obeys them.
     return UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def json_pieces(value: object, margin: str = "\n") -> Iterator[str]:
+    """`to_json` in pieces. A result that builds its long lists when asked never has them all in memory."""
+    inner = f"{margin}  "
+    if hasattr(value, "json_fields"):
+        brackets, parts = "{}", [(f'"{key}": ', part) for key, part in value.json_fields().items()]
+    elif isinstance(value, list) and value and hasattr(value[0], "json_fields"):
+        brackets, parts = "[]", [("", part) for part in value]
+    else:
+        yield to_json(value).replace("\n", margin)
+        return
+    for at, (label, part) in enumerate(parts):
+        yield f"{',' if at else brackets[0]}{inner}{label}"
+        yield from json_pieces(part, inner)
+    yield margin + brackets[1]

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+import trimtab
 from trimtab.project.demo import copy_demo
 
 PLAIN = """gap,importance,feasibility,novelty,impact
@@ -171,3 +172,7 @@ def test_a_large_board_stays_short_unless_asked(cli, write):
     short, full = cli("perturb", file).out, cli("perturb", file, "--all").out
     assert len(short.splitlines()) < 65 and "and 385 more" in short
     assert all(f"item {row} " in full for row in range(400)) and "c13_-20%" in full
+
+
+def test_json_printed_in_pieces_is_the_library_s(cli, demo):
+    assert cli("perturb", demo, "--json").out == trimtab.to_json(trimtab.perturb_files(demo)) + "\n"

@@ -10,7 +10,7 @@ from typing import Protocol, TypeVar
 
 import click
 
-from trimtab.project.serializing import to_json
+from trimtab.project.serializing import json_pieces
 from trimtab.wording import harmless, one_line
 
 _WIDEST = 100
@@ -28,7 +28,9 @@ R = TypeVar("R", bound=Noted)
 def emit(result: R, as_json: bool, as_text: Callable[[R], Iterable[str]]) -> None:
     """Print the result as JSON, or as the lines that `as_text` gives."""
     if as_json:
-        click.echo(to_json(result).encode())
+        for piece in json_pieces(result):
+            click.echo(piece.encode(), nl=False)
+        click.echo()
         return
     say(as_text(result))
     for text in result.notes:

@@ -130,3 +130,9 @@ def test_a_click_moves_the_slider_and_a_tiny_pane_is_survived(table):
         assert len(driver.state.all(SHEETS)) == len(driver.state.all(JUDGMENTS)) == 1
 
     drive(make_app(table, "compare"), flow)
+
+
+def test_answers_follow_a_criterion_that_is_renamed_on_the_gaps_screen(table):
+    after(make_app(table, "compare"), "type:\n3\nqw3\nq[we", "ctrl+u", "type:worth\n")
+    assert stored(table, JUDGMENTS)[0].answers == (Answer("worth", "search", 3),)
+    assert list(stored(table, SHEETS)[0].answers.values()) == [Preference("worth", "ease", 3)]

@@ -1,5 +1,6 @@
 """The Gaps screen's acting half: from keys to named edits."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from trimtab.errors import InputError
@@ -132,8 +133,9 @@ class GapsView(Planning):
 
         columns, column = self.state.board.columns, self.grid.column
         if self.grid.on_weights:
-            form = criterion_form(lambda: self.state, self._criterion())
-            self.ask(form, lambda board: self.change(f"edit {columns[column]}", board))
+            self.ask(
+                criterion_form(lambda: self.state, self._criterion()), partial(self._edited, columns[column])
+            )
         elif 0 <= column < len(columns):
             label = self._score_label()
             self.ask(
@@ -143,6 +145,13 @@ class GapsView(Planning):
             self.action_intend()
         else:
             self.action_describe()
+
+    def _edited(self, criterion: str, board: "Board") -> None:
+        from trimtab.project.judging import answers_renamed
+
+        state = self.state
+        name = next((name for name in board.columns if name not in state.board.columns), criterion)
+        self.edit(f"edit {criterion}", *state.put_board(board), *answers_renamed(state, criterion, name))
 
     def action_options(self) -> None:
         from trimtab_tui.screens.gaps.forms import options_form
