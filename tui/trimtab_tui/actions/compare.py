@@ -11,7 +11,7 @@ SCOPES: Scopes = {
         Action("two_gaps", ("c", "a"), "two gaps", "Pick two gaps and settle them", footer=True, edits=True),
         Action("weights", ("w",), "weights", "Find the weights by comparing the criteria", footer=True),
         Action("ranking", ("r",), "ranking", "Rank the gaps by comparing them", footer=True),
-        Action("person", ("@",), "person", "Answer as someone else", footer=True),
+        Action("person", ("@",), "person", "Answer as someone else"),
         Action("delete", ("d", "delete"), "delete", "Delete your own answers here", footer=True, edits=True),
     ),
     "compare.wizard": (

@@ -1,5 +1,7 @@
 """The flows of the Compare screen. `type:` sends keys with no wait between them, and a line feed is Enter."""
 
+import re
+
 import pytest
 from pytest import approx
 
@@ -28,6 +30,7 @@ def test_two_gaps_are_left_resumed_and_kept_as_the_tie_break(table, rules):
     assert (sitting.person, sitting.outcome) == ("Ada", None)
 
     async def resume(driver):
+        assert re.search(r"value: 5 +│ value: 3\b", driver.text)
         await driver.play("enter", "enter")
         assert "Which is better on fit?" in driver.text and "Answer first" in driver.text
         await driver.play("s")

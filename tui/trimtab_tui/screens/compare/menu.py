@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from trimtab.project.judging import JUDGMENTS, closest_call, tie_break
+from trimtab.project.perturbation import phrases
 from trimtab.project.weighing import SHEETS, items_of, sheets_on
 from trimtab.wording import count, listing
 from trimtab_tui import tones
@@ -38,7 +39,7 @@ def lines(state: "State") -> list[Line]:
         about = f"{call.summary} Settle it one criterion at a time."
         if kept and kept.preferred:
             by = listing(kept.people, most=_MOST_NAMED)
-            about = f'{call.summary} Judged by {by}: "{names[kept.preferred]}" is preferred.'
+            about = f"{call.summary} Judged by {by}: {phrases.quoted(names[kept.preferred])} is preferred."
         found.append(Line("Closest call", words, about=about, pair=(call.a, call.b)))
     found += [
         Line(

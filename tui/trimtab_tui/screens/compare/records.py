@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from trimtab.wording import figure, listing
+from trimtab.wording import figure, listing, one_line
 from trimtab_tui import tones
 from trimtab_tui.screens.compare.slider import LETTERS, SIDE_TONES
 
@@ -27,14 +27,17 @@ def _field(label: str, value: str) -> Text:
     return tones.text((f"{label}: ", tones.MUTED), value) if value else Text()
 
 
-def gap_record(side: int, gap: "Gap", criterion: str | None = None) -> Record:
-    """With a criterion, the gap's score on it and the reason for that score come first."""
-    score = ""
-    if criterion is not None and criterion in gap.scores:
-        score = " · ".join(filter(None, (figure(gap.scores[criterion]), gap.rationales.get(criterion))))
+def _score(gap: "Gap", criterion: str) -> Text:
+    score = figure(gap.scores[criterion]) if criterion in gap.scores else "no score"
+    why = f" · {gap.rationales[criterion]}" if gap.rationales.get(criterion) else ""
+    return tones.text((f"{one_line(criterion)}: ", tones.MUTED), (score, tones.STRONG), why)
+
+
+def gap_record(side: int, gap: "Gap", criteria: Sequence[str] = ()) -> Record:
+    """The gap's scores on these criteria come first, each with its reason."""
     return [
         side_name(side, gap.name),
-        _field("Score", score),
+        *(_score(gap, criterion) for criterion in criteria),
         tones.text(gap.description),
         _field("Evidence", gap.evidence),
         _field("Context", gap.context),

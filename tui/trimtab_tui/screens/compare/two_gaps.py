@@ -59,7 +59,7 @@ class TwoGaps(Wizard):
         self.status.display = False
         if self.asking:
             step = hearing.steps[self.at]
-            records = gap_record(0, hearing.a, step.criterion), gap_record(1, hearing.b, step.criterion)
+            records = gap_record(0, hearing.a, [step.criterion]), gap_record(1, hearing.b, [step.criterion])
             title = f"Criterion {self.at + 1} of {len(hearing.steps)} · weight {step.weight:.2f}"
             self.show_question(title, records, self._question)
             return

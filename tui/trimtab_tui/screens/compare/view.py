@@ -51,8 +51,12 @@ class CompareView(View):
         lead = "Settle a close call, or find the weights, two things at a time."
         if len(state.board.gaps) < 2:
             lead = "Add two gaps on the Gaps screen to compare them. The weights you can find now."
-        who = "" if state.read_only else f"\nAnswering as {one_line(state.person)}."
-        self._headline.write([tones.text((lead, tones.STRONG), (who, tones.MUTED))])
+        who = tones.text(
+            (f"Answering as {one_line(state.person)}. ", tones.MUTED),
+            (self.key_for("compare", "person"), tones.KEY),
+            (" changes that.", tones.MUTED),
+        )
+        self._headline.write([tones.text((lead, tones.STRONG)), *[who] * (not state.read_only)])
         self._menu.show(len(self._lines), self._row)
         self._preview()
 
@@ -160,11 +164,8 @@ class CompareView(View):
         gaps = [gap for name in pair for gap in self.state.board.gaps if gap.id == name]
         if len(gaps) < len(pair):
             return [about, "", tones.text(("! One of these gaps is no longer on the board.", tones.WARN))]
-        return [
-            about,
-            "",
-            *side_by_side(gap_record(0, gaps[0]), gap_record(1, gaps[1]), width, self._detail.wrap),
-        ]
+        a, b = (gap_record(side, gap, self.state.board.columns) for side, gap in enumerate(gaps))
+        return [about, "", *side_by_side(a, b, width, self._detail.wrap)]
 
     def _surveyed(self, subject: str, result: "Survey | TrimtabError") -> None:
         self._surveys[subject] = result

@@ -147,7 +147,8 @@ class Evidence:
 
     def _scenarios(self) -> Iterator[Row]:
         result = self._result
-        title = text((f"Scenarios ({result.renormalize})", tones.HEADING))
+        step = phrases.signed(result.rules.perturbation.step)[1:]
+        title = text((f"Weights ±{step}", tones.HEADING), (f" ({result.renormalize})", tones.MUTED))
         muted = [
             text((word, tones.MUTED))
             for word in ("τ", "ρ", "moved", "new leader" * bool(result.leader_changes))
