@@ -3,6 +3,8 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise, starmap
+from operator import gt
 
 from msgspec.structs import replace
 
@@ -202,9 +204,18 @@ def sorted_gaps(ranked: Standings, column: int | None = None) -> list[int]:
     return sorted(by_rank, key=lambda i: (name not in gaps[i].scores, sign * gaps[i].scores.get(name, 0)))
 
 
+def waiting_gaps(ranked: Standings) -> int:
+    """How many open gaps have no rank."""
+    if len(ranked.order) == len(ranked.ranks):
+        return 0
+    return sum(
+        rank is None and not gap.closed for rank, gap in zip(ranked.ranks, ranked.board.gaps, strict=True)
+    )
+
+
 def is_in_rank_order(ranked: Standings, rows: Sequence[int]) -> bool:
-    ranks = [rank for rank in map(ranked.ranks.__getitem__, rows) if rank]
-    return ranks == sorted(ranks)
+    ranks = filter(None, map(ranked.ranks.__getitem__, rows))
+    return not any(starmap(gt, pairwise(ranks)))
 
 
 def total_share(ranked: Standings, index: int) -> float:

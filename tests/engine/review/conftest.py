@@ -1,3 +1,4 @@
+import shutil
 from datetime import date
 
 import pytest
@@ -8,7 +9,10 @@ from trimtab.project.opening import open_desk
 
 @pytest.fixture
 def demo(tmp_path):
-    return copy_demo(tmp_path / "demo")
+    """The example before anything in it is planned."""
+    folder = copy_demo(tmp_path / "demo")
+    shutil.rmtree(folder / ".trimtab/plans")
+    return folder
 
 
 @pytest.fixture

@@ -1,11 +1,14 @@
 """A whole review on the demo, and the ways in and out of one."""
 
+import shutil
+
 import pytest
 
 from tests.tui.driving import after, drive, make_app
 from trimtab.project.minuting import minutes
 from trimtab.project.opening import open_desk
 from trimtab.project.planning import status
+from trimtab.project.reviewing import Meeting, under_way
 
 STEPS = {
     "people": ("a", "type:Ana, Bo, Chen\n"),
@@ -22,6 +25,7 @@ HEADER = "gap,importance,feasibility,novelty,impact\n"
 @pytest.fixture
 def review(demo):
     (demo / ".trimtab/rules.toml").write_text(TWELVE_GAPS)
+    shutil.rmtree(demo / ".trimtab/plans")
     return make_app(demo, "review")
 
 
@@ -81,8 +85,6 @@ def test_an_interrupted_review_resumes_and_a_finished_one_can_be_reopened(review
 
 
 def test_a_follower_keeps_up_with_the_steps_and_the_plan_and_writes_nothing(demo, cli):
-    from trimtab.project.reviewing import Meeting, under_way
-
     driver_desk = open_desk(demo)
 
     async def flow(follower):
@@ -94,8 +96,8 @@ def test_a_follower_keeps_up_with_the_steps_and_the_plan_and_writes_nothing(demo
             driver_desk.edit("go on", *Meeting(driver_desk.state, under_way(driver_desk.state)).going_on())
             driver_desk.sync()
             await arrives(expected, "following")
-        cli("plan", "--gap", "rename-verify", "--save", "mine", "--stack", demo)
-        await arrives("MARK verify")
+        cli("plan", "--gap", "split-map", "--save", "mine", "--stack", demo)
+        await arrives("MARK repo-map")
         before = files_in(demo)
         await follower.play("space", shows("only follows along"), "n", "b", "q")
         return before

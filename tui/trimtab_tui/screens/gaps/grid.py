@@ -1,7 +1,7 @@
 """The matrix as lines: ranks, names, a window of score columns, and totals."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -17,16 +17,6 @@ if TYPE_CHECKING:
 
 NAME = -1
 """The column of the names. The scores count from 0, and the totals and the costs come after them."""
-
-
-class _Standing(NamedTuple):
-    """What a row shows that depends on the other gaps."""
-
-    place: str
-    mark: str
-    leads: bool
-    total: str
-    bar: str
 
 
 class Grid(Lines):
@@ -171,38 +161,34 @@ class Grid(Lines):
         return self._totals[index]
 
     def _gap_line(self, row: int, width: int) -> Text:
-        """A row is drawn again only if it shows something new, so that a key costs a row and not a page."""
-        ranked, index = self._ranked, self.rows[row]
+        ranked, layout, index = self._ranked, self._layout_in_view, self.rows[row]
         gap, rank = self._board.gaps[index], ranked.ranks[index]
         here = row == self.cursor and not self.on_weights
-        standing = _Standing(
-            f"{'=' * (index in ranked.tied)}{rank}" if rank else "✓" if gap.closed else "·",
-            "?" if status(gap, ranked.rules) == "incomplete" else "▽" * (index in ranked.dominated),
-            rank == 1,
-            self._total(index),
-            tones.bar(total_share(ranked, index), self._layout_in_view.bar),
-        )
-        cost = Text()
-        if self.costs and self._layout_in_view.cost:
-            cost = self.costs.cell(gap, self._layout_in_view.cost, here and self.column == self._last_column)
-        showing = gap, standing, cost, self._layout_in_view, self._board.columns, self._typed
+        place = f"{'=' * (index in ranked.tied)}{rank}" if rank else "✓" if gap.closed else "·"
+        mark = "?" if status(gap, ranked.rules) == "incomplete" else "▽" * (index in ranked.dominated)
+        showing = gap, layout, self._board.columns, self._typed, self._total(index)
+        # A key moves many ranks but one gap's scores, so those of the others are not drawn again.
         known = self._before.get(row)
-        line = known[1] if known and known[0] == showing and not here else self._drawn(row, standing, cost)
+        scores = known[1] if known and known[0] == showing and not here else self._scores(row)
         if not here:
-            self._now[row] = showing, line
+            self._now[row] = showing, scores
+        line = Text()
+        line.append(place.rjust(layout.rank - 2), tones.STRONG if rank == 1 else tones.MUTED)
+        line.append(mark.rjust(2), tones.WARN if mark == "?" else tones.MUTED)
+        line.append_text(scores)
+        if self.costs and layout.cost:
+            line.append_text(self.costs.cell(gap, layout.cost, here and self.column == self._last_column))
+        line.append(
+            tones.bar(total_share(ranked, index), layout.bar), tones.GOOD if rank == 1 else tones.ACCENT
+        )
         return line
 
-    def _drawn(self, row: int, standing: _Standing, cost: Text) -> Text:
+    def _scores(self, row: int) -> Text:
+        """A row from its name to its total."""
         layout, gap, names = self._layout_in_view, self._board.gaps[self.rows[row]], self._board.columns
         faded = tones.MUTED if gap.closed else ""
         lent = 0 if self.entry and row == self.cursor else layout.lent
-        parts = [
-            tones.cell(
-                standing.place, layout.rank - 2, tones.STRONG if standing.leads else tones.MUTED, right=True
-            ),
-            tones.cell(f" {standing.mark}", 2, tones.WARN if standing.mark == "?" else tones.MUTED),
-            self._cell(row, NAME, f" {gap.name}", layout.name + lent, faded),
-        ]
+        parts = [self._cell(row, NAME, f" {gap.name}", layout.name + lent, faded)]
         for column, width in layout.scores.items():
             name, cells = names[column], width - lent * (column == self._first_column)
             if name in gap.scores:
@@ -214,8 +200,8 @@ class Grid(Lines):
             parts.append(
                 self._cell(row, column, content, cells, tone, "*" if name in gap.rationales else " ")
             )
-        total = self._cell(row, self.total_column, standing.total, layout.total, tones.STRONG)
-        return tones.text(*parts, total, cost, (standing.bar, tones.GOOD if standing.leads else tones.ACCENT))
+        total = self._cell(row, self.total_column, self._total(self.rows[row]), layout.total, tones.STRONG)
+        return tones.text(*parts, total)
 
     def _cell(
         self, row: int | None, column: int, content: str, width: int, tone: str, mark: str = " "
@@ -226,7 +212,9 @@ class Grid(Lines):
         )
         right = column != NAME
         if not here:
-            return tones.cell(content, width - 1, tone, right=right) + Text.assemble((mark, tones.MUTED))
+            # A blank needs no style of its own, and every style is a piece more to render and to send.
+            cell = tones.cell(content, width - 1, tone, right=right)
+            return cell.append(mark, tones.MUTED if mark.strip() else None)
         inside = self.entry.shown(width - 2) if self.entry else tones.text((content.strip(), f"bold {tone}"))
         inside = tones.cell(inside, max(2, min(inside.cell_len, width - 2)), right=True)
         return tones.cell(tones.text(("[", tones.KEY), inside, ("]", tones.KEY)), width, right=right)

@@ -2,6 +2,7 @@
 
 import time
 from functools import partial
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -42,7 +43,7 @@ class Matrix(View):
         self._welcome = Page(id="welcome")
         self._board_area = Container(self.grid, self._detail, id="board")
         self._standings: Standings | None = None
-        self._board_name = ""
+        self._board_name = self._named = ""
         self._ids: list[str] = []
         self._order: list[int] = []
         self._problems: dict[tuple[str, str], Problem] = {}
@@ -90,7 +91,7 @@ class Matrix(View):
             return
         reading = state.table.reading if state.table and state.shows_table else None
         self._problems = {(p.gap, p.criterion): p for p in reading.problems} if reading else {}
-        costed = any(gap.changes for gap in state.board.gaps) and not state.stack_problem
+        costed = any(map(attrgetter("changes"), state.board.gaps)) and not state.stack_problem
         self.set_class(costed, "costed")
         self._show_rows(self._keep_order())
         self._ask_for_verdict(state)
@@ -146,13 +147,11 @@ class Matrix(View):
             return
         index, column, board = self.grid.gap_index, self.grid.column, self.state.board
         if index is None:
-            self._detail.border_title = None
+            self._name_detail("")
             self._detail.write(detail.about_criterion(self.ranked, column) if self.grid.on_weights else ())
             return
         gap = board.gaps[index]
-        # Names and headings may be cut in the grid, so those in focus stand here in full.
-        names = [gap.name, *board.columns[column : column + 1] * (column >= 0)]
-        self._detail.border_title = tones.text(one_line(" · ".join(names)))
+        self._name_detail(gap.name)
         open_cells = [
             name for name in (*board.columns[max(column, 0) :], *board.columns) if name not in gap.scores
         ]
@@ -163,6 +162,12 @@ class Matrix(View):
         self._detail.write(
             detail.about_gap(self.ranked, index, column, problem, self.has_class("wide"), extras)
         )
+
+    def _name_detail(self, name: str) -> None:
+        """A name may be cut in the grid, so it stands here in full. Setting it repaints the whole panel."""
+        name = "" if self.has_class("wide") else name
+        if name != self._named:
+            self._named, self._detail.border_title = name, tones.text(one_line(name))
 
     def _show_welcome(self, findings: "list[Finding] | None") -> None:
         self._findings = findings
@@ -223,9 +228,7 @@ class Matrix(View):
     def _hint(self) -> str:
         """The one thing that is most worth doing next."""
         ranked, state, key = self.ranked, self.state, self.key_for
-        waiting = sum(
-            rank is None and not gap.closed for rank, gap in zip(ranked.ranks, state.board.gaps, strict=True)
-        )
+        waiting = gaps.waiting_gaps(ranked)
         reading = state.table.reading if state.table and state.shows_table else None
         if self.query_text:
             shown = f"{len(self.grid.rows):,} of {count(len(self._ids), 'gap')}"

@@ -64,7 +64,9 @@ class Planning(Scoring):
 
         def intended(board: "Board") -> None:
             self.change(f"set the change of {gap.name}", board)
-            if then_plan and (changes := next(each for each in board.gaps if each.id == gap.id).changes):
+            if name := self.plan_name:
+                self.say(f"The plan {name} stands as it was made. Delete it to plan anew.", tones.WARN)
+            elif then_plan and (changes := next(each for each in board.gaps if each.id == gap.id).changes):
                 self.go("plan", changes=changes, gaps=(gap.id,))
 
         if stack := self._stack_for(partial(self.action_intend, new=new, then_plan=then_plan)):
