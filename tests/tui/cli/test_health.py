@@ -49,3 +49,7 @@ def test_a_damaged_alignment_is_a_note(cli, demo):
     result = cli("health", demo, "--json")
     assert result.code == 0
     assert "bad.toml" in result.json["notes"][0]
+
+
+def test_never_is_a_bound_that_no_status_meets(cli, demo):
+    assert [cli("health", demo, "--fail-on", bound).code for bound in ("within-budget", "never")] == [1, 0]

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from trimtab.project.checkups import Health, health, status_reaches
+from trimtab.project.perturbation import NEVER
 from trimtab.project.rules import Rules, rules_for
 from trimtab.wording import count, listing
 from trimtab_tui.cli.options import shared_options
@@ -18,11 +19,11 @@ _ROWS = 10
 @click.command("health")
 @click.argument("folder", type=click.Path(path_type=Path), default=".", metavar="[DIR]")
 @click.option("--all", "everything", is_flag=True, help="List everything, not only the worst of each kind.")
-@click.option("--fail-on", metavar="STATUS", help="Exit 1 at this status or a worse one, such as review.")
+@click.option(
+    "--fail-on", default=NEVER, metavar="STATUS", help="Exit 1 at this status or a worse one, such as review."
+)
 @shared_options
-def health_command(
-    folder: Path, everything: bool, fail_on: str | None, as_json: bool, rules: Path | None
-) -> None:
+def health_command(folder: Path, everything: bool, fail_on: str, as_json: bool, rules: Path | None) -> None:
     """Count the skills that load together, and find weak descriptions, overlaps and unused skills.
 
     \b
@@ -32,12 +33,12 @@ def health_command(
       trimtab health --fail-on halt --json
     """
     in_force = rules_for(folder, rules)
-    if fail_on is not None:
+    if fail_on != NEVER:
         in_force.band_named("registry", fail_on)
     with counting("Reading files") as progress:
         result = health(folder, rules=in_force, progress=progress)
     emit(result, as_json, lambda each: _as_text(each, in_force, None if everything else _ROWS))
-    if fail_on is not None and status_reaches(result.status, fail_on, in_force):
+    if fail_on != NEVER and status_reaches(result.status, fail_on, in_force):
         click.get_current_context().exit(1)
 
 
