@@ -91,7 +91,9 @@ def _replayed(
             last[1] if last and last[0] == commit.parent else comparer.version(checkout.tree(commit.parent))
         )
         after = comparer.version(checkout.tree(commit.id), before)
-        last = commit.id, after
+        # A scan that knew the names before it finds more than the next commit's own base would.
+        knew_more = any(each.former for each in (*after.stack.dangling, *after.stack.mentions))
+        last = None if knew_more else (commit.id, after)
         found = comparer.compare(before, after)
         records = [each for each in found.diff.records if not each.commit]
         records += [each for each in afterwards.values() if each.commit and commit.id.startswith(each.commit)]

@@ -118,8 +118,15 @@ class PlanReader:
             fits = pair.goes or pair.moved
         else:
             # After its checkpoint, a further edit to a migrated dependent is a change of its own.
-            fits = not pair.old or not (sitting.passed or self._above(reading, ceiling))
+            is_small = not (sitting.passed or self._above(reading, ceiling))
+            fits = not pair.old or (is_small and self._does(step, change, pair))
         return Planned(sitting, change, step.action) if exactly or fits else None
+
+    def _does(self, step: Step, change: Change, pair: Pair) -> bool:
+        """Whether an edit does what its step is for, and does not just fall on the same asset."""
+        if step.action == "migrate":
+            return not change.departs or change.asset not in self._after.stack.dependencies(pair.file)
+        return bool(pair.new and pair.new.successors and not pair.asset.successors)
 
     def _above(self, reading: Reading, magnitude: str) -> bool:
         known = magnitude in self._rules.magnitudes

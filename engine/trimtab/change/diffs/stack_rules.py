@@ -11,7 +11,7 @@ from trimtab.change.diffs.leftovers import splices_for
 from trimtab.change.scoring import is_cosmetic
 from trimtab.stack.health.descriptions import unwrapped, weaknesses
 from trimtab.stack.health.overhead import counted_skills, groups
-from trimtab.stack.model import Reference
+from trimtab.stack.model import Reference, Stack
 from trimtab.stack.trees import entry_at
 from trimtab.wording import listing
 
@@ -29,13 +29,18 @@ def stack_findings(
     yield from _descriptions(diff)
 
 
+def _broken(stack: Stack) -> list[Reference]:
+    """What dangles, and the paths that reach an asset but none of its files."""
+    return [*stack.dangling, *(each for each in stack.references if each.warning and each.origin == "path")]
+
+
 def newly_dangling(diff: Diff) -> list[Reference]:
     """A fault that moved with its asset, or that a successor inherited, is not new."""
-    known = {(each.source, each.name) for each in diff.before.stack.dangling}
-    carried = {(each.name, each.quote) for each in diff.before.stack.dangling}
+    old = _broken(diff.before.stack)
+    known, carried = {(each.source, each.name) for each in old}, {(each.name, each.quote) for each in old}
     return [
         each
-        for each in diff.after.stack.dangling
+        for each in _broken(diff.after.stack)
         if not {(each.source, each.name), (diff.predecessors.get(each.source), each.name)} & known
         and (each.former or each.file in diff.before.stack.digests or (each.name, each.quote) not in carried)
     ]
@@ -44,10 +49,12 @@ def newly_dangling(diff: Diff) -> list[Reference]:
 def older_faults(diff: Diff) -> int:
     """How many dangling references and other faults were there before the diff, and still are."""
     known = {(each.asset, each.code) for each in diff.before.stack.problems}
-    problems = sum(
-        (diff.predecessors.get(p.asset, p.asset), p.code) in known for p in diff.after.stack.problems
+    problems = (
+        each
+        for each in diff.after.stack.problems
+        if (diff.predecessors.get(each.asset, each.asset), each.code) in known
     )
-    return len(diff.after.stack.dangling) - len(newly_dangling(diff)) + problems
+    return len(set(diff.after.stack.dangling) - set(newly_dangling(diff))) + len(list(problems))
 
 
 def doubtful_leftovers(diff: Diff) -> Iterator[str]:
@@ -155,8 +162,9 @@ def _incoherent(diff: Diff, failed_commands: Sequence[Fault]) -> Iterator[Findin
     faults = new_faults(
         diff.before.stack, diff.after.stack, scope | unloadable, diff.rules, diff.predecessors
     )
+    dead = {(each.file, each.line) for each in _broken(diff.after.stack) if each.warning}
     for fault in (*faults, *failed_commands):
-        if fault.check in ("quality", "interface"):
+        if fault.check == "quality" or (fault.check == "interface" and (fault.file, fault.line) not in dead):
             asset = diff.after.stack.by_id.get(fault.asset)
             yield Finding(
                 "incoherent",

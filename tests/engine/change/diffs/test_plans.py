@@ -123,3 +123,12 @@ def test_a_finished_plan_covers_no_later_edit_and_a_session_no_other(repo):
     apply("work", write=True, stack=stack.modify("fact-check").root)
     assert stack.modify("leaf-0", "leaf-1").broken() == {"over-budget": "error"}
     assert stack.commit().edit(MAIN, "show it", "tell it").broken()["missing-record"] == "error"
+
+
+def test_an_unrelated_edit_to_a_planned_asset_is_no_step(repo):
+    stack = repo(5)
+    plan([PROPOSALS["rename"]], save="work", stack=stack.root)
+    assert stack.edit(MAIN, "it.\n", "it.\nThen rest.\n").check().changes[0].plan is None
+    apply("work", write=True, stack=stack.root)
+    stack.commit().edit(agent_path(0), "Use", "Run").edit(agent_path(1), "fact-check", "proof-read")
+    assert [each.plan for each in stack.check().changes] == [None, "work"]

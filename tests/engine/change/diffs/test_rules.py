@@ -290,3 +290,11 @@ def test_a_plain_word_that_may_mean_a_gone_asset_is_only_noted(repo):
         (),
         (f"rollback is gone, and may still be meant at {MAIN}:6.",),
     )
+
+
+def test_a_link_to_a_file_that_a_skill_lacks_dangles_once(repo):
+    stack = repo(0, 1).edit(
+        skill_path("leaf-0"), "Stop", "See [more](../fact-check/references/more.md). Stop"
+    )
+    assert [each.rule for each in stack.check().violations] == ["dangling-reference"]
+    assert stack.commit().modify("fact-check").broken() == {}
