@@ -62,12 +62,17 @@ def test_sessions_as_a_criterion_are_live_and_cannot_be_typed_over(demo):
     def recomputed(driver):
         assert driver.state.board.gaps[0].scores["sessions"] == 1
 
-    after(make_app(demo), "type:$llll", "2", refused, "m", "type:hhh\n", recomputed)
+    after(make_app(demo), "$", "2", refused, "m", "type:hhh\n", recomputed)
 
 
 def test_a_stack_without_a_board_gets_one_from_its_findings(no_board):
     text = after(make_app(no_board), "f")
     assert "only suggested" in text and "(τ " in text and len(stored(no_board).board.gaps) == 8
+
+
+def test_planning_from_a_table_without_a_stack_says_why_not(tmp_path):
+    (tmp_path / "t.csv").write_text("gap,a,b\nx,1,2\ny,3,1\n")
+    assert "This needs a stack" in after(make_app(tmp_path / "t.csv"), "p")
 
 
 def test_looks_with_findings_on_offer(snap, no_board):

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from trimtab.stack.model import Stack
 
 
+_NO_STACK = "This needs a stack, and none has been read here. The Stack screen says why."
+
+
 class Planning(Scoring):
     _waiting: Callable[[], object] | None = None
 
@@ -23,21 +26,28 @@ class Planning(Scoring):
         if state.stack and (action := self._waiting):
             self._waiting = None
             self.shell.then(action)
+        elif self._waiting and self._lacks_stack:
+            self._waiting = None
+            self.say(_NO_STACK, tones.WARN)
 
     def take_key(self, key: str) -> bool:
         # Whoever has pressed another key has moved on, and would be surprised by the action later.
         self._waiting = None
         return super().take_key(key)
 
+    @property
+    def _lacks_stack(self) -> bool:
+        problem = self.state.stack_problem
+        return problem is not None and not isinstance(problem, CancelledError)
+
     def why_not(self, action: str) -> str:
         if action == "plan_session" and not (self.session and self.session.gaps):
             return "No gap fits one session yet. A gap needs its scores and an intended change."
         if action == "count_sessions" and any(each.computed for each in self.state.board.criteria):
             return "The number of sessions is a criterion already."
-        problem = self.state.stack_problem
-        lacks_stack = problem is not None and not isinstance(problem, CancelledError)
-        if action in ("plan", "intend", "intend_more", "from_findings", "count_sessions") and lacks_stack:
-            return "This needs a stack, and none has been read here. The Stack screen says why."
+        needs_stack = action in ("plan", "intend", "intend_more", "from_findings", "count_sessions")
+        if needs_stack and self._lacks_stack:
+            return _NO_STACK
         return super().why_not(action)
 
     def action_from_findings(self) -> None:
@@ -101,6 +111,7 @@ class Planning(Scoring):
         from trimtab.project.intentions import with_cost_criterion
 
         self.change("add sessions as a criterion", with_cost_criterion(self.state.board, self.state.rules))
+        self.grid.place(column=len(self.state.board.criteria) - 1)
         self.say("Sessions now count as a cost. Type an estimate for a gap that has no change.")
 
     def _stack_for(self, action: Callable[[], object]) -> "Stack | None":

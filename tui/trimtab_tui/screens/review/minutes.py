@@ -35,6 +35,7 @@ class MinutesPage(View):
 
     def show(self, state: "State") -> None:
         name = self.shell.guide.review_name
+        report = self.key_for("noting", "report")
 
         def work(progress: Progress) -> "tuple[list[Section], list[Text]]":
             from trimtab.project.minuting import minutes_of, outline, save_minutes
@@ -45,7 +46,7 @@ class MinutesPage(View):
                 saved = (
                     "The driver's window saves them."
                     if state.read_only
-                    else f"Saved as {save_minutes(state.root, taken)}"
+                    else f"Saved as {save_minutes(state.root, taken)}; {report} writes a report with charts."
                 )
                 status = tones.text((saved, tones.MUTED))
             except StorageError as error:

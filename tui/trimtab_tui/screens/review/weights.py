@@ -159,7 +159,8 @@ class WeightsPage(View):
         if len(people.opinions) == 1:
             headline = tones.text((people.summary, tones.HEADING))
         elif people.same_shortlist:
-            headline = tones.text((f"✓ {people.summary} No need to argue.", f"bold {tones.GOOD}"))
+            moral = " No need to argue." if people.same_leader else ""
+            headline = tones.text((f"✓ {people.summary}{moral}", f"bold {tones.GOOD}"))
         else:
             # The gaps that the summary goes on to name are listed under the grid.
             headline = tones.text((f"! {people.summary.partition(':')[0]}.", f"bold {tones.WARN}"))
