@@ -168,7 +168,8 @@ def test_a_note_stays_with_its_gap_and_can_be_edited_and_deleted(demo):
 
 def test_the_report_key_takes_in_the_review(review, demo):
     after(review, *STEPS["people"], "R", "enter")
-    assert "Ana, Bo and Chen" in (demo / "report.html").read_text()
+    (page,) = demo.glob("*.html")
+    assert "Ana, Bo and Chen" in page.read_text()
 
 
 def test_looks_with_a_decision_that_is_refused(snap, demo):
