@@ -20,7 +20,8 @@ from trimtab.sensitivity.study import Study
 from trimtab.sensitivity.subjects.ranking.methods import Scorer
 from trimtab.sensitivity.subjects.ranking.shares import Drawing
 
-SIZES = [(50, 8), (1_000, 10)]
+# Gaps, criteria, and how many gaps repeat another's scores.
+SIZES = [(50, 8, 0), (1_000, 10, 0), (1_000, 10, 100)]
 DRAWS, ROUNDS = 10_000, 3
 LEAST_RATIO, MOST_MEGABYTES = 3, 300
 
@@ -34,7 +35,7 @@ def board_of(scores):
 
 
 def shares(scores):
-    rules = layer_rules([parse_layer("every rank", b"studies.ranking.ranks_listed = 1000")])
+    rules = layer_rules([parse_layer("every rank", b"studies.ranking.max_shares = 1000000")])
     board = board_of(scores)
     drawing = Drawing(Study(), Scorer(board, matrix_of(board, rules), rules), top=3)
     return drawing.shares("free", False, lambda done, total: None)
@@ -82,11 +83,12 @@ def measured(work, scores):
 def main():
     others = peers()
     print(f"Target: the shares at least {LEAST_RATIO} times as fast, in under {MOST_MEGABYTES} MB.")
-    for size in SIZES:
-        scores = np.random.default_rng(1).uniform(1, 5, size)
+    for gaps, criteria, repeated in SIZES:
+        scores = np.random.default_rng(1).uniform(1, 5, (gaps, criteria))
+        scores[:repeated] = scores[gaps - repeated :]
         own, memory, table = measured(shares, scores)
         whole, whole_memory, _ = measured(whole_study, scores)
-        print(f"\n{size[0]:,} × {size[1]}")
+        print(f"\n{gaps:,} × {criteria}, {repeated} rows repeated")
         print(f"  {'shares':26}{own:7.3f} s {memory:6.0f} MB")
         print(f"  {'whole study':26}{whole:7.3f} s {whole_memory:6.0f} MB")
         for name, work in others.items():

@@ -1,6 +1,6 @@
 """Find what a conclusion hangs on."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from trimtab.rules.schema.studies import Measure
 from trimtab.sensitivity.figures import brief
 from trimtab.sensitivity.history import SavedRun, saved_run, updates
 from trimtab.sensitivity.results import Assessment, ScenarioResult, Table
-from trimtab.sensitivity.runner import run_study, subject_names
+from trimtab.sensitivity.runner import run_study, subject_class, subject_names
 from trimtab.sensitivity.study import Study
 from trimtab.tables.options import TableOptions
 from trimtab.wording import suggestion
@@ -24,11 +24,19 @@ from trimtab.workspace.kinds import FOLDER, slug
 from trimtab.workspace.store import Store
 from trimtab.workspace.studies import RUNS, STUDIES
 
-__all__ = ["Assessment", "ScenarioResult", "Study", "Table", "assess", "brief", "meets_verdict"]
+__all__ = [
+    "Assessment",
+    "ScenarioResult",
+    "Study",
+    "Table",
+    "assess",
+    "brief",
+    "meets_verdict",
+    "subject_names",
+]
 
-RANKING, TRIALS = "ranking", "meta-analysis"
 # A study that does not name its subject shows it by one of these keys.
-_TELLING_KEYS = {"board": RANKING, "trials": TRIALS, "change": "change"}
+_TELLING_KEYS = {"board": "ranking", "trials": "meta-analysis", "change": "change"}
 
 
 def assess(
@@ -62,8 +70,9 @@ def assess(
                 f"{subject} is not a subject", place="--subject", remedy=suggestion(subject, subject_names())
             )
         declared, material = _declared(study, subject, sources)
-        declared = _with_flags(declared, flags)
-        if function is not None and declared.subject != "conclusion":
+        keys = subject_class(declared, function).keys
+        declared = _with_flags(declared, flags, keys)
+        if function is not None and "output" not in keys:
             raise InputError("only a conclusion takes a function", place="subject", remedy="Leave it out.")
         result = run_study(declared, function or material or sources.material(declared), in_force, progress)
     except InputError as error:
@@ -88,18 +97,21 @@ def _declared(
     path = Path(study)
     if path.suffix.lower() == ".toml" and (found := _study_file(path, sources.rules)) is not None:
         return with_subject(found, subject), None
-    if subject not in (None, RANKING, TRIALS):
-        remedy = "Give a study file, or leave out --subject."
-        raise InputError(f"a table cannot be studied as a {subject}", place="--subject", remedy=remedy)
-    if subject is None and not path.is_dir() and path.suffix != ".toml":
-        from trimtab.project.tabular import table_kind
+    bare = Study(subject or _subject_of_table(path, sources))
+    for key, read in (("trials", sources.read_trials), ("board", sources.read_board)):
+        if key in subject_class(bare).keys:
+            return bare, read(path)
+    remedy = "Give a study file, or leave out --subject."
+    raise InputError(f"a table cannot be studied as a {subject}", place="--subject", remedy=remedy)
 
-        subject = (
-            TRIALS if table_kind(path, options=sources.options, rules=sources.rules) == "trials" else None
-        )
-    if subject == TRIALS:
-        return Study(TRIALS), sources.read_trials(path)
-    return Study(RANKING), sources.read_board(path)
+
+def _subject_of_table(path: Path, sources: Sources) -> str:
+    from trimtab.project.tabular import table_kind
+
+    stored = path.is_dir() or path.suffix == ".toml"
+    return _TELLING_KEYS[
+        "board" if stored else table_kind(path, options=sources.options, rules=sources.rules)
+    ]
 
 
 def _plain(study: Mapping[str, Any]) -> object:
@@ -130,12 +142,12 @@ def with_subject(study: Study, subject: str | None = None) -> Study:
     return replace(study, subject=study.subject or subject or next(shown, "conclusion"))
 
 
-def _with_flags(study: Study, flags: Mapping[str, object]) -> Study:
+def _with_flags(study: Study, flags: Mapping[str, object], keys: Collection[str]) -> Study:
     given = {key: value for key, value in flags.items() if value not in (None, [])}
     checked = convert(given, Study, "")
     for key in given:
-        if study.subject != (wanted := RANKING if key == "top" else TRIALS):
-            cause = f"it is for a {wanted}, and this is a {study.subject}"
+        if key not in keys:
+            cause = f"a study of a {study.subject} does not use it"
             raise InputError(cause, place=f"--{key.removesuffix('s')}", remedy="Leave it out.")
     return replace(study, **{key: getattr(checked, key) for key in given})
 

@@ -113,7 +113,7 @@ def explain_verdict(result: Assessment, rules: Rules) -> Explanation:
     lines = (
         result.summary,
         f"The verdict is {result.verdict_label}: {result.verdict_reason}.",
-        f"The fragility index is {result.fragility_index:.2f}: {result.fragility_reason}.",
+        f"The fragility index is {result.fragility_shown}: {result.fragility_reason}.",
         "It runs from 0 (robust) to 1. From 0.5 up, one axis alone changes the conclusion within the range "
         "tried. It is not a probability.",
     )

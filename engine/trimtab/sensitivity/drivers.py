@@ -47,7 +47,7 @@ def tornado(
     baseline, bars = subject.baseline_output, []
     for driver in ranked:
         ends = [
-            BarEnd(result.output, result.scenario_id, result.conclusion_changed)
+            BarEnd(result.output, result.values[driver.axis], result.scenario_id, result.conclusion_changed)
             for result in single[driver.axis]
             if result.output is not None
         ]

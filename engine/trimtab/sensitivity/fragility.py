@@ -30,5 +30,5 @@ def _numeric(axis: str, sweep: Sweep) -> Iterator[tuple[float, str]]:
             # The range ends exactly where the conclusion last holds, which must not read as a change.
             index = min(index, math.nextafter(0.5, 0))
         tried, needed = brief(reach), brief(distance)
-        reason = f"for {axis} a move of {tried} is tried, and it takes {needed} to turn the conclusion"
+        reason = f"the study moves {axis} by {tried}, and it takes {needed} to turn the conclusion"
         yield index, f"{tried} ÷ ({tried} + {needed}), as {reason}"

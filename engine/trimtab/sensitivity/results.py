@@ -48,6 +48,7 @@ class BreakEven(Struct, frozen=True):
 
 class BarEnd(Struct, frozen=True):
     output: float
+    value: Value
     scenario_id: str
     conclusion_changed: bool
 
@@ -178,3 +179,10 @@ class Assessment(Struct, frozen=True, kw_only=True):
     tables: tuple[Table, ...]
     charts: Charts
     notes: tuple[str, ...]
+
+    @property
+    def fragility_shown(self) -> str:
+        """Two decimals, but never rounded up to 0.50, which says that one axis changes the conclusion."""
+        return (
+            f"{min(self.fragility_index, 0.49) if self.fragility_index < 0.5 else self.fragility_index:.2f}"
+        )

@@ -58,7 +58,7 @@ def run_study(study: Study, material: object, rules: Rules, progress: Progress |
         stability_verdict=verdict.name,
         verdict_label=study.labels.get(verdict.name, verdict.label),
         verdict_reason=verdict.reason,
-        verdict_rules=tuple(rule.key for rule in verdict.rules),
+        verdict_rules=(*(rule.key for rule in verdict.rules), *subject.rule_keys),
         verdicts=verdict.scale,
         fragility_index=index,
         fragility_reason=reason,
@@ -78,17 +78,24 @@ def run_study(study: Study, material: object, rules: Rules, progress: Progress |
     )
 
 
-def checked_subject(study: Study, material: object, rules: Rules) -> Subject:
-    """The study's subject. The metric is fixed first, so that no result can steer the choice of it."""
+def subject_class(study: Study, material: object = None) -> type[Subject]:
+    """Whatever the module of that name in `subjects/` offers for this study."""
     if study.subject not in subject_names():
         cause = f"{study.subject!r:.60} is not a subject" if study.subject else "the study has no subject"
         raise InputError(cause, place="subject", remedy=suggestion(study.subject, subject_names()))
     module = import_module(f"{subjects.__name__}.{study.subject.replace('-', '_')}")
     kind: type[Subject] = module.subject_for(study, material)
+    return kind
+
+
+def checked_subject(study: Study, material: object, rules: Rules) -> Subject:
+    """The study's subject. The metric is fixed first, so that no result can steer the choice of it."""
+    kind = subject_class(study, material)
     study = msgspec.structs.replace(study, metric=study.metric or kind.implied_metric)
     if study.metric not in kind.metrics:
         cause = f"{study.metric!r:.60} is no metric for a {study.subject}"
-        remedy = f"Write metric = {listing([f'{chr(34)}{m}{chr(34)}' for m in kind.metrics], last='or')}."
+        quoted = [f'"{metric}"' for metric in kind.metrics]
+        remedy = f"Write metric = {listing(quoted, last='or')}."
         raise InputError(cause if study.metric else "the study has no metric", place="metric", remedy=remedy)
     for key in study.declared:
         if key not in (*_SHARED_KEYS, *kind.keys):
@@ -151,8 +158,9 @@ def _counted_verdict(results: Sequence[ScenarioResult], alone: int, axes: int, r
     unchanged, bands = rules.studies.unchanged, rules.studies.verdicts
     scale = (unchanged.verdict, *bands)
     if not any(result.conclusion_changed for result in results):
-        reason = f"none of {count(sum(not r.error for r in results), 'scenario')} changes the conclusion"
-        return Verdict(unchanged.verdict, unchanged.label, reason, scale, unchanged.robustness)
+        reason = f"the conclusion is the same in {count(sum(not r.error for r in results), 'scenario')}"
+        applied = (rules.rule("studies.unchanged.verdict"),)
+        return Verdict(unchanged.verdict, unchanged.label, reason, scale, unchanged.robustness, applied)
     band = rules.band("studies.verdicts", Fraction(alone, axes))
     reason = f"some scenario changes the conclusion, and {alone} of {count(axes, 'axis', 'axes')} can alone"
     return Verdict(band.name, band.label, reason, scale, bands[band.name].robustness, band.rules)

@@ -79,7 +79,9 @@ class Subject(ABC):
     metrics: ClassVar[tuple[str, ...]] = ("difference", "relative")
     implied_metric: ClassVar[str] = ""
     keys: ClassVar[tuple[str, ...]]
-    """The keys of a study that only this subject reads."""
+    """The keys of a study that it reads, besides those that all share. The flags that it takes follow."""
+    rule_keys: ClassVar[tuple[str, ...]] = ()
+    """The rules that shape its scenarios and ratings, for an explanation."""
 
     output_name = "the output"
     baseline_output: float | None

@@ -104,7 +104,7 @@ def test_only_the_way_that_the_study_moves_counts(rules):
 def test_a_failure_between_two_bounds_that_hold_is_found(rules):
     result = of_x(rules, "(x - 3) * (x - 4)", 1, {"low": 0, "high": 10})
     (region,) = result.instability_regions
-    assert (region.low, region.high, region.scenario_ids) == (3, 4, ("x=3.52",))
+    assert (region.low, region.high, region.scenario_ids) == (3, 4, ("x=3.5",))
     assert result.fragility_index == approx(9 / 11)
 
 
@@ -294,3 +294,37 @@ def test_stated_assumptions_are_rated_from_their_outcomes(rules):
 def test_stated_refusals(rules, changes, said):
     with pytest.raises(InputError, match=said):
         assess(STATED | changes, rules=rules)
+
+
+@pytest.mark.parametrize(
+    ("output", "holds_when", "low", "high"),
+    [
+        ("(users - 103.333)^2 - 0.0001", "output > 0", 103.323, 103.343),
+        ("abs(users / 3 - 34.444) - 0.001", "output > 0", 103.329, 103.335),
+        ("-1 if 103.31 < users < 103.32 else 1", "output > 0", 103.31, 103.32),
+        ("2 * users", "output < 206.62 or output > 206.64", 103.31, 103.32),
+    ],
+)
+def test_a_failure_narrower_than_a_step_of_the_search_is_found(rules, output, holds_when, low, high):
+    result = launch(rules, output=output, holds_when=holds_when, axes={"users": {}})
+    (region,) = result.instability_regions
+    assert (region.low, region.high) == approx((low, high), abs=1e-8)
+    assert region.scenario_ids
+
+
+def test_how_many_dips_get_a_closer_look_is_a_rule(rules_with):
+    dip = {"output": "(users / 3 - 34.444)^2 - 0.00001", "axes": {"users": {}}}
+    assert launch(rules_with("studies.search.dips = 0"), **dip).stability_verdict == "stable"
+
+
+@pytest.mark.parametrize("function", [lambda n: len(range(n)), lambda n: {8: 8, 10: 10, 12: 12}[n]])
+def test_a_callable_that_takes_only_whole_numbers(rules, function):
+    study = {"metric": "difference", "holds_when": "output > 8", "baseline": {"n": 10}, "axes": {"n": {}}}
+    result = assess(study, function=function, rules=rules)
+    assert [each.output for each in result.scenario_results] == [8, 12]
+    assert (result.sensitivity_report.break_even["n"].below, result.fragility_index) == (8, 0.5)
+
+
+def test_an_index_just_below_a_half_is_not_shown_as_a_half(rules):
+    result = launch(rules, holds_when="output >= 0", axes={"users": {"low": 70}})
+    assert (result.stability_verdict, result.fragility_shown) == ("stable", "0.49")

@@ -9,7 +9,7 @@ from trimtab.ranking.matrix import matrix_of
 from trimtab.ranking.ranks import ranks_of
 from trimtab.sensitivity.study import Axis, DeclaredScenario, OwnBand, Uncertainty
 from trimtab.sensitivity.subjects.ranking.methods import METHODS, SCALINGS, Scorer
-from trimtab.sensitivity.subjects.ranking.shares import Tally
+from trimtab.sensitivity.subjects.ranking.tally import Tally
 
 WEIGHTS_ONLY = {"vary": ("weights",)}
 
@@ -128,12 +128,12 @@ def test_the_metric_and_own_bands(rules):
 
 def test_the_rules_limit_what_is_tried(rules_with):
     own = rules_with(
-        '[studies.ranking]\nvary = ["weights", "scores"]\ngaps_tried = 1\nscore_step = 0.5\nranks_listed = 3'
+        '[studies.ranking]\nvary = ["weights", "scores"]\ngaps_tried = 1\nscore_step = 0.5\nmax_shares = 20'
     )
     result = ranking(WORKED, own)
     assert len(result.scenario_results) == 8 + 7
     assert "score g1.a=3.5" in scenarios(result)
-    assert len(result.charts.rank_shares[0].rows[0].shares) == 3
+    assert len(result.charts.rank_shares[0].rows[0].shares) == 4
     assert "score g1.a=110" in scenarios(ranking(board([[100, 1], [200, 2]], [0.5, 0.5]), rules_with("")))
 
 
@@ -150,10 +150,12 @@ def test_first_rank_shares_match_the_exact_polytope_volumes(rules):
 
 
 @pytest.mark.parametrize("scores", [np.linspace(-3, 3, 50), np.arange(3.0)])
-def test_the_tally_agrees_with_counting_ranks_one_by_one(scores):
-    totals = np.random.default_rng(4).choice(scores, (300, 6))
-    tally = Tally(6, 4)
-    tally.add(ranks_of(totals[tally.add_untied(totals.copy(), 1e-9, 0)], 1e-9))
+@pytest.mark.parametrize("groups", [[0, 1, 2, 3, 4, 5], [1, 0, 1, 2, 1, 0], [0] * 6])
+def test_the_tally_agrees_with_counting_ranks_one_by_one(scores, groups):
+    distinct = np.random.default_rng(4).choice(scores, (300, max(groups) + 1))
+    totals, tally = distinct[:, groups], Tally(np.array(groups), 4)
+    if (left := tally.add_untied(distinct, 1e-9, 0)).any():
+        tally.add(ranks_of(totals[left], 1e-9))
     expected = np.zeros((6, 6))
     for row in totals:
         for gap, total in enumerate(row):

@@ -63,7 +63,7 @@ def test_the_flags_for_trials(cli):
 @pytest.mark.parametrize(
     ("args", "said"),
     [
-        (("plain.csv", "--subgroup", "site"), "--subgroup: it is for a meta-analysis"),
+        (("plain.csv", "--subgroup", "site"), "--subgroup: a study of a ranking does not use it"),
         (("plain.csv", "--subject", "conclusion"), "Give a study file"),
         (("launch.toml", "--subject", "ranking"), "a study of a conclusion"),
         (("launch.toml", "--subject", "rankng"), "Did you mean ranking?"),

@@ -6,9 +6,9 @@ from typing import Literal
 
 import click
 
-from trimtab.project.assessing import Assessment, assess, brief, meets_verdict
+from trimtab.project.assessing import Assessment, assess, brief, meets_verdict, subject_names
 from trimtab.project.tabular import TableOptions
-from trimtab.wording import count
+from trimtab.wording import count, listing
 from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import counting, emit, table, wrapped
 from trimtab_tui.cli.table_options import table_options
@@ -18,7 +18,7 @@ _ROWS = 15
 
 @click.command("assess")
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--subject", metavar="NAME", help="ranking, conclusion, meta-analysis or change.")
+@click.option("--subject", metavar="NAME", help=f"{listing(subject_names(), last='or')}.")
 @click.option("--subgroup", multiple=True, metavar="COLUMN", help="Also pool the trials by this column.")
 @click.option("--outlier", multiple=True, metavar="NAME", help="A trial to treat as an outlier.")
 @click.option(
@@ -83,7 +83,7 @@ def as_text(result: Assessment, *, everything: bool = False) -> Iterator[str]:
     if result.title:
         yield result.title
     yield wrapped(f"{result.verdict_label.upper()}  {result.summary}")
-    yield wrapped(f"Fragility {result.fragility_index:.2f} (0 robust, 1 fragile): {result.fragility_reason}.")
+    yield wrapped(f"Fragility {result.fragility_shown} (0 robust, 1 fragile): {result.fragility_reason}.")
     yield from _points("Since the last saved run", result.evidence_updates)
     yield from _points("Findings", result.findings)
     if chart := result.charts.tornado:

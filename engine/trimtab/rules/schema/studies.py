@@ -40,6 +40,7 @@ class FormulaLimits(Section, frozen=True, kw_only=True):
 
 class SearchRules(Section, frozen=True, kw_only=True):
     steps: _Points
+    dips: Count
     widest: Annotated[float, Meta(ge=1, le=1e100)]
 
 
@@ -72,7 +73,7 @@ class RankingStudyRules(Section, frozen=True, kw_only=True):
     stepped_span: PositiveCount
     range_step: _Step
     gaps_tried: PositiveCount
-    ranks_listed: PositiveCount
+    max_shares: PositiveCount
 
 
 class StudyRules(Family, frozen=True, kw_only=True):

@@ -167,3 +167,12 @@ def test_a_long_run_shows_a_count_and_can_be_cancelled(folder, monkeypatch):
 def test_every_view_survives_a_tiny_pane(demo):
     steps = [*["right"] * 5, "down", "right", "down", "tab", "right"]
     assert "Does" in after(make_app(demo, "studies"), *steps, size=(20, 12))
+
+
+def test_a_click_opens_a_view(folder):
+    async def flow(driver):
+        await driver.pilot.click("#views", offset=(13, 0))
+        await driver.settle()
+        return driver.text
+
+    assert "[Maps]" in drive(make_app(folder, "studies"), flow)

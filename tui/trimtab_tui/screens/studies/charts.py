@@ -38,12 +38,13 @@ def tornado(chart: Tornado, width: int) -> Iterator[Text]:
     # A threshold far away would squeeze the bars to nothing.
     reach = 2 * (max(outputs) - min(outputs))
     near = [each for each in chart.thresholds if min(outputs) - reach <= each <= max(outputs) + reach]
-    names, numbers = widest((bar.label for bar in bars), width * 2 // 5), widest(map(brief, outputs), width)
+    labels = [f"{bar.label}{_tried(bar)}" for bar in bars]
+    names, numbers = widest(labels, width * 2 // 5), widest(map(brief, outputs), width)
     scale = Scale([*outputs, *near], width - names - 2 * numbers - 6)
     yield _lead(chart.sentence)
     for bar in bars:
         yield line(
-            cell(bar.label, names),
+            cell(tones.text(bar.label, (_tried(bar), MUTED)), names),
             cell(brief(bar.low.output) * (bar.low.output < chart.baseline), numbers + 2, MUTED, right=True),
             " ",
             _bar(bar, chart.baseline, near, scale),
@@ -59,6 +60,13 @@ def tornado(chart: Tornado, width: int) -> Iterator[Text]:
     legend += ["✗ changes it alone"] * any(bar.conclusion_changed for bar in bars)
     legend += [f"{len(chart.bars) - len(bars):,} more under Scenarios"] * (len(chart.bars) > len(bars))
     yield tones.text(("   ".join(legend), MUTED))
+
+
+def _tried(bar: Bar) -> str:
+    """The numbers that give the bar's left end and its right."""
+    ends = dict.fromkeys((bar.low.value, bar.high.value))
+    numbers = [brief(value) for value in ends if not isinstance(value, bool | str)]
+    return f" at {' to '.join(numbers)}" if numbers else ""
 
 
 def _bar(bar: Bar, baseline: float, thresholds: list[float], scale: Scale) -> Text:

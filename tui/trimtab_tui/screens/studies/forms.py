@@ -30,9 +30,17 @@ class StudyForms:
         options = [Option(kind, kind[0], kind[1], kind[0][0].lower()) for kind in kinds]
         self._part.ask(Choice("What do you want to test?", options), lambda kind: kind[2](Study(kind[3])))
 
-    def edit(self, study: Study) -> None:
-        forms = {"ranking": self._ranking, "meta-analysis": self._trials, "change": self._change}
-        forms.get(study.subject, self._formula if study.output else self._stated)(study)
+    def edit(self, study: Study) -> bool:
+        """Whether its subject has a form."""
+        form = {
+            "ranking": self._ranking,
+            "conclusion": self._formula if study.output else self._stated,
+            "meta-analysis": self._trials,
+            "change": self._change,
+        }.get(study.subject)
+        if form:
+            form(study)
+        return form is not None
 
     def _ask(
         self,

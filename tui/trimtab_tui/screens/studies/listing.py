@@ -31,7 +31,7 @@ def row(
     status, fragility = tones.text((f"was {saved.verdict}" if saved else "not run", tones.MUTED)), ""
     if isinstance(outcome, Assessment):
         status = verdict_text(outcome.stability_verdict, outcome.verdict_label, outcome.verdicts)
-        fragility = f"  fragility {outcome.fragility_index:.2f}" * (width >= _FRAGILITY_FROM)
+        fragility = f"  fragility {outcome.fragility_shown}" * (width >= _FRAGILITY_FROM)
     elif study is None or (outcome and not isinstance(outcome, CancelledError)):
         status = tones.text(("✗ cannot run" if study else "✗ damaged", tones.BAD))
     title, room = (study and study.title) or name, min(width - _SUBJECT - _STATUS - 1, _TITLE)

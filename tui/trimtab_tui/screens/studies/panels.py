@@ -35,7 +35,7 @@ def verdict_text(name: str, label: str, scale: Sequence[str]) -> Text:
 def headline(result: Assessment, damaged_run: TrimtabError | None) -> list[Text]:
     verdict = verdict_text(result.stability_verdict, result.verdict_label.upper(), result.verdicts)
     verdict.stylize(tones.STRONG)
-    fragility = (f" Fragility {result.fragility_index:.2f}.", tones.MUTED)
+    fragility = (f" Fragility {result.fragility_shown}.", tones.MUTED)
     lines = [tones.text(verdict, "  ", result.summary, fragility)]
     if updates := result.evidence_updates:
         more = f" (+{len(updates) - 1})" * (len(updates) > 1)
@@ -72,15 +72,8 @@ def _stacked(drawings: Sequence[Drawing], width: int) -> Iterator[Text]:
         yield from drawing(width)
 
 
-def tabs(names: Iterable[str], current: str) -> Text:
-    marked = (
-        (f"[{name}]", tones.HEADING) if name == current else (f" {name} ", tones.MUTED) for name in names
-    )
-    return line(*(part for each in marked for part in (each, " ")))
-
-
 def findings(result: Assessment, width: int) -> Iterator[Text]:
-    fragility = f"Fragility {result.fragility_index:.2f} (0 robust, 1 fragile): {result.fragility_reason}."
+    fragility = f"Fragility {result.fragility_shown} (0 robust, 1 fragile): {result.fragility_reason}."
     sections = {
         "Since the saved run": result.evidence_updates,
         "Findings": (*result.findings, fragility),

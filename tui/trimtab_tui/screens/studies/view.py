@@ -13,11 +13,11 @@ from trimtab.errors import TrimtabError
 from trimtab.project import studies
 from trimtab.project.state import slug
 from trimtab.project.studies import RUNS, STUDIES, Assessment, Study
-from trimtab_tui import tones
 from trimtab_tui.dialogs.filter import Filter, matches
 from trimtab_tui.dialogs.form import Field, Form, Values
 from trimtab_tui.screens.studies import listing, panels
 from trimtab_tui.screens.studies.forms import StudyForms
+from trimtab_tui.screens.studies.tabs import ViewTabs
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
@@ -41,7 +41,7 @@ class StudiesView(View):
         super().__init__(classes=classes)
         self._list = Lines(on_move=self._moved, id="studies")
         self._headline = Page(id="headline", classes="fit")
-        self._views = Page(id="views", classes="fit")
+        self._views = ViewTabs(self._open_view)
         self._panel = Page(id="panel")
         self._scenarios = Lines(id="scenarios")
         self._findings = Page(id="findings", classes="beside")
@@ -127,8 +127,7 @@ class StudiesView(View):
         views = panels.views(result, self.has_class("wide"))
         current = self._view if self._view in views else next(iter(views))
         drawing = views[current]
-        query = (f"  /{self._query}" if self._query and not drawing else "", tones.ACCENT)
-        self._views.write([tones.text(panels.tabs(views, current), query)])
+        self._views.offer(list(views), current, "" if drawing else self._query)
         self._panel.display, self._scenarios.display = drawing is not None, drawing is None
         self._findings.write(partial(panels.findings, result), keep_place=not from_top)
         if drawing:
@@ -178,8 +177,12 @@ class StudiesView(View):
     def action_next_view(self, step: int = 1) -> None:
         if self._result:
             names = list(panels.views(self._result, self.has_class("wide")))
-            self._view = names[((names.index(self._view) if self._view in names else 0) + step) % len(names)]
-            self._draw(from_top=True)
+            at = names.index(self._view) if self._view in names else 0
+            self._open_view(names[(at + step) % len(names)])
+
+    def _open_view(self, name: str) -> None:
+        self._view = name
+        self._draw(from_top=True)
 
     def action_previous_view(self) -> None:
         self.action_next_view(-1)
@@ -220,9 +223,6 @@ class StudiesView(View):
     def action_edit(self) -> None:
         name, result = self._name_shown, self._result
         study = self.state.get(STUDIES, name)
-        if study is None:
-            self.action_open()
-            return
 
         def edited(new: Study) -> None:
             # The run before the edit is kept, so that the next one says what the edit did.
@@ -231,7 +231,8 @@ class StudiesView(View):
             if new != study:
                 self.edit("edit the study", STUDIES.put(name, new), *runs)
 
-        StudyForms(self, edited, self._drafts).edit(studies.with_subject(study))
+        if study is None or not StudyForms(self, edited, self._drafts).edit(studies.with_subject(study)):
+            self.action_open()
 
     def action_open(self) -> None:
         self.shell.open_editor(self.state.root / STUDIES.path(self._name_shown))

@@ -109,7 +109,9 @@ def summary(subject: Subject, run: Run, holds: bool) -> str:
         others = count(len(groups) - 1, "other combination")
         more = f", as {'does' if len(groups) == 2 else 'do'} {others}" if groups[1:] else ""
         return f"{start}. Nothing changes that alone, but {listing(groups[0])} together do{more}."
-    return f"{start}, and none of {count(sum(not r.error for r in run.results), 'scenario')} changes that."
+    failed = sum(bool(result.error) for result in run.results)
+    unknown = f", but {count(failed, 'other has', 'others have')} no result" if failed else ""
+    return f"{start}. That stays so in {count(len(run.results) - failed, 'scenario')}{unknown}."
 
 
 def findings(run: Run, found: ConclusionReport) -> Iterator[str]:

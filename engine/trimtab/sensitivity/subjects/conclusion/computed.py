@@ -1,7 +1,6 @@
 """A conclusion that is computed, by a formula or a callable."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -32,6 +31,7 @@ class ComputedConclusion(Subject):
         "scenarios",
         "uncertainty",
     )
+    rule_keys = ("studies.step", "studies.margin_used")
     baseline_output: float
 
     def __init__(self, study: Study, material: Function | None, rules: Rules) -> None:
@@ -57,13 +57,10 @@ class ComputedConclusion(Subject):
 
     def _sweep(self, name: str) -> None:
         tried = [float(each.values[name]) for each in self._scenarios if list(each.values) == [name]]
-        baseline, differs = float(self.study.baseline[name]), partial(self._differs, name)
-        found = self._sweeps[name] = sweep(differs, baseline, tried, self.rules.studies.search)
+        baseline = float(self.study.baseline[name])
+        found = self._sweeps[name] = sweep(self.model.along(name), baseline, tried, self.rules.studies.search)
         # A conclusion can fail between two values at which it holds. A scenario must show that.
         self._scenarios += [design.at(name, value) for value in found.untried]
-
-    def _differs(self, name: str, value: float) -> bool | None:
-        return self.model.differs({name: value})
 
     def scenarios(self) -> Sequence[Scenario]:
         return self._scenarios
@@ -94,7 +91,6 @@ class ComputedConclusion(Subject):
                 uncertainties.append(f"There are no Sobol indices: within the bounds, {error}. Narrow them.")
         # A study that declines its pairs is not evaluated over two axes at all.
         swept = self._sweeps if self.study.interactions else {}
-        thresholds = self.model.condition.thresholds(self.baseline_output, self.study.baseline)
         return Description(
             summary=assumptions.summary(self, run, holds),
             report=report,
@@ -106,7 +102,7 @@ class ComputedConclusion(Subject):
             uncertainties=uncertainties,
             tables=[*assumptions.tables(self, run, report), _sobol_table(report.sobol or {}, self.rules)],
             charts=Charts(maps=tuple(holds_maps(self.model, swept, run, pairs, self.rules.studies.maps))),
-            thresholds=[each for each in thresholds if each is not None and self.model.condition.declared],
+            thresholds=self.model.thresholds,
         )
 
     def _alone_effect(self, joint: ScenarioResult, axis: str) -> float | None:
@@ -143,7 +139,8 @@ class ComputedConclusion(Subject):
             for verb, turn in (("falls", swept.below), ("rises", swept.above)):
                 if turn is not None and swept.low <= turn <= swept.high:
                     before, after = apart(swept.baseline, turn)
-                    yield f"The conclusion turns when {axis} {verb} from {before} to {after}."
+                    move = f"from {before} at all" if before == after else f"from {before} to {after}"
+                    yield f"The conclusion turns when {axis} {verb} {move}."
 
     def _unmoved(self) -> Iterator[str]:
         for axis, swept in self._sweeps.items():

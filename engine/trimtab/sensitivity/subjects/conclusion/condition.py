@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from itertools import pairwise
 
 from trimtab.errors import InputError
 from trimtab.rules import Rules
 from trimtab.sensitivity.arithmetic import UndefinedError
-from trimtab.sensitivity.break_even import turn
+from trimtab.sensitivity.break_even import turn, with_middles
 from trimtab.sensitivity.formula import parse_formula
 from trimtab.sensitivity.own_bands import OwnBands
 from trimtab.sensitivity.study import Study, Value
@@ -54,12 +53,14 @@ class Condition:
             except UndefinedError:
                 return None
 
-        # The numbers in the condition, and what lies between them, so that no narrow stretch is missed.
-        named = sorted(self._formula.numbers if self._formula else self._bands.bounds)
-        hints = [*named, *(low / 2 + high / 2 for low, high in pairwise(named))]
+        hints = with_middles(self._formula.numbers if self._formula else self._bands.bounds)
         scale = abs(output) or 1.0
         below, above = (turn(differs, output, way * scale, self._search, hints) for way in (-1, 1))
         return below, above
+
+    def turning_points(self, output: float, inputs: Inputs) -> list[float]:
+        """Those thresholds that exist. A yes-or-no output has none."""
+        return [each for each in self.thresholds(output, inputs) if each is not None] if self.declared else []
 
     def margins(self, output: float, inputs: Inputs) -> list[float]:
         """The way from the output to the threshold on each side."""

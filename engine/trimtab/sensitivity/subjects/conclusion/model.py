@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable
+from functools import cache
 from typing import SupportsFloat
 
-from trimtab.errors import InputError
+from trimtab.errors import CancelledError, InputError
 from trimtab.rules import Rules
 from trimtab.sensitivity.arithmetic import UndefinedError
+from trimtab.sensitivity.break_even import Curve
 from trimtab.sensitivity.formula import parse_formula
 from trimtab.sensitivity.study import Study
 from trimtab.sensitivity.subject import no_baseline
@@ -27,6 +29,7 @@ class Model:
     def __init__(self, study: Study, function: Function | None, rules: Rules) -> None:
         self.baseline = study.baseline
         self.unused: list[str] = []
+        self._named: frozenset[float] = frozenset()
         self.condition = Condition(study, rules)
         self._yes_or_no = False
         if OUTPUT in study.baseline:
@@ -35,7 +38,7 @@ class Model:
         if function is None:
             formula = parse_formula(study.output, numbers_of(study.baseline), rules.studies.formula, "output")
             self._evaluate: Callable[[Inputs], float] = formula.evaluate
-            self._yes_or_no = formula.is_condition
+            self._yes_or_no, self._named = formula.is_condition, formula.numbers
             self.unused = [name for name in study.axes if name not in formula.names | self.condition.names]
         elif study.output:
             raise InputError("there is both a formula and a function", place="output", remedy="Keep one.")
@@ -46,17 +49,27 @@ class Model:
             self.concluded = self.condition.of(self.baseline_output, self.baseline)
         except UndefinedError as error:
             remedy = "Give the inputs values for which there is an output."
-            raise no_baseline(f"it cannot be computed, as {error}", "baseline", remedy) from None
+            raise no_baseline(f"it cannot be computed, as {error}", "baseline", remedy) from error.__cause__
         if not self.condition.declared and not self._yes_or_no:
             raise no_condition()
+        self.thresholds = self.condition.turning_points(self.baseline_output, self.baseline)
 
     def _called(self, function: Function, inputs: Inputs) -> float:
+        # An input that began as a whole number stays one where it can, since the function may count with it.
+        whole = {
+            name: int(given)
+            for name, given in inputs.items()
+            if type(self.baseline[name]) is int and isinstance(given, float) and given.is_integer()
+        }
         try:
-            value: object = function(**inputs)
+            value: object = function(**{**inputs, **whole})
         except ZeroDivisionError:
             raise UndefinedError("it divides by zero") from None
-        except (ArithmeticError, ValueError) as error:
-            raise UndefinedError(f"the function raised {type(error).__name__} ({error})") from None
+        except CancelledError:
+            raise
+        except Exception as error:
+            # The search for break-even values asks about inputs that the function's author never meant.
+            raise UndefinedError(f"the function raised {error!r:.200}") from error
         value = value.tolist() if hasattr(value, "tolist") else value
         self._yes_or_no |= isinstance(value, bool)
         try:
@@ -81,3 +94,15 @@ class Model:
             return self.outcome(moved)[1]
         except UndefinedError:
             return None
+
+    def along(self, name: str) -> Curve:
+        """One input moving alone. Each value is evaluated once, since a function may be slow."""
+
+        @cache
+        def outcome(value: float) -> tuple[float | None, bool | None]:
+            try:
+                return self.outcome({name: value})
+            except UndefinedError:
+                return None, None
+
+        return Curve(lambda at: outcome(at)[1], lambda at: outcome(at)[0], self.thresholds, self._named)

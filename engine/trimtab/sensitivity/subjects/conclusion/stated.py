@@ -26,6 +26,7 @@ HOLDS = "holds"
 
 class StatedConclusion(Subject):
     keys = ("conclusion", "holds_when", "baseline", "axes", "scenarios")
+    rule_keys = ("studies.margin_used",)
 
     def __init__(self, study: Study, material: None, rules: Rules) -> None:
         super().__init__(study, material, rules)
@@ -94,7 +95,7 @@ class StatedConclusion(Subject):
         if self.baseline_output is not None and self.condition.declared:
             inputs = self.study.baseline
             before = self.condition.margins(self.baseline_output, inputs)
-            thresholds = [t for t in self.condition.thresholds(self.baseline_output, inputs) if t is not None]
+            thresholds = self.condition.turning_points(self.baseline_output, inputs)
             for axis in (axis for axis in self.axes if axis not in run.alone):
                 outputs = [result.output for result in single[axis] if result.output is not None]
                 if outputs:

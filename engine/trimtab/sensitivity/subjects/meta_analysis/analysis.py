@@ -27,12 +27,13 @@ from trimtab.sensitivity.subjects.meta_analysis.subgroups import chi_square_p, s
 from trimtab.sensitivity.subjects.meta_analysis.trials import Trial, effects_of, uses_counts
 from trimtab.wording import listing, suggestion
 
-_LEFT_OUT = "studies left out"
+_LEFT_OUT = "the number of studies"
 
 
 class MetaAnalysis(Subject):
     implied_metric = "difference"
     keys = ("trials", "measure", "estimator", "subgroups", "outliers", "leave_one_out")
+    rule_keys = ("studies.confidence", "studies.meta.outlier_residual")
     output_name = "the pooled effect"
 
     def __init__(self, study: Study, material: Sequence[Trial] | None, rules: Rules) -> None:
@@ -119,7 +120,8 @@ class MetaAnalysis(Subject):
         return Outcome(pooled.estimate, pooled.conclusion != self.pooled.conclusion, evidence)
 
     def sweeps(self) -> dict[str, Sweep]:
-        return {_LEFT_OUT: Sweep(0, 0, 1, None, len(self.fewest))} if len(self.fewest) > 1 else {}
+        k, fewest = self.pooled.k, len(self.fewest)
+        return {_LEFT_OUT: Sweep(k, k - 1, k, k - fewest, None)} if fewest > 1 else {}
 
     def describe(self, run: Run) -> Description:
         pooled = self.pooled

@@ -38,6 +38,7 @@ class RankingStudy(Subject):
     metrics = ("kendall", "spearman")
     implied_metric = "kendall"
     keys = ("board", "baseline_ranking", "vary", "top", "people", "axes", "scenarios", "uncertainty")
+    rule_keys = ("perturbation.step",)
     baseline_output = 1.0
 
     def __init__(self, study: Study, material: Board | None, rules: Rules) -> None:

@@ -18,6 +18,11 @@ class Variant(NamedTuple):
     method: str
     scaling: str = "none"
 
+    @property
+    def is_relative(self) -> bool:
+        """Whether a gap's total depends on the other gaps' scores."""
+        return self.method == "topsis" or self.scaling != "none"
+
 
 METHODS = (
     Variant("weighted sum", "sum"),

@@ -49,9 +49,11 @@ def summary(found: RankingReport, run: Run, sweeps: Mapping[str, Sweep]) -> str:
         causes.append("one single score" if scores == 1 else f"any of {scores:,} single scores")
     words = {"model": "the way of scoring", "weight": "whose weights count", "analysis": "what is left out"}
     causes += [text for kind, text in words.items() if kind in others]
+    # The verdict is about the whole order, so `stable` can stand beside a leader that changes.
+    order = f"Moving a weight leaves τ at {phrases.correlation(found.min_kendall_tau)} at worst."
     if not causes:
-        return f"{found.conclusion} in all {count(len(run.results), 'scenario')}."
-    return f"{found.conclusion}, but that hangs on {listing(causes, last='and')}."
+        return f"{found.conclusion} in all {count(len(run.results), 'scenario')}. {order}"
+    return f"{found.conclusion}, but that hangs on {listing(causes, last='and')}. {order}"
 
 
 def findings(found: RankingReport, rescored: bool, dropped: bool) -> Iterator[str]:

@@ -10,12 +10,15 @@ from trimtab.errors import InputError
 from trimtab.ranking import phrases
 from trimtab.ranking.gates import checked_weights
 from trimtab.ranking.matrix import Matrix
-from trimtab.ranking.ranks import Floats, Ranks, batches, ranks_of
+from trimtab.ranking.ranks import Floats, Ranks, ranks_of
 from trimtab.ranking.scenarios import moved_weights
 from trimtab.sensitivity.figures import brief, tidy
 from trimtab.sensitivity.subject import Scenario
 from trimtab.sensitivity.subjects.ranking.methods import METHODS, SCALINGS, Scorer, Variant
 from trimtab.wording import figure, listing, suggestion
+
+_Step = tuple[int, int, float]
+"""A gap, a column and its new score."""
 
 
 class Reranked(NamedTuple):
@@ -84,7 +87,7 @@ def without_gaps(scorer: Scorer, gaps: Sequence[int]) -> Iterator[Reranked]:
 def reversals(scorer: Scorer, variants: Sequence[Variant], gaps: Sequence[int]) -> Iterator[Reversal]:
     """For each way of scoring and each dropped gap, the highest pair that trades places."""
     ids = scorer.matrix.ids
-    for variant in variants:
+    for variant in (each for each in variants if each.is_relative):
         whole = scorer.ranks(variant, scorer.table[None])[0]
         for gap in gaps:
             after = _without(scorer, variant, gap)
@@ -96,7 +99,7 @@ def reversals(scorer: Scorer, variants: Sequence[Variant], gaps: Sequence[int]) 
                 yield Reversal(variant.name, ids[gap], *(ids[at + (at >= gap)] for at in pair))
 
 
-def _steps(scorer: Scorer, gaps: Sequence[int]) -> Iterator[tuple[int, int, float]]:
+def _steps(scorer: Scorer, gaps: Sequence[int]) -> Iterator[_Step]:
     """Each cell with the score a step up, and a step down, as far as its scale allows."""
     for gap in gaps:
         for at, (column, score) in enumerate(zip(scorer.columns, scorer.table[gap].tolist(), strict=True)):
@@ -107,18 +110,40 @@ def _steps(scorer: Scorer, gaps: Sequence[int]) -> Iterator[tuple[int, int, floa
                 yield gap, at, lower
 
 
+def _rescored(scorer: Scorer, steps: Sequence[_Step]) -> Iterator[Floats]:
+    """The totals after each step. Most steps move one total, so their rows are all scored in one table."""
+    table, gaps = scorer.table, len(scorer.table)
+    rows = table[[gap for gap, _, _ in steps]]
+    rescaling = []
+    for row, (gap, at, value) in zip(rows, steps, strict=True):
+        before, after = table[:, at], table[:, at].copy()
+        after[gap] = value
+        # Min-max scaling moves every total when a column's range does.
+        rescaling.append(
+            scorer.own.is_relative and (after.min(), after.max()) != (before.min(), before.max())
+        )
+        if not rescaling[-1]:
+            row[at] = value
+    together = scorer.totals(scorer.own, np.vstack([table, rows])[None])[0]
+    for (gap, at, value), total, rescales in zip(steps, together[gaps:], rescaling, strict=True):
+        if rescales:
+            moved = table.copy()
+            moved[gap, at] = value
+            yield scorer.totals(scorer.own, moved[None])[0]
+        else:
+            totals = together[:gaps].copy()
+            totals[gap] = total
+            yield totals
+
+
 def single_scores(scorer: Scorer, gaps: Sequence[int]) -> Iterator[Reranked]:
     matrix, steps = scorer.matrix, list(_steps(scorer, gaps))
-    for batch in batches(len(steps), scorer.table.size):
-        tables = np.repeat(scorer.table[None], len(steps[batch]), axis=0)
-        for table, (gap, at, value) in zip(tables, steps[batch], strict=True):
-            table[gap, at] = value
-        for (gap, at, value), ranks in zip(steps[batch], scorer.ranks(scorer.own, tables), strict=True):
-            name = scorer.columns[at].name
-            axis, label = f"score {matrix.ids[gap]}.{name}", f"{name} of {phrases.quoted(matrix.names[gap])}"
-            words = f"{label} {brief(float(scorer.table[gap, at]))} → {brief(value)}"
-            scenario = Scenario(f"{axis}={figure(value)}", {axis: value})
-            yield Reranked(scenario, "input", label, words, ranks, cell=(gap, at))
+    for (gap, at, value), totals in zip(steps, _rescored(scorer, steps), strict=True):
+        name = scorer.columns[at].name
+        axis, label = f"score {matrix.ids[gap]}.{name}", f"{name} of {phrases.quoted(matrix.names[gap])}"
+        words = f"{label} {brief(float(scorer.table[gap, at]))} → {brief(value)}"
+        scenario = Scenario(f"{axis}={figure(value)}", {axis: value})
+        yield Reranked(scenario, "input", label, words, ranks_of(totals, matrix.tolerance), cell=(gap, at))
 
 
 def other_variants(scorer: Scorer, vary: Sequence[str]) -> dict[Variant, str]:
