@@ -70,7 +70,8 @@ def test_the_first_frame_needs_no_heavy_library(demo):
         "import sys\nfrom trimtab_tui.shell.jobs import Jobs\nfrom trimtab_tui.cli.main import main\n"
         "heavy = {'numpy', 'scipy', 'networkx', 'yaml', 'jinja2', 'tomlkit', 'filelock'}\n"
         "report = lambda: sys.exit(f'loaded {sorted(heavy & set(sys.modules))}')\n"
-        "Jobs.begin = lambda self: self._post(report)\nmain()"
+        "Jobs.start = lambda *job: None\n"
+        "Jobs.release = lambda self: self._post(report)\nmain()"
     )
     with Terminal(sys.executable, "-c", code, demo) as terminal:
         terminal.wait("loaded [")

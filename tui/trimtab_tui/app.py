@@ -1,19 +1,17 @@
 """The app: the bars, the screen in view, and the actions that work everywhere."""
 
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import Container
-from textual.filter import LineFilter
 from textual.widget import Widget
 
 from trimtab.errors import InputError
 from trimtab.project.desk import Desk
 from trimtab.project.preferences import Preferences
-from trimtab_tui import themes, tones
+from trimtab_tui import tones
 from trimtab_tui.companions.guide import Guide
 from trimtab_tui.companions.loop import Loop
 from trimtab_tui.companions.noting import Noting
@@ -25,12 +23,9 @@ from trimtab_tui.shell.keys import Keys, Offer
 from trimtab_tui.shell.scanning import Scanning
 from trimtab_tui.shell.view import View, make_view
 
-_STYLES = Path(__file__).parent / "styles"
-
 
 class TrimtabApp(Dispatcher, inherit_bindings=False):
     TITLE = "trimtab"
-    CSS_PATH = sorted(_STYLES.glob("*.tcss"))
 
     def __init__(
         self,
@@ -43,17 +38,8 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         **options: Any,
     ) -> None:
         preferences = preferences or Preferences()
-        self._ascii: list[LineFilter] = []
-        super().__init__(desk, Keys(preferences, preferences_file), debug=debug, **options)
-        if preferences.ascii:
-            from trimtab_tui.shell.ascii import AsciiFilter
-
-            self._ascii = [AsciiFilter()]
-        self.animation_level = "none"
-        self.ansi_theme_dark, self.ansi_theme_light = themes.DARK_TONES, themes.LIGHT_TONES
-        for theme in (themes.DARK, themes.LIGHT):
-            self.register_theme(theme)
-        self.theme = (themes.LIGHT if preferences.theme == "light" else themes.DARK).name
+        keys = Keys(preferences, preferences_file)
+        super().__init__(desk, keys, debug=debug, preferences=preferences, screen=screen, **options)
         self.saving = saving.Saving(self)
         self.scanning = Scanning(self)
         self.loop, self.guide, self._noting = Loop(self), Guide(self), Noting(self)
@@ -77,9 +63,6 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         self.saving.start_following()
         await self._attempt(self._enter)
 
-    def on_ready(self) -> None:
-        self.call_after_refresh(self.jobs.begin)
-
     def on_unmount(self) -> None:
         self.finish()
 
@@ -88,9 +71,6 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         self.jobs.close()
         self.saving.close()
         self.parting_words = self.guide.parting_words() or self.parting_words
-
-    def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *self._ascii]
 
     def unfocused(self) -> Widget:
         return self.dialog or self.view
@@ -175,9 +155,6 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         else:
             self.say("Every edit is saved as it is made.")
 
-    def action_theme(self) -> None:
-        self.theme = (themes.LIGHT if self.current_theme.dark else themes.DARK).name
-
     def action_suspend(self) -> None:
         self.desk.sync()
         self.action_suspend_process()
@@ -199,6 +176,7 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         self.ask(question, lambda yes: self.exit() if yes else self.action_save())
 
     def _switch(self, screen: str) -> object:
+        self.read_styles()
         view = self._views.get(screen) or make_view(screen)
         self._last_focus[self.view] = self.screen_stack[0].focused
         self.view.display = False

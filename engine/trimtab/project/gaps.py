@@ -17,7 +17,6 @@ from trimtab.ranking.gates import check_method
 from trimtab.ranking.standings import Standings, standings
 from trimtab.review.gathering import SUGGESTED
 from trimtab.rules import Rules
-from trimtab.tables.numbers import parse_number
 from trimtab.wording import figure
 from trimtab.workspace.boards import BOARDS
 from trimtab.workspace.kinds import slug
@@ -44,6 +43,8 @@ _LONGEST_TYPED = 12
 
 
 def typed_number(text: str, place: str = "") -> float:
+    from trimtab.tables.numbers import parse_number
+
     if (number := parse_number(text)) is None:
         raise InputError(
             f"{text or 'nothing'} is not a number", place=place, remedy="Type one such as 4 or 2.5."

@@ -13,6 +13,7 @@ from trimtab.project.state import OpenedTable, State, table_board_name
 from trimtab.ranking.board import Board
 from trimtab.ranking.scales import starting_criteria
 from trimtab.rules import Rules, load_rules
+from trimtab.rules.layers import TEAM_RULES
 from trimtab.workspace.boards import BOARDS, ORIGINS, Origin
 from trimtab.workspace.kinds import FOLDER
 
@@ -38,7 +39,8 @@ def open_desk(
     state = State(root=root, rules=load_rules(), today=clock(), blank=Board(), read_only=read_only)
     desk = Desk(state, rules and rules.absolute(), clock)
     desk.sync()
-    desk.load_rules()
+    if rules and TEAM_RULES not in desk.state.documents:  # reading the team's file has laid both
+        desk.load_rules()
     name = path.stem if is_stored else usual_board(desk.state.names(BOARDS))
     desk.set(board_name=name, blank=blank_board(desk.state.rules))
     if path.is_file() and not is_stored:

@@ -143,7 +143,7 @@ class Rules(RuleValues, frozen=True, kw_only=True):
         """A band by its name, with the rules that bound it."""
         bands = self._bands(family)
         if name not in bands:
-            raise InputError(f"{name} is not one of the {family}", remedy=suggestion(name, bands))
+            raise InputError(f"{family} has no band called {name}", remedy=suggestion(name, bands))
         names = list(bands)
         index = names.index(name)
         until = self._beginning(family, names[index + 1]) if index + 1 < len(names) else None

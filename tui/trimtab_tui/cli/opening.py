@@ -93,6 +93,9 @@ def _open(
         return 0
     # Start-up makes many objects and no garbage.
     gc.disable()
+    # A key is painted at the next frame, and a computing thread must not keep it waiting for long.
+    os.environ.setdefault("TEXTUAL_FPS", "250")
+    sys.setswitchinterval(0.001)
     from trimtab.project.opening import open_desk
     from trimtab_tui.terminal import run_app
 

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 from rich.text import Text
 from textual import events
-from textual.app import App
 from textual.message import Message
 
 from trimtab.errors import CancelledError, InputError, TrimtabError
@@ -18,6 +17,7 @@ from trimtab_tui.dialogs.dialog import Dialog
 from trimtab_tui.shell.jobs import Jobs
 from trimtab_tui.shell.keys import Keys, Offer
 from trimtab_tui.shell.part import Part
+from trimtab_tui.shell.styling import Styled
 from trimtab_tui.widgets.lines import Failed, Pressed
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ class Called(Message):
         self.callback = callback
 
 
-class Dispatcher(App[None], inherit_bindings=False):
+class Dispatcher(Styled, inherit_bindings=False):
     """Textual forwards keys through queues, where fast typing can overtake a dialog. This does not."""
 
     ENABLE_COMMAND_PALETTE = False
@@ -98,6 +98,7 @@ class Dispatcher(App[None], inherit_bindings=False):
 
     def ask(self, dialog: Dialog[T], then: Callable[[T], object] | None = None) -> None:
         dialog.then = then
+        self.read_styles()
         self.then(lambda: self.push_screen(dialog))
         self.then(partial(self._opened, dialog))
 
@@ -128,11 +129,16 @@ class Dispatcher(App[None], inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:
             self.app_focus = True
+            self.jobs.hold()
             await self._attempt(partial(self._key, event))
+            self.call_after_refresh(self.jobs.release)
         elif isinstance(event, events.Paste) and not event.is_forwarded:
             await self._attempt(partial(self._paste, event.text))
         else:
             await super().on_event(event)
+
+    def on_ready(self) -> None:
+        self.call_after_refresh(self.jobs.release)
 
     async def on_called(self, message: Called) -> None:
         await self._attempt(message.callback)

@@ -12,6 +12,7 @@ from trimtab.errors import CancelledError
 Progress = Callable[[int, int], None]
 
 _PROGRESS_SECONDS = 0.2
+_HOLD_SECONDS = 0.25
 
 
 @dataclass(eq=False)
@@ -36,16 +37,19 @@ class Jobs:
         self._counted = counted
         self._running: dict[Hashable, tuple[Job, threading.Thread]] = {}
         self._waiting: dict[Hashable, Job] = {}
-        self._begun = threading.Event()
+        self._released = threading.Event()
         self.counts: dict[Job, tuple[int, int]] = {}
 
     @property
     def busy(self) -> bool:
         return bool(self._running)
 
-    def begin(self) -> None:
-        """Until now jobs have waited, so that their imports do not hold up the first frame."""
-        self._begun.set()
+    def hold(self) -> None:
+        """Let new jobs wait for the next frame, which they would otherwise slow down. They begin held."""
+        self._released.clear()
+
+    def release(self) -> None:
+        self._released.set()
 
     def is_running(self, key: Hashable) -> bool:
         return key in self._running
@@ -69,7 +73,7 @@ class Jobs:
 
     def close(self) -> None:
         """Cancel what only reads, and wait for what writes."""
-        self.begin()
+        self.release()
         for job, thread in list(self._running.values()):
             if job.writes:
                 thread.join()
@@ -77,7 +81,7 @@ class Jobs:
                 job.cancelled.set()
 
     def _run(self, key: Hashable, job: Job) -> None:
-        self._begun.wait()
+        self._released.wait(_HOLD_SECONDS)
         due = time.monotonic() + _PROGRESS_SECONDS
 
         def progress(done: int, total: int) -> None:

@@ -1,6 +1,5 @@
 """The Gaps screen's showing half: the grid, its order and filter, and the words around it."""
 
-import time
 from functools import partial
 from operator import attrgetter
 from typing import TYPE_CHECKING
@@ -28,9 +27,6 @@ if TYPE_CHECKING:
     from trimtab.project.state import State
     from trimtab.ranking.standings import Standings
     from trimtab.tables.reading import Problem
-
-# The verdict waits this long, so that the key which changed it is painted first.
-_PAINT_SECONDS = 0.03
 
 
 class Matrix(View):
@@ -186,7 +182,6 @@ class Matrix(View):
         costs, stack, ranked = self.shell.loop.costs, state.stack, self.ranked
 
         def work(progress: Progress) -> "NextSession | None":
-            time.sleep(_PAINT_SECONDS)
             from trimtab.project.costing import best_next_session
 
             return best_next_session(ranked, costs, stack, progress) if stack else None
@@ -201,7 +196,6 @@ class Matrix(View):
 
     def _ask_for_verdict(self, state: "State") -> None:
         def work(progress: Progress) -> Text:
-            time.sleep(_PAINT_SECONDS)
             progress(0, 1)
             from trimtab.project.perturbation import stability_of
 
