@@ -3,10 +3,7 @@
 from trimtab.tables.context import Context
 from trimtab.tables.folding import fold, is_one_of, matching, mentions
 from trimtab.tables.header import Frame, sample
-from trimtab.tables.headings import (
-    companion_of,
-    only_of,
-)
+from trimtab.tables.headings import companion_of, only_of
 from trimtab.tables.numbers import parse_number
 from trimtab.tables.slots import Slot, having, is_total, named
 
@@ -153,6 +150,7 @@ def _settle(slot: Slot, slots: list[Slot], others: dict[str, Slot], frame: Frame
         slot.skip("it follows from the scores")
     elif (
         is_one_of(slot.name, words.numbering + words.id)
+        or is_one_of(fold(slot.name).rpartition(" ")[2], words.id_endings)
         or cells == having(slots, "id")[0].column.cells
         or _counts_rows(slot, slots)
     ):

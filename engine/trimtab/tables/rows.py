@@ -149,7 +149,8 @@ def _leads(frame: Frame, row: int, label: str, context: Context) -> bool:
 def _kind_of(label: str, cells: list[str], context: Context) -> str:
     words = context.words
     if is_weight_label(label, context):
-        return "weight"
+        # A single letter may as well name a gap, unless its row adds up like weights.
+        return "weight" if len(label) > 1 or not label.isascii() or is_whole(cells, context) else ""
     if (
         cells
         and is_one_of(label, words.direction)

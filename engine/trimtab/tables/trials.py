@@ -1,5 +1,7 @@
 """A table of trials: each with an effect and its variance or standard error, or with 2×2 counts."""
 
+from collections import Counter
+
 import msgspec
 
 from trimtab.rules import Rules
@@ -17,7 +19,8 @@ from trimtab.tables.scores import settle_decimal_mark
 from trimtab.wording import listing
 
 _COUNTS = ("tpos", "tneg", "cpos", "cneg")
-_FORMS = (("yi", "vi"), ("yi", "se"), _COUNTS)
+_FORMS = (("yi", "vi"), ("yi", "se"), _COUNTS, ("tpos", "ttotal", "cpos", "ctotal"))
+_KEYS = tuple(dict.fromkeys(key for form in _FORMS for key in form))
 
 
 class TrialRow(msgspec.Struct, frozen=True, kw_only=True):
@@ -91,7 +94,7 @@ def _meaning(heading: str, context: Context) -> str:
     """`Effect (yi)` and `yi (log RR)` both mean yi."""
     words = context.rules.tables.trials
     for text in (heading, *BRACKETS.findall(heading)):
-        for key in ("yi", "vi", "se", *_COUNTS):
+        for key in _KEYS:
             if text and is_one_of(text, getattr(words, key)):
                 return key
     return ""
@@ -128,9 +131,8 @@ def _measures(frame: Frame, context: Context) -> dict[str, Column]:
         raise frame.grid.refusal(f"these are not the headings of trials: {has}", remedy, frame.header_line)
     found = {}
     for key in dict.fromkeys(key for form in forms for key in form):
-        columns = [column for column in candidates[key] if column.heading.casefold() == key] or candidates[
-            key
-        ]
+        exact = [column for column in candidates[key] if column.heading.casefold() == key]
+        columns = exact or candidates[key]
         if len(columns) > 1:
             cause = f"{listing([column.heading for column in columns])} could each be {key}"
             raise frame.grid.refusal(cause, "Leave out all but one with --ignore.", frame.header_line)
@@ -163,6 +165,12 @@ def _names(frame: Frame, others: list[Column], context: Context) -> list[str]:
     if year and len(set(names)) < len(names):
         names = [f"{name} {when}".strip() for name, when in zip(names, year.cells, strict=True)]
         context.notes.append(f"{column.heading} repeats, so the trials are named by it and {year.heading}.")
+    key = next((other for other in called if len(set(other.cells)) == len(names)), None)
+    if key and len(times := Counter(names)) < len(names):
+        names = [
+            f"{name} ({at})" if times[name] > 1 else name for name, at in zip(names, key.cells, strict=True)
+        ]
+        context.notes.append(f"Trials of the same name are told apart by {key.heading}.")
     check_names_differ(frame, names, "trial")
     return names
 
@@ -184,6 +192,12 @@ def _figures(
     error = values.pop("se", None)
     if error is not None:
         values.setdefault("vi", error * error)
+    for group in "tc":
+        if (size := values.pop(f"{group}total", None)) is not None and f"{group}pos" in values:
+            if size < values[f"{group}pos"]:
+                cause = f"{name} has more events than people"
+                raise frame.refusal(cause, "Correct the cell.", row, found[f"{group}total"])
+            values.setdefault(f"{group}neg", size - values[f"{group}pos"])
     forms = [form for form in _FORMS if all(key in values for key in form)]
     if not forms:
         empty = next(column for column in found.values() if context.cells.is_missing(column.cells[row]))

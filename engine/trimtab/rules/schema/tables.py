@@ -36,6 +36,7 @@ class TableLimits(Section, frozen=True, kw_only=True):
 
 class Headings(Section, frozen=True, kw_only=True):
     id: Words
+    id_endings: Words
     title: Words
     numbering: Words
     weight: Words
@@ -95,6 +96,8 @@ class TrialHeadings(Section, frozen=True, kw_only=True):
     tneg: Words
     cpos: Words
     cneg: Words
+    ttotal: Words
+    ctotal: Words
 
 
 class TableRules(Family, frozen=True, kw_only=True):
