@@ -107,17 +107,19 @@ def keys(scratch):
         drain(terminal, 3)
         print(f"10,000 × 20 opens in {opened:.1f} s")
         for name, key, pause in (("an arrow", "j", 0.3), ("a score", "1", 1.0), ("typing fast", "1", 0.1)):
-            times, sizes = [], []
+            times, sizes, wholes = [], [], []
             for _ in range(10):
                 start = time.perf_counter()
                 terminal.send(key)
                 # The cursor's bracket is in the repaint that a key causes, and not in the verdict's.
                 painted, size = await_bytes(terminal, b"m]")
                 times.append((painted - start) * 1e3)
-                sizes.append(size + len(drain(terminal, pause)))
+                sizes.append(size)
+                wholes.append(size + len(drain(terminal, pause)))
             print(
                 f"{name:12} median {statistics.median(times):3.0f} ms, worst {max(times):3.0f} ms; "
-                f"with the verdict, median {statistics.median(sizes):,.0f} bytes, worst {max(sizes):,}"
+                f"at most {max(sizes):,} bytes; with the ranks and the verdict that follow, "
+                f"median {statistics.median(wholes):,.0f}, worst {max(wholes):,}"
             )
             terminal.send("j" + "h" * 11 + "l")
             drain(terminal, 1)

@@ -192,3 +192,13 @@ def test_looks_with_a_form_that_is_refused(snap, demo):
 def test_looks_with_a_damaged_board(snap, demo):
     (demo / ".trimtab/boards/main.toml").write_text("format = 2\n")
     assert snap(make_app(demo))
+
+
+def test_on_a_large_board_totals_and_ranks_follow_the_scores(tmp_path):
+    rows = [f"gap_{row},3,3" for row in range(1200)]
+    (tmp_path / "large.csv").write_text("\n".join(["gap,value,ease", *rows]))
+    lines = after(make_app(tmp_path / "large.csv"), "type:1255").splitlines()
+    assert [line.replace("▽", "").split()[:5] for line in lines[3:5]] == [
+        ["1200", "gap_0", "1", "2", "1.50"],
+        ["1", "gap_1", "5", "5", "5.00"],
+    ]

@@ -13,6 +13,7 @@ from trimtab_tui.widgets.entry import Entry
 from trimtab_tui.widgets.lines import Lines
 
 if TYPE_CHECKING:
+    from trimtab.ranking.board import Board
     from trimtab.ranking.standings import Standings
 
 NAME = -1
@@ -47,9 +48,14 @@ class Grid(Lines):
         cursor: int | None,
     ) -> None:
         """Show these gaps in this order. `typed` has what a table held in the cells it could not read."""
-        self._ranked, self._board, self.rows, self._typed = ranked, ranked.board, rows, typed
+        self.ranked, self._board, self.rows, self._typed = ranked, ranked.board, rows, typed
         self.column = min(self.column, self._last_column)
         self.show(len(rows), self._gap_line, header=self._heading, cursor=cursor, empty="No gap matches.")
+
+    def show_scores(self, board: "Board") -> None:
+        """Show the same gaps with newer scores, beside the totals and ranks that they had."""
+        self._board = board
+        self.redraw()
 
     @property
     def total_column(self) -> int:
@@ -120,7 +126,7 @@ class Grid(Lines):
 
     def _heading(self, width: int) -> list[Text]:
         widths = self.costs.widths if self.costs else ()
-        layout = lay_out(self._ranked, self.rows, width, widths, self._first_column, self.column)
+        layout = lay_out(self.ranked, self.rows, width, widths, self._first_column, self.column)
         self._layout_in_view, self._before, self._now = layout, self._now, {}
         board, columns = self._board, list(layout.scores)
         self._first_column = columns[0] if columns else 0
@@ -142,7 +148,7 @@ class Grid(Lines):
         titles += tones.cell(
             board.customary or "total", layout.total - 1 - len(more), tones.STRONG, right=True
         )
-        tone = tones.BAD if self._ranked.problem else tones.GOOD
+        tone = tones.BAD if self.ranked.problem else tones.GOOD
         whole = f"{weight_sum(board):.2f} {tones.SIGNS[tone]}"
         weights += self._cell(None, self.total_column, whole, layout.total, tone)
         if self.costs and layout.cost:
@@ -156,12 +162,12 @@ class Grid(Lines):
         """The totals in view share their number of decimals."""
         if index not in self._totals:
             near = (*self.rows[self.top : self.top + self.page], index)
-            totals = {at: total for at in near if (total := self._ranked.totals[at]) is not None}
+            totals = {at: total for at in near if (total := self.ranked.totals[at]) is not None}
             self._totals = {index: ""} | dict(zip(totals, phrases.totals([*totals.values()]), strict=True))
         return self._totals[index]
 
     def _gap_line(self, row: int, width: int) -> Text:
-        ranked, layout, index = self._ranked, self._layout_in_view, self.rows[row]
+        ranked, layout, index = self.ranked, self._layout_in_view, self.rows[row]
         gap, rank = self._board.gaps[index], ranked.ranks[index]
         here = row == self.cursor and not self.on_weights
         place = f"{'=' * (index in ranked.tied)}{rank}" if rank else "✓" if gap.closed else "·"

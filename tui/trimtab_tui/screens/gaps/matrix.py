@@ -28,6 +28,9 @@ if TYPE_CHECKING:
     from trimtab.ranking.standings import Standings
     from trimtab.tables.reading import Problem
 
+# From this many gaps, ranking them takes longer than a key should.
+_LARGE_BOARD = 1_000
+
 
 class Matrix(View):
     def __init__(self, classes: str) -> None:
@@ -85,6 +88,8 @@ class Matrix(View):
             if state.table is None:
                 self.shell.scanning.need()
             return
+        if self._ranks_later(state):
+            return
         reading = state.table.reading if state.table and state.shows_table else None
         self._problems = {(p.gap, p.criterion): p for p in reading.problems} if reading else {}
         costed = any(map(attrgetter("changes"), state.board.gaps)) and not state.stack_problem
@@ -92,6 +97,22 @@ class Matrix(View):
         self._show_rows(self._keep_order())
         self._ask_for_verdict(state)
         self._ask_for_session(state)
+
+    def _ranks_later(self, state: "State") -> bool:
+        """On a large board a new score is painted first, and its total and the ranks follow."""
+        before, board = self._standings, state.board
+        if before is None or len(board.gaps) < _LARGE_BOARD or before.board is board:
+            return False
+        if before.board.criteria is not board.criteria or [gap.id for gap in board.gaps] != self._ids:
+            return False
+
+        def done(ranked: "Standings") -> None:
+            self._standings = ranked
+            self.show(self.state)
+
+        self.grid.show_scores(board)
+        self.derive("ranks", (state.revision,), lambda _: gaps.standings(board, state.rules, before), done)
+        return True
 
     def sort(self, column: int | None = None) -> None:
         focused = self.grid.gap_index
@@ -144,7 +165,9 @@ class Matrix(View):
         index, column, board = self.grid.gap_index, self.grid.column, self.state.board
         if index is None:
             self._name_detail("")
-            self._detail.write(detail.about_criterion(self.ranked, column) if self.grid.on_weights else ())
+            self._detail.write(
+                detail.about_criterion(self.grid.ranked, column) if self.grid.on_weights else ()
+            )
             return
         gap = board.gaps[index]
         self._name_detail(gap.name)
@@ -156,7 +179,7 @@ class Matrix(View):
         if gap.changes and not gap.closed:
             extras.insert(0, detail.about_change(gap, self.shell.loop.costs.get(gap.id), self.state.rules))
         self._detail.write(
-            detail.about_gap(self.ranked, index, column, problem, self.has_class("wide"), extras)
+            detail.about_gap(self.grid.ranked, index, column, problem, self.has_class("wide"), extras)
         )
 
     def _name_detail(self, name: str) -> None:
@@ -208,20 +231,22 @@ class Matrix(View):
 
     def _show_verdict(self, headline: Text | None = None) -> None:
         self._headline = self._headline if headline is None else headline
-        problem = self.ranked.problem
+        if not self._ids:
+            return
+        problem = self.grid.ranked.problem
         first = (
             tones.text((f"✗ {problem.cause[:1].upper()}{problem.cause[1:]}.", tones.BAD))
             if problem
             else self._headline
         )
-        hint = self._hint() if self._ids else ""
+        hint = self._hint()
         session = [tones.text(self.session.summary if self.session else "")] * self.has_class("costed")
         lines = [first, *session, tones.text((hint, tones.WARN if hint.startswith("!") else tones.MUTED))]
         self._verdict.write(lambda width: [tones.cell(line, width) for line in lines])
 
     def _hint(self) -> str:
         """The one thing that is most worth doing next."""
-        ranked, state, key = self.ranked, self.state, self.key_for
+        ranked, state, key = self.grid.ranked, self.state, self.key_for
         waiting = gaps.waiting_gaps(ranked)
         reading = state.table.reading if state.table and state.shows_table else None
         if self.query_text:

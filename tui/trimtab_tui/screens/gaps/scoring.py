@@ -32,7 +32,7 @@ class Scoring(Matrix):
 
     def action_digit(self, key: str) -> None:
         self._start_typing(key)
-        scale = None if self.grid.on_weights else gaps.one_digit_scale(self.ranked, self.grid.column)
+        scale = None if self.grid.on_weights else gaps.one_digit_scale(self.grid.ranked, self.grid.column)
         if scale and key.isdigit():
             if scale[0] <= int(key) <= scale[1]:
                 self.action_commit()

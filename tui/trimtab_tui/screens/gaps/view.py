@@ -57,7 +57,7 @@ class GapsView(Planning):
                     self.action_describe()
 
     def why_not(self, action: str) -> str:
-        if action == "normalize" and not self.ranked.problem:
+        if action == "normalize" and not self.grid.ranked.problem:
             return "The weights already sum to 1."
         if action == "import" and self.state.table is None:
             return "No table is open. Open one with: trimtab FILE"
