@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 # Textual reads these when it is imported.
 for name in [name for name in os.environ if name.startswith(("TEXTUAL", "TRIMTAB", "GIT_"))]:
-    del os.environ[name]
+    if name != "TEXTUAL_SNAPSHOT_TEMPDIR":  # how the snapshot plugin's workers find each other
+        del os.environ[name]
 for name in ("NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES", "EDITOR", "VISUAL"):
     os.environ.pop(name, None)
 os.environ.update(TERM="xterm-256color", COLORTERM="truecolor", OPENBLAS_NUM_THREADS="1")
