@@ -43,6 +43,18 @@ def explain_total(ranked: Standings, index: int) -> Explanation:
     return Explanation(title, tuple(lines), tuple(map(rules.rule, [*keys, "scoring.tie_tolerance"])))
 
 
+def total_in_a_line(ranked: Standings, index: int) -> str:
+    """`0.40 × 3 + 0.60 × 4 = 3.6`, or nothing for a gap without a total."""
+    board, total = ranked.board, ranked.totals[index]
+    if total is None:
+        return ""
+    joint = " × " if method_of(board, ranked.rules) == "product" else " + "
+    terms = joint.join(_term(ranked, index, at).partition(" = ")[0] for at in range(len(board.criteria)))
+    if board.per:
+        terms = f"({terms}) ÷ {figure(board.gaps[index].scores[board.per])}"
+    return f"{terms} = {_short(total)}"
+
+
 def explain_score(ranked: Standings, index: int, column: int) -> Explanation:
     """One score: its scale and rationale, and then the total that it is part of."""
     board = ranked.board
@@ -100,7 +112,10 @@ def _term(ranked: Standings, index: int, column: int) -> str:
     weight = ranked.weights[column] * (len(board.criteria) if board.customary else 1)
     if method_of(board, ranked.rules) == "product":
         power = -weight if criterion.cost else weight
-        return f"{figure(score)} ^ {_short(power)} = {_short(score**power)}"
+        base = {1.0: figure(score), -1.0: f"1/{figure(score)}"}.get(
+            power, f"{figure(score)} ^ {_short(power)}"
+        )
+        return f"{base} = {_short(score**power)}"
     counted = (ranked.terms[index] or ())[column] * (gap.scores[board.per] if board.per else 1)
     term = f"{phrases.weight(weight)} × {_short(counted)} = {_short(weight * counted)}"
     if scaling_of(board, ranked.rules) == "minmax":

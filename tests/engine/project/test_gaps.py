@@ -113,4 +113,4 @@ def test_a_rice_total_is_explained_as_the_plain_product(rules):
         criteria, (Gap("a", scores={"r": 300, "i": 3, "c": 1, "e": 2}),), method="product", customary="RICE"
     )
     lines = [" ".join(line.split()) for line in explain_total(gaps.standings(board, rules), 0).lines]
-    assert lines[-2:] == ["e 2 ^ -1 = 0.5", "total 450"]
+    assert lines[-2:] == ["e 1/2 = 0.5", "total 450"]

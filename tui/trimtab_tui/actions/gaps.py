@@ -28,6 +28,7 @@ SCOPES: Scopes = {
         Action("lighter", ("-",), "lighter", "Lower this weight a little", edits=True),
         Action("normalize", ("%",), "make them sum to 1", "Scale the weights to sum to 1", True, True),
     ),
+    "gaps.welcome": (Action("begin", ("enter",), "begin", "Take the first step shown", True, True),),
     "gaps": (
         Action("add", ("a",), "add", "Add a gap", footer=True, edits=True),
         Action("from_findings", ("f",), "findings", "Add the stack's worst findings as gaps", edits=True),

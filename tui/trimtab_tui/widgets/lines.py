@@ -138,6 +138,10 @@ class Lines(Widget, can_focus=True):
     def action_last(self) -> None:
         self._step(self.count)
 
+    def footnote(self) -> Text:
+        """What stands in the last line when the rows leave it free."""
+        return Text()
+
     def clicked(self, index: int, x: int) -> bool:
         """Move the cursor to a click; whether it was there already, which makes the click an Enter."""
         if index < 0 or not self._selectable(index):
@@ -218,6 +222,8 @@ class Lines(Widget, can_focus=True):
             line = self._row(index, inner) if index < self.count else Text()
             if index == 0 == self.count:
                 line = tones.text((self._empty, tones.MUTED))
+            elif index >= self.count and y == self.page - 1:
+                line = self.footnote()
             style = self.get_component_rich_style("lines--cursor") if here else base
             left = "▸ " if here and self._marker else margin
             strips.append(self._strip(left, line, "▐" if y in thumb else " ", inner, style))
@@ -231,7 +237,7 @@ class Lines(Widget, can_focus=True):
         self.top = max(0, min(self.top, self.count - self.page))
 
     def _thumb(self) -> range:
-        if self.count <= self.page:
+        if self.count <= self.page or not self.can_focus:
             return range(0)
         length = max(1, self.page * self.page // self.count)
         start = round(self.top / (self.count - self.page) * (self.page - length))

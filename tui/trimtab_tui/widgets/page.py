@@ -44,6 +44,12 @@ class Page(Lines):
 
     def _lines(self, width: int, height: int) -> list[Strip]:
         lines = self._at(width)
+        if len(lines) > height > 0 and not self.can_focus:
+            # No key can scroll it, so it says that it is cut.
+            last = lines[height - 1].copy()
+            last.truncate(max(0, width - 4))
+            last.rstrip()
+            lines = [*lines[: height - 1], last + tones.text((" …", tones.MUTED)), *lines[height:]]
         self.count, self._row = len(lines), lambda index, _: lines[index]
         return super()._lines(width, height)
 

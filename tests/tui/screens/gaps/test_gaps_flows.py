@@ -31,6 +31,7 @@ def test_the_worked_example_leads_with_its_verdict(table):
     text = after(make_app(table))
     assert "[ 3]" in text and "3.60" in text
     assert "stable (τ 0.80)" in text and "the leader changes if importance rises 14%" in text
+    assert "Total: 0.40 × 3 + 0.20 × 4 + 0.20 × 5 + 0.20 × 3 = 3.6" in text
     assert "saved" not in text and not (table.parent / ".trimtab").exists()
 
 

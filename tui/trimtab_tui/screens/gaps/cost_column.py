@@ -1,6 +1,7 @@
 """The column with each gap's gate and number of sessions."""
 
 from collections.abc import Collection, Mapping
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
@@ -29,6 +30,11 @@ class CostColumn:
         self._costs, self._today, self._rules = costs, today, rules
         worded = max(len("sessions"), min(max(map(cell_len, rules.gates)), _LONGEST_GATE)) + len("● 9 ")
         self.widths = worded, _NARROW
+
+    def legend(self, width: int) -> str:
+        """The gates that each sign stands for, where the column has only signs."""
+        by_sign = groupby(self._rules.gates, lambda gate: tones.SIGNS[gate_tone(gate, self._rules)])
+        return "  ".join(f"{sign} {'/'.join(gates)}" for sign, gates in by_sign) if width == _NARROW else ""
 
     def headings(self, width: int) -> tuple[str, str]:
         """For the row of titles and the row of weights."""

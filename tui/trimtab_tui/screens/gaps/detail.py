@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from trimtab.project.gap_explanations import total_in_a_line
 from trimtab.project.gaps import GAP_TEXTS, change_words, lacking_fields, phrases
 from trimtab.wording import figure, listing
 from trimtab_tui import tones
@@ -42,6 +43,8 @@ def about_gap(
     yield from extras
     if gap.description:
         yield tones.text(gap.description)
+    elif arithmetic := total_in_a_line(ranked, index):
+        yield _labelled("Total", arithmetic)
     if gap.incomplete or lacking_fields(gap, ranked.rules):
         lacks = listing(lacking_fields(gap, ranked.rules), last="or")
         yield tones.text((f"? Incomplete: {f'it has no {lacks}' if lacks else 'marked so'}.", tones.WARN))

@@ -124,6 +124,18 @@ class Grid(Lines):
         self.place(row=None if index < 0 else index, column=column, weights=index < 0)
         return before == (self.on_weights, self.cursor, self.column)
 
+    def footnote(self) -> Text:
+        """A key to the marks that are in view."""
+        ranked, shown = self.ranked, self.rows[self.top : self.top + self.page]
+        gates = self.costs.legend(self._layout_in_view.cost) if self.costs else ""
+        marks = {
+            "= tied": any(index in ranked.tied for index in shown),
+            "▽ dominated": any(index in ranked.dominated for index in shown),
+            "* has a reason": any(self._board.gaps[index].rationales for index in shown),
+            gates: bool(gates),
+        }
+        return tones.text(("  ".join(mark for mark, used in marks.items() if used), tones.MUTED))
+
     def _heading(self, width: int) -> list[Text]:
         widths = self.costs.widths if self.costs else ()
         layout = lay_out(self.ranked, self.rows, width, widths, self._first_column, self.column)

@@ -32,7 +32,7 @@ class GapsView(Planning):
         if self.typing:
             return ("gaps.typing",)
         if not self.state.board.gaps:
-            return ("gaps",)
+            return ("gaps.welcome", "gaps")
         return ("gaps.weights" if self.grid.on_weights else "gaps.scores", "gaps", "gaps.board")
 
     def show(self, state: "State") -> None:
@@ -101,6 +101,14 @@ class GapsView(Planning):
             self.grid.place()
         else:
             self.narrow("")
+
+    def action_begin(self) -> None:
+        if self.state.shows_table and self.state.table and self.state.table.problem:
+            self.action_import()
+        elif self._findings:
+            self.action_from_findings()
+        else:
+            self.action_add()
 
     def action_add(self) -> None:
         from trimtab_tui.screens.gaps.forms import gap_form

@@ -33,7 +33,8 @@ _EFFECTS_SHOWN = 8
 class RulesView(View):
     about = (
         "Every threshold, multiplier, budget and label comes from a rule. The defaults are packaged; "
-        f"your team's changes are in {TEAM_FILE}, and --rules FILE lies over both."
+        f"your team's changes are in {TEAM_FILE}, and --rules FILE lies over both. "
+        "The filter /changed lists what differs from the defaults."
     )
     scopes = ("rules",)
 
@@ -174,12 +175,12 @@ class RulesView(View):
         elif changed:
             files = listing(list(dict.fromkeys(rule.source for rule in changed)))
             yield tones.text(
-                (f"{count(len(changed), 'rule')} changed", tones.STRONG), f" by {files}; /changed lists them."
+                (f"{count(len(changed), 'rule')} changed", tones.STRONG), f" by {files}. Enter tries a value."
             )
         else:
             yield tones.text(
                 (f"All {len(rules):,} rules have their defaults.", tones.STRONG),
-                " Change one to see what it moves.",
+                " Enter tries a value, and shows what it moves.",
             )
         if self._query:
             yield tones.text((f"Showing those that match /{self._query}; esc shows all.", tones.MUTED))
