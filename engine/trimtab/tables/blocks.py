@@ -12,6 +12,7 @@ from trimtab.tables.cells import CellReader
 from trimtab.tables.folding import fold, matching, mentions
 from trimtab.tables.grid import RAISE_LIMIT, SETTINGS_MARK, Grid
 from trimtab.tables.options import TableOptions
+from trimtab.tables.side_lists import split_off_weights
 from trimtab.wording import listing
 
 
@@ -31,7 +32,7 @@ class Chosen(msgspec.Struct, frozen=True):
 def split_tables(grids: list[Grid], reader: CellReader) -> list[Grid]:
     """Each grid cut where an empty row is followed by another table's headings, as after a legend."""
     stacked = [table for grid in grids for table in _split(_without_settings(grid), reader) if table.rows]
-    tables = [table for grid in stacked for table in _beside_weights(grid, reader)]
+    tables = [table for grid in stacked for table in split_off_weights(grid, reader)]
     if len(tables) > reader.rules.limits.tables:
         cause = f"it has more than {reader.rules.limits.tables:,} tables"
         raise InputError(cause, file=grids[0].file, remedy=RAISE_LIMIT.format("tables"))
@@ -66,36 +67,6 @@ def _split(grid: Grid, reader: CellReader) -> list[Grid]:
             opening = opening if sum(map(bool, row)) < 2 else None
         scored = scored or (header is not None and not mentions(row[0], reader.rules.headings.weight))
     return [grid.part(start, end) for start, end in pairwise([*starts, len(grid.rows)])]
-
-
-def _beside_weights(grid: Grid, reader: CellReader) -> list[Grid]:
-    """A table, and then its list of weights if that stands beside it, across an empty column."""
-    first = grid.rows[: reader.rules.sample_rows]
-    filled = [at for at, cells in enumerate(zip(*first, strict=True)) if any(cells)]
-    cuts = [right for left, right in pairwise(filled) if right > left + 1]
-    for cut in cuts[:1] + cuts[1:][-1:]:
-        sides = slice(0, cut), slice(cut, None)
-        for main, side in (sides, sides[::-1]):
-            if _lists_weights([row[side] for row in first], [row[main] for row in first], reader):
-                return [_columns(grid, main), _columns(grid, side)]
-    return [grid]
-
-
-def _lists_weights(side: list[list[str]], main: list[list[str]], reader: CellReader) -> bool:
-    """Whether `side` speaks of weights, and a column of it names several cells of one row of `main`."""
-    columns = [cells for cells in zip(*side, strict=True) if any(cells)]
-    if len(columns) != 2 or not any(
-        mentions(cell, reader.rules.headings.weight) for c in columns for cell in c
-    ):
-        return False
-    names = {fold(cell) for cell in columns[0] if reader.is_text(cell)}
-    return any(len(names & set(map(fold, row))) > 1 for row in main)
-
-
-def _columns(grid: Grid, part: slice) -> Grid:
-    kept = [at for at, row in enumerate(grid.rows) if any(row[part])]
-    rows, lines = [grid.rows[at][part] for at in kept], [grid.lines[at] for at in kept]
-    return msgspec.structs.replace(grid, rows=rows, lines=lines)
 
 
 def _heads(row: list[str], below: list[str], reader: CellReader) -> bool:

@@ -174,3 +174,9 @@ def test_a_flag_that_makes_no_sense_is_refused(refusal):
     assert "Did you mean novelty?" in refusal(PLAIN, cost=("novelti",))
     assert "not in the table" in refusal(PLAIN, ignore=("zzz",))
     assert "not in the table" in refusal(PLAIN, keep=("zzz",))
+
+
+def test_a_workbook_of_the_old_binary_format(rules):
+    board = read_table(SAMPLES.with_name("old.xls"), rules=rules).board
+    assert {each.name: each.weight for each in board.criteria} == {"importance": 0.6, "feasibility": 0.4}
+    assert [(gap.id, *gap.scores.values()) for gap in board.gaps] == [("a", 3, 4), ("b", 5, 1), ("c", 2, 2)]
