@@ -1,5 +1,7 @@
 """Work that one scan can take over from another, keyed by the content of each file."""
 
+from functools import cache
+from pathlib import Path
 from typing import Self
 
 import msgspec
@@ -9,9 +11,13 @@ from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.model import FrontMatter, Reference
 from trimtab.stack.text import digest
 
-# Raise this with any change to what a scan finds, so that no stale result is taken over.
-_REVISION = 12
 _DIGEST_LENGTH = len(digest(b""))
+
+
+@cache
+def _source() -> str:
+    """A digest of the scanner's code, so that no change to it can leave a stale result in use."""
+    return digest(b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py"))))
 
 
 class Sighted(msgspec.Struct, array_like=True):
@@ -50,7 +56,7 @@ class ScanCache(msgspec.Struct):
 
     def prepare(self, rules: ScanRules) -> None:
         """Forget what was found under other rules, or by another version of the scanner."""
-        fingerprint = digest(msgspec.msgpack.encode((__version__, _REVISION, rules)))
+        fingerprint = digest(msgspec.msgpack.encode((__version__, _source(), rules)))
         if fingerprint != self.rules:
             self.rules, self.front_matter, self.sighted, self.linked = fingerprint, {}, {}, {}
 

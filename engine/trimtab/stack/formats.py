@@ -38,6 +38,11 @@ def shared_depth(one: str, other: str) -> int:
     return next((index for index, (a, b) in enumerate(pairs) if a != b), len(pairs))
 
 
+def are_kin(one: str, other: str) -> bool:
+    """Whether two names begin with the same word, as those of one family of assets do."""
+    return one.partition("-")[0] == other.partition("-")[0]
+
+
 def _regex(pattern: str) -> re.Pattern[str]:
     *folders, file = pattern.split("/")
     above = "".join(

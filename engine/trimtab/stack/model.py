@@ -126,6 +126,8 @@ class Reference(msgspec.Struct, frozen=True, gc=False, array_like=True):
     """If it dangles: the existing name or path that is most like it."""
     former: str = ""
     """If it names something that only the earlier scan had: that asset's id."""
+    weak: bool = False
+    """Whether it is everyday words without an outright call, and so counts only among related assets."""
 
     @property
     def written(self) -> str:

@@ -40,6 +40,8 @@ class Cues(Section, frozen=True, kw_only=True):
     verbs: Words
     handovers: Words
     naming: Words
+    likening: Words
+    relations: Words
     clause_openers: Words
     addresses: Words
     other_things: Words
@@ -83,10 +85,14 @@ class ScanRules(Family, frozen=True, kw_only=True):
     silent_files: Words
     prose_endings: Words
     resource_folders: Words
+    script_folders: Words
     sample_folders: Words
     runnable_folders: Words
     company: PositiveCount
     catalogue_entries: PositiveCount
+    collection_assets: PositiveCount
+    collection_share: Share
+    tutorial_mentions: PositiveCount
     prefix_names: PositiveCount
     nearest_likeness: Share
     limits: ScanLimits

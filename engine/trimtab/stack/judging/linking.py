@@ -37,6 +37,8 @@ class Linker:
             judged = [
                 (s, v) for s, v in judged if s.is_path or not (s.in_catalogue and v.certainty == "dangling")
             ]
+        if sum(sighting.name == "SKILL.md" for sighting in sightings) >= self._rules.tutorial_mentions:
+            judged = [(s, v) for s, v in judged if s.exact or not (s.is_path and v.certainty == "dangling")]
         found = (
             self._reference(place, sighting, verdict)
             for sighting, verdict in supported(judged, self._rules.company)
@@ -78,4 +80,5 @@ class Linker:
             "" if former else verdict.warning,
             nearest,
             former,
+            verdict.weak,
         )

@@ -24,7 +24,9 @@ class MissingPaths:
             return False
         if sighting.kinds:  # a key points at it
             return sighting.form == "manifest" or bool(_EXTENSION.search(path)) or path.startswith(".")
-        inside = _WORD_BREAKS.split(place.file[len(source.folder) :]) if place.file != source.id else []
+        inside = (
+            _WORD_BREAKS.split(place.file[len(source.folder) :].lower()) if place.file != source.id else []
+        )
         if source.kind == "template" or any(word in self._rules.sample_folders for word in inside):
             return False
         if (
@@ -36,12 +38,14 @@ class MissingPaths:
         fit = self._layout.formats.fit(path)
         kind = fit.row.kind if fit and (fit.stem or (fit.row.kind == "skill" and fit.above)) else None
         relative = written.startswith(("./", "../"))
+        folder = path.removeprefix("./").partition("/")[0] if source.kind == "skill" else None
+        is_own = folder in (*self._rules.resource_folders, *self._rules.script_folders)
         if sighting.exact and written.removesuffix("/") == path:
             if sighting.form == "link":
                 return (
                     relative
                     or path.endswith(self._rules.prose_endings)
-                    or (bool(_EXTENSION.search(path)) and self._is_beside(tried[:2], 1))
+                    or (bool(_EXTENSION.search(path)) and (is_own or self._is_beside(tried[:2], 1)))
                 )
             imports = (
                 source.kind == "instructions" or source.id.endswith(".toml") or "#file:" in sighting.quote
@@ -56,7 +60,7 @@ class MissingPaths:
             above, _, name = path.rpartition("/")
             distinct = "-" in name and written.rstrip("/") == path
             return posixpath.basename(above) == "skills" and distinct and self._is_beside(tried, 1)
-        if "PLUGIN_ROOT" in written or written.startswith("../"):
+        if "PLUGIN_ROOT" in written or "SKILL_DIR" in written or written.startswith("../"):
             return True
         if kind and kind != "template":
             return bool(sighting.cue) or (
@@ -64,10 +68,9 @@ class MissingPaths:
             )
         if kind:
             return "templates/" in path and self._is_beside(tried, 1)
-        resource = path.removeprefix("./").partition("/")[0] in self._rules.resource_folders
-        return (
-            resource and source.kind == "skill" and (place.file == source.id or self._is_beside(tried[:2], 1))
-        )
+        if folder in self._rules.resource_folders:
+            return place.file == source.id or self._is_beside(tried[:2], 1)
+        return is_own and self._is_beside([f"{source.folder}/{path}"], 1)
 
     def _is_made_at_run_time(self, path: str) -> bool:
         """Whether it lies in a dot folder that the repository does not have, such as `.planning/`."""

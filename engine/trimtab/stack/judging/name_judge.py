@@ -34,12 +34,14 @@ class NameJudge:
         if not (near and fits_kind(answers[0], sighting)) and self._is_built_in(sighting):
             return self._unknown(place, sighting)
         example = not near and self._words.is_example(sighting)
-        verdicts = [v for answer in answers if (v := weigh(sighting, answer, near=near, example=example))]
+        caller = place.source.stem if place.source else ""
+        verdicts = [v for a in answers if (v := weigh(sighting, a, caller, near=near, example=example))]
+        kinds_differ = near and len({answer.asset.kind for answer in answers}) == len(answers)
         for verdict in verdicts if len(verdicts) > 1 else ():
             if verdict.certainty == "certain":
                 verdict.certainty, verdict.reason = "possible", f"{len(verdicts)} assets have this name"
-                verdict.by_repetition, verdict.warning = True, ""
-            verdict.by_company = False
+                verdict.by_repetition, verdict.by_company, verdict.warning = True, True, ""
+            verdict.by_company &= kinds_differ  # a list of skills tells the skill from the agent
         return verdicts
 
     def _choose(self, place: Place, sighting: Sighting, answers: list[Answer]) -> list[Answer]:
@@ -61,6 +63,7 @@ class NameJudge:
                 # "The `x` skill" means a skill, even one that is gone, before a command of that name.
                 by_kind if sighting.cue == "word" else 0,
                 not answer.gone,
+                bool(sighting.namespace) and sighting.namespace == asset.namespace,
                 answer.origin != "title",
                 by_kind,
                 is_self and not sighting.cue,

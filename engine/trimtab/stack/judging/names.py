@@ -75,6 +75,8 @@ class Names:
             )
             if route := ":".join(below):
                 found |= {route, *(f"{prefix}:{route}" for prefix in found if prefix)}
+            if asset.kind == "agent" and asset.namespace:
+                found.add(f"agent-{asset.namespace}")  # as in @agent-plugin:name
             self._prefixes[asset.id] = frozenset(found - {""})
         return self._prefixes[asset.id]
 
@@ -85,13 +87,7 @@ class Names:
         convincing = set()
         for place, pairs in uses:
             for prefix, name, cued in pairs:
-                if prefix in self.declared:
-                    continue
-                trees = {
-                    a.asset.tree
-                    for a in self.nearest(place, self.answers.get(name.lower(), []))
-                    if self.is_near(place, a.asset)
-                }
+                trees = self._trees_meant(place, prefix, name)
                 used.setdefault((place.tree, prefix), set()).add(name)
                 for tree in trees:
                     fitting.setdefault((tree, prefix), set()).add(name)
@@ -102,6 +98,14 @@ class Names:
             if len(names) >= self._rules.prefix_names and mostly and (tree, prefix) in convincing:
                 self.learned.setdefault(tree, set()).add(prefix)
         self._prefixes.clear()
+
+    def _trees_meant(self, place: Place, prefix: str, name: str) -> set[str]:
+        answers = self.answers.get(name.lower(), [])
+        if prefix not in self.declared:
+            return {a.asset.tree for a in self.nearest(place, answers) if self.is_near(place, a.asset)}
+        # The source or a copy of a plugin calls its own assets under that plugin's name.
+        others = {a.asset.tree for a in answers if a.asset is not place.source}
+        return others & {place.tree} if place.plugin != place.tree else set()
 
     @cached_property
     def other_files(self) -> set[str]:

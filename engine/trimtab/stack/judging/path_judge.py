@@ -117,6 +117,7 @@ class PathJudge:
             verdict = Verdict(
                 "possible" if doubt else "certain", reason, asset, "path", gone, target_file=real
             )
+            verdict.weak = sighting.form == "file" and sighting.in_code
             verdict.by_repetition = bool(asset.stem) and (doubt != _OUTPUT or bool(sighting.cue))
             if not exact and not doubt and sighting.must_exist and sighting.form == "link" and path[0] == ".":
                 verdict.warning = f"the link does not lead to {real}"

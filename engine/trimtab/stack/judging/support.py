@@ -36,10 +36,14 @@ def supported(judged: Judged, company: int) -> Judged:
             and verdict.target.id in sure
         ):
             backed.setdefault(sighting.start, []).append(verdict)
-    settled = {start: verdicts[0] for start, verdicts in backed.items() if len(verdicts) == 1}
-    for verdict in settled.values():
+    for verdict in (verdicts[0] for verdicts in backed.values() if len(verdicts) == 1):
         verdict.certainty, verdict.reason = "certain", "the same file certainly refers to it elsewhere"
-    return [(s, v) for s, v in judged if v.certainty != "latent" and settled.get(s.start, v) is v]
+    taken = {sighting.start for sighting, verdict in judged if verdict.certainty == "certain"}
+    return [
+        (s, v)
+        for s, v in judged
+        if v.certainty == "certain" or (v.certainty != "latent" and s.start not in taken)
+    ]
 
 
 def _blocks(judged: Judged) -> Iterator[Judged]:

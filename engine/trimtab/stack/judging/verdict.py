@@ -18,6 +18,7 @@ class Verdict(msgspec.Struct, gc=False):
     warning: str = ""
     target_file: str = ""
     nearest: str = ""
+    weak: bool = False
     by_repetition: bool = False
     """Whether it becomes certain if the same file certainly refers to the target elsewhere."""
     by_company: bool = False

@@ -1,5 +1,6 @@
 """How sure it is that a name means the asset that has it."""
 
+from trimtab.stack.formats import are_kin
 from trimtab.stack.judging.names import Answer
 from trimtab.stack.judging.verdict import Verdict
 from trimtab.stack.sightings.sighting import ADJECTIVE, AMONG_STRANGERS, Sighting, is_plain
@@ -11,23 +12,29 @@ def fits_kind(answer: Answer, sighting: Sighting) -> bool:
     return not sighting.kinds or answer.asset.kind in sighting.kinds
 
 
-def weigh(sighting: Sighting, answer: Answer, *, near: bool, example: bool) -> Verdict | None:
-    """`near`: a host loads the two together. `example`: the sentence gives the name as one."""
+def weigh(sighting: Sighting, answer: Answer, caller: str, *, near: bool, example: bool) -> Verdict | None:
+    """`caller` is the stem of the asset that speaks.
+
+    `near`: a host loads the two together. `example`: the sentence gives the name as one.
+    """
     asset = answer.asset
     plain = not sighting.namespace and is_plain(sighting.name)
+    outright = sighting.cue == "call" or (sighting.cue == "word" and sighting.marked)
+    weak = (plain or " " in sighting.name) and not outright
     if (plain or answer.origin == "title") and _is_only_a_word(sighting, answer, near):
         return None
-    doubt = "" if sighting.namespace else _doubt(sighting, answer, plain)
+    doubt = "" if sighting.namespace else _doubt(sighting, answer, plain, caller)
     if not (doubt or near or sighting.namespace):
         doubt = _doubt_from_afar(sighting, fits_kind(answer, sighting), plain, example)
     if not doubt:
         reason = f"it is called under {sighting.namespace}" if sighting.namespace else sighting.evidence
         reason = reason or "it is the asset's exact name"
-        return Verdict("certain", reason, asset, answer.origin, answer.gone, _warning(sighting, answer))
+        warning = _warning(sighting, answer)
+        return Verdict("certain", reason, asset, answer.origin, answer.gone, warning, weak=weak)
     in_backticks = sighting.form == "backticks"
     # A plain word is worth a person's time only in backticks, in a sentence, with nothing against it.
     latent = plain and not sighting.cue and (not in_backticks or sighting.doubt or sighting.is_entry)
-    verdict = Verdict("latent" if latent else "possible", doubt, asset, answer.origin, answer.gone)
+    verdict = Verdict("latent" if latent else "possible", doubt, asset, answer.origin, answer.gone, weak=weak)
     clear = not sighting.doubt and answer.origin != "title"
     verdict.by_repetition = (clear and (in_backticks or not plain)) or sighting.doubt == AMONG_STRANGERS
     is_real = near or not (example or sighting.in_code)
@@ -48,10 +55,11 @@ def _is_only_a_word(sighting: Sighting, answer: Answer, near: bool) -> bool:
     return kind in _NAMED_BY_PATH and not sighting.kinds and not sighting.exact
 
 
-def _doubt(sighting: Sighting, answer: Answer, plain: bool) -> str:
+def _doubt(sighting: Sighting, answer: Answer, plain: bool, caller: str) -> str:
     kind = answer.asset.kind
-    # An agent's name is a noun, as in "code-reviewer checks it".
-    if sighting.doubt and not (sighting.doubt == ADJECTIVE and kind == "agent"):
+    # An agent's name is a noun, as in "code-reviewer checks it", and so is `tdd-red` in `tdd-green`.
+    is_noun = kind == "agent" or are_kin(caller, answer.text)
+    if sighting.doubt and not (sighting.doubt == ADJECTIVE and is_noun):
         return sighting.doubt
     if answer.origin == "title" and sighting.name.islower():
         return "it may describe the work rather than name the asset"

@@ -10,10 +10,14 @@ from trimtab.stack.sightings.wordlists import Wordlists
 _PREDICATE = re.compile(r" [a-z]+(?:s|ed) (?!(?:and|or|for|of|are|is)\b)[a-z]")
 
 
-def of_call(sighting: Sighting, around: Surroundings, words: Wordlists) -> str:
-    """`GET /review`, `the /pricing page`, and `@cache` or `"/login"` in a program."""
+def of_call(sighting: Sighting, around: Surroundings, words: Wordlists, text: str) -> str:
+    """`GET /review`, `the /pricing page`, `echo $plan`, and `@cache` or `"/login"` in a program."""
     if sighting.namespace or not is_plain(sighting.name):
         return ""
+    if sighting.form == "dollar":
+        is_operand = sighting.in_code and around.previous.strip("-") not in ("", *words.verbs, *words.joining)
+        if is_operand or text.startswith(("=", " ="), sighting.end):
+            return "it may be a variable rather than a call"
     addressed = around.previous in words.addresses or around.following.lower() in words.addresses
     coded = sighting.in_code and (around.closing[:1] in ('"', "'") or sighting.form == "at")
     return "it may be an address or a folder rather than a call" if addressed or coded else ""
@@ -55,8 +59,10 @@ def of_name(sighting: Sighting, around: Surroundings, words: Wordlists, markup: 
     if not following.islower() or following in words.joining:
         return ""
     invoked = sighting.cue and around.previous not in words.joining
-    opens_clause = not around.previous or around.previous in words.rules.cues.clause_openers
-    is_subject = opens_clause and _PREDICATE.match(markup.text, sighting.end)  # "then fact-check looks at it"
+    opens_clause = around.previous in ("", "-", *words.rules.cues.clause_openers)
+    # "Then fact-check looks at it", and anywhere "fact-check reads the draft".
+    takes_object = around.later in ("the", "it", *words.indefinite) and around.previous != "the"
+    is_subject = (opens_clause or takes_object) and _PREDICATE.match(markup.text, sighting.end)
     return "" if invoked or is_subject else ADJECTIVE
 
 

@@ -56,12 +56,15 @@ class Invocations:
                 if (value := _VALUE.match(text, position, position + LONGEST)) and (value[1] or markup.prose):
                     sighting = _called(value, value.lastindex or 1, key, kinds, f"it is the value of {key}")
                     # In "subagent_type: the selected role", a sentence follows the key, not a value.
-                    is_prose = value[2] and is_plain(value[2]) and _MORE_WORDS.match(text, value.end())
+                    is_prose = value[2] and (
+                        value[2] == "the" or (is_plain(value[2]) and _MORE_WORDS.match(text, value.end()))
+                    )
                     sighting.in_code = position in markup.code
                     sighting.must_exist = markup.prose and not is_prose
                     yield sighting
         for sighting in self.calls(text, 0, len(text)):
             sighting.in_code = sighting.start in markup.code
+            sighting.must_exist = not sighting.in_code and "-" in sighting.name
             yield sighting
         spans = [match.span(1) for match in _AT_AGENT.finditer(text)]
         if markup.prose:

@@ -1,6 +1,7 @@
 """Read the signs and words around a name in running text."""
 
 import re
+from collections.abc import Container
 
 from trimtab.stack.sightings import doubts
 from trimtab.stack.sightings.markup import Markup
@@ -59,7 +60,9 @@ class ProseReader:
             sighting.marked = True
             if sighting.form == "name":
                 sighting.form = _FORMS.get(around.opening, "quoted")
-        if sighting.form == "name" and sighting.name.lower() in self._words.kinds:
+        if back.startswith("[[") and text.startswith("]]", end) and not sighting.in_code:
+            sighting.form, sighting.cue, sighting.evidence = "link", "verb", "it is a wiki link"
+        elif sighting.form == "name" and sighting.name.lower() in self._words.kinds:
             sighting.doubt = "it is the word for a kind of asset"
         elif not self._read_kind(sighting, around):
             self._read_other_cues(sighting, around)
@@ -85,17 +88,11 @@ class ProseReader:
         """Take the cue from a word such as "skill" after the name or before it, if there is one."""
         words = self._words
         bare = _is_bare_word(sighting)
-        known = words.strong if bare else words.kinds
+        # "LangGraph workflows" speaks of a product, so any single word needs a strong cue.
+        known = words.strong if bare or (sighting.name.isalnum() and sighting.form == "name") else words.kinds
         word = following = (around.following or around.aside).lower()
-        if following not in known:
-            # Before a bare word it takes a colon, as in "agent: review", and nothing more of a sentence.
-            introduces = not bare or (around.link and not following and sighting.name.islower())
-            if around.previous in known and introduces:
-                word = around.previous
-            elif around.previous in words.rules.cues.naming and around.earlier in words.kinds:
-                word = around.earlier
-            else:
-                return False
+        if following not in known and not (word := self._kind_before(sighting, around, known)):
+            return False
         kinds = words.kinds[word]
         if sighting.cue == "call":
             sighting.kinds = kinds if kinds[0] in sighting.kinds else sighting.kinds
@@ -107,10 +104,27 @@ class ProseReader:
                 sighting.doubt = doubts.of_phrase(sighting, around, words)
         return True
 
+    def _kind_before(self, sighting: Sighting, around: Surroundings, known: Container[str]) -> str:
+        words, cues, previous = self._words, self._words.rules.cues, around.previous
+        if previous in cues.naming or (previous in cues.likening and sighting.marked):
+            return around.earlier if around.earlier in words.kinds else ""
+        if option := words.options.get(previous):
+            return option if around.link or previous.startswith("-") else ""
+        if previous not in known or not _is_bare_word(sighting):
+            return previous if previous in known else ""
+        # A bare word takes "agent: review" or "use skill verify to", and nothing more of a sentence.
+        following = (around.following or around.aside).lower()
+        ordered = (
+            around.earlier in cues.phrase_verbs
+            and previous in cues.kinds
+            and following in ("", *words.joining)
+        )
+        return previous if sighting.name.islower() and (ordered or (around.link and not following)) else ""
+
     def _read_other_cues(self, sighting: Sighting, around: Surroundings) -> None:
         words, following = self._words, around.following.lower()
         if sighting.cue:
-            sighting.doubt = doubts.of_call(sighting, around, words)
+            sighting.doubt = doubts.of_call(sighting, around, words, self._text)
         elif following in words.other_things and not around.wrapped:
             sighting.doubt = f"it names a {following.removesuffix('s')}"
         elif self._sections.give_cue(sighting):
@@ -119,6 +133,13 @@ class ProseReader:
             self._read_verb(sighting, around)
         elif self._text[sighting.start - 2 : sighting.end + 1] == f" ({sighting.name})":
             sighting.form = "aside"
+        elif (
+            self._text.startswith("(", sighting.end)
+            and around.previous.capitalize() in words.rules.cues.calls
+        ):
+            call = around.previous.capitalize()
+            sighting.cue, sighting.evidence = "verb", f"it follows “{call}”"
+            sighting.kinds = words.rules.cues.calls[call]
         elif not following or following in words.joining:
             verb = words.handover(around.earlier, around.previous)
             if verb:

@@ -35,9 +35,12 @@ class Sections:
                 return False
         elif is_entry and _ITEM_LEAD.fullmatch(text, line, start):
             sighting.is_entry = True
-            if is_plain(sighting.name) and not sighting.name.islower():
-                return False  # every list has items such as "Review: ..."
             title = self._introduction(line)
+            if is_plain(sighting.name) and not sighting.name.islower():
+                # Every list has items such as "Review: ...", but an agent's name is a proper noun.
+                kinds = self._words.kinds_in(title or markup.heading(start))
+                if not sighting.marked or kinds[:1] != ("agent",):
+                    return False
             verb = self._words.verb(*["", "", *title.lower().split()][-2:])
             if verb and sighting.marked and not self._words.kinds_in(title):
                 sighting.cue, sighting.evidence = "verb", f"its list follows “{verb}”"
@@ -47,10 +50,12 @@ class Sections:
             title = label[1]
         else:
             return False
-        if kinds := self._words.kinds_in(title):
+        kinds = self._words.kinds_in(title)
+        relates = sighting.marked and title.strip(_MARKS).lower().startswith(self._words.rules.cues.relations)
+        if kinds or (relates and is_entry):
             sighting.kinds, sighting.cue = kinds, "section"
             sighting.evidence = f"it is listed under “{title.strip(_MARKS)[:40].strip()}”"
-        return bool(kinds)
+        return sighting.cue == "section"
 
     def _introduction(self, line: int) -> str:
         """The short line, such as "Called by:", that leads into the list that this line belongs to."""

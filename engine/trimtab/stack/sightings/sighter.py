@@ -42,6 +42,8 @@ class Sighter:
             spans = [span for span in spans if not ordinary(text, *span)]
             cut_short = len(spans) > most
             read = text[: spans[most][0]] if cut_short else text
+            if "\n" not in read:
+                read = read.replace("\r", "\n")
             markup = Markup(read, prose=role != "program")
             for sighting in self._in_text(markup, spans[:most], names, role):
                 if sighting.start >= front.body:

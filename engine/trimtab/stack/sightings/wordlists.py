@@ -10,6 +10,7 @@ _PARTS = re.compile(r"[-_ .]")
 _WORDS = re.compile(r"[a-z]+(?:-[a-z]+)?")
 _TEMPLATE_SIGNS = re.compile(r"[<>{}\[\]*$%…|]|\.\.\.")
 _EXAMPLE_REACH = 50
+_OPTIONS = ("--{}", "{}name", "{}_name")
 _DECLARING = ("key", "handoff", "manifest")
 
 
@@ -37,6 +38,8 @@ class Wordlists:
         self.labelling_keys = frozenset(rules.keys.descriptive) - {"name", "id"}
         self.strong = _with_plurals(cues.kinds)
         self.kinds = _with_plurals(cues.weak_kinds) | self.strong
+        self.options = {key.format(word): word for word in cues.kinds for key in _OPTIONS}
+        """The kind word of each option or key that takes an asset."""
         self._placeholders = frozenset((*cues.placeholders, *cues.placeholder_prefixes))
         self._example, self._making, self._condition = map(
             _whole, (cues.examples, cues.making, cues.conditions)
@@ -55,13 +58,14 @@ class Wordlists:
                 " or",
                 " then",
                 *cues.naming,
+                *cues.kinds,
                 *cues.handovers,
                 *map(str.capitalize, cues.handovers),
             )
         )
         self._holders = tuple(f"{folder}/" for folder in ("..", *rules.asset_folders))
         self._parts = tuple(
-            f"/{folder}" for folder in ("scripts", *rules.resource_folders, *rules.sample_folders)
+            f"/{folder}" for folder in (*rules.script_folders, *rules.resource_folders, *rules.sample_folders)
         )
         self.addresses = frozenset(cues.addresses)
         self.before_a_role = self.verbs | {phrase.rpartition(" ")[2] for phrase in cues.handovers}
@@ -115,7 +119,7 @@ class Wordlists:
             return True
         for segment in text.lower().split("/"):
             first, *rest = _PARTS.split(segment.lstrip(".").partition(".")[0])
-            numbered = rest and first in self.kinds and (rest[-1] == "name" or len(rest[-1]) == 1)
+            numbered = rest and (rest[-1] == "name" or (first in self.kinds and len(rest[-1]) == 1))
             if numbered or (
                 first in self.rules.cues.placeholder_prefixes if rest else first in self._placeholders
             ):

@@ -17,7 +17,6 @@ _BACK = re.compile(
 _LINK = re.compile(r"\]\([ \t]*(?:<([^<>\n#]+)[^<>\n]*>|([^\s()#?<>]+)[^\s()]*)(?:[ \t]+[\"'][^\n)]*)?\)")
 _DEFINITION = re.compile(r"\]:[ \t]+(\.{0,2}/?[\w./-]+\.\w+)(?:#\S*)?[ \t]*\r?$", re.MULTILINE)
 _IMPORT = re.compile(r"@(?<![\w`]@)\{?((?:\.{1,2}/|[\w.-]+/)*[\w.-]*\w\.[A-Za-z]{2,5})(?![\w/@-])")
-_SKILL_FOLDER = re.compile(r"skills/(?=[a-z])")
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
 _LEAD = 30
 
@@ -29,6 +28,10 @@ class PathFinder:
         # Of JSON, only the manifests can be assets, and programs are full of other JSON files.
         endings = {p.rpartition("/")[2] if p.endswith(".json") else p.rpartition(".")[2] for p in patterns}
         self._manifests = tuple(ending for ending in endings if "." in ending)
+        self._folders = [
+            re.compile(rf"{re.escape(folder)}/(?=[a-z])")
+            for folder in ("skills", *words.rules.script_folders)
+        ]
         self._ending = re.compile(rf"\.(?:{any_of(e.rpartition('.')[2] for e in endings)})(?![\w-])")
 
     def find(self, markup: Markup, names: list[tuple[int, int]]) -> Iterator[Sighting]:
@@ -43,7 +46,9 @@ class PathFinder:
             for ending in self._ending.finditer(text)
             if ending[0] != ".json" or text.endswith(self._manifests, 0, ending.end())
         ]
-        anchors += [folder.end() for folder in _SKILL_FOLDER.finditer(text)] if markup.prose else []
+        anchors += (
+            [at.end() for folder in self._folders for at in folder.finditer(text)] if markup.prose else []
+        )
         anchors += [
             start for start, end in names if text[end : end + 1] == "/" or text[start - 1 : start] == "/"
         ]
