@@ -133,3 +133,18 @@ def test_unknown_outliers_and_subgroups_get_the_nearest(rules):
         assess(BCG, outliers=["Aronson"], rules=rules)
     with pytest.raises(InputError, match="Did you mean alloc"):
         assess(BCG, subgroups=["aloc"], rules=rules)
+
+
+def test_the_lidocaine_trials_agree_with_metafor(rules):
+    """The counts are from Hine et al. 1989, and the pooled log odds ratio from metafor 4.8."""
+    counts = [
+        (2, 37, 1, 42),
+        (4, 40, 4, 40),
+        (6, 101, 4, 106),
+        (7, 96, 5, 95),
+        (7, 103, 3, 103),
+        (11, 143, 4, 142),
+    ]
+    trials = [Trial(f"s{at}", counts=cells) for at, cells in enumerate(counts)]
+    found = run_study(Study("meta-analysis", measure="or"), trials, rules).sensitivity_report.pooled
+    assert [found.estimate, found.se, found.q] == approx([0.567683, 0.284666, 1.512798], abs=TOLERANCE)

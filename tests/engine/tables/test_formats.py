@@ -7,6 +7,7 @@ import pytest
 from tests.engine.tables.builders import (
     PLAIN,
     ROWS,
+    SAMPLES,
     SCORES,
     WEIGHTS,
     assert_worked_example,
@@ -15,6 +16,7 @@ from tests.engine.tables.builders import (
     workbook,
     zipped,
 )
+from trimtab.project.tabular import read_table
 
 NAMED = {gap: dict(zip(WEIGHTS, row, strict=True)) for gap, row in SCORES.items()}
 RECORDS = [{"id": gap, **scores} for gap, scores in NAMED.items()]

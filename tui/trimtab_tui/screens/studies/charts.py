@@ -43,8 +43,9 @@ def tornado(chart: Tornado, width: int) -> Iterator[Text]:
     scale = Scale([*outputs, *near], width - names - 2 * numbers - 6)
     yield _lead(chart.sentence)
     for bar in bars:
+        label = tones.text(bar.label, (_tried(bar), MUTED))
         yield line(
-            cell(tones.text(bar.label, (_tried(bar), MUTED)), names),
+            cell(label if label.cell_len <= names else bar.label, names),
             cell(brief(bar.low.output) * (bar.low.output < chart.baseline), numbers + 2, MUTED, right=True),
             " ",
             _bar(bar, chart.baseline, near, scale),
