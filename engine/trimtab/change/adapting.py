@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from trimtab.change.budget import fit_session
-from trimtab.change.planner import migration_load, movers
+from trimtab.change.planner import as_left, migration_load, movers
 from trimtab.change.plans import Change, Plan, Session, Step
 from trimtab.change.progress import Progress
 from trimtab.rules import Rules
@@ -65,7 +65,8 @@ def _arrivals(progress: Progress, change: Change) -> list[str]:
     }
     steps = [step for session in progress.plan.sessions for step in session.steps if step.of == change.asset]
     covered = {asset for step in steps for asset in progress.covered(step)}
-    return [asset for asset in dict.fromkeys(movers(progress.stack, change, earlier)) if asset not in covered]
+    moving = as_left(sorted(movers(progress.stack, change)), earlier)
+    return [asset for asset in dict.fromkeys(moving) if asset not in covered]
 
 
 def _with_migration(progress: Progress, change: Change, step: Step, rules: Rules) -> Plan:

@@ -48,7 +48,8 @@ def fit_session(changes: Iterable[SessionChange], rules: Rules) -> Fit:
     }
     every = sorted(by_asset.values(), key=lambda change: change.asset)
     real = [change for change in every if not is_cosmetic(change.magnitude, rules)]
-    held = real or every
+    slight = [change for change in every if is_cosmetic(change.magnitude, rules)]
+    held = real or slight
     magnitude = highest((change.magnitude for change in held), rules)
     leaders = [change for change in held if change.magnitude == magnitude]
     followers = {
@@ -63,9 +64,8 @@ def fit_session(changes: Iterable[SessionChange], rules: Rules) -> Fit:
     }
     counted = tuple(change.asset for change in held if change.asset not in free)
     limit = budget_of(magnitude, rules)
-    fits = limit is None or len(counted) <= limit
     reason = ""
-    if limit is not None and not fits:
+    if limit is not None and len(counted) > limit:
         reason = f"a session whose highest change is {magnitude} holds {count(limit, 'asset')}"
         if any(takes_dependents(magnitude, leader.gate, rules) for leader in leaders):
             reason += f" and its direct dependents, but this one changes {len(counted) - limit:,} more"
@@ -74,8 +74,12 @@ def fit_session(changes: Iterable[SessionChange], rules: Rules) -> Fit:
             reason += f" {len(counted):,}"
         else:
             reason += f", but this one changes {len(counted):,}"
+    elif magnitude in rules.plans.alone and (others := len(every) - len(leaders) - len(free)):
+        reason = f"a {magnitude} change is alone in its session, but this one changes {others:,} more"
+    elif real and slight and not (beside := fit_session(slight, rules)).fits:
+        return beside
     return Fit(
-        fits=fits,
+        fits=not reason,
         magnitude=magnitude,
         limit=limit,
         counted=counted,

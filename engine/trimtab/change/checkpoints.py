@@ -61,10 +61,13 @@ def run_checkpoint(
     scope |= {r.source for change in changes if change.departs for r in before.references_left(change)}
     suspects = _with_dependents(after.stack, by_hand)
     predecessors, planned = before.predecessors, set(before.plan.old_faults)
+    # A call that was in the wrong form before a merge is the same fault after it.
+    merged = {change.asset: change.successors[0].id for change in changes if change.kind == "replace"}
     known = {
-        key
+        replace(fault, about=about).key(predecessors)
         for fault in faults_in(before.stack, {*scope, *predecessors.values()}, rules)
-        if (key := fault.key(predecessors)) in planned or fault.asset not in suspects
+        if fault.key(predecessors) in planned or fault.asset not in suspects
+        for about in (fault.about, merged.get(fault.about, fault.about))
     }
     scope &= after.stack.by_id.keys()
     found = faults_in(after.stack, scope, rules)

@@ -8,12 +8,13 @@ from trimtab.change import registries
 from trimtab.change.draft import Draft, Wait
 from trimtab.change.edits import Content, fingerprint, overlaid
 from trimtab.change.leftovers import Leftover, is_at, is_changelog, is_risky, place_of, uncertain
+from trimtab.change.links import broken_links, host_link_copies, host_links, link_to
 from trimtab.change.naming import taken
 from trimtab.change.notices import marking, unmarking
 from trimtab.change.plans import ABSENT, Change, Session, Step
 from trimtab.change.progress import Progress
 from trimtab.change.rewriting import rewrite
-from trimtab.change.successors import copies, host_link_copies, host_links, move_to, own_paths
+from trimtab.change.successors import copies, move_to, own_paths
 from trimtab.rules import Rules
 from trimtab.stack.model import Reference
 from trimtab.wording import listing
@@ -142,7 +143,7 @@ class Departure:
     def _verify(self) -> tuple[Reference, ...]:
         """List what is uncertain and rewrite what was asked for. Returns those for the successor's copy."""
         wanted = []
-        for reference in uncertain(self.stack, self.change):
+        for reference in uncertain(self.stack, self.tree, self.change):
             offered = self.change.successor is not None and not is_changelog(reference.file, self.rules)
             asked = any(is_at(reference, place) for place in self.asked.places)
             asked = offered and (asked or (self.asked.mentions and reference.certainty == "mention"))
@@ -189,7 +190,13 @@ class Departure:
             )
         for path in (*own_paths(self.stack, self.tree, old), *host_links(self.tree, old)):
             self.draft.put(path, None)
-        if old.kind == "skill" and (staying := overlaid(self.tree, self.draft.edits()).children(old.folder)):
+        after = overlaid(self.tree, self.draft.edits())
+        for link, target in broken_links(self.stack, self.tree, after):
+            if twin := change.successor and self.moves[0].counterpart(target):
+                self.draft.put(link, link_to(twin, at=link))
+            else:
+                self._wait(step, link, f"the link {link} leads into {change.name}: repoint or delete it")
+        if old.kind == "skill" and (staying := after.children(old.folder)):
             names = listing(sorted(staying), most=_NAMED)
             self.draft.notes.append(f"Ignored files and other assets stay in {old.folder}: {names}.")
 

@@ -1,5 +1,6 @@
 """The impact of a change to one asset: its score, its record, and what it reaches."""
 
+from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
 
@@ -69,12 +70,15 @@ def assess_impact(
 
 
 def names(stack: Stack, ids: Iterable[str]) -> list[str]:
-    """Assets by name, or by id where two of them share one."""
-    assets = [stack.by_id[each] for each in ids]
-    seen: dict[str, int] = {}
-    for asset in assets:
-        seen[asset.name] = seen.get(asset.name, 0) + 1
-    return [asset.name if seen[asset.name] == 1 else asset.id for asset in assets]
+    """Assets by their short names, or by id where two of them share one."""
+    short = {each: short_name(stack.by_id[each].name) for each in ids}
+    uses = Counter(short.values())
+    return [name if uses[name] == 1 else each for each, name in short.items()]
+
+
+def short_name(name: str) -> str:
+    """An instructions file is named by its path, of which the last part is enough to read."""
+    return name.rpartition("/")[2] if name.endswith(".md") else name
 
 
 def indirect_dependents(stack: Stack, asset: Asset) -> tuple[str, ...]:

@@ -7,8 +7,10 @@ from fnmatch import fnmatchcase
 import msgspec
 
 from trimtab.change.plans import Change
+from trimtab.change.strays import strays
 from trimtab.rules import Rules
 from trimtab.stack.model import Reference, Stack
+from trimtab.stack.trees import Tree
 
 
 class Leftover(msgspec.Struct, frozen=True, kw_only=True):
@@ -44,7 +46,7 @@ def is_risky(path: str, rules: Rules) -> bool:
     return in_tests or posixpath.splitext(path)[1].casefold() not in rules.plans.prose_endings
 
 
-def uncertain(stack: Stack, change: Change) -> Iterator[Reference]:
+def uncertain(stack: Stack, tree: Tree, change: Change) -> Iterator[Reference]:
     """The possible references and mentions that would outlive the old asset, or be copied from it."""
     old = stack.by_id.get(change.asset)
     if old is None or not change.departs:
@@ -55,4 +57,6 @@ def uncertain(stack: Stack, change: Change) -> Iterator[Reference]:
         outlives = copied or reference.file not in going
         if reference.target == old.id and reference.certainty == "possible" and outlives:
             yield reference
+    heir = stack.by_id.get(change.successors[0].id, old) if change.kind == "rename" else None
+    yield from strays(stack, tree, old, heir)
     yield from (mention for mention in stack.mentions_of(old.id) if mention.file not in going)

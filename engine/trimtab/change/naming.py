@@ -26,7 +26,8 @@ def refuse_fixed(asset: Asset, rules: Rules, *, renamed: bool) -> None:
 
 def new_successor(stack: Stack, tree: Tree | None, old: Asset, typed: str, rules: Rules) -> Successor:
     """A new asset beside the old one. It is called as typed; with spaces, its file has hyphens."""
-    name = typed.strip().removeprefix(f"{old.namespace}:")
+    # The prefix of `plugin:name`, or of a command that is named by its folder, stays as it is.
+    name = typed.strip().removeprefix(f"{old.namespace}:").removeprefix("".join(old.name.rpartition(":")[:2]))
     _refuse_unfit(name, old, rules)
     stem = "-".join(name.lower().split()) if " " in name else name
     parent, own = posixpath.split(old.folder if old.kind == "skill" else old.id)

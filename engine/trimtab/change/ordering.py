@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 import msgspec
 
-from trimtab.stack.model import Stack
+from trimtab.change.impact import indirect_dependents
+from trimtab.stack.model import Asset, Stack
 
 
 class Order(msgspec.Struct, frozen=True):
@@ -19,16 +20,16 @@ class Order(msgspec.Struct, frozen=True):
 
 
 def order_of(stack: Stack, assets: Collection[str], links: Collection[tuple[str, str]] = ()) -> Order:
-    """Order these assets by their references to each other, and by further (earlier, later) links."""
+    """Order these assets by their references to each other, and by further (earlier, later) links.
+
+    Where those leave a choice, the asset that fewer others rest on comes first.
+    """
     edges = [(source, id) for id in assets for source in stack.by_id[id].dependents if source in assets]
-    if len(assets) == 1:  # The usual plan, which need not wait for networkx to load.
-        return Order((tuple(assets),), ((),))
+    weight = {id: _weight(stack, stack.by_id[id]) for id in assets}
+    if not edges and not links:  # The usual plan, which need not wait for networkx to load.
+        return Order(tuple((id,) for id in sorted(assets, key=weight.__getitem__)), ((),) * len(assets))
     import networkx
 
-    from trimtab.stack.graph import dependency_graph
-
-    whole = dependency_graph(stack)
-    weight = {id: (len(networkx.ancestors(whole, id)), whole.in_degree(id), id) for id in assets}
     graph: networkx.DiGraph[str] = networkx.DiGraph([*edges, *links])
     graph.add_nodes_from(assets)
     merged = networkx.condensation(graph)
@@ -41,3 +42,8 @@ def order_of(stack: Stack, assets: Collection[str], links: Collection[tuple[str,
         tuple(members[node] for node in nodes),
         tuple(tuple(sorted(position[earlier] for earlier in merged.predecessors(node))) for node in nodes),
     )
+
+
+def _weight(stack: Stack, asset: Asset) -> tuple[int, int, str]:
+    direct = len(asset.dependents)
+    return direct + len(indirect_dependents(stack, asset)), direct, asset.id

@@ -9,6 +9,7 @@ import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, combinations
 
 import msgspec
 
@@ -64,7 +65,7 @@ class _Search:
         self.room = {
             low: max(budgets[name] for name in present if height(name, rules) >= height(low, rules))
             for low in present
-        }
+        } | {name: budgets[name] for name in present if is_cosmetic(name, rules)}
         self.ceiling = height(migration_magnitude(rules), rules)
         self.followers = frozenset().union(*(self._brings(piece) for piece in pieces))
         self.groups = self._grouped()
@@ -151,15 +152,18 @@ class _Search:
 
     def _sessions(self, start: Placed) -> Iterator[tuple[Placed, tuple[int, ...]]]:
         """Every session worth trying next, the likeliest first."""
-        allowances = [
-            self._brings(group.piece)
-            for n, group in enumerate(self.groups)
-            if not start[n] and self._brings(group.piece)
-        ]
+        leaders = [g.piece for n, g in enumerate(self.groups) if not start[n] and self._brings(g.piece)]
+        most = min(len(leaders), max((self.room[each.load[0].magnitude] for each in leaders), default=0))
+        allowances = (
+            frozenset().union(*map(self._brings, some))
+            for size in range(int(most), 0, -1)
+            for some in combinations(leaders, size)
+        )
+        none: list[frozenset[str]] = [frozenset()]
         only_riders = all(
             self._rides(self.groups[n].piece, self.followers) for n in self._ready(start, start)
         )
-        for followers in [*allowances, frozenset()] if only_riders else [frozenset(), *allowances]:
+        for followers in chain(allowances, none) if only_riders else chain(none, allowances):
             yield from self._filled(start, followers)
 
     def _filled(self, start: Placed, followers: frozenset[str]) -> Iterator[tuple[Placed, tuple[int, ...]]]:
@@ -190,19 +194,30 @@ class _Search:
     ) -> tuple[list[int], bool]:
         """The groups that could join a session, or just one if it joins for free, which never hurts."""
         held = [self.pieces[index] for index in session if self._counts(self.pieces[index], followers)]
-        assets = {(piece.load[0].asset, piece.load[0].magnitude) for piece in held}
-        names, magnitudes = {asset for asset, _ in assets}, {magnitude for _, magnitude in assets}
+        ready = {n: self.pieces[self.groups[n].members[placed[n]]] for n in self._ready(start, placed)}
+        if session:
+            ready = {n: piece for n, piece in ready.items() if self._mix(self.pieces[session[0]], piece)}
+        # In an empty session, a free piece would shut out one that must be alone.
+        hurts = not session and any(p.load[0].magnitude in self.rules.plans.alone for p in ready.values())
         choices = []
-        for n in self._ready(start, placed):
-            piece = self.pieces[self.groups[n].members[placed[n]]]
+        for n, piece in ready.items():
             own = piece.load[0]
-            free = not self._counts(piece, followers) or (own.asset, own.magnitude) in assets
-            if free and piece.cycle is None:
+            # Cosmetic changes have a budget of their own.
+            slight = is_cosmetic(own.magnitude, self.rules)
+            rivals = [p.load[0] for p in held if is_cosmetic(p.load[0].magnitude, self.rules) == slight]
+            names, magnitudes = {each.asset for each in rivals}, {each.magnitude for each in rivals}
+            again = any((each.asset, each.magnitude) == (own.asset, own.magnitude) for each in rivals)
+            free = again or not self._counts(piece, followers)
+            if free and piece.cycle is None and not hurts:
                 return [n], True
             size = len(names) + (own.asset not in names)
             if free or size <= min(self.room[magnitude] for magnitude in (*magnitudes, own.magnitude)):
                 choices.append((self._rides(piece, self.followers), own.magnitude not in magnitudes, n))
         return [n for *_, n in sorted(choices)], False
+
+    def _mix(self, one: Piece, other: Piece) -> bool:
+        magnitudes = {one.load[0].magnitude, other.load[0].magnitude}
+        return len(magnitudes) == 1 or magnitudes.isdisjoint(self.rules.plans.alone)
 
     def _counts(self, piece: Piece, followers: frozenset[str]) -> bool:
         own = piece.load[0]

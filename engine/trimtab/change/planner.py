@@ -1,6 +1,6 @@
 """Turn changes into steps, order them, and pack them into sessions."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
 import msgspec
 
@@ -28,9 +28,13 @@ def lay_out(stack: Stack, changes: Sequence[Change], rules: Rules) -> tuple[Plan
     order = order_of(stack, by_asset, merges)
     ordered = [by_asset[asset] for group in order.groups for asset in group]
     works: dict[str, list[_Work]] = {}
+    cycles = list(order.cycles)
     for change in ordered:
+        moving = order_of(stack, () if change.protocol == "alone" else movers(stack, change))
         earlier = {asset: by_asset[asset] for asset in works}
-        works[change.asset] = list(_work_for(change, movers(stack, change, earlier), stack, rules))
+        dependents = as_left((asset for group in moving.groups for asset in group), earlier)
+        works[change.asset] = list(_work_for(change, dependents, stack, rules))
+        cycles += [cycle for cycle in moving.cycles if not any(set(cycle) <= set(each) for each in cycles)]
     pieces = sorted(_pieces(order, works, by_asset), key=lambda pair: pair[0].phase)
     packing = pack([piece for _, piece in pieces], rules)
     sessions = tuple(
@@ -38,7 +42,7 @@ def lay_out(stack: Stack, changes: Sequence[Change], rules: Rules) -> tuple[Plan
         for indices in packing.sessions
     )
     notes = [] if packing.fewest else [_UNPROVEN]
-    return Plan(changes=tuple(ordered), sessions=sessions, cycles=order.cycles), notes
+    return Plan(changes=tuple(ordered), sessions=sessions, cycles=tuple(cycles)), notes
 
 
 _UNPROVEN = "The search for a shorter plan stopped at plans.search_limit, so there may be one."
@@ -49,21 +53,24 @@ def gate_of(plan: Plan, rules: Rules) -> str:
     return strictest((change.gate for change in plan.changes), rules)
 
 
-def movers(stack: Stack, change: Change, earlier: Mapping[str, Change]) -> list[str]:
-    """The dependents to migrate, leaves first, under the ids that the `earlier` changes leave them with.
+def movers(stack: Stack, change: Change) -> set[str]:
+    """The dependents to migrate.
 
     Registries follow the asset without a step, and a deprecated asset moves as one with its successor.
     """
     sources = {r.source for r in stack.references_to(change.asset) if r.certainty == "certain"}
     sources -= {successor.id for successor in change.successors}
     sources -= {id for source in sources for id in stack.by_id[source].successors}
+    return {id for id in sources if stack.by_id[id].kind != "registry"}
+
+
+def as_left(assets: Iterable[str], earlier: Mapping[str, Change]) -> list[str]:
+    """Assets under the ids that the `earlier` changes leave them with, without those that will be gone."""
     found = []
-    for asset in sorted((stack.by_id[id] for id in sources), key=lambda a: (len(a.dependents), a.id)):
-        gone = earlier.get(asset.id)
-        if asset.kind == "registry":
-            continue
+    for asset in assets:
+        gone = earlier.get(asset)
         if gone is None or not gone.departs:
-            found.append(asset.id)
+            found.append(asset)
         elif gone.kind == "rename":
             found.append(gone.successors[0].id)
     return found

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from trimtab.change.impact import short_name
 from trimtab.errors import InputError
 
 ChangeKind = Literal["change", "rename", "replace", "split", "remove"]
@@ -62,10 +63,10 @@ class Change(Stored, frozen=True, kw_only=True):
 
     @property
     def title(self) -> str:
+        name, successors = short_name(self.name), [short_name(each.name) for each in self.successors]
         if self.kind == "change":
-            return f"Change {self.name} ({self.magnitude})"
-        arrow = f" → {', '.join(each.name for each in self.successors)}" if self.successors else ""
-        return f"{self.kind.capitalize()} {self.name}{arrow}"
+            return f"Change {name} ({self.magnitude})"
+        return f"{self.kind.capitalize()} {name}" + f" → {', '.join(successors)}" * bool(successors)
 
 
 class Step(Stored, frozen=True, kw_only=True):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from trimtab.change.edits import fingerprint_at
+from trimtab.change.impact import short_name
 from trimtab.change.notices import is_marked
 from trimtab.change.plans import ABSENT, Change, Outcome, Plan, Session, Step
 from trimtab.stack import text
@@ -183,6 +184,6 @@ class Progress:
     def name_of(self, asset: str) -> str:
         """An asset's name, also before it comes and after it has gone."""
         if asset in self.stack.by_id:
-            return self.stack.by_id[asset].name
+            return short_name(self.stack.by_id[asset].name)
         known = {each.id: each.name for change in self.plan.changes for each in change.successors}
-        return self.changes[asset].name if asset in self.changes else known.get(asset, asset)
+        return short_name(self.changes[asset].name if asset in self.changes else known.get(asset, asset))

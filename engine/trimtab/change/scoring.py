@@ -94,10 +94,6 @@ def direction_named(name: str | None, rules: Rules) -> str:
     return _named(name, rules.directions, "a direction") if name else default_direction(rules)
 
 
-def gate_named(name: str, rules: Rules) -> str:
-    return _named(name, rules.gates, "a gate")
-
-
 def _named(name: str, choices: Mapping[str, object], what: str) -> str:
     if name in choices:
         return name
@@ -157,6 +153,7 @@ def strictest(gates: Iterable[str], rules: Rules) -> str:
     return max(gates, key=order.index, default=order[0])
 
 
-def reaches(gate: str, bound: str, rules: Rules) -> bool:
-    """Whether a gate is `bound` or a stricter one, as `--fail-on` asks."""
-    return strictest((gate, gate_named(bound, rules)), rules) == gate
+def gates_from(bound: str, rules: Rules) -> list[str]:
+    """A gate and the stricter ones, as `--fail-on` asks; for `never`, none."""
+    order = [*rules.gates, "never"]
+    return order[order.index(_named(bound, dict.fromkeys(order), "a gate")) : -1]

@@ -14,6 +14,8 @@ from trimtab.change.scoring import migration_magnitude
 from trimtab.rules import Rules
 from trimtab.wording import count, listing
 
+_NAMED = 8
+
 
 class StepStatus(msgspec.Struct, frozen=True, kw_only=True):
     """`asset` is the changed asset's id, or for a migration the dependent's."""
@@ -80,7 +82,7 @@ def status_of(progress: Progress, name: str | None, rules: Rules, notes: Iterabl
             f"Session {due + 1} of {len(plan.sessions)} is next." if due else f"{total}, ready to begin."
         )
     cycles = [
-        f"{listing([progress.name_of(asset) for asset in cycle])} form a cycle, so they are kept adjacent."
+        f"{listing([*map(progress.name_of, cycle)], most=_NAMED)} form a cycle, so they are kept adjacent."
         for cycle in plan.cycles
     ]
     return PlanStatus(
@@ -114,7 +116,7 @@ def lacks_approval(progress: Progress, rules: Rules) -> bool:
 def _step(progress: Progress, step: Step, session: Session, rules: Rules) -> StepStatus:
     change, name = progress.changes[step.subject], progress.name_of(step.asset)
     if step.action == "bridge" and change.departs:
-        name = ", ".join(successor.name for successor in change.successors) or "(no successor)"
+        name = ", ".join(progress.name_of(each.id) for each in change.successors) or "(no successor)"
     return StepStatus(
         action=step.action,
         asset=step.asset,

@@ -2,19 +2,20 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator
 
 from trimtab.change.edits import Content, Splice, spliced
 from trimtab.change.leftovers import is_changelog
+from trimtab.change.links import link_to, links_under
 from trimtab.change.naming import as_asset
 from trimtab.change.notices import unmarking
 from trimtab.change.plans import Successor
 from trimtab.change.rewriting import Move, rewrite
+from trimtab.change.strays import title_of
 from trimtab.errors import InputError
 from trimtab.rules import Rules
 from trimtab.stack import text
 from trimtab.stack.model import Asset, Reference, Stack
-from trimtab.stack.trees import Tree, entry_at, real_path
+from trimtab.stack.trees import Tree, entry_at
 
 
 def content_at(tree: Tree, path: str) -> Content | None:
@@ -36,32 +37,8 @@ def own_paths(stack: Stack, tree: Tree, asset: Asset) -> list[str]:
     if asset.kind != "skill":
         return [asset.id]
     inside = {path for path in asset.files if path.startswith(f"{asset.folder}/")}
-    return sorted({asset.id, *inside, *_links_under(stack, tree, asset.folder)})
-
-
-def _links_under(stack: Stack, tree: Tree, folder: str) -> Iterator[str]:
-    skipped = {each.path.rstrip("/") for each in stack.skipped}
-    foreign = {asset.folder for asset in stack.assets if asset.kind == "skill"}
-    ahead = [folder]
-    while ahead:
-        here = ahead.pop()
-        for name, entry in tree.children(here).items():
-            if entry.kind == "link":
-                yield f"{here}/{name}"
-            elif entry.kind == "folder" and (path := f"{here}/{name}") not in skipped and path not in foreign:
-                ahead.append(path)
-
-
-def host_links(tree: Tree, asset: Asset) -> list[str]:
-    """The links elsewhere that lead to this asset alone, such as `.claude/skills/NAME`."""
-    found = set()
-    for way in asset.links:
-        for path in (way, posixpath.dirname(way)) if asset.kind == "skill" else (way,):
-            parent, name = posixpath.split(path)
-            real = posixpath.join(real_path(tree, parent) or "", name)
-            if (entry := entry_at(tree, real)) and entry.kind == "link":
-                found.add(real)
-    return sorted(found)
+    others = {each.folder for each in stack.assets if each.kind == "skill"}
+    return sorted({asset.id, *inside, *links_under(stack, tree, asset.folder, others)})
 
 
 def move_to(stack: Stack, tree: Tree, old: Asset, successor: Successor) -> Move:
@@ -109,27 +86,13 @@ def copies(
     return found
 
 
-def host_link_copies(tree: Tree, move: Move) -> dict[str, Content]:
-    """A link to the successor beside each of the old asset's."""
-    old, new, found = move.old, move.new, {}
-    for link in host_links(tree, old):
-        parts, target = link.split("/"), move.counterpart(real_path(tree, link) or old.id) or new.id
-        if old.kind == "skill":
-            parts[-2 if target == new.id else -1] = new.stem
-        else:
-            parts[-1] = (
-                parts[-1].replace(old.stem, new.stem, 1) if old.stem in parts[-1] else target.split("/")[-1]
-            )
-        written = posixpath.relpath(f"/{target}", "/".join(["", *parts[:-1], ""]))
-        found["/".join(parts)] = Content(text.encode(written), link=True)
-    return found
-
-
 def _renamed(content: Content, references: list[Reference], move: Move, *, main: bool) -> Content:
     original = text.decode(content.data)
     splices: list[Splice] = [each for r in references for each in rewrite(original, r, move) or ()]
     if main:
         splices += unmarking(original)
+        if (title := title_of(original, move.old, move.old)) and title.certainty == "certain":
+            splices += rewrite(original, title, move) or ()
         if name := move.old.front_matter.scalar("name"):
             splices = [each for each in splices if not name.start <= each[0] < name.end]
             splices.append((name.start, name.end, move.new.declared))
@@ -142,4 +105,4 @@ def _relinked(content: Content, path: str, twin: str, move: Move) -> Content:
     target = move.counterpart(posixpath.normpath(posixpath.join(posixpath.dirname(path), written)))
     if target is None or move.old.stem not in written.split("/"):
         return content
-    return Content(text.encode(posixpath.relpath(f"/{target}", f"/{posixpath.dirname(twin)}")), link=True)
+    return link_to(target, at=twin)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from trimtab.change.impact import Impact, assess_impact, interface_parts, names
-from trimtab.change.scoring import Score, gate_named, reaches, rules_behind, shown
+from trimtab.change.scoring import Score, gates_from, rules_behind, shown
 from trimtab.project.rules import Location, RulesArgument, rules_for
 from trimtab.stack.lookup import find_asset
 
@@ -11,11 +11,10 @@ __all__ = [
     "Impact",
     "Score",
     "assess_impact",
-    "gate_named",
+    "gates_from",
     "impact",
     "interface_parts",
     "names",
-    "reaches",
     "rules_behind",
     "shown",
 ]

@@ -94,7 +94,7 @@ class _Run:
         unapproved = lacks_approval(self.now, rules)
         rehearsal = self._rehearsed(index, may_ask=self.write and not unapproved)
         self.rehearsals.append(rehearsal)
-        self.edits += rehearsal.edits
+        self.edits += [] if self.write else rehearsal.edits
         self.site.notes += rehearsal.notes
         if unapproved:
             gate = next(c.gate for c in self.now.plan.changes if rules.gates[c.gate].approval)
@@ -171,7 +171,9 @@ class _Run:
             plan = self._with_commands(rehearsal, checkpoint)
         elif self.write:
             self.stored = write_session(site, self.name, self.stored, plan, rehearsal.edits, index)
-        self.written += [index + 1] * self.write
+        if self.write:
+            self.written.append(index + 1)
+            self.edits += rehearsal.edits
         tree = site.tree() if self.write else overlaid(self.start.tree, combined(self.edits))
         self.now = site.following(Progress(plan, after.stack, tree))
         return self.now.outcomes[index] == "passed"

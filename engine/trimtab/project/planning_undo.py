@@ -12,7 +12,7 @@ from trimtab.project.planning import outcome
 from trimtab.project.planning_site import Site
 from trimtab.project.planning_writes import closing, with_gaps
 from trimtab.project.rules import Location, RulesArgument
-from trimtab.wording import listing
+from trimtab.wording import figure, listing
 from trimtab.workspace.boards import BOARDS
 from trimtab.workspace.journal import FileState, Journal, Rewrite, last_session
 from trimtab.workspace.plans import PLANS
@@ -29,8 +29,11 @@ def undo(plan: str, *, stack: Location = ".", rules: RulesArgument = None) -> Pl
     paths, journal = last_session(site.root, name)
     applied = _last_applied(progress)
     if applied > (journal.session if journal else -1):
-        elsewhere = f"Session {applied + 1} was applied in another clone, and its journal is there."
-        return outcome(site, name, progress, blocked=f"{elsewhere} Undo it there, or revert its commit.")
+        elsewhere = (
+            f"Session {applied + 1} has no journal here: it was applied in another clone, or more than"
+        )
+        elsewhere += f" {figure(site.rules.plans.undo_days)} days ago. Revert its commit."
+        return outcome(site, name, progress, blocked=elsewhere)
     if journal is None:
         return outcome(
             site, name, progress, blocked="No session has been applied, so there is nothing to undo."
@@ -48,6 +51,9 @@ def undo(plan: str, *, stack: Location = ".", rules: RulesArgument = None) -> Pl
         label = f"Undoing session {number} of the plan {name}"
         write_all(site.root, Journal(label=label, rewrites=(*back, *own, *spent), folders=journal.folders))
     site.notes.clear()
+    changed_then = record.sessions[journal.session].files if journal.session < len(record.sessions) else {}
+    if theirs := sorted(changed_then.keys() - {each.path for each in files}):
+        site.notes.append(f"What was edited by hand stays as it is: {listing(theirs, most=_NAMED)}.")
     return outcome(site, name, site.progress(site.load(name)[1]), diff=_diff(back), written=(number,))
 
 

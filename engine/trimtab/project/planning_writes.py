@@ -21,7 +21,7 @@ from trimtab.wording import listing
 from trimtab.workspace import files, stack_writer
 from trimtab.workspace.boards import BOARDS
 from trimtab.workspace.corrections import CORRECTIONS, correction_name
-from trimtab.workspace.journal import Journal, next_journal
+from trimtab.workspace.journal import Journal, next_journal, prune
 from trimtab.workspace.plans import PLANS
 
 
@@ -33,6 +33,7 @@ def write_session(
     finished = all(each.checkpoint == "passed" for each in plan.sessions)
     with site.store.locked():
         site.notes += stack_writer.recovered(site.root, site.rules)
+        prune(site.root, site.rules.plans.undo_days)
         closed = with_gaps(site, plan, lambda gap: gap.closed or closing(name)) if finished else []
         moved = [] if session is None else _with_corrections(site, plan, session)
         every = [*edits, *moved, *closed, Edit(PLANS.path(name), Content(stored), Content(data))]
@@ -72,9 +73,14 @@ def closing(name: str) -> str:
     return f"plan {name}"
 
 
+def board_of(site: Site, plan: Plan) -> str:
+    """The name of the board that has a plan's gaps."""
+    return plan.board or usual_board(site.store.names(BOARDS))
+
+
 def with_gaps(site: Site, plan: Plan, closed: Callable[[Gap], str]) -> list[Edit]:
     """The edit that closes or reopens a plan's gaps, if the board has them."""
-    path = BOARDS.path(plan.board or usual_board(site.store.names(BOARDS)))
+    path = BOARDS.path(board_of(site, plan))
     data = site.store.read(path) if plan.gaps else None
     if data is None:
         return []

@@ -1,5 +1,8 @@
 """The journal of applied sessions. It holds whole files, so it stays in this clone and out of git."""
 
+import gzip
+import time
+import zlib
 from pathlib import Path
 
 import msgspec
@@ -11,6 +14,9 @@ from trimtab.workspace import files
 from trimtab.workspace.kinds import FOLDER, FORMAT
 
 JOURNALS = f"{FOLDER}/journal"
+_ENDING = ".json.gz"
+PENDING = f"pending{_ENDING}"
+_SECONDS_A_DAY = 24 * 60 * 60
 
 
 class FileState(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -43,8 +49,21 @@ def journal_folder(root: Path) -> Path:
 
 def kept_journals(root: Path, plan: str) -> list[Path]:
     """The journals of a plan's applied sessions, oldest first."""
-    found = journal_folder(root).glob("*.json")
-    return sorted(path for path in found if path.stem.rpartition(".")[0] == plan)
+    return sorted(path for path in journal_folder(root).glob(f"*{_ENDING}") if _parts(path)[0] == plan)
+
+
+def prune(root: Path, days: float) -> None:
+    """Delete the journals of the sessions that were applied longer ago than this."""
+    for path in journal_folder(root).glob(f"*.*{_ENDING}"):
+        with files.writing(path):
+            if path.lstat().st_mtime < time.time() - days * _SECONDS_A_DAY:
+                path.unlink()
+
+
+def _parts(path: Path) -> tuple[str, str]:
+    """A kept journal's plan and number."""
+    plan, _, number = path.name.removesuffix(_ENDING).rpartition(".")
+    return plan, number
 
 
 def last_session(root: Path, plan: str) -> tuple[list[str], Journal | None]:
@@ -64,22 +83,22 @@ def last_session(root: Path, plan: str) -> tuple[list[str], Journal | None]:
 
 
 def next_journal(root: Path, plan: str) -> Path:
-    numbers = (path.stem.rpartition(".")[2] for path in kept_journals(root, plan))
+    numbers = (_parts(path)[1] for path in kept_journals(root, plan))
     number = max((int(each) for each in numbers if each.isdecimal()), default=0) + 1
-    return journal_folder(root) / f"{plan}.{number:06}.json"
+    return journal_folder(root) / f"{plan}.{number:06}{_ENDING}"
 
 
 def write_journal(path: Path, journal: Journal) -> None:
     if not (ignore := path.with_name(".gitignore")).exists():
         files.replace_file(ignore, b"*\n")
     # It may hold a file that only its owner can read.
-    files.replace_file(path, msgspec.json.encode(journal), mode=0o600)
+    files.replace_file(path, gzip.compress(msgspec.json.encode(journal), compresslevel=3), mode=0o600)
 
 
 def read_journal(path: Path) -> Journal:
     try:
-        journal = msgspec.json.decode(read_bytes(path), type=Journal)
-    except msgspec.DecodeError as error:
+        journal = msgspec.json.decode(gzip.decompress(read_bytes(path)), type=Journal)
+    except (msgspec.DecodeError, gzip.BadGzipFile, zlib.error, EOFError) as error:
         remedy = "Check the stack against version control, then delete this file."
         raise InputError(f"this journal is damaged ({error})", file=path, remedy=remedy) from None
     if journal.format > FORMAT:

@@ -21,6 +21,7 @@ from trimtab.wording import listing
 from trimtab.workspace import files
 from trimtab.workspace.journal import (
     JOURNALS,
+    PENDING,
     FileState,
     Journal,
     Rewrite,
@@ -29,7 +30,6 @@ from trimtab.workspace.journal import (
     write_journal,
 )
 
-_PENDING = "pending.json"
 _DRAFT = ".trimtab-draft.tmp"
 _NAMED = 4
 
@@ -85,7 +85,7 @@ def _undisturbed() -> Iterator[None]:
 @_undisturbed()
 def write_all(root: Path, journal: Journal, keep_as: Path | None = None) -> None:
     """Make every rewrite, or none. The caller holds the folder's lock."""
-    pending = journal_folder(root) / _PENDING
+    pending = journal_folder(root) / PENDING
     write_journal(pending, journal)
     try:
         _make_folders(root, journal)
@@ -105,7 +105,7 @@ def write_all(root: Path, journal: Journal, keep_as: Path | None = None) -> None
 
 def interrupted(root: Path) -> bool:
     """Whether a write is under way, or was killed halfway and has not been taken back yet."""
-    return (root / JOURNALS / _PENDING).is_file()
+    return (root / JOURNALS / PENDING).is_file()
 
 
 def recovered(root: Path, rules: Rules) -> list[str]:
@@ -118,7 +118,7 @@ def recovered(root: Path, rules: Rules) -> list[str]:
 
 
 def _take_back(root: Path) -> list[str]:
-    pending = journal_folder(root) / _PENDING
+    pending = journal_folder(root) / PENDING
     if not pending.is_file():
         return []
     journal, kept = read_journal(pending), []

@@ -104,6 +104,8 @@ def test_a_search_that_is_cut_short_says_so(rules, rules_with):
 
 def fits(session, magnitudes, graph):
     """The method's budget, written out."""
+    if any(magnitudes[name] == "systemic" for name in session):
+        return len(session) == 1
     real = [name for name in session if magnitudes[name] != "cosmetic"]
     leaders = [name for name in real if magnitudes[name] == "structural"]
     if leaders:
@@ -138,12 +140,11 @@ def test_no_order_gives_fewer_sessions(rules, data):
     graph = networkx.DiGraph(pairs)
     graph.add_nodes_from(every)
     cyclic = {name for c in networkx.strongly_connected_components(graph) if len(c) > 1 for name in c}
-    magnitudes = {
-        name: data.draw(st.sampled_from(["additive", "modification", "additive", "cosmetic", "structural"]))
-        for name in every
-    }
+    likely = ["additive", "modification", "additive", "cosmetic", "structural", "systemic"]
+    magnitudes = {name: data.draw(st.sampled_from(likely)) for name in every}
     for name in every:  # These would take more than one step, which the figures above cover.
-        if magnitudes[name] == "structural" and (name in cyclic or graph.in_degree(name) > 3):
+        most = {"structural": 3, "systemic": 0}.get(magnitudes[name])
+        if most is not None and (name in cyclic or graph.in_degree(name) > most):
             magnitudes[name] = "modification"
     files = skills({name: list(graph.successors(name)) for name in every})
     plan, notes = laid(files, rules, *(Proposal("change", *each) for each in magnitudes.items()))
@@ -155,3 +156,36 @@ def test_no_order_gives_fewer_sessions(rules, data):
     assert in_order(order, graph)
     assert all(fits(session, magnitudes, graph) for session in sessions)
     assert len(sessions) == fewest_by_brute_force(magnitudes, graph)
+
+
+def test_migrations_go_from_dependents_to_what_they_depend_on_and_name_their_cycle(rules):
+    # More assets rest directly on a-hub than on b-base, but a-hub rests on b-base.
+    uses = {OLD: [], "a-hub": [OLD, "b-base"], "b-base": [OLD], "x-1": ["a-hub"], "x-2": ["a-hub"]}
+    uses |= {"a-ping": [OLD, "z-pong"], "z-pong": [OLD, "a-ping"]}
+    plan, _ = laid(skills(uses), rules, rename())
+    assert names(plan)[1:-1] == [["a-ping", "z-pong"], ["a-hub", "b-base"]]
+    assert plan.cycles == ((skill_at("a-ping"), skill_at("z-pong")),)
+
+
+@pytest.mark.parametrize(
+    ("changed", "magnitudes", "sessions"),
+    [
+        ("", ["systemic", "cosmetic"], 2),
+        ("", ["cosmetic", "systemic", "modification", "cosmetic"], 2),
+        ("plans.alone = []", ["systemic", "cosmetic"], 1),
+        ("magnitudes.systemic.budget = 2", ["systemic", "systemic", "additive"], 2),
+        ("magnitudes.cosmetic.budget = 2", ["cosmetic", "cosmetic", "modification", "modification"], 1),
+        ("magnitudes.cosmetic.budget = 2", ["cosmetic", "cosmetic", "cosmetic", "modification"], 2),
+    ],
+)
+def test_what_shares_a_session_with_a_cosmetic_change(rules_with, changed, magnitudes, sessions):
+    proposals = [Proposal("change", f"s-{n}", magnitude) for n, magnitude in enumerate(magnitudes)]
+    files = skills({each.asset: [] for each in proposals})
+    assert len(laid(files, rules_with(changed), *proposals)[0].sessions) == sessions
+
+
+def test_each_of_two_structural_changes_brings_its_dependents(rules_with):
+    files = skills({"s-a": [], "s-b": [], "u-a": ["s-a"], "u-b": ["s-b"]})
+    proposals = [Proposal("change", name, "structural") for name in ("s-a", "s-b")]
+    proposals += [Proposal("change", name, "modification") for name in ("u-a", "u-b")]
+    assert len(laid(files, rules_with("magnitudes.structural.budget = 2"), *proposals)[0].sessions) == 1

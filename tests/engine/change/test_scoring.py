@@ -4,7 +4,7 @@ import pytest
 
 from trimtab.change.budget import SessionChange, fit_session
 from trimtab.change.record import record_lines
-from trimtab.change.scoring import reaches, rules_behind, score
+from trimtab.change.scoring import gates_from, rules_behind, score
 from trimtab.errors import InputError, RulesError
 
 SOURCE = "https://example.com/naming"
@@ -90,7 +90,7 @@ def test_a_teams_rules_change_the_score(rules_with, layer, magnitude, direction,
 
 
 def test_fail_on_is_met_by_that_gate_and_stricter_ones(rules):
-    assert [reaches(gate, "decompose", rules) for gate in rules.gates] == [False, False, True, True]
+    assert gates_from("decompose", rules) == ["decompose", "halt"]
 
 
 def session(*magnitudes):
@@ -107,7 +107,7 @@ def session(*magnitudes):
         (["modification", "additive"], True),
         (["modification", "additive", "additive"], False),
         (["structural", "additive"], False),
-        (["systemic", "cosmetic"], True),
+        (["systemic", "cosmetic"], False),
     ],
 )
 def test_the_highest_magnitude_sets_the_limit(rules, magnitudes, fits):

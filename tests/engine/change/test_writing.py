@@ -22,8 +22,9 @@ from tests.engine.change.stacks import (
 )
 from trimtab.change.edits import Content, Edit
 from trimtab.errors import StorageError
-from trimtab.project.planning import approve, status
+from trimtab.project.planning import Proposal, approve, status
 from trimtab.project.planning_undo import undo
+from trimtab.workspace.journal import kept_journals
 from trimtab.workspace.stack_writer import rewrites_for
 
 PLAN = ".trimtab/plans/p.toml"
@@ -152,3 +153,23 @@ def test_nothing_is_written_outside_the_stack(tmp_path, path):
 def test_a_file_that_changed_after_it_was_read_is_not_overwritten(tmp_path):
     with pytest.raises(StorageError, match="has changed since"):
         rewrites_for(write(tmp_path, {"a.md": "theirs"}), [Edit("a.md", Content(b"old"), Content(b"mine"))])
+
+
+def test_a_journal_is_deleted_once_it_is_older_than_the_rules_allow(tmp_path, rules_with):
+    saved(write(tmp_path, hub(4)))
+    step(tmp_path)
+    (first,) = kept_journals(tmp_path, "p")
+    os.utime(first, (ten_days_ago := first.stat().st_mtime - 10 * 24 * 3600, ten_days_ago))
+    step(tmp_path)
+    assert first.exists()
+    step(tmp_path, rules=rules_with("plans.undo_days = 9"))
+    assert [undo("p", stack=tmp_path).written for _ in range(2)] == [(3,), (2,)]
+    assert "Session 1 has no journal here" in undo("p", stack=tmp_path).blocked
+
+
+def test_undo_says_that_a_persons_edit_stays(tmp_path):
+    saved(write(tmp_path, hub(1)), Proposal("change", OLD, "additive"))
+    append(tmp_path, skill_at(OLD), "More.")
+    step(tmp_path)
+    assert skill_at(OLD) in undo("p", stack=tmp_path).notes[0]
+    assert read(tmp_path, skill_at(OLD)).endswith("More.")

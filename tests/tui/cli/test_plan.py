@@ -28,7 +28,9 @@ def test_a_cosmetic_impact_has_no_direction(cli):
     assert (result["direction"], result["multiplier"], result["gate"]) == (None, 1, "proceed")
 
 
-@pytest.mark.parametrize(("gate", "code"), [("document", 1), ("decompose", 1), ("halt", 0), ("stop", 2)])
+@pytest.mark.parametrize(
+    ("gate", "code"), [("document", 1), ("decompose", 1), ("never", 0), ("halt", 0), ("stop", 2)]
+)
 def test_fail_on_changes_only_the_exit_code(cli, gate, code):
     impact = cli("impact", "verify", "--magnitude", "structural", "--fail-on", gate)
     assert (impact.code, "GATE:   decompose" in impact.out) == (code, code != 2)

@@ -5,11 +5,13 @@ from pathlib import Path
 
 import click
 
-from trimtab.project.impacts import Impact, gate_named, impact, reaches, shown
+from trimtab.project.impacts import Impact, gates_from, impact, shown
 from trimtab.project.rules import rules_for
-from trimtab.wording import count
+from trimtab.wording import count, listing
 from trimtab_tui.cli.options import shared_options, stack_option
 from trimtab_tui.cli.output import emit, wrapped
+
+_NAMED = 12
 
 direction_option = click.option(
     "--direction",
@@ -17,7 +19,9 @@ direction_option = click.option(
     help="vendor-aligned, community-validated, neutral, divergent or contradictory.",
 )
 source_option = click.option("--source", metavar="TEXT", help="The guidance that the direction cites.")
-fail_on_option = click.option("--fail-on", metavar="GATE", help="Exit 1 at this gate or a stricter one.")
+fail_on_option = click.option(
+    "--fail-on", default="never", metavar="GATE", help="Exit 1 at this gate or a stricter one."
+)
 
 
 @click.command("impact")
@@ -38,7 +42,7 @@ def impact_command(
     magnitude: str,
     direction: str | None,
     source: str | None,
-    fail_on: str | None,
+    fail_on: str,
     stack: Path,
     as_json: bool,
     rules: Path | None,
@@ -54,10 +58,10 @@ def impact_command(
       trimtab impact skill:repo-map --magnitude structural --fail-on halt
     """
     in_force = rules_for(stack, rules)
-    bound = fail_on and gate_named(fail_on, in_force)
+    failing = gates_from(fail_on, in_force)
     result = impact(asset, magnitude, direction=direction, source=source, stack=stack, rules=in_force)
     emit(result, as_json, _as_text)
-    if bound and reaches(result.gate, bound, in_force):
+    if result.gate in failing:
         click.get_current_context().exit(1)
 
 
@@ -71,3 +75,5 @@ def _as_text(result: Impact) -> Iterator[str]:
     yield wrapped(f"{result.name} is {result.tier}, with {reach}. The tier asks: {result.protocol}.")
     yield ""
     yield from result.record
+    for word, ids in beyond.items():
+        yield from ("", wrapped(f"{word.capitalize()}: {listing(ids, most=_NAMED)}.")) if ids else ()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from trimtab.errors import InputError
-from trimtab.project.impacts import gate_named, reaches
+from trimtab.project.impacts import gates_from
 from trimtab.project.planning import PlanStatus, Proposal, plan
 from trimtab.project.rules import rules_for
 from trimtab_tui.cli.impact import direction_option, fail_on_option, source_option
@@ -47,7 +47,7 @@ def plan_command(
     direction: str | None,
     source: str | None,
     save: str | None,
-    fail_on: str | None,
+    fail_on: str,
     stack: Path,
     as_json: bool,
     rules: Path | None,
@@ -65,7 +65,7 @@ def plan_command(
       trimtab plan --gap split-map --fail-on halt
     """
     in_force = rules_for(stack, rules)
-    bound = fail_on and gate_named(fail_on, in_force)
+    failing = gates_from(fail_on, in_force)
     proposals = [_proposal(kind, text) for kind in _FORMS for text in given[kind]]
     result = plan(
         proposals, gaps=gaps, direction=direction, source=source, save=save, stack=stack, rules=in_force
@@ -80,7 +80,7 @@ def plan_command(
             yield f"Saved as .trimtab/plans/{save}.toml. {next_command(made, stack)}"
 
     emit(result, as_json, as_text)
-    if bound and reaches(result.gate, bound, in_force):
+    if result.gate in failing:
         click.get_current_context().exit(1)
 
 

@@ -177,8 +177,10 @@ def _applied(result: PlanOutcome, stack: Path, write: bool) -> Iterator[str]:
         yield wrapped(f"Applied {which}. {result.summary}")
     elif result.next_session is None:
         yield result.summary
-    elif not write:
+    else:
         yield f"Nothing was written. {result.summary}"
+    if result.waiting[1:]:
+        yield from (one_line(f"  ✎ {wait.file}:{wait.line}: {wait.task}") for wait in result.waiting)
     if result.blocked:
         yield wrapped(f"Blocked. {result.blocked}")
     elif result.next_session:

@@ -37,6 +37,7 @@ class NameForm(Section, frozen=True, kw_only=True):
 
 class PlanRules(Section, frozen=True, kw_only=True):
     cosmetic: tuple[str, ...]
+    alone: tuple[str, ...]
     interface_magnitude: str
     migration_magnitude: str
     default_direction: str
@@ -48,6 +49,7 @@ class PlanRules(Section, frozen=True, kw_only=True):
     commands: tuple[str, ...]
     command_seconds: Positive
     search_limit: PositiveCount
+    undo_days: Positive
     notices: Notices
     names: dict[str, NameForm]
     reserved_names: tuple[str, ...]
