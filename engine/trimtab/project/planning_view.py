@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from trimtab.change.draft import Wait
 from trimtab.change.impact import Impact, interface_parts, names
 from trimtab.change.plans import Change
 from trimtab.change.previews import Hunk, StepPreview, preview
@@ -20,7 +21,9 @@ from trimtab.project.nearness import gate_nearness
 from trimtab.project.planning import PLANS, make_plan, outcome, save_new
 from trimtab.project.planning_site import Site
 from trimtab.project.planning_steps import rehearsal_of
+from trimtab.project.planning_writes import board_of
 from trimtab.project.state import State, slug
+from trimtab.ranking.board import Gap
 from trimtab.rules import Rules
 from trimtab.stack.model import Stack
 from trimtab.wording import listing
@@ -55,6 +58,15 @@ class Walkthrough(msgspec.Struct, frozen=True, kw_only=True):
     reach: tuple[str, ...]
     """The impact map in words, which an approval is given on."""
     explanation: Explanation
+    gaps: tuple[Gap, ...]
+    """Those that the plan closes. They say what a person's edit is for."""
+
+    def line_for(self, wait: Wait) -> int:
+        """Where to open a person's step: at the place that its gap was found, if that is in this file."""
+        lines = (
+            gap.source.removeprefix(f"{wait.file}:") for gap in self.gaps if wait.step.action == "change"
+        )
+        return next((int(line) for line in lines if line.isdecimal()), wait.line)
 
 
 class Outlook(msgspec.Struct, frozen=True, kw_only=True):
@@ -103,8 +115,8 @@ def outlook(stack: Stack, proposal: Proposal, rules: Rules) -> Outlook:
 
 def walkthrough(root: Path, name: str, rules: Rules) -> Walkthrough:
     """A saved plan, as the stack's files show it now."""
-    rehearsed, progress = rehearsal_of(Site(root, rules), name)
-    return _walkthrough(rehearsed, progress, rules)
+    site = Site(root, rules)
+    return _walkthrough(site, *rehearsal_of(site, name))
 
 
 def draft_walkthrough(root: Path, proposals: Sequence[Proposal], rules: Rules) -> Walkthrough:
@@ -112,11 +124,12 @@ def draft_walkthrough(root: Path, proposals: Sequence[Proposal], rules: Rules) -
     site = Site(root, rules)
     stack, tree = site.look()
     progress = Progress(make_plan(root, stack, proposals, rules), stack, tree)
-    return _walkthrough(outcome(site, None, progress), progress, rules)
+    return _walkthrough(site, outcome(site, None, progress), progress)
 
 
-def _walkthrough(rehearsed: PlanOutcome, progress: Progress, rules: Rules) -> Walkthrough:
-    plan = progress.plan
+def _walkthrough(site: Site, rehearsed: PlanOutcome, progress: Progress) -> Walkthrough:
+    plan, rules = progress.plan, site.rules
+    board = site.store.load_all(BOARDS)[0].get(board_of(site, plan)) if plan.gaps else None
     scores = [_scored(change, rules) for change in plan.changes]
     behind = {rule.key: rule for scored in scores for rule in rules_behind(scored, rules)}
     maps = [_impact_map(change, progress, rules) for change in plan.changes]
@@ -133,6 +146,7 @@ def _walkthrough(rehearsed: PlanOutcome, progress: Progress, rules: Rules) -> Wa
         begun=any(session.checkpoint == "passed" or session.files for session in plan.sessions),
         reach=tuple(line for change in plan.changes for line in _impact_map(change, progress, rules, _NAMED)),
         explanation=Explanation(plan.title, tuple(lines[:-1]), tuple(behind.values())),
+        gaps=tuple(gap for gap in (board.gaps if board else ()) if gap.id in plan.gaps),
     )
 
 
@@ -144,7 +158,7 @@ def _scored(change: Change, rules: Rules) -> Score:
 def _aside(change: Change, rules: Rules) -> str:
     scored = _scored(change, rules)
     discounted = scored.effective_impact < scored.base_impact
-    return f"{shown(scored.base_impact)} without the source. " * discounted + gate_nearness(
+    return f"({shown(scored.base_impact)} without the source) " * discounted + gate_nearness(
         scored, rules, fixed_magnitude=change.departs
     )
 

@@ -11,17 +11,21 @@ SCOPES: Scopes = {
         Action("verify", ("v",), "verify", "Switch between the diff and the checkpoint", footer=True),
         Action("checked", ("x",), "no edit needed", "Say that this step needs no further edit", edits=True),
         Action("approve", ("A",), "approve", "Approve this plan", edits=True),
-        Action("explain", ("i",), "impact", "The arithmetic, the impact map and the record"),
         Action("delete", ("d",), "delete", "Delete this plan; the stack stays as it is", edits=True),
     ),
     "plan.begun": (
         Action("take_back", ("u",), "undo", "Take back the last applied session", footer=True, edits=True),
     ),
+    "plan.shown": (
+        Action("explain", ("w",), "why", "The arithmetic, the impact map and the record", footer=True),
+        Action(
+            "present", ("z",), "present", "Show one step at a time across the screen, or all", footer=True
+        ),
+    ),
     "plan.draft": (
         Action("keep", ("enter",), "save", "Save this plan", footer=True, edits=True),
         Action("add", ("a",), "add a change", "Add another change to this plan", footer=True, edits=True),
         Action("discard", ("escape",), "discard", "Throw this unsaved plan away", footer=True),
-        Action("explain", ("i",), "impact", "The arithmetic, the impact map and the record"),
     ),
     "plan": (
         Action("propose", ("p", "a"), "propose", "Propose a change, as a new plan", footer=True, edits=True),

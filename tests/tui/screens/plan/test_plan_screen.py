@@ -3,13 +3,17 @@ import shutil
 import sys
 
 import pytest
+from msgspec.structs import replace
 
 from tests.engine.change.stacks import append, picture, read, rename, saved, skill_at, step, write
 from tests.tui.driving import after, drive, make_app
 from trimtab.project.planning import Proposal, plan, status
-from trimtab.ranking.board import IntendedChange
+from trimtab.project.planning_view import walkthrough
+from trimtab.ranking.board import Gap, IntendedChange
+from trimtab.workspace.boards import BOARDS
 
 RENAME = rename("verify", "evidence-check")
+EDIT = IntendedChange("change", "rollback", "additive")
 
 
 @pytest.fixture(autouse=True)
@@ -74,6 +78,11 @@ def test_decompose_at_mark_and_bridge(snap, demo):
 
 def test_migrate(snap, demo):
     assert snap(planned(demo, RENAME, sessions=1))
+
+
+def test_presenting_shows_each_step_before_its_session_is_applied(snap, demo):
+    assert snap(planned(demo, RENAME), "z", "enter", "enter", "enter")
+    assert status("p", stack=demo).next_session == 2
 
 
 def test_verify_and_remove(snap, demo):
@@ -149,8 +158,21 @@ def test_a_gap_becomes_a_plan_at_once(demo):
     assert status("remove-jira-sync", stack=demo).gaps == ("retire-jira",)
 
 
+def test_a_persons_step_says_what_its_gap_is_about_and_opens_there(demo, rules):
+    place = f"{skill_at('rollback')}:7"
+    gap = Gap(id="g", title="Rehearse it", description="Say how.", source=place, changes=(EDIT,))
+    path = BOARDS.path("main")
+    board = BOARDS.decode((demo / path).read_bytes(), path)
+    write(demo, {path: BOARDS.encode(replace(board, gaps=(*board.gaps, gap)))})
+    plan(gaps=["g"], save="p", stack=demo)
+    shown = after(make_app(demo, "plan"))
+    assert "For the gap: Rehearse it" in shown and "Say how." in shown
+    walk = walkthrough(demo, "p", rules)
+    assert walk.line_for(walk.outcome.waiting[0]) == 7
+
+
 def test_a_follower_cannot_apply_and_a_tiny_pane_does_not_crash(demo):
     saved(demo, RENAME)
     before = picture(demo)
-    after(make_app(demo, "plan", read_only=True), "enter", "v", "i", size=(20, 5))
+    after(make_app(demo, "plan", read_only=True), "enter", "v", "z", "w", size=(20, 5))
     assert picture(demo) == before

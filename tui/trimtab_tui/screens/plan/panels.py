@@ -128,15 +128,19 @@ class PlanPanels(View):
     def _due(self) -> int:
         return self._places.index(((self._plan.next_session or len(self._plan.sessions)) - 1, 0))
 
+    @property
+    def _presenting(self) -> bool:
+        return self._panels.has_class("presenting")
+
     def _show_place(self) -> None:
         if (walk := self._walk) is not None:
             at, rules = self._places[self._steps.cursor], self.state.rules
-            self._head.write(lambda width: text.headline(walk, at, rules, width))
-            self._detail.write(
-                lambda width: (
-                    text.evidence(walk.outcome, width) if self._evidence else text.diff(walk, at, width)
-                )
-            )
+            alone = self._presenting
+            self._head.write(lambda width: text.headline(walk, at, rules, width, brief=alone))
+            if self._evidence:
+                self._detail.write(lambda width: text.evidence(walk.outcome, width))
+            else:
+                self._detail.write(lambda width: text.diff(walk, at, width, alone=alone))
 
     def _open(self, name: str) -> None:
         self._name, self._draft, self._evidence = name, (), False

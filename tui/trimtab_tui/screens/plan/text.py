@@ -25,7 +25,7 @@ def gate_tone(gate: str, rules: Rules) -> str:
     return tones.grade(list(rules.gates).index(gate), len(rules.gates))
 
 
-def headline(walk: Walkthrough, at: Place, rules: Rules, width: int) -> Iterator[str | Text]:
+def headline(walk: Walkthrough, at: Place, rules: Rules, width: int, *, brief: bool) -> Iterator[str | Text]:
     """The change that the cursor is in, and where the whole plan stands."""
     plan = walk.outcome
     number = [change.asset for change in plan.changes].index(plan.sessions[at[0]].steps[at[1]].of)
@@ -38,8 +38,8 @@ def headline(walk: Walkthrough, at: Place, rules: Rules, width: int) -> Iterator
     title = tones.text((change.title, tones.STRONG), (which, tones.MUTED))
     room = width - title.cell_len - facts.cell_len
     yield from [tones.text(title, " " * room, facts)] if room > 1 else [title, facts]
-    yield change.arithmetic
-    yield tones.text((walk.asides[number], tones.MUTED))
+    if not brief:
+        yield tones.text(change.arithmetic, "   ", (walk.asides[number], tones.MUTED))
     yield _standing(plan)
 
 
@@ -48,7 +48,7 @@ def _standing(plan: PlanOutcome) -> Text:
         return tones.text((f"Not saved yet. {plan.summary}", tones.ACCENT))
     failed = any(session.checkpoint == "failed" for session in plan.sessions)
     tone = tones.BAD if failed else tones.WARN if plan.needs_approval else tones.GOOD
-    sign = "▶" if tone == tones.GOOD and plan.next_session else tones.SIGNS[tone]
+    sign = "●" if tone == tones.GOOD and plan.next_session else tones.SIGNS[tone]
     approval = f" Approved by {plan.approved_by}." if plan.approved_by else ""
     return tones.text((f"{sign} {plan.summary}", tone), approval)
 
@@ -57,9 +57,10 @@ def row(plan: PlanOutcome, at: Place) -> Text:
     session, step = plan.sessions[at[0]], plan.sessions[at[0]].steps[at[1]]
     label = tones.text(" " * (len(str(len(plan.sessions))) + len("  Session ")))
     if at[1] == 0:
+        due = at[0] + 1 == plan.next_session
         sign = {"passed": ("✓", tones.GOOD), "failed": ("✗", tones.BAD)}.get(session.checkpoint)
-        sign = sign or ("▶" if at[0] + 1 == plan.next_session else " ", tones.ACCENT)
-        label = tones.cell(tones.text(sign, f" Session {at[0] + 1}"), label.cell_len)
+        sign = sign or ("●" if due else " ", tones.ACCENT)
+        label = tones.cell(tones.text(sign, (f" Session {at[0] + 1}", tones.STRONG * due)), label.cell_len)
     early = step.done and session.checkpoint != "passed"
     sign = ("✓", tones.GOOD) if early else ("✎" if step.by_hand and not step.done else " ", tones.WARN)
     return tones.text(label, " ", sign, " ", (_step_name(plan, at), tones.MUTED if step.done else ""))
@@ -70,8 +71,8 @@ def _step_name(plan: PlanOutcome, at: Place) -> str:
     return "VERIFY" if step.action == "verify" else f"{step.action.upper()} {step.name}"
 
 
-def diff(walk: Walkthrough, at: Place, width: int) -> Iterator[str | Text]:
-    """The session's steps from the cursor on, after whatever stands in its way."""
+def diff(walk: Walkthrough, at: Place, width: int, *, alone: bool) -> Iterator[str | Text]:
+    """The session's steps from the cursor on, or that one `alone`, after whatever stands in its way."""
     plan, index = walk.outcome, at[0]
     if plan.sessions[index].checkpoint == "passed":
         yield tones.text((f"✓ Session {index + 1} passed its checkpoint.", tones.GOOD))
@@ -83,9 +84,15 @@ def diff(walk: Walkthrough, at: Place, width: int) -> Iterator[str | Text]:
         return
     due = index + 1 == plan.next_session
     yield from _obstacles(plan, index) if due else ()
-    for number in range(at[1], len(plan.sessions[index].steps)):
-        yield tones.text((_step_name(plan, (index, number)), tones.HEADING))
+    steps = plan.sessions[index].steps
+    for number in [at[1]] if alone else range(at[1], len(steps)):
+        which = f"  session {index + 1}, step {number + 1} of {len(steps)}" * alone
+        yield tones.text((_step_name(plan, (index, number)), tones.HEADING), (which, tones.MUTED))
         yield from _step(plan, (index, number), walk.previews[index][number], width)
+        yield ""
+    for gap in walk.gaps if any(step.action == "change" for step in steps) else ():
+        yield tones.text(("For the gap: ", tones.MUTED), (gap.name, tones.STRONG))
+        yield from filter(None, (gap.description, tones.text((gap.source, tones.MUTED))))
         yield ""
     if due and plan.checkpoints:
         yield _verdict(plan.checkpoints[0])
@@ -111,7 +118,7 @@ def _step(plan: PlanOutcome, at: Place, preview: StepPreview, width: int) -> Ite
     for path, hunks in groupby(preview.hunks, lambda hunk: hunk.path):
         yield from file_lines(path, list(hunks), width)
     if step.action == "verify" and not step.done:
-        yield "No certain reference may be left."
+        yield "No certain reference may be left." + " These do not block:" * bool(preview.leftovers)
         for each in preview.leftovers:
             yield tones.text(
                 (f"{'! ' * each.risky}{each.certainty} ", tones.WARN),
@@ -123,9 +130,10 @@ def _step(plan: PlanOutcome, at: Place, preview: StepPreview, width: int) -> Ite
 
 
 def _verdict(checkpoint: Checkpoint) -> Text:
-    left = f": {count(checkpoint.references_left, 'reference')} left" if checkpoint.references_left else ""
     if checkpoint.passed:
-        return tones.text((f"✓ Checkpoint will pass{left}", tones.GOOD))
+        left = checkpoint.references_left
+        rest = f"\n  {count(left, 'reference')} left to move after it" if left else ""
+        return tones.text(("✓ Checkpoint will pass", tones.GOOD), (rest, tones.MUTED))
     return tones.text((f"✗ Checkpoint fails: {count(len(checkpoint.faults), 'new fault')}", tones.BAD))
 
 

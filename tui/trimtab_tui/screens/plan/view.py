@@ -29,8 +29,8 @@ class PlanView(PlanPanels):
     @property
     def scopes(self) -> tuple[str, ...]:
         if self._draft or self._walk is None:
-            return ("plan.draft", "plan") if self._draft else ("plan",)
-        return ("plan.saved", *["plan.begun"] * self._walk.begun, "plan")
+            return ("plan.draft", "plan.shown", "plan") if self._draft else ("plan",)
+        return ("plan.saved", *["plan.begun"] * self._walk.begun, "plan.shown", "plan")
 
     def why_not(self, action: str) -> str:
         if action in ("propose", "add") and not (self.state.stack and self.state.stack.assets):
@@ -131,6 +131,10 @@ class PlanView(PlanPanels):
         self._evidence = not self._evidence
         self._show_place()
 
+    def action_present(self) -> None:
+        self._panels.toggle_class("presenting")
+        self._show_place()
+
     def action_approve(self) -> None:
         if self._walk:
             self.ask(approving(self._walk), lambda by: self._run(approve, by=by))
@@ -138,11 +142,15 @@ class PlanView(PlanPanels):
     def action_apply(self) -> None:
         if not self._fresh:
             raise InputError("The diff is still being worked out", remedy="Read it first.")
+        session, number = self._places[self._steps.cursor]
         if self._plan.needs_approval:
             self.action_approve()
-        elif self._places[self._steps.cursor][0] + 1 != self._plan.next_session:
+        elif session + 1 != self._plan.next_session:
             self._steps.move_to(self._due)
             self.say("Sessions go in order, and this one is next.")
+        elif self._presenting and self._plan.sessions[session].steps[number + 1 :]:
+            # The group sees each step before the session is applied.
+            self._steps.move_to(self._steps.cursor + 1)
         elif self._plan.waiting:
             self.action_edit()
         else:
@@ -168,9 +176,9 @@ class PlanView(PlanPanels):
     def action_edit(self) -> None:
         session, number = self._places[self._steps.cursor]
         root = self.state.root
-        if wait := self._wait_here():
+        if self._walk and (wait := self._wait_here()):
             with editing(self._plan, wait, stack=root, rules=self.state.rules) as path:
-                self.shell.open_editor(path.absolute(), wait.line)
+                self.shell.open_editor(path.absolute(), self._walk.line_for(wait))
             self.shell.scanning.rescan()
         elif (path := root / self._plan.sessions[session].steps[number].asset).is_file():
             self.shell.open_editor(path.absolute())
