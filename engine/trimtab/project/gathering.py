@@ -8,7 +8,7 @@ from trimtab.project.checkups import Finding, checkup, intended_changes
 from trimtab.project.state import State, slug
 from trimtab.ranking import editing
 from trimtab.ranking.board import Board
-from trimtab.review.gathering import gap_from, suggested_scores, worth_adding
+from trimtab.review.gathering import gap_from, suggested_scores, title_for, worth_adding
 from trimtab.rules import Rules
 from trimtab.stack.model import Stack
 from trimtab.workspace.alignments import ALIGNMENTS
@@ -28,8 +28,9 @@ def with_finding(board: Board, finding: Finding, stack: Stack, rules: Rules) -> 
     for index, gap in enumerate(board.gaps):
         if gap.finding == finding.key:
             return editing.with_gap(board, index, replace(gap, closed="")) if gap.closed else board, index
-    id = slug(finding.title, {gap.id for gap in board.gaps})
-    gap = gap_from(finding, id, intended_changes(finding, stack, rules))
+    title = title_for(finding, board)
+    id = slug(title, {gap.id for gap in board.gaps})
+    gap = gap_from(finding, id, title, intended_changes(finding, stack, rules))
     return editing.with_gaps_added(board, [gap]), len(board.gaps)
 
 

@@ -20,6 +20,7 @@ from trimtab.ranking.editing import with_weights
 from trimtab.ranking.gates import checked_weights
 from trimtab.rules import Rules
 from trimtab.workspace.judgments import JUDGMENTS, SHEETS, file_name
+from trimtab.workspace.reviews import REVIEWS
 
 __all__ = [
     "JUDGMENTS",
@@ -83,7 +84,7 @@ def _read(path: Location, options: TableOptions, rules: Rules) -> tuple[Board, t
 
 
 def answers_renamed(state: State, old: str, new: str) -> list[Put]:
-    """The edits that let everyone's stored answers follow a criterion to its new name."""
+    """The edits that let everyone's stored answers and points follow a criterion to its new name."""
     if old == new:
         return []
     sittings = (
@@ -97,7 +98,15 @@ def answers_renamed(state: State, old: str, new: str) -> list[Put]:
         if (sheet.board, sheet.subject) == (state.board_name, "criteria")
         and (moved := sheet.renamed(old, new)) != sheet
     )
-    return [*sittings, *sheets]
+    # A finished review keeps its own board, and so the old name.
+    reviews = (
+        REVIEWS.put(name, carried)
+        for name, review in state.all(REVIEWS).items()
+        if review.board == state.board_name
+        and review.end is None
+        and (carried := review.renamed(old, new)) != review
+    )
+    return [*sittings, *sheets, *reviews]
 
 
 def sitting_for(

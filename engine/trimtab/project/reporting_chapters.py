@@ -2,25 +2,22 @@
 
 import datetime
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from trimtab import __version__
 from trimtab.change.status import status_of
-from trimtab.errors import InputError, StorageError
+from trimtab.errors import InputError
 from trimtab.pairwise.sheets import Subject as Compared
 from trimtab.pairwise.surveys import survey
-from trimtab.project.assessing import assess, since, with_subject
 from trimtab.project.checkups import checkup
 from trimtab.project.costing import best_next_session, gap_costs, session_line
 from trimtab.project.minuting import minutes
 from trimtab.project.planning_site import Site
+from trimtab.project.reporting_studies import studied
 from trimtab.project.reporting_subject import Subject
 from trimtab.project.reviewing import board_plans
 from trimtab.project.scanning import scan_folder
-from trimtab.project.studies import run_stored
-from trimtab.project.study_sources import Sources
 from trimtab.project.weighing import sheets_on
 from trimtab.ranking.board import Board
 from trimtab.ranking.perturbation import perturb_board
@@ -29,9 +26,6 @@ from trimtab.reports.chapters import pairwise, plans, provenance, ranking, revie
 from trimtab.reports.chapters.provenance import Input, Provenance, digest_of
 from trimtab.reports.document import Chapter, Document
 from trimtab.review.plan_states import plan_states
-from trimtab.sensitivity.results import Assessment
-from trimtab.sensitivity.runner import run_study
-from trimtab.sensitivity.study import Study
 from trimtab.wording import count, listing
 from trimtab.workspace.alignments import ALIGNMENTS
 from trimtab.workspace.boards import BOARDS
@@ -40,7 +34,7 @@ from trimtab.workspace.kinds import FOLDER
 from trimtab.workspace.plans import PLANS
 from trimtab.workspace.records import RECORDS
 from trimtab.workspace.reviews import REMARKS, REVIEWS, SNAPSHOTS, end_of, minutes_path, start_of
-from trimtab.workspace.studies import RUNS, STUDIES
+from trimtab.workspace.stack_writer import interrupted
 
 _COMPARED: tuple[Compared, ...] = ("criteria", "gaps")
 
@@ -52,7 +46,6 @@ class Reporter:
         self, subject: Subject, review: str | None, progress: Callable[[int, int], None] | None
     ) -> None:
         self._subject, self._rules, self._progress = subject, subject.rules, progress
-        self._notes: list[str] = []
         self._families: list[str] = []
         self._covers: list[str] = []
         self._minutes = None if review is None else minutes(subject.root, review=review, rules=self._rules)
@@ -90,7 +83,9 @@ class Reporter:
         return Document(title, subtitle.strip(), tuple(chapters), __version__)
 
     def notes(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(self._subject.localized, (*self._subject.problems, *self._notes))))
+        return tuple(
+            dict.fromkeys(map(self._subject.localized, (*self._subject.problems, *self._subject.notes)))
+        )
 
     def inputs(self) -> list[Input]:
         """The stack counts by its assets' files, since other pages, such as this report, change no result."""
@@ -104,24 +99,13 @@ class Reporter:
         saved = map(minutes_path, self._state.names(REVIEWS))
         return [self._subject.root / path for path in (*paths, *saved, *self._state.documents)]
 
-    @contextmanager
-    def _or_note(self, what: str) -> Iterator[None]:
-        try:
-            yield
-        except (InputError, StorageError) as error:
-            self._subject.problems.append(f"{what}: {error}")
-
-    def _sources(self) -> Sources:
-        subject = self._subject
-        return Sources(subject.root, subject.root / FOLDER / STUDIES.folder, self._rules, subject.options)
-
     def _ranking(self) -> Iterator[Chapter]:
         subject, name = self._subject, self._state.board_name
         if subject.is_table and not self._minutes:
             if subject.is_study:
                 return
             if name in self._state.names(BOARDS):
-                self._notes.append(
+                self._subject.notes.append(
                     f"This is the table as saved. For its edits, report on {BOARDS.path(name)}."
                 )
             # A table is the whole subject, so a fault in it is a refusal.
@@ -131,24 +115,28 @@ class Reporter:
                 error.file = error.file or str(subject.path)
                 raise
         elif self._minutes or name in self._state.names(BOARDS):
-            with self._or_note("There is no ranking"):
+            with self._subject.or_note("There is no ranking"):
                 yield self._ranked(subject.root / BOARDS.path(name))
         if others := [each for each in self._state.names(BOARDS) if each != name and subject.is_folder]:
-            self._notes.append(f"Not covered: {listing([BOARDS.path(each) for each in others], most=3)}.")
+            self._subject.notes.append(
+                f"Not covered: {listing([BOARDS.path(each) for each in others], most=3)}."
+            )
 
     def _ranked(self, path: Path) -> Chapter:
-        sources, is_table = self._sources(), self._subject.is_table
+        sources, is_table = self._subject.sources(), self._subject.is_table
         self._subject.cite(path)
         if self._minutes:
             board, session = self._minutes.board, ""
             if self._subject.options != type(self._subject.options)():
-                self._notes.append("A review's board is shown as it was, so the table flags are not used.")
+                self._subject.notes.append(
+                    "A review's board is shown as it was, so the table flags are not used."
+                )
         else:
             board = sources.read_board(path)
             session = self._next_session(board)
         self._board = board
         result = perturb_board(board, self._rules, skip_unranked=not is_table or bool(self._minutes))
-        self._notes += (*sources.notes, *result.notes)
+        self._subject.notes += (*sources.notes, *result.notes)
         self._families += ("scoring", "perturbation", "verdicts")
         self._covers.append(
             f"{count(len(result.titles), 'gap')} by {count(len(result.weights), 'criterion', 'criteria')}"
@@ -168,7 +156,7 @@ class Reporter:
             self._subject.cite(REVIEWS.path(taken.name))
             for snapshot in (start_of(taken.name), end_of(taken.name)):
                 self._subject.cite(SNAPSHOTS.path(snapshot))
-            self._notes += taken.notes
+            self._subject.notes += taken.notes
             self._covers.append(f"the review {taken.name}")
             yield reviews.minutes_chapter(taken)
 
@@ -183,62 +171,18 @@ class Reporter:
         surveys = []
         for compared in _COMPARED:
             if answered := [each for each in sheets_on(sheets, name, compared) if each.answers]:
-                with self._or_note(f"The comparisons of {compared} are left out"):
+                with self._subject.or_note(f"The comparisons of {compared} are left out"):
                     surveys.append(survey(board, compared, answered, self._rules))
         if sittings or surveys:
             self._families.append("pairwise")
             yield pairwise.pairwise_chapter([*sittings.values()], surveys, board, self._rules)
 
     def _studies(self) -> Iterator[Chapter]:
-        subject, board, name = self._subject, self._board, self._state.board_name
-        results: dict[str, Assessment] = {}
-        stored = {} if subject.is_study else subject.stored(STUDIES)
-        stored = {key: each for key, each in stored.items() if subject.is_whole or each.board == name}
-        if subject.is_study:
-            results[subject.path.name] = assess(
-                subject.path, options=subject.options, rules=self._rules, progress=self._progress
-            )
-        elif board and not any(each.board == name for each in stored.values()):
-            results |= self._own_study(board)
-        for key, study in stored.items():
-            with self._or_note(f"The study {key} is left out"):
-                results[key] = self._stored_study(key, study)
-        self._notes += (
-            f"{key}: {note}"
-            for key, each in results.items()
-            for note in each.notes
-            if note not in self._notes
-        )
-        if results:
+        is_ranked = "verdicts" in self._families
+        if results := studied(self._subject, self._state, self._board, is_ranked, self._progress):
             self._families.append("studies")
             self._covers.append(count(len(results), "study", "studies"))
             yield studies.studies_chapter(results, self._rules)
-
-    def _own_study(self, board: Board) -> dict[str, Assessment]:
-        """The study that `trimtab assess` makes of a board, unless it would keep the report waiting."""
-        if len(board.gaps) * len(board.criteria) > self._rules.reports.study_scores:
-            self._notes.append("A board of this size gets no study of its own here: see trimtab assess.")
-        elif "verdicts" in self._families:
-            with self._or_note("The study of the ranking is left out"):
-                study = with_subject(Study(board=self._state.board_name))
-                return {"What first place hangs on": run_study(study, board, self._rules, self._progress)}
-        return {}
-
-    def _stored_study(self, key: str, study: Study) -> Assessment:
-        subject, state = self._subject, self._state
-        for path in (STUDIES.path(key), RUNS.path(key)):
-            subject.cite(path)
-        if study.board in state.names(BOARDS):
-            subject.cite(BOARDS.path(study.board))
-        if table := study.trials or study.board:
-            subject.cite(self._sources().path(table))
-        if self._board and study.board == state.board_name:
-            # The study sees the board that the report ranks, with its flags or as its review left it.
-            documents = {p: each for p, each in state.documents.items() if p != BOARDS.path(study.board)}
-            state = replace(state, blank=self._board, documents=documents)
-        elif study.board == state.board_name:
-            raise InputError(f"its board {study.board} cannot be read")
-        return since(run_stored(study, state, self._progress), subject.stored(RUNS).get(key))
 
     def _stack_and_health(self) -> Iterator[Chapter]:
         if (found := self._stack) is None:
@@ -249,7 +193,7 @@ class Reporter:
                 subject.cite(path)
         # No clock is read, so that tomorrow's report is today's. It gives an alignment's due date instead.
         examined = checkup(subject.root, found, alignments, self._rules, datetime.date.min)
-        self._notes += found.notes
+        self._subject.notes += found.notes
         self._families += ("tiers", "registry", "health")
         self._covers.append(f"a stack of {count(len(found.assets), 'asset')}")
         yield stack.stack_chapter(found, self._rules)
@@ -262,16 +206,8 @@ class Reporter:
         states, records = plan_states(subject.stored(PLANS), self._rules), subject.stored(RECORDS)
         for path in (*map(PLANS.path, states), *map(RECORDS.path, records)):
             subject.cite(path)
-        live = []
-        for name in [n for n, each in states.items() if each.done < each.sessions][
-            : self._rules.reports.detailed
-        ]:
-            with self._or_note(f"The plan {name} cannot be held against the stack"):
-                site = Site(subject.root, self._rules)
-                progress = site.progress(site.load(name)[1])
-                live.append(
-                    plans.LivePlan(status_of(progress, name, self._rules, site.notes), progress.stack)
-                )
+        unfinished = [name for name, each in states.items() if each.done < each.sessions]
+        live = list(self._held_against_the_stack(unfinished[: self._rules.reports.detailed]))
         if states or records or self._stack:
             self._families += ("magnitudes", "directions", "gates")
         if states:
@@ -279,6 +215,21 @@ class Reporter:
             yield plans.plans_chapter(states, live, self._rules)
         if records:
             yield plans.records_chapter(records, self._rules)
+
+    def _held_against_the_stack(self, names: list[str]) -> Iterator[plans.LivePlan]:
+        subject = self._subject
+        # Opening a plan would take such a session back, and a report only reads.
+        if names and interrupted(subject.root):
+            subject.notes.append(
+                "A session is half applied, so the stack may be between two states and no plan is shown in "
+                f"detail. If it was interrupted, trimtab status {names[0]} takes it back."
+            )
+            return
+        for name in names:
+            with subject.or_note(f"The plan {name} cannot be held against the stack"):
+                site = Site(subject.root, self._rules)
+                progress = site.progress(site.load(name)[1])
+                yield plans.LivePlan(status_of(progress, name, self._rules, site.notes), progress.stack)
 
     def _remarks(self) -> Iterator[Chapter]:
         """Those of the named review are in its minutes. A table's are those on its gaps."""

@@ -4,22 +4,25 @@ import hashlib
 import os
 import shlex
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
-from trimtab.errors import InputError
+from trimtab.errors import InputError, StorageError
 from trimtab.project.opening import open_desk
 from trimtab.project.rules import Location, Rules, RulesArgument, home_of, rules_for
 from trimtab.project.state import table_board_name
+from trimtab.project.study_sources import Sources
 from trimtab.project.tabular import TableOptions, table_kind
 from trimtab.reports.chapters.provenance import Input
 from trimtab.rules.layers import PACKAGED
 from trimtab.wording import figure
 from trimtab.workspace.boards import BOARDS, ORIGINS
 from trimtab.workspace.kinds import FOLDER, Kind
+from trimtab.workspace.studies import STUDIES
 
 T = TypeVar("T", bound=msgspec.Struct)
 
@@ -52,6 +55,8 @@ class Subject:
         self.is_whole = self.is_folder or (is_stored and name not in state.names(ORIGINS))
         """Whether the report covers the folder. That on a table, edited or not, keeps to its board."""
         self.problems: list[str] = []
+        """The parts that could not be read."""
+        self.notes: list[str] = []
         self._files: dict[Path, None] = {}
         for file in (self.path, *map(self._rules_file, self.rules.files)):
             self.cite(file)
@@ -64,6 +69,17 @@ class Subject:
                 return True
             return False
         return table_kind(self.path, options=self.options, rules=self.rules) == "trials"
+
+    @contextmanager
+    def or_note(self, what: str) -> Iterator[None]:
+        """A part that cannot be read leaves a note, and the rest go on."""
+        try:
+            yield
+        except (InputError, StorageError) as error:
+            self.problems.append(f"{what}: {error}")
+
+    def sources(self) -> Sources:
+        return Sources(self.root, self.root / FOLDER / STUDIES.folder, self.rules, self.options)
 
     def stored(self, kind: Kind[T]) -> dict[str, T]:
         """A kind's readable documents. A damaged one is noted."""

@@ -15,11 +15,16 @@ SUGGESTED = "Suggested by the rules"
 """How the rationale of a score that no person gave begins."""
 
 
-def gap_from(finding: "Finding", id: str, changes: Sequence[IntendedChange]) -> Gap:
+def title_for(finding: "Finding", board: Board) -> str:
+    """The finding's task, since a title is read in narrow columns and in sentences; never another gap's."""
+    return finding.title if any(gap.title == finding.task for gap in board.gaps) else finding.task
+
+
+def gap_from(finding: "Finding", id: str, title: str, changes: Sequence[IntendedChange]) -> Gap:
     return Gap(
         id,
-        title=finding.title,
-        description=finding.remedy,
+        title=title,
+        description=f"{finding.title}. {finding.remedy}".strip(),
         domain=finding.kind,
         source=finding.place or "the stack's health",
         evidence=" ".join(finding.evidence.split()),

@@ -4,6 +4,7 @@ import datetime
 from typing import Annotated, Literal, get_args
 
 import msgspec
+from msgspec.structs import replace
 
 Step = Literal["people", "score", "weights", "shortlist", "plans", "minutes"]
 STEPS: tuple[Step, ...] = get_args(Step)
@@ -76,6 +77,15 @@ class Review(Stored, frozen=True, kw_only=True):
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(person.name for person in self.people)
+
+    def renamed(self, old: str, new: str) -> "Review":
+        """With everyone's points, and the disputes, under a criterion's new name."""
+        people = tuple(
+            replace(each, points={new if name == old else name: n for name, n in each.points.items()})
+            for each in self.people
+        )
+        disputes = tuple(replace(d, criterion=new) if d.criterion == old else d for d in self.disputes)
+        return replace(self, people=people, disputes=disputes)
 
 
 class Remark(Stored, frozen=True, kw_only=True):

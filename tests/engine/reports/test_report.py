@@ -19,6 +19,7 @@ from trimtab.project.reporting import report
 from trimtab.project.reviewing import Meeting
 from trimtab.reports import markdown_text
 from trimtab.review.records import Remark
+from trimtab.workspace import stack_writer
 from trimtab.workspace.boards import BOARDS
 from trimtab.workspace.judgments import JUDGMENTS
 from trimtab.workspace.records import RECORDS
@@ -296,3 +297,12 @@ def test_only_so_many_plans_are_shown_in_full(folder, rules_with):
             report(folder, rules=rules_with(f"reports = {{detailed = {detailed}, study_scores = 0}}"))
         )
         assert sum(heading.startswith("Remove ") for heading in page.headings) == detailed
+
+
+def test_a_report_leaves_a_half_applied_session_alone(folder):
+    trimtab.plan([trimtab.Proposal(kind="remove", asset="verify")], stack=folder, save="rename")
+    pending = folder / stack_writer.JOURNALS / stack_writer._PENDING
+    pending.parent.mkdir(parents=True)
+    pending.write_text("")
+    assert any("trimtab status rename takes it back" in note for note in report(folder).notes)
+    assert pending.exists()

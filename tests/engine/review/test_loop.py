@@ -37,7 +37,7 @@ def test_a_first_board_is_ranked_at_once_and_is_not_added_twice(desk, stack, rul
     board = with_suggestions(blank_board(rules), findings, stack, rules)
     assert len(standings(board, rules).order) == len(findings)
     assert board.gaps[0].scores == {"importance": 5, "feasibility": 5, "novelty": 1, "impact": 2}
-    assert [gap.scores["impact"] for gap in board.gaps if gap.title.startswith("api-contracts")] == [3, 3]
+    assert [gap.scores["impact"] for gap in board.gaps if "api-contracts" in gap.title] == [3, 3]
     assert with_suggestions(board, findings, stack, rules) == board
     assert "importance" not in gaps.scored(board, 0, "importance", 2).gaps[0].rationales
 
@@ -85,3 +85,23 @@ def test_a_planned_gap_costs_what_is_left_and_closes_with_its_plan(demo, rules, 
     assert (cost().plan, cost().price) == ("mine", "4 more sessions")
     cli("apply", "mine", "--write", "--all", "--stack", demo)
     assert cost() is None and load_board(demo, rules).gaps[4].closed == "plan mine"
+
+
+def test_a_gap_is_titled_by_its_task_and_no_two_alike(desk, demo, rules):
+    with (demo / ".claude/skills/verify/SKILL.md").open("a") as file:
+        file.write("\nRead [these](references/notes.md) and [those](references/old/notes.md) first.\n")
+    stack = scan(demo)
+    board = with_suggestions(blank_board(rules), findings_in(desk.state, stack), stack, rules)
+    titles = {gap.title: gap.description for gap in board.gaps}
+    assert titles["Relink logs-search"].startswith("incident refers to logs-search, which does not exist.")
+    assert {"Relink notes.md", "verify refers to …/notes.md, which does not exist"} <= titles.keys()
+
+
+def test_a_reopened_gap_is_planned_anew(demo, rules, cli):
+    cli("plan", "--gap", "retire-jira", "--save", "retire", "--stack", demo)
+    cli("apply", "retire", "--all", "--write", "--stack", demo)
+    board = load_board(demo, rules)
+    [gap] = [each for each in board.gaps if each.id == "retire-jira"]
+    again = replace(gap, closed="", changes=(IntendedChange("change", "verify", "additive"),))
+    cost = costs_in(demo, "main", replace(board, gaps=(again,)), rules)[1][gap.id]
+    assert gap.closed and (cost.plan, cost.sessions) == ("", 1)

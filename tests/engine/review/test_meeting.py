@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from trimtab.errors import InputError
 from trimtab.project import gaps
+from trimtab.project.judging import answers_renamed
 from trimtab.project.minuting import finishing, minutes, minutes_markdown, printed_minutes
 from trimtab.project.opening import open_desk
 from trimtab.project.remarking import Remark, recording, typed_remark, withdrawing
@@ -195,3 +196,12 @@ def test_an_empty_folder_has_minutes_too_and_a_damaged_review_is_named(tmp_path)
     (tmp_path / ".trimtab/reviews/2026-03-02.toml").write_text('format = 1\nboard = "main"\n')
     with pytest.raises(InputError, match=r"reviews/2026-03-02\.toml"):
         minutes(tmp_path)
+
+
+def test_points_follow_a_criterion_to_its_new_name(desk, demo):
+    give(desk, Ana="4 2 2 2")
+    state = desk.state
+    renamed = replace(state.board.criteria[0], name="value")
+    board = gaps.editing.with_criterion(state.board, 0, renamed, state.rules)
+    do(desk, *state.put_board(board), *answers_renamed(state, "importance", "value"))
+    assert minutes(demo).people_weights["Ana"]["value"] == pytest.approx(0.4)

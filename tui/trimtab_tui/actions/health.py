@@ -10,6 +10,7 @@ SCOPES: Scopes = {
     "health.empty": (_RESCAN._replace(footer=True),),
     "health": (
         Action("open", ("enter",), "open", "Go to the asset or the plan, or explain the number", footer=True),
+        Action("explain", ("w",), "why", "Explain it, with the rules that applied", footer=True),
         Action("next_section", ("right", "l"), "sections", "Next section", footer=True, shown="← →"),
         Action("previous_section", ("left", "h"), "previous section", "Previous section"),
         Action(
@@ -24,7 +25,6 @@ SCOPES: Scopes = {
         Action(
             "plan", ("p",), "plan", "Plan the merge, the removal or the edit that it asks for", footer=True
         ),
-        Action("explain", ("w",), "why", "Explain it, with the rules that applied", footer=True),
         Action("next_kind", ("J",), "next kind", "Jump to the next heading"),
         Action("filter", ("/",), "find", "Filter the list"),
         Action("clear", ("escape",), "clear", "Clear the filter"),

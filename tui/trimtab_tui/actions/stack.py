@@ -11,7 +11,7 @@ _CORRECTIONS = Action("corrections", ("C",), "corrections", "List the team's cor
 SCOPES: Scopes = {
     "stack.empty": (_RESCAN._replace(footer=True), _CORRECTIONS),
     "stack.list": (
-        Action("open", ("enter", "right", "l"), "walk", "Walk the graph from this asset", footer=True),
+        Action("open", ("enter", "right", "l"), "explore", "Walk the graph from this asset", footer=True),
         Action(
             "filter", ("/",), "find", "Filter by name, path, kind, tier, cycle, possible or dangling", True
         ),
@@ -30,11 +30,11 @@ SCOPES: Scopes = {
         Action("dependencies", ("right", "l"), "dependencies", "Cross to the dependencies"),
     ),
     "stack": (
+        Action("explain", ("w",), "why", "Explain the tier and the impact", footer=True),
         Action("magnitude", ("m",), "magnitude", "Try the next magnitude", footer=True),
         Action("direction", ("v",), "direction", "Try the next direction", footer=True),
         Action("plan", ("p",), "plan", "Plan this change", footer=True),
         Action("impact", ("i",), "impact", "Choose magnitude, direction and source, and see the record"),
-        Action("explain", ("w",), "why", "Explain the tier and the impact", footer=True),
         Action("settle", ("f",), "settle", "Settle the dangling and the possible references, one by one"),
         Action("edit_asset", ("e", "E"), "edit", "Open the asset in $EDITOR, then scan again", edits=True),
         Action("add", ("a",), "add", "Add a reference that the scan missed", edits=True),

@@ -6,6 +6,7 @@ from typing import Literal
 import msgspec
 
 from trimtab.rules import Rules
+from trimtab.stack.faults import UNREAD
 from trimtab.stack.health.alignment import Alignment
 from trimtab.stack.health.checkup import Health, Overlap
 from trimtab.stack.health.descriptions import WeakDescription, unwrapped
@@ -23,11 +24,14 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
     key: str
     kind: FindingKind
     title: str
+    task: str
+    """What to do about it, in the few words that a gap's title has room for."""
     evidence: str
     remedy: str
     assets: tuple[str, ...] = ()
     file: str = ""
     line: int = 0
+    occurrences: int = 1
     rules: tuple[str, ...] = ()
     """The keys of the rules that make it a finding."""
     alignment: str = ""
@@ -81,15 +85,19 @@ def _dangling(stack: Stack) -> Iterator[Finding]:
         who = f"{_name(stack, first.source)} refers" if len(assets) == 1 else f"{len(assets):,} assets refer"
         guess = f"Did you mean {first.nearest}? " if first.nearest else ""
         more = f"\n(and {count(len(references) - 1, 'more line')})" if len(references) > 1 else ""
+        missing = _end_of(first.written)
+        cut = "…/" * (missing != first.written.rstrip("/"))
         yield Finding(
             key=key,
             kind="dangling",
-            title=f"{who} to {first.written}, which does not exist",
+            title=f"{who} to {cut}{missing}, which does not exist",
+            task=f"Relink {missing}",
             evidence=first.quote + more,
             remedy=f"{guess}Correct the reference, or take it out.",
             assets=assets,
             file=first.file,
             line=first.line,
+            occurrences=len(references),
         )
 
 
@@ -99,6 +107,7 @@ def alignment_finding(name: str, alignment: Alignment, rules: Rules) -> Finding:
         key=f"alignment:{name}",
         kind="alignment",
         title=f"Respond to: {alignment.title(rules)}",
+        task=f"Respond to: {alignment.title(rules)}",
         evidence=f"{alignment.date}, {alignment.source}: {alignment.response}.",
         remedy=f"Review {trigger.review}." if trigger else "Plan the changes, or record why there are none.",
         assets=alignment.assets,
@@ -107,8 +116,13 @@ def alignment_finding(name: str, alignment: Alignment, rules: Rules) -> Finding:
 
 
 def _name(stack: Stack, asset: str) -> str:
-    """Instructions are named by their path, of which a title has room only for the end."""
-    return (stack.by_id[asset].name if asset in stack.by_id else asset).rpartition("/")[2]
+    return _end_of(stack.by_id[asset].name if asset in stack.by_id else asset)
+
+
+def _end_of(name: str) -> str:
+    """A title has room only for the end of a path: its file, and the folder of a SKILL.md or README.md."""
+    *folders, file = name.rstrip("/").split("/")
+    return f"{folders[-1]}/{file}" if folders and file.partition(".")[0].isupper() else file
 
 
 def _over_budget(health: Health, rules: Rules) -> Iterator[Finding]:
@@ -120,6 +134,7 @@ def _over_budget(health: Health, rules: Rules) -> Iterator[Finding]:
                 key=f"budget:{group.folder}",
                 kind="budget",
                 title=f"{group.name} loads {count(group.skills, 'skill')} into every conversation",
+                task=f"Load fewer skills in {group.name}",
                 evidence=f"{band.label} ({band.span}): about {low:,} to {high:,} tokens.",
                 remedy=f"{advice[:1].upper()}{advice[1:]}." if advice else "",
                 rules=(*(rule.key for rule in band.rules), "health.tokens_per_skill"),
@@ -127,11 +142,19 @@ def _over_budget(health: Health, rules: Rules) -> Iterator[Finding]:
 
 
 def _fault(stack: Stack, problem: Problem) -> Finding:
+    # A registry has several files, and the fault lies in one of them.
+    name = _end_of(problem.file) if problem.code in UNREAD else _name(stack, problem.asset)
+    title, evidence = f"{name}: {problem.message}", "A host may refuse this, or pass over it in silence."
+    if problem.code == "call":
+        called, _, why = problem.message.partition(": ")
+        title = f"{name} has a faulty reference to {_end_of(called)}"
+        evidence = f"{why[:1].upper()}{why[1:]}. {evidence}"
     return Finding(
         key=f"fault:{problem.file}:{problem.message}",
         kind="fault",
-        title=f"{_name(stack, problem.asset)}: {problem.message}",
-        evidence="A host may refuse this, or pass over it in silence.",
+        title=title,
+        task=f"Repair {name}",
+        evidence=evidence,
         remedy="Correct that line.",
         assets=(problem.asset,),
         file=problem.file,
@@ -141,18 +164,24 @@ def _fault(stack: Stack, problem: Problem) -> Finding:
 
 def _description(stack: Stack, weak: WeakDescription) -> Finding:
     asset = stack.by_id[weak.asset]
-    title, keys = {
-        "missing": (f"{asset.name} has no description", ()),
+    title, task, keys = {
+        "missing": (f"{asset.name} has no description", f"Describe {asset.name}", ()),
         "too-long": (
             f"{asset.name} has a description of {weak.characters:,} characters",
+            f"Shorten {asset.name}'s description",
             ("lines", "line_length"),
         ),
-        "no-trigger": (f"{asset.name} does not say when to use it", ("triggers",)),
+        "no-trigger": (
+            f"{asset.name} does not say when to use it",
+            f"Say when to use {asset.name}",
+            ("triggers",),
+        ),
     }[weak.problem]
     return Finding(
         key=f"description:{weak.asset}:{weak.problem}",
         kind="description",
         title=title,
+        task=task,
         evidence=unwrapped(asset.description) or "Its front matter has no description.",
         remedy=f"{weak.message[0].upper()}{weak.message[1:]}.",
         assets=(weak.asset,),
@@ -168,6 +197,7 @@ def _overlap(stack: Stack, overlap: Overlap) -> Finding:
         key=f"overlap:{':'.join(overlap.assets)}",
         kind="overlap",
         title=f"{listing([skill.name for skill in skills])} overlap ({overlap.similarity:.2f})",
+        task=f"Merge {listing([skill.name for skill in skills])}",
         evidence="\n".join(f"{skill.name}: {unwrapped(skill.description)}" for skill in skills),
         remedy=f"Both say {listing(overlap.shared, most=_SHARED_WORDS)}. Merge them, or tell them apart.",
         assets=overlap.assets,
@@ -184,6 +214,7 @@ def _unreferenced(stack: Stack, asset: str) -> Finding:
         key=f"unreferenced:{asset}",
         kind="unreferenced",
         title=f"Nothing refers to {_name(stack, asset)}",
+        task=f"Retire {_name(stack, asset)}",
         evidence=f"No other asset names it. {mentioned}",
         remedy="A host can still pick it by its description. If nobody uses it, remove it.",
         assets=(asset,),
@@ -197,6 +228,7 @@ def _alignment_due(health: Health) -> Iterator[Finding]:
             key=f"alignment:after:{health.last_alignment or 'none'}",
             kind="alignment",
             title="An alignment with the ecosystem is due",
+            task="Align with the ecosystem",
             evidence=health.reminder,
             remedy="Look at what vendors, hosts, the standard and the community have changed, and record it.",
             rules=("alignment.due_after_days",),

@@ -91,3 +91,16 @@ def test_a_damaged_record_is_shown_and_a_follower_cannot_align(demo):
     text = after(make_app(demo, "health", read_only=True), "left", "down", "a")
     assert "bad cannot be read" in text
     assert "only follows along" in text
+
+
+def test_a_name_that_dangles_twice_is_one_finding_in_two_places_and_a_click_opens_a_section(demo):
+    with (demo / ".claude/agents/rca.md").open("a") as file:
+        file.write("\nUse the `logs-search` skill.\n")
+
+    async def flow(driver):
+        assert "Dangling references · 1, in 2 places" in driver.text
+        y, line = next(each for each in enumerate(driver.text.splitlines()) if "[Findings" in each[1])
+        await driver.play(lambda _: driver.pilot.click(offset=(line.index("Budget"), y)))
+        assert "[Budget]" in driver.text
+
+    drive(make_app(demo, "health"), flow)

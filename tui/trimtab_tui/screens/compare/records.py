@@ -38,7 +38,7 @@ def gap_record(side: int, gap: "Gap", criteria: Sequence[str] = ()) -> Record:
     return [
         side_name(side, gap.name),
         *(_score(gap, criterion) for criterion in criteria),
-        tones.text(gap.description),
+        _field("About", gap.description),
         _field("Evidence", gap.evidence),
         _field("Context", gap.context),
         _field("Domain", gap.domain),

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
 
 from trimtab.errors import InputError, TrimtabError
+from trimtab.project.gaps import standings
 from trimtab.project.judging import JUDGMENTS
 from trimtab.project.weighing import SHEETS, sheet_for, sheets_on, survey
 from trimtab.wording import listing, one_line
@@ -15,6 +17,7 @@ from trimtab_tui.dialogs.form import Field, Form
 from trimtab_tui.screens.compare import menu, survey_text
 from trimtab_tui.screens.compare.opening import open_comparisons, open_judgment, pick_two_gaps
 from trimtab_tui.screens.compare.records import gap_record, side_by_side
+from trimtab_tui.screens.compare.standing import standing
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
@@ -40,11 +43,13 @@ class CompareView(View):
         self._headline = Page(classes="fit headline")
         self._menu = Lines(on_move=lambda _: self._preview(), classes="menu")
         self._detail = Page(classes="preview under")
+        self._board = Page(classes="fit board")
+        self._panels = Horizontal(Vertical(self._menu, self._detail), self._board)
         self._lines: list[menu.Line] = []
         self._surveys: dict[str, Survey | TrimtabError] = {}
 
     def compose(self) -> ComposeResult:
-        yield from (self._headline, self._menu, self._detail)
+        yield from (self._headline, self._panels)
 
     def show(self, state: "State") -> None:
         self._lines = menu.lines(state)
@@ -139,6 +144,8 @@ class CompareView(View):
 
     def _preview(self) -> None:
         state, line = self.state, self._line
+        # Drawn only where the terminal is wide enough to show it.
+        self._board.write(lambda width: standing(standings(state.board, state.rules), line.pair, width))
         subject = line.subject
         sheets = sheets_on(state.all(SHEETS), state.board_name, subject) if subject else []
         if line.pair:

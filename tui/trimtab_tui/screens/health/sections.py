@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from rich.text import Text
@@ -28,6 +28,7 @@ _KINDS = {
 }
 _GAUGE = 24
 _ASSETS = 20
+_GLANCE = 8
 _LONGEST_NAME = 28
 
 
@@ -67,7 +68,10 @@ def finding_rows(found: Sequence[Finding]) -> Iterator[Row]:
     for kind, group in groupby(found, lambda finding: finding.kind):
         members = list(group)
         title, tone = _KINDS[kind]
-        yield _heading(title, len(members))
+        heading, places = _heading(title, len(members)), sum(each.occurrences for each in members)
+        if places > len(members):
+            heading.line.append(f", in {count(places, 'place')}", tones.MUTED)
+        yield heading
         for finding in members:
             line = tones.text((f"{tones.SIGNS.get(tone, '·')} ", tone), one_line(finding.title))
             yield Row(
@@ -106,7 +110,7 @@ def ecosystem_rows(
 ) -> Iterator[Row]:
     health = checkup.health
     due = next((each for each in checkup.findings if each.kind == "alignment" and not each.alignment), None)
-    yield _heading("Responses", len(log))
+    yield _heading("Responses to the ecosystem", len(log))
     tone = tones.WARN if health.alignment_due else tones.GOOD
     start = tones.text(
         (align_key, tones.KEY), " starts one, in five steps: signal, concern, assets, plan, record."
@@ -148,7 +152,7 @@ def concerned(finding: Finding, stack: Stack) -> Iterator[str | Text]:
     """The assets of a finding, with how much hangs on each."""
     assets = [stack.by_id[each] for each in finding.assets if each in stack.by_id]
     if assets:
-        yield from ("", tones.text(("It concerns", tones.HEADING)))
+        yield tones.text(("It concerns", tones.HEADING))
     for asset in assets[:_ASSETS]:
         used = f"  {asset.kind}, used by {len(asset.dependents):,}"
         yield tones.text(f"  {asset.tier} {one_line(asset.name)}", (used, tones.MUTED))
@@ -156,8 +160,16 @@ def concerned(finding: Finding, stack: Stack) -> Iterator[str | Text]:
         yield tones.text((f"  and {len(assets) - _ASSETS:,} more", tones.MUTED))
 
 
+def glance(rows: Iterable[Row], width: int) -> list[Text]:
+    """The first lines of a section that is not in view, never ending on a heading."""
+    first = list(islice(rows, _GLANCE))
+    whole = first if first and first[-1].detail else first[:-1]
+    return [tones.cell(row.line, width) for row in whole]
+
+
 def tally(found: Sequence[Finding]) -> Iterator[Text]:
     """How many findings there are of each kind."""
+    yield _heading("Findings", len(found)).line
     numbers = Counter(finding.kind for finding in found)
     width = max(len(title) for title, _ in _KINDS.values())
     for kind, number in numbers.items():

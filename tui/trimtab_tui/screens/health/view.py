@@ -1,6 +1,7 @@
 """The Health screen."""
 
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,6 @@ from trimtab.project.aligning import ALIGNMENTS, Alignment
 from trimtab.project.checkups import Checkup, Finding, checkup, intended_changes
 from trimtab.project.state import State
 from trimtab.wording import one_line
-from trimtab_tui import tones
 from trimtab_tui.dialogs.filter import Filter, matches
 from trimtab_tui.screens.health import sections
 from trimtab_tui.screens.health.sections import Row
@@ -21,6 +21,7 @@ from trimtab_tui.screens.waiting import without_stack
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
+from trimtab_tui.widgets.tabs import Tabs
 
 SECTIONS = ("Findings", "Budget", "Ecosystem")
 _EMPTY = {
@@ -40,10 +41,11 @@ class HealthView(View):
     def __init__(self, *, classes: str) -> None:
         super().__init__(classes=classes)
         self._headline = Page(classes="fit headline")
+        self._tabs = Tabs(self._go_to_section)
         self._list = Lines(on_move=self._moved, classes="entries")
         self._detail = Page(classes="detail")
-        self._tally = Page(classes="fit tally under")
-        self._side = Container(self._detail, self._tally, classes="side")
+        self._others = Page(classes="fit others under")
+        self._side = Container(self._detail, self._others, classes="side")
         self._panels = Container(self._list, self._side, classes="panels")
         self._checkup: Checkup | None = None
         self._rows: list[Row] = []
@@ -53,7 +55,7 @@ class HealthView(View):
         """Those that were left unfinished, by the open signal that they answer; "" for a new one."""
 
     def compose(self) -> ComposeResult:
-        yield from (self._headline, self._panels)
+        yield from (self._headline, self._tabs, self._panels)
 
     @property
     def scopes(self) -> tuple[str, ...]:
@@ -135,8 +137,7 @@ class HealthView(View):
         wizard.start_on(state.stack)
 
     def action_next_section(self, step: int = 1) -> None:
-        self._section, self._query = SECTIONS[(SECTIONS.index(self._section) + step) % len(SECTIONS)], ""
-        self._draw()
+        self._go_to_section(SECTIONS.index(self._section) + step)
 
     def action_previous_section(self) -> None:
         self.action_next_section(-1)
@@ -159,6 +160,10 @@ class HealthView(View):
     def _row(self) -> Row:
         return self._rows[self._list.cursor] if self._checkup and self._rows else Row(Text())
 
+    def _go_to_section(self, index: int) -> None:
+        self._section, self._query = SECTIONS[index % len(SECTIONS)], ""
+        self._draw()
+
     def _filter(self, query: str) -> None:
         self._query = query
         self._draw()
@@ -177,18 +182,18 @@ class HealthView(View):
 
     def _draw(self) -> None:
         state, found = self.state, self._checkup
-        self._panels.display = found is not None
+        self._tabs.display = self._panels.display = found is not None
         if found is None:
             self._headline.write(without_stack(state, self.key_for("health.empty", "rescan")))
             return
         self._headline.write(sections.headline(found.health, state.rules))
-        self._rows = rows = list(self._rows_of(found))
+        self._show_tabs(found)
+        self._rows = rows = list(self._rows_of(found, self._section, self._query))
         # A finding that was put right is gone, and the one that took its line is the next to look at.
         key, index = self._places.get(self._section, ("", 0))
         self._list.show(
             len(rows),
             lambda at, _: rows[at].line,
-            header=lambda _: [self._tabs(found)],
             selectable=lambda at: rows[at].detail is not None,
             cursor=next((at for at, row in enumerate(rows) if key and row.key == key), index),
             empty="Nothing passes the filter. Escape clears it."
@@ -196,28 +201,31 @@ class HealthView(View):
             else _EMPTY.get(self._section, ""),
         )
         self._side.display = bool(rows)
-        self._tally.write(sections.tally(found.findings) if found.findings else ["No findings."])
+        self._others.write(partial(self._other_sections, found))
         self._moved(self._list.cursor)
 
-    def _rows_of(self, found: Checkup) -> Iterable[Row]:
+    def _other_sections(self, found: Checkup, width: int) -> list[Text]:
+        """A wide terminal has room for the gist of every section."""
+        gists = [sections.tally(found.findings)]
+        gists += [
+            sections.glance(self._rows_of(found, name), width)
+            for name in SECTIONS[1:]
+            if name != self._section
+        ]
+        return [line for gist in gists for line in (Text(), *gist)][1:]
+
+    def _rows_of(self, found: Checkup, section: str, query: str = "") -> Iterable[Row]:
         state = self.state
-        if self._section == "Findings":
-            return sections.finding_rows([f for f in found.findings if matches(self._query, f.title, f.key)])
+        if section == "Findings":
+            return sections.finding_rows([f for f in found.findings if matches(query, f.title, f.key)])
         rows = sections.budget_rows(found, state.rules)
-        if self._section == "Ecosystem":
+        if section == "Ecosystem":
             log, damaged = state.all(ALIGNMENTS), state.damaged(ALIGNMENTS)
             rows = sections.ecosystem_rows(found, log, damaged, state.rules, self.key_for("health", "align"))
-        return (
-            row for row in rows if not self._query or (row.detail and matches(self._query, row.line.plain))
-        )
+        return (row for row in rows if not query or (row.detail and matches(query, row.line.plain)))
 
-    def _tabs(self, found: Checkup) -> Text:
+    def _show_tabs(self, found: Checkup) -> None:
         needs_a_look = found.health.alignment_due or self.state.damaged(ALIGNMENTS)
         marks = {"Findings": f" {len(found.findings):,}", "Ecosystem": " !" if needs_a_look else ""}
-        tabs = [
-            (f"[{name}{marks.get(name, '')}]", "bold")
-            if name == self._section
-            else (f" {name}{marks.get(name, '')} ", tones.MUTED)
-            for name in SECTIONS
-        ]
-        return tones.text(*tabs, (f"  /{one_line(self._query)}" if self._query else "", tones.ACCENT))
+        labels = [name + marks.get(name, "") for name in SECTIONS]
+        self._tabs.offer(labels, SECTIONS.index(self._section), one_line(self._query))

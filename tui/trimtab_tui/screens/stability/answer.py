@@ -36,7 +36,9 @@ def answer(
     first = tones.text((heading, f"bold {verdict_tone(result, result.verdict)}"), f"  {result.evidence}")
     if result.other_reading_verdict != result.stability_verdict:
         other = verdicts[result.other_reading_verdict].label
-        first += tones.text((f"; {other} under {result.other_reading}", tones.WARN))
+        # Dividing all weights by their sum takes back a part of each move.
+        moves = "larger" if result.other_reading == "hold" else "smaller"
+        first += tones.text((f"; {other} with {moves} moves ({result.other_reading})", tones.WARN))
     if unranked:
         first += tones.text((f" · {count(unranked, 'gap')} not ranked", tones.MUTED))
     shortlist, leader, _ = result.sentences
