@@ -20,5 +20,4 @@ def without_stack(state: State, rescan_key: str) -> list[str | Text]:
     if isinstance(problem, CancelledError):
         return ["", tones.text(("The scan was cancelled.", tones.STRONG)), "", again]
     cause = f"{problem.cause[:1].upper()}{problem.cause[1:].rstrip('.')}."
-    example = tones.text("To look around in an example, quit and run ", ("trimtab demo", tones.ACCENT), ".")
-    return ["", tones.text((cause, tones.STRONG)), "", problem.remedy, "", again, example]
+    return ["", tones.text((cause, tones.STRONG)), "", problem.remedy, "", again]

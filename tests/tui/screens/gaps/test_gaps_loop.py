@@ -27,9 +27,7 @@ def no_board(demo):
 def test_one_key_makes_a_gap_of_a_finding_and_never_a_second(demo):
     text = after(make_app(demo, "health"), "g", "g")
     assert "It is already a gap" in text
-    assert [gap.title for gap in stored(demo).board.gaps[10:]] == [
-        "incident refers to logs-search, which does not exist"
-    ]
+    assert [gap.title for gap in stored(demo).board.gaps[10:]] == ["Relink logs-search"]
 
 
 def test_rows_show_gate_and_sessions_and_one_key_plans_the_best_session(demo):
