@@ -3,6 +3,7 @@
 import msgspec
 
 from trimtab.change.coherence import Fault
+from trimtab.change.diffs.remedies import is_record
 from trimtab.change.diffs.results import CheckedChange, CheckResult, Violation
 from trimtab.change.diffs.verdict import findings_in, verdict
 from trimtab.errors import InputError
@@ -23,6 +24,7 @@ __all__ = [
     "as_markdown",
     "by_remedy",
     "check",
+    "is_record",
     "older_faults_line",
     "place_of",
 ]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import msgspec
 
-from trimtab.change.diffs.remedies import Setting
+from trimtab.change.diffs.remedies import Setting, is_record
 from trimtab.change.diffs.results import CheckedCommit, CheckResult, RuleCount, passes
 from trimtab.change.diffs.revisions import Commit
 from trimtab.change.diffs.verdict import findings_in, verdict
@@ -72,8 +72,16 @@ def history(checkout: Checkout, number: int, progress: Progress | None) -> Check
             f"Of the last {count(len(commits), 'commit')}, {len(touching):,} changed an asset, "
             f"and {failed or 'none'} of those would have failed ({failed / len(touching):.0%})."
         )
+    # Past commits were made without records, so the bare rate overstates what enforcing would cost.
+    if cleared := sum(not result.passed and _lacks_only_a_record(result) for result in touching):
+        which = f"{cleared:,} of them" if cleared < failed else "each" if failed > 1 else "it"
+        summary += f" One trimtab record would have cleared {which}."
     notes = [f"The history has only {count(len(commits), 'commit')}."] * (len(commits) < number)
     return _joined(outcomes, summary, commits[0].parent if commits else "", notes)
+
+
+def _lacks_only_a_record(result: CheckResult) -> bool:
+    return all(is_record(each.remedy) for each in result.violations if each.severity == "error")
 
 
 def _replayed(

@@ -99,6 +99,7 @@ class Checkout:
             base=self.base or "" if elsewhere else "",
             base_commit=self.base_commit[:SHORT],
             head=self.head_tree if elsewhere else None,
+            disk=FolderTree(self.folder),
             commit=commit.id[:SHORT] if commit else "",
         )
 

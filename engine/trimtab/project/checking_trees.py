@@ -8,7 +8,7 @@ import msgspec
 
 from trimtab.change.diffs.assessing import Diff, read_changes
 from trimtab.change.diffs.records import ChangeRecord, unknown_name
-from trimtab.change.diffs.versions import Version, digest_at
+from trimtab.change.diffs.versions import Version
 from trimtab.errors import InputError
 from trimtab.project.corrections import CORRECTIONS, corrections_in
 from trimtab.project.rules import RulesArgument
@@ -93,9 +93,8 @@ class Comparer:
         """The records that count for a diff, oldest first. An old one does not, even under a new name."""
         old = _names(RECORDS, before)
         new = [name for name in _names(RECORDS, after) if name not in old]
-        known = {digest_at(before, RECORDS.path(name)) for name in old} if new else set()
-        fresh = [name for name in new if digest_at(after, RECORDS.path(name)) not in known]
-        found = self._documents(RECORDS, after, before, notes, fresh)
+        known = [each for _, each in self._documents(RECORDS, before, before, [])] if new else []
+        found = (each for each in self._documents(RECORDS, after, before, notes, new) if each[1] not in known)
         return dict(sorted(found, key=lambda each: (each[1].at, len(each[0]), each[0])))
 
     def _documents(

@@ -117,13 +117,25 @@ class Diff:
     def _plans(self) -> PlanReader:
         return PlanReader(self.before, self.after, self.plans, self.earlier_plans, self.rules)
 
+    def _covers(self, step: Planned, reading: Reading) -> bool:
+        """Whether an edit takes its plan's gate. Understating a change is no way round an approval."""
+        rules, change = self.rules, step.change
+        if change.gate not in rules.gates or change.magnitude not in rules.magnitudes:
+            return False
+        if not step.outgrown:
+            return True
+        dependents = len(reading.pair.asset.dependents)
+        real = score(dependents, reading.magnitude, rules, direction=change.direction, source=change.source)
+        return step.applied and not (reading.pair.goes or rules.gates[real.gate].approval)
+
     def _assessed(self, reading: Reading) -> Assessed:
         rules, pair, found = self.rules, reading.pair, reading.magnitude
         entry = declared(self.records, pair, rules) if pair.old else None
         step = self._plans.step(reading)
         magnitude, understated = found, ""
-        if step and (step.outgrew or step.change.gate not in rules.gates):
-            understated = step.change.magnitude if step.outgrew and not entry else ""
+        if step and step.outgrown and not entry:
+            understated = step.outgrown
+        if step and not self._covers(step, reading):
             step = None
         if entry and height(entry.magnitude, rules) < height(found, rules):
             if entry.found and entry.why and approves(entry, [found], rules):

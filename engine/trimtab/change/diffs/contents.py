@@ -69,6 +69,8 @@ class ContentReader:
             # Writing down the name that it already went by changes nobody's call.
             data = data | {"name": new.data["name"]}
             yield Difference("addition", "the key name was added", new.path, new.line_of(("name",)))
+        if main and self.pair.renamed and self.pair.new and new.data.get("name") == self.pair.new.name:
+            data = data | {"name": new.data["name"]}  # the rename is already a reason
         reader = ValueReader(self.rules, new.path, new.line_of, compare_texts, self._masked)
         found = list(reader.differences(data, new.data, main=main))
         yield from found

@@ -70,7 +70,9 @@ def with_record(diff: Diff, record: ChangeRecord, instead_of: ChangeRecord) -> D
 def chosen_changes(diff: Diff, arguments: Sequence[str]) -> list[Assessed]:
     """The changes that are named, by an old name or a new one; or all that a record has a say on."""
     if not arguments:
-        return [change for change in diff.changes if change.pair.old and not change.step]
+        return [
+            change for change in diff.changes if change.pair.old and (change.understated or not change.step)
+        ]
     chosen = {}
     for argument in arguments:
         change = diff.by_id.get(_asset_id(diff, argument, set(diff.by_id)))

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from trimtab.change.diffs.assessing import Assessed
 
+KEPT = "No work is lost: what is not yet committed goes into git stash."
+
 
 @dataclass(frozen=True)
 class Record:

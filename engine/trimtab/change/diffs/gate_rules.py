@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from trimtab.change.diffs.assessing import Assessed, Diff
-from trimtab.change.diffs.findings import Finding, Record, Run, TakeBack, about, record_with
+from trimtab.change.diffs.findings import KEPT, Finding, Record, Run, TakeBack, about, record_with
 from trimtab.change.diffs.leftovers import splices_for
 from trimtab.change.scoring import changes_interface, default_direction, is_cosmetic, shown
 from trimtab.stack.lookup import shortest_argument
@@ -39,12 +39,16 @@ def _record(change: Assessed, diff: Diff) -> Iterator[Finding]:
 
 def _creep(change: Assessed, diff: Diff) -> Iterator[Finding]:
     if change.understated:
+        declared = "declared" if change.entry else "planned as"
         message = (
-            f"{change.name} was declared {change.understated}, but the change is {change.magnitude}: "
+            f"{change.name} was {declared} {change.understated}, but the change is {change.magnitude}: "
             f"{change.reading.differences[0].text}"
         )
         advice = "Draft the record again. A lower magnitude stands only with --why and --approve."
-        yield about(change, "cosmetic-creep", message, advice, Record())
+        if not change.entry:
+            advice = "Record the change as it is."
+        # A session that passed its checkpoint passes here too.
+        yield about(change, "cosmetic-creep", message, advice, Record(), mild=change.step is not None)
 
 
 def _tier(change: Assessed, diff: Diff) -> Iterator[Finding]:
@@ -183,15 +187,24 @@ def must_return(change: Assessed, diff: Diff) -> bool:
 def return_advice(change: Assessed, diff: Diff) -> str:
     if needs_steps(change, diff) and not diff.fits_one_session(change):
         return (
-            f"Bring {change.name} back, and let a plan take it through the five steps. Nothing excuses them."
+            f"Nothing excuses the five steps. The command brings back {change.name} and what named it, "
+            f"and saves a plan for them. {KEPT}"
         )
-    return f"Replace each reference to {change.name}. The command instead brings it back, with a plan."
+    return (
+        f"Replace each reference to {change.name}. As a last resort, the command brings it back, "
+        f"and saves a plan for its going. {KEPT}"
+    )
 
 
 def restoring(change: Assessed, diff: Diff) -> TakeBack:
-    """Bring back an asset that went, and plan its going."""
+    """Bring back an asset that went, and plan its going.
+
+    The files that named it come back too: planned without its dependents, it would pass as a leaf.
+    """
     old, new = change.pair.asset, change.pair.new
     paths = (old.folder,) if old.kind == "skill" and old.folder and new is None else old.files
+    naming = {each.file for each in diff.before.stack.references_to(old.id) if each.certainty == "certain"}
+    edited = sorted(file for file in naming if diff.after.digest(file) not in ("", diff.before.digest(file)))
     if new is None:
         request, verb = ("--remove", old.id), "remove"
     elif change.pair.moved and old.name != new.name:
@@ -201,7 +214,8 @@ def restoring(change: Assessed, diff: Diff) -> TakeBack:
     stem = "".join(each if each.isalnum() else "-" for each in old.stem or old.name).strip("-").lower()
     names = (f"{verb}-{stem}{f'-{number}' if number > 1 else ''}" for number in range(1, len(diff.plans) + 2))
     return TakeBack(
-        paths, ("plan", *request, "--save", next(name for name in names if name not in diff.plans))
+        (*paths, *edited),
+        ("plan", *request, "--save", next(name for name in names if name not in diff.plans)),
     )
 
 

@@ -21,6 +21,8 @@ _BULLET = re.compile(r"^([ \t]*)[*+](?=[ \t])", re.MULTILINE)
 _TABLE_RULE = re.compile(r"^[ \t:-]*\|[ \t|:-]*$", re.MULTILINE)
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]")
 _UNDERLINE = re.compile(r" {0,3}(={3,}|-{3,})[ \t]*$")
+# A quote that is not closed runs to the end of its line.
+_QUOTED = re.compile(r"""(["'`])(?:\\.|(?!\1).)*+\1?""")
 _PROSE_SUFFIXES = frozenset({"", ".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst"})
 _LINE_COMMENTS = {
     **dict.fromkeys((".py", ".sh", ".bash", ".zsh", ".rb", ".pl", ".r", ".ps1", ".psm1"), "#"),
@@ -48,13 +50,18 @@ def is_prose(path: str, text: str) -> bool:
 
 
 def code_lines(path: str, text: str) -> list[Line]:
-    """A program's lines, but for blank ones and whole-line comments."""
+    """A program's lines, without blank ones and comments."""
     comment = _LINE_COMMENTS.get(PurePosixPath(path).suffix.lower(), "#" if text.startswith("#!") else None)
-    return [
-        _code(number, line)
-        for number, line in enumerate(text.split("\n"), 1)
-        if line.strip() and not (comment and line.lstrip().startswith(comment) and not line.startswith("#!"))
-    ]
+    lines = (_before_comment(line, comment) if comment else line for line in text.split("\n"))
+    return [_code(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+
+
+def _before_comment(line: str, mark: str) -> str:
+    """After code, a mark counts only between spaces and outside quotes: `$#` and `a#b` are code."""
+    if line.lstrip().startswith(mark):
+        return line if line.startswith("#!") else ""
+    at = _QUOTED.sub(lambda match: "_" * len(match[0]), line).find(f" {mark} ") if mark in line else -1
+    return line if at < 0 else line[:at]
 
 
 def prose_lines(text: str, first: int = 1) -> list[Line]:

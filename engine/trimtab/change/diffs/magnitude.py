@@ -85,7 +85,7 @@ class MagnitudeReader:
             return
         if pair.old.name != pair.new.name and pair.new.name != pair.new.id:
             yield Difference("interface", f"it was renamed to {pair.new.name}", pair.file)
-        if pair.moved:
+        elif pair.moved:
             yield Difference("interface", f"it was moved to {pair.new.id}", pair.file)
         contents = self._contents(pair)
         for old, new in pair.files():

@@ -8,7 +8,7 @@ from trimtab.change.diffs.pairing import Pair
 from trimtab.change.diffs.versions import Version
 from trimtab.change.edits import fingerprint_at
 from trimtab.change.plans import Change, Plan, Session, Step
-from trimtab.change.scoring import height, migration_magnitude
+from trimtab.change.scoring import height, highest, migration_magnitude
 from trimtab.rules import Rules
 
 
@@ -39,12 +39,15 @@ class Sitting:
 
 @dataclass(frozen=True)
 class Planned:
-    """The step that an edit is. If it `outgrew` what the plan declared, the plan does not cover it."""
+    """The step that an edit is."""
 
     sitting: Sitting
     change: Change
     action: str
-    outgrew: bool = False
+    applied: bool
+    """Whether its files are just as they passed their checkpoints."""
+    outgrown: str = ""
+    """The magnitude that the plan allowed a person's edit, if the edit is larger."""
 
     @property
     def text(self) -> str:
@@ -82,7 +85,7 @@ class PlanReader:
         if applied := self._applied(reading.pair):
             return self._planned(applied, reading, exactly=True)
         found = (self._planned(each, reading, exactly=False) for each in reversed(self._sittings))
-        return min(filter(None, found), key=lambda planned: planned.outgrew, default=None)
+        return min(filter(None, found), key=lambda planned: bool(planned.outgrown), default=None)
 
     def _applied(self, pair: Pair) -> Sitting | None:
         """The last of the sessions that together account for every changed file of the asset."""
@@ -107,11 +110,11 @@ class PlanReader:
         if step is None:
             # A registry's entry, or a possible reference, that the session rewrote beside its steps.
             first = sitting.plan.change_of(sitting.session.steps[0])
-            return Planned(sitting, first, "migrate") if exactly else None
+            return Planned(sitting, first, "migrate", applied=True) if exactly else None
         change = sitting.plan.change_of(step)
+        planned = Planned(sitting, change, step.action, exactly, self._outgrown(reading))
         if not change.departs and step.asset == change.asset:
-            outgrew = self._above(reading, change.magnitude)
-            return None if pair.goes and not outgrew else Planned(sitting, change, step.action, outgrew)
+            return None if pair.goes and not planned.outgrown else planned
         ceilings = {"migrate": migration_magnitude(self._rules)}
         ceiling = ceilings.get(step.action, magnitude_of("addition", self._rules))
         if step.action == "remove":
@@ -120,7 +123,21 @@ class PlanReader:
             # After its checkpoint, a further edit to a migrated dependent is a change of its own.
             is_small = not (sitting.passed or self._above(reading, ceiling))
             fits = not pair.old or (is_small and self._does(step, change, pair))
-        return Planned(sitting, change, step.action) if exactly or fits else None
+        return planned if exactly or fits else None
+
+    def _outgrown(self, reading: Reading) -> str:
+        """One diff may hold several steps on an asset, and the largest of them sets the limit."""
+        allowed = [
+            migration_magnitude(self._rules)
+            if step.action == "migrate"
+            else sitting.plan.change_of(step).magnitude
+            for sitting in self._sittings
+            for step in sitting.session.steps
+            if step.asset == reading.pair.asset.id
+        ]
+        known = [each for each in allowed if each in self._rules.magnitudes]
+        limit = highest(known, self._rules)
+        return limit if known and self._above(reading, limit) else ""
 
     def _does(self, step: Step, change: Change, pair: Pair) -> bool:
         """Whether an edit does what its step is for, and does not just fall on the same asset."""
@@ -129,8 +146,7 @@ class PlanReader:
         return bool(pair.new and pair.new.successors and not pair.asset.successors)
 
     def _above(self, reading: Reading, magnitude: str) -> bool:
-        known = magnitude in self._rules.magnitudes
-        return not known or height(reading.magnitude, self._rules) > height(magnitude, self._rules)
+        return height(reading.magnitude, self._rules) > height(magnitude, self._rules)
 
 
 def _sittings(name: str, plan: Plan, earlier: Plan | None) -> Iterator[Sitting]:

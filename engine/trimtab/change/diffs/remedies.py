@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from trimtab.change.diffs.findings import Cure, Finding, Record, Run, TakeBack
+from trimtab.change.diffs.versions import digest_at
 from trimtab.stack.trees import Tree, entry_at
 
 
@@ -19,8 +20,15 @@ class Setting:
     base_commit: str = "HEAD"
     head: Tree | None = None
     """What is committed, if that is not the base itself."""
+    disk: Tree | None = None
+    """The folder with the files that git ignores, which a remedy must not overwrite."""
     commit: str = ""
     """The commit that is being checked, if it is not the work tree."""
+
+
+def is_record(command: str) -> bool:
+    """Whether a remedy only saves a record, and changes no asset."""
+    return command.startswith("trimtab record") and "--rewrite" not in shlex.split(command)
 
 
 class Remedies:
@@ -55,16 +63,30 @@ class Remedies:
 
     def _taking_back(self, paths: Sequence[str]) -> Iterator[str]:
         """Uncommitted work goes into a stash before anything is overwritten, so that none is lost."""
-        head = self._setting.head
+        head, disk = self._setting.head, self._setting.disk or self._tree
+        paths = [each for path in paths for each in self._differing(path, disk)]
         present = [path for path in paths if entry_at(self._tree, path)]
+        # To git, a file that it was told to ignore is gone, and restoring it would overwrite it.
+        ignored = [path for path in paths if path not in present and entry_at(disk, path)]
         if present:
             yield self._git("stash", "push", "--include-untracked", "--", *present)
+        if ignored:
+            yield self._git("add", "--force", "--", *ignored)
         committed = [
             path for path in present if head and (entry_at(head, path) or entry_at(self._base, path))
         ]
-        if restored := [path for path in paths if path in committed or path not in present]:
+        if restored := [path for path in paths if path in committed or not entry_at(disk, path)]:
             source = f"--source={self._setting.base_commit}"
             yield self._git("restore", source, "--staged", "--worktree", "--", *restored)
+
+    def _differing(self, path: str, disk: Tree) -> Iterator[str]:
+        """A path, or of a folder that is still there only the base's files that changed or went."""
+        was = entry_at(self._base, path)
+        if was and was.kind == "folder" and entry_at(disk, path):
+            for name in sorted(self._base.children(path)):
+                yield from self._differing(f"{path}/{name}", disk)
+        elif not (was and was.digest == digest_at(self._tree, path) != ""):
+            yield path
 
     def _git(self, *words: str) -> str:
         folder = ("-C", self._setting.folder) if self._setting.folder != "." else ()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from trimtab.change.budget import SessionChange, fit_session
 from trimtab.change.diffs.assessing import Assessed, Diff
 from trimtab.change.diffs.findings import Finding, Record, Run, about
+from trimtab.change.diffs.gate_rules import must_return, restoring, return_advice
 from trimtab.change.scoring import height
 from trimtab.wording import count, listing
 
@@ -47,6 +48,9 @@ def _finding(rule: str, message: str, changes: list[Assessed], diff: Diff) -> Fi
         if each.pair.new and not each.pair.moved
     )
     split = Run(("plan", *(word for request in requests for word in request)))
+    leader = changes[0]
+    if must_return(leader, diff) and {each.id for each in changes[1:]} <= set(leader.pair.asset.dependents):
+        return about(leader, rule, message, return_advice(leader, diff), restoring(leader, diff))
     if rule not in diff.rules.check.acceptable:
         return about(changes[0], rule, message, "Split the diff into the sessions that a plan shows.", split)
     accepted = next(

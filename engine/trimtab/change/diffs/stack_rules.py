@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from trimtab.change.coherence import Fault, new_faults, scope_of
 from trimtab.change.diffs.assessing import Assessed, Diff
-from trimtab.change.diffs.findings import Cure, Finding, TakeBack, record_with
+from trimtab.change.diffs.findings import KEPT, Cure, Finding, TakeBack, record_with
 from trimtab.change.diffs.gate_rules import REWRITE_ADVICE, must_return, restoring, return_advice
 from trimtab.change.diffs.leftovers import splices_for
 from trimtab.change.scoring import is_cosmetic
@@ -16,7 +16,7 @@ from trimtab.stack.trees import entry_at
 from trimtab.wording import listing
 
 _NAMES_SHOWN = 5
-_SET_ASIDE = "The command instead sets your edit aside."
+_SET_ASIDE = f"As a last resort, the command takes your edit back. {KEPT}"
 
 
 def stack_findings(
@@ -105,7 +105,7 @@ def _unresolved(reference: Reference, diff: Diff) -> tuple[str, str, Cure]:
     hint = f" (did you mean {reference.nearest}?)" if reference.nearest else ""
     message = f"{reference.written} leads nowhere{hint}"
     if target := _deleted_target(reference, diff):
-        advice = f"Correct the line. The command instead brings back {target}."
+        advice = f"Correct the line. As a last resort, the command brings back {target}."
         return f"{reference.written} leads nowhere, since {target} is gone", advice, TakeBack((target,))
     return (
         message,
@@ -187,7 +187,7 @@ def _corrections(diff: Diff, files: tuple[str, ...]) -> Iterator[Finding]:
                 else f"hides {old.name} ({old.tier})"
             )
             message = f"a new correction {effect} in the diff that changes it"
-            advice = "Send the correction in a diff of its own. The command sets it aside."
+            advice = f"Send the correction in a diff of its own. The command takes it out of this one. {KEPT}"
             yield Finding("importance-tier", old.id, (files[0], 1), message, advice, TakeBack(files))
 
 

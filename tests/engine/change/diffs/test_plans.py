@@ -4,6 +4,7 @@ import tempfile
 from decimal import Decimal
 from pathlib import Path
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -49,7 +50,7 @@ def do_the_persons_part(repo, kind, file):
                 if callee
                 else f"Mind its tools.\n{text}"
                 if file == "CLAUDE.md"
-                else f"{text}Mind its tools.\n"
+                else text.replace("---\n\n", "---\n\nMind its tools.\n")
             }
         )
 
@@ -109,6 +110,21 @@ def test_a_step_that_outgrows_its_plan_is_scored_by_itself(repo):
     result = stack.modify("fact-check").check()
     assert (result.changes[0].plan, result.changes[0].effective_impact) == (None, Decimal("4.8"))
     assert "cosmetic-creep" in stack.broken()
+
+
+@pytest.mark.parametrize(
+    ("dependents", "plan_name", "broken"),
+    [(8, "work", {"cosmetic-creep": "warning"}), (11, None, {"stability-theater": "error"})],
+)
+def test_an_applied_step_that_outgrew_its_plan_passes_unless_it_halts(dependents, plan_name, broken, repo):
+    stack = repo(dependents)
+    plan([Proposal("change", "fact-check", "cosmetic")], save="work", stack=stack.root)
+    assert apply("work", write=True, stack=stack.modify("fact-check").root).blocked is None
+    result = stack.check()
+    assert (result.changes[0].plan, result.passed) == (plan_name, bool(plan_name))
+    assert broken.items() <= {(each.rule, each.severity) for each in result.violations}
+    stack.paste(result.violations[0].remedy)
+    assert stack.broken() == {}
 
 
 def test_saving_a_plan_does_not_excuse_skipping_its_steps(repo):

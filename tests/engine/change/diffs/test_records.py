@@ -38,7 +38,7 @@ def test_it_counts_only_in_the_diff_that_adds_it(repo):
     file = record(stack=stack.root, internal=True).file
     assert stack.commit().broken(base="HEAD~1") == {}
     stack.edit(MAIN, "show it", "tell it")
-    stack.write({".trimtab/records/copy.toml": stack.read(file), file: stack.read(file) + "\n"})
+    stack.write({".trimtab/records/copy.toml": f"# Again\n{stack.read(file)}", file: stack.read(file) + "\n"})
     assert stack.broken()["missing-record"] == "error"
 
 

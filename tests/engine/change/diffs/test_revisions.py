@@ -150,5 +150,6 @@ def test_history_counts_what_would_have_failed_by_rule(repo):
     ]
     assert (
         result.summary == "Of the last 4 commits, 3 changed an asset, and 1 of those would have failed (33%)."
+        " One trimtab record would have cleared it."
     )
     assert stack.write({".trimtab/rules.toml": "severity.over-budget = 'off'\n"}).check(history=10).passed

@@ -10,6 +10,7 @@ import pytest
 
 from tests.engine.change.diffs.repositories import agent_path, skill, skill_path
 from trimtab.project.corrections import correct
+from trimtab.project.planning import status
 from trimtab.project.recording import record
 from trimtab.stack.model import Correction
 
@@ -130,6 +131,24 @@ def test_taking_an_edit_back_loses_no_work(repo):
     stack.paste(stack.check().violations[0].remedy)
     stack.git("stash", "pop")
     assert "fact-chek" in stack.read(agent_path(0))
+
+
+def test_bringing_back_an_asset_that_git_now_ignores_keeps_its_edits(repo):
+    stack = repo(more={".claude/skills/fact-check/notes.md": "Old.\n"}).modify("fact-check")
+    stack.git("rm", "-rq", "--cached", ".claude/skills")
+    (stack.root / ".claude/skills/fact-check/notes.md").unlink()
+    stack.write({".gitignore": "skills/\n", ".claude/skills/fact-check/.env": "private\n"})
+    stack.paste(stack.check().violations[0].remedy)
+    assert "show it" in stack.read(MAIN) and "deprecation-skip" not in stack.broken()
+    assert stack.git("ls-files", ".claude/skills").split() == [MAIN, ".claude/skills/fact-check/notes.md"]
+
+
+def test_a_rename_that_is_taken_back_is_planned_with_all_its_dependents(repo):
+    stack = repo(5).rename(5)
+    (remedy,) = {each.remedy for each in stack.check().violations}
+    stack.paste(remedy)
+    planned = status("replace-fact-check", stack=stack.root)
+    assert (stack.broken(), planned.gate, len(planned.sessions)) == ({}, "decompose", 5)
 
 
 @pytest.mark.parametrize(

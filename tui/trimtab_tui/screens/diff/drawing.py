@@ -4,7 +4,14 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from trimtab.project.checking import CheckedChange, CheckResult, Violation, older_faults_line, place_of
+from trimtab.project.checking import (
+    CheckedChange,
+    CheckResult,
+    Violation,
+    is_record,
+    older_faults_line,
+    place_of,
+)
 from trimtab.project.checking_view import CurrentDiff
 from trimtab.wording import count, listing
 from trimtab_tui import tones
@@ -24,9 +31,7 @@ def headline(current: CurrentDiff, record_key: str) -> list[Text]:
     result = current.result
     open_ones = [each for each in result.violations if each.advice]
     advice = ""
-    if open_ones and all(
-        each.remedy.startswith("trimtab record") and "--rewrite" not in each.remedy for each in open_ones
-    ):
+    if open_ones and all(is_record(each.remedy) for each in open_ones):
         advice = f" One record clears {'it' if len(open_ones) == 1 else 'them'}: press {record_key}."
     return [outcome(result), tones.text((f"Your edits against {current.against}.", tones.MUTED), advice)]
 
