@@ -127,7 +127,7 @@ class Desk:
         with self._state_lock:
             try:
                 text = self.state.require(TEAM_RULES, RULES_PATH)
-                rules = self.rules_with(text and text.text.encode())
+                rules = self.rules_with(text.text.encode() if text else None)
                 self.set(rules=self.state.rules if rules == self.state.rules else rules, rules_problem=None)
             except InputError as error:
                 self.set(rules_problem=error)

@@ -30,8 +30,8 @@ def merge(
         if mine is base or mine == base:
             return theirs
         if isinstance(mine, msgspec.Struct) and type(mine) is type(theirs):
-            before = msgspec.structs.asdict(base) if type(base) is type(mine) else _defaults(mine)
-            return type(mine)(**tables(before, *map(msgspec.structs.asdict, (mine, theirs)), keys=keys))
+            fields = msgspec.structs.asdict(base) if type(base) is type(mine) else _defaults(mine)
+            return type(mine)(**tables(fields, *map(msgspec.structs.asdict, (mine, theirs)), keys=keys))
         if isinstance(mine, dict) and isinstance(theirs, dict):
             return tables(base if isinstance(base, dict) else {}, mine, theirs, keys=keys)
         if isinstance(mine, tuple) and isinstance(theirs, tuple):

@@ -148,3 +148,10 @@ def test_the_lidocaine_trials_agree_with_metafor(rules):
     trials = [Trial(f"s{at}", counts=cells) for at, cells in enumerate(counts)]
     found = run_study(Study("meta-analysis", measure="or"), trials, rules).sensitivity_report.pooled
     assert [found.estimate, found.se, found.q] == approx([0.567683, 0.284666, 1.512798], abs=TOLERANCE)
+
+
+def test_studies_that_are_not_enough_alone_do_not_dilute_the_discrete_axes(rules):
+    # The fixed effect is 0.6 ± 0.08, but the studies differ so much that the random effect spans zero.
+    result = pooled(rules, [-1.5, -1.4, -1.3, 2.5, 2.6, 2.7])
+    assert [region.axis for region in result.instability_regions] == ["estimator"]
+    assert result.fragility_index == (1 + 1 / 1) / 2

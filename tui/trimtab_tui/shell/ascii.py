@@ -36,6 +36,8 @@ _LOOKALIKES = {
     "d": "Δ",
     "@": "↻↺⟳",
 }
+# One character would change what these say, so they take the space beside them too.
+_SPELLED = {"≥ ": ">=", "≤ ": "<=", " ±": "+-"}
 _PLAIN = {drawn: plain for plain, drawings in _LOOKALIKES.items() for drawn in drawings}
 
 
@@ -49,9 +51,15 @@ def _plain(character: str) -> str:
     return stand_in * cell_len(character)
 
 
+def _plain_text(text: str) -> str:
+    for sign, spelled in _SPELLED.items():
+        text = text.replace(sign, spelled)
+    return "".join(map(_plain, text))
+
+
 class AsciiFilter(LineFilter):
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
         return [
-            segment if segment.text.isascii() else segment._replace(text="".join(map(_plain, segment.text)))
+            segment if segment.text.isascii() else segment._replace(text=_plain_text(segment.text))
             for segment in segments
         ]

@@ -34,8 +34,8 @@ class _Bar(Page):
         new, self._showing = showing != self._showing, showing
         return new
 
-    def _add(self, line: Text, word: Text, message: Callable[[], Message] | None) -> None:
-        line.append(_GAP if line else "")
+    def _add(self, line: Text, word: Text, message: Callable[[], Message] | None, gap: str = _GAP) -> None:
+        line.append(gap if line else "")
         if message:
             self._spots.append((range(line.cell_len, line.cell_len + word.cell_len), message))
         line.append_text(word)
@@ -53,11 +53,13 @@ class TopBar(_Bar):
 
     def _line(self, current: str, status: Text, width: int) -> Text:
         names = TABS if current in TABS else (*TABS, current)
-        for brand, shown in ((True, names), (False, names), (False, (current,))):
+        # As room runs out the name goes, then the wide spacing, and last the other tabs.
+        ways = ((True, _GAP, names), (False, _GAP, names), (False, " ", names), (False, " ", (current,)))
+        for brand, gap, shown in ways:
             self._spots, line = [], tones.text(("trimtab" * brand, tones.HEADING))
             for name in shown:
                 tone = "bold underline" if name == current else tones.MUTED
-                self._add(line, tones.text((name.title(), tone)), partial(TabClicked, name))
+                self._add(line, tones.text((name.title(), tone)), partial(TabClicked, name), gap)
             if line.cell_len + status.cell_len < width:
                 break
         return tones.cell(line + tones.cell(status, width - line.cell_len, right=True), width)

@@ -119,6 +119,10 @@ class MetaAnalysis(Subject):
         evidence = f"{report.estimate_of(pooled)} from {pooled.k}: {report.conclusion_of(pooled)}"
         return Outcome(pooled.estimate, pooled.conclusion != self.pooled.conclusion, evidence)
 
+    def discrete_axes(self) -> list[str]:
+        """Left-out studies are a count that moves in whole steps, unless one is enough."""
+        return [axis for axis in self.axes if len(self.fewest) == 1 or axis not in self.without]
+
     def sweeps(self) -> dict[str, Sweep]:
         k, fewest = self.pooled.k, len(self.fewest)
         return {_LEFT_OUT: Sweep(k, k - 1, k, k - fewest, None)} if fewest > 1 else {}
