@@ -9,13 +9,14 @@ from msgspec.structs import replace
 
 from trimtab.errors import InputError
 from trimtab.project.boards import usual_board
+from trimtab.project.explanation import Explanation
 from trimtab.project.gaps import scored, typed_number
 from trimtab.project.state import Put, State
-from trimtab.ranking import editing
+from trimtab.ranking import editing, phrases
 from trimtab.ranking.board import Gap
 from trimtab.review import opinions
 from trimtab.review.records import STEPS, Dispute, Person, Review, Step, remark_line
-from trimtab.wording import one_line
+from trimtab.wording import figure, one_line
 from trimtab.workspace.boards import BOARDS
 from trimtab.workspace.reviews import REMARKS, REVIEWS, SNAPSHOTS, end_of, minutes_path, start_of
 
@@ -86,6 +87,28 @@ class Meeting:
     def pending_mean(self) -> list[float] | None:
         """The mean of people's weights, unless weights have been chosen since they were given."""
         return None if self.review.weighed else opinions.mean_of(self.review, self._state.board)
+
+    def why_weight(self, column: int) -> Explanation:
+        """From each person's points to the mean weight of one criterion."""
+        board = self._state.board
+        criterion, lines = board.criteria[column], []
+        for person in self.review.people:
+            if shares := opinions.shares_of(person, board):
+                total = sum(person.points[each.name] for each in board.criteria)
+                points = f"{figure(person.points[criterion.name])} of {figure(total)} points"
+                lines.append(f"  {person.name}: {points} = {phrases.weight(shares[column])}")
+            else:
+                lines.append(f"  {person.name} abstains until the row is full.")
+        mean = opinions.mean_of(self.review, board)
+        lead = f"Its mean weight is {phrases.weight(mean[column])}." if mean else "It has no mean weight yet."
+        return Explanation(
+            f"The weight of {criterion.name}",
+            (
+                f"{lead} Each person's points are scaled to 1, so everyone has the same say.",
+                *lines,
+                f"On the board it weighs {phrases.weight(criterion.weight)}.",
+            ),
+        )
 
     def going_on(self) -> Edit:
         """To the next step. Leaving the weights takes their mean, unless others were chosen."""

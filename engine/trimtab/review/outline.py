@@ -76,7 +76,7 @@ def _plans(minutes: Minutes) -> Section:
         gaps = [gap for gap in plan.gaps if gap in titles]
         closes = f" It {'closed' if plan.done == plan.sessions else 'closes'} {phrases.named(gaps, titles)}."
         done = f"{plan.done:,} of {count(plan.sessions, 'session')} done"
-        return f"{plan.title} (plan {name}): gate {plan.gate}, {done}.{closes * bool(gaps)}"
+        return f"{plan.title}: gate {plan.gate}, {done}, saved as {name}.{closes * bool(gaps)}"
 
     items = tuple(line(name, plan) for name, plan in minutes.plans.items())
     return Section("Plans", tuple(filter(None, [minutes.next_session or "None." * (not items)])), items=items)

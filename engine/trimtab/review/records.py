@@ -6,6 +6,8 @@ from typing import Annotated, Literal, get_args
 import msgspec
 from msgspec.structs import replace
 
+from trimtab.ranking.phrases import quoted
+
 Step = Literal["people", "score", "weights", "shortlist", "plans", "minutes"]
 STEPS: tuple[Step, ...] = get_args(Step)
 
@@ -114,7 +116,9 @@ def remark_line(remark: Remark, *, subject: bool = True) -> str:
     """`Gap Evals: Start on Monday. Owner Bo, due 2026-03-09. (Ana, 2026-03-02)`"""
     text = remark.text or "approved"
     text += "" if text.endswith((".", "?", "!")) else "."
-    about = f"{remark.subject[:1].upper()}{remark.subject[1:]}: " if subject and remark.subject else ""
+    name = remark.subject.removeprefix("gap ")
+    about = remark.subject if name == remark.subject else f"gap {quoted(name)}"
+    about = f"{about[:1].upper()}{about[1:]}: " if subject and about else ""
     duties = (("owner", remark.owner), ("due", remark.due))
     duty = ", ".join(f"{word} {value}" for word, value in duties if value)
     duty = f" {duty[0].upper()}{duty[1:]}." if duty else ""

@@ -33,6 +33,7 @@ SCOPES: Scopes = {
     "review.weights": (
         Action("digit", _NUMBER_KEYS, "points", "Give points, with any total", True, True, "0-9", True),
         Action("clear", ("delete", "backspace"), "clear", "Clear these points", edits=True),
+        Action("explain", ("enter",), "explain", "Explain this weight", footer=True),
         Action("take", ("w",), "take this row", "Give the board this row's weights", footer=True, edits=True),
         _ADD,
     ),

@@ -14,15 +14,20 @@ if TYPE_CHECKING:
     from trimtab.project.state import State
     from trimtab_tui.app import TrimtabApp
 
+_WITH_FINDINGS = ("stack", "health")
+
 
 class Loop(Companion):
-    scopes = ("loop",)
-
     def __init__(self, app: "TrimtabApp") -> None:
         super().__init__(app)
         self.costs: Mapping[str, GapCost] = {}
         """By gap id. Empty until the stack has been scanned."""
         self._seen: object = None
+
+    @property
+    def scopes(self) -> tuple[str, ...]:
+        """Only where there are findings, so that no other screen's help begins with a key that cannot run."""
+        return ("loop",) if self.shell.current in _WITH_FINDINGS else ()
 
     def why_not(self, action: str) -> str:
         if self.shell.view.finding is None:

@@ -117,6 +117,7 @@ def test_bad_points_stay_in_their_cell_and_a_chosen_row_is_kept(review, demo):
         "a",
         "type:Ana\n",
         *typed,
+        *("enter", shows("Ana: 0 of 8 points = 0.00"), "escape"),
         "G",
         "w",
         "space",

@@ -128,6 +128,10 @@ class WeightsPage(View):
             self._leaving = True
             self.say("Not saved yet: enter saves, and esc again throws it away.", tones.WARN)
 
+    def action_explain(self) -> None:
+        if self.state.board.criteria:
+            self.explain(self.shell.guide.meeting.why_weight(self._grid.column))
+
     def action_take(self) -> None:
         if (weights := self._weights[self._grid.cursor]) is None:
             raise InputError("This row has no weights yet", remedy="Give points to every criterion.")
