@@ -19,8 +19,8 @@ from trimtab.project.reporting import report
 from trimtab.project.reviewing import Meeting
 from trimtab.reports import markdown_text
 from trimtab.review.records import Remark
-from trimtab.workspace import stack_writer
 from trimtab.workspace.boards import BOARDS
+from trimtab.workspace.journal import JOURNALS, PENDING
 from trimtab.workspace.judgments import JUDGMENTS
 from trimtab.workspace.records import RECORDS
 from trimtab.workspace.reviews import REMARKS
@@ -301,7 +301,7 @@ def test_only_so_many_plans_are_shown_in_full(folder, rules_with):
 
 def test_a_report_leaves_a_half_applied_session_alone(folder):
     trimtab.plan([trimtab.Proposal(kind="remove", asset="verify")], stack=folder, save="rename")
-    pending = folder / stack_writer.JOURNALS / stack_writer._PENDING
+    pending = folder / JOURNALS / PENDING
     pending.parent.mkdir(parents=True)
     pending.write_text("")
     assert any("trimtab status rename takes it back" in note for note in report(folder).notes)

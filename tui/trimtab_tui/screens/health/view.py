@@ -206,7 +206,7 @@ class HealthView(View):
 
     def _other_sections(self, found: Checkup, width: int) -> list[Text]:
         """A wide terminal has room for the gist of every section."""
-        gists = [sections.tally(found.findings)]
+        gists = [list(sections.tally(found.findings))]
         gists += [
             sections.glance(self._rows_of(found, name), width)
             for name in SECTIONS[1:]
