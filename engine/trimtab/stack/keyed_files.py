@@ -42,7 +42,8 @@ def read_json(text: str, limits: ScanLimits) -> FrontMatter:
     except TooMuchError as excess:
         problem, line = f"it {excess}", 1
     except json.JSONDecodeError as failure:
-        problem, line = f"it is not valid JSON ({failure.msg})", failure.lineno
+        problem = f"it is not valid JSON ({failure.msg})" if text.strip() else "it is empty"
+        line = failure.lineno
     return _salvaged(scalars, text, problem, line)
 
 

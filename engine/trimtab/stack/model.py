@@ -9,6 +9,9 @@ import msgspec
 from trimtab.rules.schema.stack import Kind as Kind
 
 Certainty = Literal["certain", "possible", "mention", "dangling", "external"]
+Cue = Literal["", "listed", "verb", "section", "word", "call"]
+"""What says that a name is meant, weakest first: other names listed with it, a verb such as "invoke",
+the heading or column that it stands under, a word such as "skill", or a sigil, key or call."""
 Origin = Literal["declared", "stem", "path", "title"]
 """Where a name comes from: the `name` key, the file's stem or the skill's folder, the file's path, or
 one of the first two written as words (`Code Reviewer` for `code-reviewer`)."""
@@ -126,8 +129,7 @@ class Reference(msgspec.Struct, frozen=True, gc=False, array_like=True):
     """If it dangles: the existing name or path that is most like it."""
     former: str = ""
     """If it names something that only the earlier scan had: that asset's id."""
-    weak: bool = False
-    """Whether it is everyday words without an outright call, and so counts only among related assets."""
+    cue: Cue = ""
 
     @property
     def written(self) -> str:

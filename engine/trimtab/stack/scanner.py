@@ -10,7 +10,7 @@ from trimtab.stack.cache import Linked, ScanCache, Sighted
 from trimtab.stack.corrections import corrected
 from trimtab.stack.discovery import Layout, Place
 from trimtab.stack.faults import notes_on, problems_of
-from trimtab.stack.judging.collections import doubted_in_collections
+from trimtab.stack.judging.coincidences import doubted
 from trimtab.stack.judging.names import Names
 from trimtab.stack.judging.relinking import Relinker
 from trimtab.stack.model import Asset, Correction, Reference, Stack
@@ -57,7 +57,7 @@ def scan_tree(
         if place.file in assets and (seen.successors or linked.is_catalogue):
             assets[place.file] = _as_read(assets[place.file], seen, linked, layout)
 
-    found = doubted_in_collections(found, assets, layout.formats, scan_rules)
+    found = doubted(found, assets, layout.formats, scan_rules)
     found, rejected, stale = corrected(found, corrections, assets)
     classes = _by_class(found, assets)
     problems = problems_of(assets.values(), classes["references"], reader, scan_rules)

@@ -40,6 +40,7 @@ class Cues(Section, frozen=True, kw_only=True):
     verbs: Words
     handovers: Words
     naming: Words
+    installers: Words
     likening: Words
     relations: Words
     clause_openers: Words

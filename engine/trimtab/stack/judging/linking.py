@@ -80,5 +80,5 @@ class Linker:
             "" if former else verdict.warning,
             nearest,
             former,
-            verdict.weak,
+            sighting.cue,
         )

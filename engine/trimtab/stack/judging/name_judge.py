@@ -10,6 +10,7 @@ from trimtab.stack.model import Asset
 from trimtab.stack.sightings.sighting import Sighting, is_plain
 from trimtab.stack.sightings.wordlists import Wordlists
 
+_ABBREVIATION = 3
 _CALLED_BY_BARE_NAME = ("skill", "agent")
 
 
@@ -153,4 +154,6 @@ def _is_spelled(answer: Answer, sighting: Sighting) -> bool:
         )
     if sighting.name == answer.text and answer.origin != "title":
         return True
-    return answer.asset.kind in sighting.kinds[:1] and not sighting.exact and not sighting.name.isupper()
+    # "The QA agent" is an abbreviation, where "REVIEW" is a state or a constant.
+    shouted = sighting.name.isupper() and not (sighting.cue == "word" and len(sighting.name) <= _ABBREVIATION)
+    return answer.asset.kind in sighting.kinds[:1] and not sighting.exact and not shouted

@@ -20,6 +20,7 @@ from trimtab.stack.sightings.wordlists import Wordlists
 # What begins `${CLAUDE_PLUGIN_ROOT}/x`, `{project-root}/x`, `<skill-root>/x`, `$HOME/x` and `~/x`.
 _VARIABLE = re.compile(r"\A(?:\$?\{+[^{}]*\}+|<[^<>]*>|\$\w+|~)/")
 _OUTPUT = "it may be an output file of the same name"
+_PLAIN_FILE = "any file may have this name"
 
 
 class PathJudge:
@@ -117,8 +118,11 @@ class PathJudge:
             verdict = Verdict(
                 "possible" if doubt else "certain", reason, asset, "path", gone, target_file=real
             )
-            verdict.weak = sighting.form == "file" and sighting.in_code
-            verdict.by_repetition = bool(asset.stem) and (doubt != _OUTPUT or bool(sighting.cue))
+            if doubt == _PLAIN_FILE:
+                verdict.certainty, verdict.by_company = "latent", True
+            verdict.by_repetition = bool(asset.stem) and (
+                doubt not in (_OUTPUT, _PLAIN_FILE) or bool(sighting.cue)
+            )
             if not exact and not doubt and sighting.must_exist and sighting.form == "link" and path[0] == ".":
                 verdict.warning = f"the link does not lead to {real}"
             verdicts.append(verdict)
@@ -141,7 +145,9 @@ class PathJudge:
             if not near:
                 return None if is_plain(stem) else "a file of this name is in another plugin"
             if is_plain(stem):
-                return _OUTPUT if exact else None
+                if exact:
+                    return _OUTPUT
+                return _PLAIN_FILE if asset.kind == "agent" and not sighting.in_code else None
             # A command or a template is often named after the document that it makes.
             makes = (
                 asset.kind in ("command", "prompt", "template") and "." not in stem and asset.kind not in stem

@@ -9,6 +9,7 @@ Judged = list[tuple[Sighting, Verdict]]
 
 # A list may have a blank line between its entries.
 _LINES_APART = 2
+_APART = ("path", "link", "import")
 _BARE = ("name", "phrase", "aside", "argument")
 
 
@@ -20,7 +21,9 @@ def supported(judged: Judged, company: int) -> Judged:
         targets = {verdict.target.id for _, verdict in block if verdict.target}
         # Commands are named like kinds of commit and much else, but a list of agents' names lists agents.
         vouched = any(
-            v.certainty == "certain" or (s.marked and v.target and v.target.kind == "agent") for s, v in block
+            v.certainty == "certain"
+            or ((s.marked or s.form == "aside") and v.target and v.target.kind == "agent")
+            for s, v in block
         )
         if len(targets) >= company and vouched:
             for _, verdict in block:
@@ -50,7 +53,11 @@ def _blocks(judged: Judged) -> Iterator[Judged]:
     """Names of one kind that are written alike on neighbouring lines."""
     open_blocks: dict[tuple[str, str, bool], Judged] = {}
     for sighting, verdict in judged:
-        if verdict.target and not sighting.is_path and (verdict.certainty == "certain" or verdict.by_company):
+        if (
+            verdict.target
+            and sighting.form not in _APART
+            and (verdict.certainty == "certain" or verdict.by_company)
+        ):
             form = "name" if sighting.form in _BARE else sighting.form
             block = open_blocks.setdefault((verdict.target.kind, form, sighting.in_code), [])
             if block and sighting.line - block[-1][0].line > _LINES_APART:

@@ -18,7 +18,6 @@ class Verdict(msgspec.Struct, gc=False):
     warning: str = ""
     target_file: str = ""
     nearest: str = ""
-    weak: bool = False
     by_repetition: bool = False
     """Whether it becomes certain if the same file certainly refers to the target elsewhere."""
     by_company: bool = False

@@ -19,8 +19,6 @@ def weigh(sighting: Sighting, answer: Answer, caller: str, *, near: bool, exampl
     """
     asset = answer.asset
     plain = not sighting.namespace and is_plain(sighting.name)
-    outright = sighting.cue == "call" or (sighting.cue == "word" and sighting.marked)
-    weak = (plain or " " in sighting.name) and not outright
     if (plain or answer.origin == "title") and _is_only_a_word(sighting, answer, near):
         return None
     doubt = "" if sighting.namespace else _doubt(sighting, answer, plain, caller)
@@ -29,12 +27,11 @@ def weigh(sighting: Sighting, answer: Answer, caller: str, *, near: bool, exampl
     if not doubt:
         reason = f"it is called under {sighting.namespace}" if sighting.namespace else sighting.evidence
         reason = reason or "it is the asset's exact name"
-        warning = _warning(sighting, answer)
-        return Verdict("certain", reason, asset, answer.origin, answer.gone, warning, weak=weak)
+        return Verdict("certain", reason, asset, answer.origin, answer.gone, _warning(sighting, answer))
     in_backticks = sighting.form == "backticks"
     # A plain word is worth a person's time only in backticks, in a sentence, with nothing against it.
     latent = plain and not sighting.cue and (not in_backticks or sighting.doubt or sighting.is_entry)
-    verdict = Verdict("latent" if latent else "possible", doubt, asset, answer.origin, answer.gone, weak=weak)
+    verdict = Verdict("latent" if latent else "possible", doubt, asset, answer.origin, answer.gone)
     clear = not sighting.doubt and answer.origin != "title"
     verdict.by_repetition = (clear and (in_backticks or not plain)) or sighting.doubt == AMONG_STRANGERS
     is_real = near or not (example or sighting.in_code)

@@ -6,10 +6,7 @@ from typing import Literal
 import msgspec
 
 from trimtab.rules.schema.stack import Kind
-
-Cue = Literal["", "listed", "verb", "section", "word", "call"]
-"""What says that a name is meant, weakest first: other names listed with it, a verb such as "invoke",
-the heading or column that it stands under, a word such as "skill", or a sigil, key or call."""
+from trimtab.stack.model import Cue
 
 Role = Literal["prose", "program", "instructions", "manifest"]
 """How a file is read. Only an instructions file can hold a catalogue."""

@@ -102,7 +102,7 @@ class Wordlists:
     def kinds_in(self, title: str) -> tuple[Kind, ...]:
         """The kinds that a heading or the title of a column announces."""
         if title not in self._titles:
-            words = _WORDS.findall(title.lower())
+            words = _WORDS.findall(title.lower().partition("<")[0])
             # "Skill level" and "Agent output" head something other than skills and agents.
             ends = self.rules.cues.list_titles
             named = [w for w in words if w in self.kinds and (w.endswith("s") or words[-1] in (w, *ends))]
