@@ -59,6 +59,17 @@ def calling(body="", keys="", others=None):
         ("| Agent | For |\n|---|---|\n| scout | looking |", "name", "scout"),
         ("```\nSkill(verify)\n```", "call", "verify"),
         ("```\n/verify\n```", "slash", "verify"),
+        ("Type `host --skill verify`.", "phrase", "verify"),
+        ("```\nhost --agent=scout\n```", "phrase", "scout"),
+        ('runSubagent(agentName: "scout")', "quoted", "scout"),
+        ("Use skill verify for that.", "phrase", "verify"),
+        ("It is set by a skill such as `verify`.", "backticks", "verify"),
+        ("See [[verify]].", "link", "verify"),
+        ("- Task scout(the diff)", "name", "scout"),
+        ("Ask @agent-kit:scout.", "at", "scout"),
+        ("It is done, and repo-map reads the rest.", "name", "repo-map"),
+        ("## Handoffs\n\n- **Scout**: gets the map", "bold", "Scout"),
+        ("## See also\n\n- `verify` - checks", "backticks", "verify"),
     ],
 )
 def test_each_form_is_certain_and_has_its_exact_place(line, form, name):
@@ -119,6 +130,9 @@ def test_descriptive_keys_name_nobody(keys):
         "Pass --verify, or call x.verify().",
         'Ask "verify" twice.',
         "- `verify`: a kind of commit",
+        "### /skill edit <name>\n\n- `verify` - check it first",
+        "Design VeriFy workflows.",
+        "It writes `scout.md`.",
     ],
 )
 def test_coincidences_are_no_references(line):

@@ -1,5 +1,7 @@
 """Each table and limit of the scan's rules changes a result."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.engine.stack.builders import agent, page, plugin, scanned, skill
@@ -29,6 +31,10 @@ def saying(line, keys=""):
         ("prose_endings = []", {".claude/skills/plan/more.md": "[it](./gone.md)"}),
         ('resource_folders = ["data"]', saying("It is in data/gone.md.")),
         ("sample_folders = []", {".claude/skills/plan/examples/a.md": "[it](./gone.md)"}),
+        ("script_folders = []", saying("Run scripts/gone.py.") | {".claude/skills/a/scripts/b.py": ""}),
+        ("collection_assets = 2", saying("Use `plan`.")),
+        ("collection_share = 0", saying("Use `plan`.") | {f"templates/t{n}.md": "" for n in range(100)}),
+        ("tutorial_mentions = 1", saying("Link SKILL.md to references/api.md.")),
         ("runnable_folders = []", saying("Run /nightly.") | {"workflows/nightly.js": ""}),
         ("company = 2", saying("Then `repo-map` is next.\nKeep `plan` near.")),
         ("catalogue_entries = 1", {"AGENTS.md": "| Skill |\n|---|\n| plan |"}),
@@ -52,6 +58,9 @@ def saying(line, keys=""):
         ("cues.verbs = []", saying("Use `plan`.")),
         ("cues.handovers = []", saying("Delegate to scout.")),
         ("cues.naming = []", saying("The skill named `plan`.")),
+        ("cues.likening = []", saying("A skill like `plan`.")),
+        ("cues.relations = []", saying("## See also\n- `plan`")),
+        ("cues.installers = []", saying("Use repo-map.") | skill("repo-map", "pip install repo-map")),
         ("cues.clause_openers = []", saying("Then repo-map looks at it.")),
         ("cues.addresses = []", saying("GET /plan")),
         ("cues.other_things = []", saying("The `repo-map` tool.")),
@@ -78,6 +87,20 @@ def saying(line, keys=""):
 )
 def test_a_rule_changes_the_scan(rule, files, rules_with):
     assert scanned(BASE | files, rules=rules_with(f"scan.{rule}")) != scanned(BASE | files)
+
+
+def test_the_manuals_example_adds_a_host(rules_with):
+    manual = (Path(__file__).parents[3] / "docs" / "scanning.md").read_text(encoding="utf-8")
+    rows = manual.partition("## Adding a host")[2].partition("```toml")[2].partition("```")[0]
+    files = {
+        ".acme/bots/lead.md": "---\nhelpers: [scout, ghost]\n---\nThen ask the critic bot.",
+        ".acme/bots/scout.md": "",
+        ".acme/bots/critic.md": "",
+    }
+    assert scanned(files).assets == ()
+    stack = scanned(files, rules=rules_with(rows))
+    assert stack.dependencies(".acme/bots/lead.md") == (".acme/bots/critic.md", ".acme/bots/scout.md")
+    assert [found.name for found in stack.dangling] == ["ghost"]
 
 
 def test_too_many_files_are_refused_with_the_rule(rules_with):

@@ -91,7 +91,7 @@ class Names:
                 used.setdefault((place.tree, prefix), set()).add(name)
                 for tree in trees:
                     fitting.setdefault((tree, prefix), set()).add(name)
-                    if cued or not is_plain(name):
+                    if cued or not is_plain(name) or prefix in self.declared:
                         convincing.add((tree, prefix))
         for (tree, prefix), names in fitting.items():
             mostly = 2 * len(names) >= len(used.get((tree, prefix), ()))
