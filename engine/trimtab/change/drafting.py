@@ -143,7 +143,7 @@ class Departure:
     def _verify(self) -> tuple[Reference, ...]:
         """List what is uncertain and rewrite what was asked for. Returns those for the successor's copy."""
         wanted = []
-        for reference in uncertain(self.stack, self.tree, self.change):
+        for reference in uncertain(self.stack, self.tree, self.change, self.rules):
             offered = self.change.successor is not None and not is_changelog(reference.file, self.rules)
             asked = any(is_at(reference, place) for place in self.asked.places)
             asked = offered and (asked or (self.asked.mentions and reference.certainty == "mention"))
@@ -198,7 +198,9 @@ class Departure:
                 self._wait(step, link, f"the link {link} leads into {change.name}: repoint or delete it")
         if old.kind == "skill" and (staying := after.children(old.folder)):
             names = listing(sorted(staying), most=_NAMED)
-            self.draft.notes.append(f"Ignored files and other assets stay in {old.folder}: {names}.")
+            self.draft.notes.append(
+                f"Ignored files, empty folders and other assets stay in {old.folder}: {names}."
+            )
 
     def carry_over(self) -> list[str]:
         """Take later edits of the marked asset to its untouched copy. Returns those that need a person."""

@@ -46,7 +46,7 @@ def is_risky(path: str, rules: Rules) -> bool:
     return in_tests or posixpath.splitext(path)[1].casefold() not in rules.plans.prose_endings
 
 
-def uncertain(stack: Stack, tree: Tree, change: Change) -> Iterator[Reference]:
+def uncertain(stack: Stack, tree: Tree, change: Change, rules: Rules) -> Iterator[Reference]:
     """The possible references and mentions that would outlive the old asset, or be copied from it."""
     old = stack.by_id.get(change.asset)
     if old is None or not change.departs:
@@ -58,5 +58,5 @@ def uncertain(stack: Stack, tree: Tree, change: Change) -> Iterator[Reference]:
         if reference.target == old.id and reference.certainty == "possible" and outlives:
             yield reference
     heir = stack.by_id.get(change.successors[0].id, old) if change.kind == "rename" else None
-    yield from strays(stack, tree, old, heir)
+    yield from (each for each in strays(stack, tree, old, heir) if not is_changelog(each.file, rules))
     yield from (mention for mention in stack.mentions_of(old.id) if mention.file not in going)

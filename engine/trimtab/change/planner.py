@@ -34,7 +34,10 @@ def lay_out(stack: Stack, changes: Sequence[Change], rules: Rules) -> tuple[Plan
         earlier = {asset: by_asset[asset] for asset in works}
         dependents = as_left((asset for group in moving.groups for asset in group), earlier)
         works[change.asset] = list(_work_for(change, dependents, stack, rules))
-        cycles += [cycle for cycle in moving.cycles if not any(set(cycle) <= set(each) for each in cycles)]
+        if change.protocol != "together":
+            cycles += [
+                cycle for cycle in moving.cycles if not any(set(cycle) <= set(each) for each in cycles)
+            ]
     pieces = sorted(_pieces(order, works, by_asset), key=lambda pair: pair[0].phase)
     packing = pack([piece for _, piece in pieces], rules)
     sessions = tuple(

@@ -48,8 +48,10 @@ def strays(stack: Stack, tree: Tree, old: Asset, heir: Asset | None) -> Iterator
 def _pattern(old: Asset) -> re.Pattern[str]:
     """A name of several words stands for itself. A plain word counts only as the asset's part of a path."""
     parent = posixpath.basename(posixpath.dirname(old.folder if old.kind == "skill" else old.id))
-    forms = [rf"(?<![\w-]){re.escape(name)}(?![\w-]|\.\w)" for name in old.names if _JOINT.search(name)]
-    return re.compile("|".join([*forms, rf"(?<={re.escape(parent)}/){re.escape(old.stem)}(?![\w-])"]))
+    forms = [rf"(?<![\w.-]){re.escape(name)}(?![\w-]|\.\w)" for name in old.names if _JOINT.search(name)]
+    # A file that is only called like a skill's folder is something else.
+    end = r"(?![\w-]|\.\w)" if old.kind == "skill" else r"(?![\w-])"
+    return re.compile("|".join([*forms, rf"(?<={re.escape(parent)}/){re.escape(old.stem)}{end}"]))
 
 
 def _files(stack: Stack, old: Asset, heir: Asset | None) -> set[str]:

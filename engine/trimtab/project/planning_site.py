@@ -21,14 +21,14 @@ from trimtab.workspace.store import Store
 
 
 class Site:
-    """Opening it first takes back a session that was killed halfway."""
+    """Opening it first takes back a session that was killed halfway, unless it is only to be read."""
 
-    def __init__(self, folder: Location, rules: RulesArgument = None) -> None:
+    def __init__(self, folder: Location, rules: RulesArgument = None, *, read_only: bool = False) -> None:
         self.root = Path(folder)
         FolderTree(folder)  # Refuses what is no folder, before rules are looked for beside it.
         self.rules = rules_for(folder, rules)
         self.store = Store(self.root, self.rules)
-        self.notes = recovered(self.root, self.rules)
+        self.notes = [] if read_only else recovered(self.root, self.rules)
         self._changes: tuple[Change, ...] = ()
         self._cache = open_cache(folder)
 

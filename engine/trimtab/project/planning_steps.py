@@ -34,7 +34,7 @@ def apply(
     *,
     write: bool = False,
     all: bool = False,
-    mentions: bool = False,
+    mentions: bool | Callable[[Sequence[Leftover]], bool] = False,
     possible: Sequence[str] | Callable[[Leftover], bool] = (),
     checked: Sequence[str] = (),
     run_commands: bool = False,
@@ -45,8 +45,9 @@ def apply(
     """The diff and checkpoint of a saved plan's next session, or of `all` that remain. `write` makes them.
 
     At VERIFY, `mentions` rewrites those outside assets, and `possible` the possible references at these
-    places (`FILE:LINE`), or those for which it returns true. `checked` names the assets whose step needs no
-    further edit; `"all"` is every dependent. `run_commands` lets the team's own quality gates run.
+    places (`FILE:LINE`). Either may be a function that is asked: once about all mentions, or about each
+    possible reference. `checked` names the assets whose step needs no further edit; `"all"` is every
+    dependent. `run_commands` lets the team's own quality gates run.
     """
     run = _Run(Site(stack, rules), plan, write, mentions, possible, checked, run_commands)
     while run.next_session() and all:
@@ -68,7 +69,7 @@ class _Run:
     site: Site
     name: str
     write: bool
-    mentions: bool
+    mentions: bool | Callable[[Sequence[Leftover]], bool]
     possible: Sequence[str] | Callable[[Leftover], bool]
     checked: Sequence[str]
     run_commands: bool
@@ -120,7 +121,7 @@ class _Run:
 
     def _rehearsed(self, index: int, *, may_ask: bool) -> Rehearsal:
         site, now = self.site, self.now
-        asked = Asked(self.mentions, () if callable(self.possible) else tuple(self.possible))
+        asked = self._given
         rehearsal = rehearse(now, index, asked, site.scan, site.rules)
         vouched = [
             wait.step
@@ -132,14 +133,24 @@ class _Run:
             now = with_checked(now, index, vouched, usual_person(site.root))
             rehearsal = rehearse(now, index, asked, site.scan, site.rules)
         offers = [each for each in rehearsal.leftovers if each.offered]
-        if callable(self.possible) and may_ask and not rehearsal.waits:
-            chosen = tuple(
-                each.place for each in offers if each.certainty == "possible" and self.possible(each)
-            )
-            if chosen:
-                return rehearse(now, index, replace(asked, places=chosen), site.scan, site.rules)
         self._refuse_stray_places(asked, index, offers)
+        if may_ask and not rehearsal.waits and (answered := self._answered(offers)) != asked:
+            return rehearse(now, index, answered, site.scan, site.rules)
         return rehearsal
+
+    @property
+    def _given(self) -> Asked:
+        """What is to be rewritten without a question."""
+        return Asked(self.mentions is True, () if callable(self.possible) else tuple(self.possible))
+
+    def _answered(self, offers: list[Leftover]) -> Asked:
+        asked = self._given
+        if callable(self.possible):
+            chosen = (each.place for each in offers if each.certainty == "possible" and self.possible(each))
+            asked = replace(asked, places=tuple(chosen))
+        if callable(self.mentions) and (found := [each for each in offers if each.certainty == "mention"]):
+            asked = replace(asked, mentions=self.mentions(found))
+        return asked
 
     def _refuse_stray_places(self, asked: Asked, index: int, offers: list[Leftover]) -> None:
         """A mistyped place is refused while the old asset is still there, at the last VERIFY."""
@@ -213,8 +224,7 @@ class _Run:
     def finish(self) -> PlanOutcome:
         leftovers = tuple(each for rehearsal in self.rehearsals for each in rehearsal.leftovers)
         steps = [step for each in self.rehearsals for step in each.before.plan.sessions[each.index].steps]
-        wanted = self.mentions or (self.possible and not callable(self.possible))
-        if wanted and not any(step.action == "verify" for step in steps):
+        if self._given != Asked() and not any(step.action == "verify" for step in steps):
             self.site.notes.append(
                 "Mentions and possible references are rewritten only in the session with VERIFY."
             )

@@ -35,7 +35,6 @@ __all__ = [
     "StepPreview",
     "Walkthrough",
     "asset_choices",
-    "draft_walkthrough",
     "is_cosmetic",
     "outlook",
     "save_plan",
@@ -56,7 +55,7 @@ class Walkthrough(msgspec.Struct, frozen=True, kw_only=True):
     """For each change, its impact without the source, and how near it is to another gate."""
     begun: bool
     reach: tuple[str, ...]
-    """The impact map in words, which an approval is given on."""
+    """The impact map of the changes at the plan's gate, in words. An approval is given on it."""
     explanation: Explanation
     gaps: tuple[Gap, ...]
     """Those that the plan closes. They say what a person's edit is for."""
@@ -113,17 +112,15 @@ def outlook(stack: Stack, proposal: Proposal, rules: Rules) -> Outlook:
     )
 
 
-def walkthrough(root: Path, name: str, rules: Rules) -> Walkthrough:
-    """A saved plan, as the stack's files show it now."""
-    site = Site(root, rules)
-    return _walkthrough(site, *rehearsal_of(site, name))
-
-
-def draft_walkthrough(root: Path, proposals: Sequence[Proposal], rules: Rules) -> Walkthrough:
-    """A plan that has not been saved."""
-    site = Site(root, rules)
+def walkthrough(
+    root: Path, plan: str | tuple[Proposal, ...], rules: Rules, *, read_only: bool = False
+) -> Walkthrough:
+    """A saved plan by its name, or the plan that some proposals would make, against the files as they are."""
+    site = Site(root, rules, read_only=read_only)
+    if isinstance(plan, str):
+        return _walkthrough(site, *rehearsal_of(site, plan))
     stack, tree = site.look()
-    progress = Progress(make_plan(root, stack, proposals, rules), stack, tree)
+    progress = Progress(make_plan(root, stack, plan, rules), stack, tree)
     return _walkthrough(site, outcome(site, None, progress), progress)
 
 
@@ -133,6 +130,7 @@ def _walkthrough(site: Site, rehearsed: PlanOutcome, progress: Progress) -> Walk
     scores = [_scored(change, rules) for change in plan.changes]
     behind = {rule.key: rule for scored in scores for rule in rules_behind(scored, rules)}
     maps = [_impact_map(change, progress, rules) for change in plan.changes]
+    strictest = [change for change in plan.changes if change.gate == rehearsed.gate]
     records = [("", *change.record) if change.record else () for change in plan.changes]
     lines = [line for reach, record in zip(maps, records, strict=True) for line in (*reach, *record, "")]
     return Walkthrough(
@@ -144,7 +142,7 @@ def _walkthrough(site: Site, rehearsed: PlanOutcome, progress: Progress) -> Walk
         files=tuple(tuple(session.files) for session in plan.sessions),
         asides=tuple(_aside(change, rules) for change in plan.changes),
         begun=any(session.checkpoint == "passed" or session.files for session in plan.sessions),
-        reach=tuple(line for change in plan.changes for line in _impact_map(change, progress, rules, _NAMED)),
+        reach=tuple(line for change in strictest for line in _impact_map(change, progress, rules, _NAMED)),
         explanation=Explanation(plan.title, tuple(lines[:-1]), tuple(behind.values())),
         gaps=tuple(gap for gap in (board.gaps if board else ()) if gap.id in plan.gaps),
     )

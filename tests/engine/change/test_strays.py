@@ -68,13 +68,22 @@ def test_a_title_in_words_is_offered_before_and_after_the_bridge(tmp_path):
 
 def test_verify_lists_the_old_name_where_the_scan_sees_no_reference(tmp_path):
     keys = f"skills: [{OLD}]  # keep {OLD} first\n"
-    body = f"Not {OLD}-deep, https://example.com/{OLD} or {OLD}.csv."
+    body = f"Not {OLD}-deep, https://example.com/{OLD}, .{OLD}/ or skills/{OLD}.csv."
     write(tmp_path, hub(0) | {agent_at("caller"): asset("caller", body, keys)})
     outcome = finished(tmp_path, mentions=True)
     assert [(each.place, each.rewritten) for each in outcome.leftovers] == [
         (f"{agent_at('caller')}:4:30", False)
     ]
     assert read(tmp_path, agent_at("caller")) == asset("caller", body, keys.replace(OLD, NEW, 1))
+
+
+def test_mentions_are_asked_about_once_and_a_changelog_never(tmp_path):
+    named = f"Use `{OLD}`.\n"
+    write(tmp_path, hub(1) | {"README.md": named * 2, "CHANGELOG.md": named})
+    questions = []
+    finished(tmp_path, mentions=lambda found: not questions.append([each.file for each in found]))
+    assert questions == [["README.md", "README.md"]]
+    assert (read(tmp_path, "README.md"), read(tmp_path, "CHANGELOG.md")) == (f"Use `{NEW}`.\n" * 2, named)
 
 
 def test_a_merge_does_not_fail_on_a_call_that_was_in_the_wrong_form_before(tmp_path):

@@ -4,7 +4,7 @@ import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import click
@@ -15,7 +15,7 @@ from trimtab.project.planning_steps import Leftover, Wait, apply
 from trimtab.project.planning_undo import undo
 from trimtab.project.planning_writes import editing
 from trimtab.project.rules import rules_for
-from trimtab.wording import listing, one_line
+from trimtab.wording import count, listing, one_line
 from trimtab_tui.cli.options import shared_options, stack_option
 from trimtab_tui.cli.output import counting, emit, wrapped
 from trimtab_tui.cli.plan_text import checkpoint_lines, leftover_lines, next_command, plan_lines
@@ -77,7 +77,7 @@ def approve_command(plan: str, by: str | None, stack: Path, as_json: bool, rules
 @click.option(
     "--ask/--no-ask",
     default=None,
-    help="With --write, open $EDITOR and offer possible references (default: in a terminal).",
+    help="With --write, open $EDITOR and offer what VERIFY finds (default: in a terminal).",
 )
 @stack_option
 @shared_options
@@ -113,7 +113,7 @@ def apply_command(
                 plan,
                 write=write,
                 all=every,
-                mentions=mentions,
+                mentions=_offer_mentions if ask and not mentions else mentions,
                 possible=_offering() if ask and not possible else possible,
                 checked=checked,
                 run_commands=run_commands,
@@ -150,6 +150,12 @@ def _offering() -> Callable[[Leftover], bool]:
         return answer == "y"
 
     return offer
+
+
+def _offer_mentions(found: Sequence[Leftover]) -> bool:
+    for each in found:
+        click.echo(one_line(f"{each.place}: {each.quote}"), err=True)
+    return click.confirm(f"Rewrite {count(len(found), 'mention')} outside the assets?", err=True)
 
 
 def _edit(editor: str, path: Path) -> None:

@@ -78,7 +78,7 @@ def leftover_lines(outcome: PlanOutcome) -> Iterator[str]:
         if any(each.offered and not each.rewritten for each in found):
             offer = f" (to rewrite: {'undo, then apply with ' * bool(outcome.written)}{flag})"
         yield ""
-        yield f"VERIFY found {count(len(found), noun)}{offer}:"
+        yield wrapped(f"VERIFY found {count(len(found), noun)}{offer}:")
         for each in found:
             state = "rewritten" if each.rewritten else "! not prose" if each.risky else "left"
             yield one_line(f"  {state:11} {each.place}  {each.quote}")

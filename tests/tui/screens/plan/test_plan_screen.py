@@ -11,6 +11,7 @@ from trimtab.project.planning import Proposal, plan, status
 from trimtab.project.planning_view import walkthrough
 from trimtab.ranking.board import Gap, IntendedChange
 from trimtab.workspace.boards import BOARDS
+from trimtab.workspace.journal import JOURNALS, PENDING, kept_journals
 
 RENAME = rename("verify", "evidence-check")
 EDIT = IntendedChange("change", "rollback", "additive")
@@ -173,6 +174,9 @@ def test_a_persons_step_says_what_its_gap_is_about_and_opens_there(demo, rules):
 
 def test_a_follower_cannot_apply_and_a_tiny_pane_does_not_crash(demo):
     saved(demo, RENAME)
+    step(demo)
+    # As if the writer had been killed at the very end: a follower leaves even that alone.
+    kept_journals(demo, "p")[0].rename(demo / JOURNALS / PENDING)
     before = picture(demo)
     after(make_app(demo, "plan", read_only=True), "enter", "v", "z", "w", size=(20, 5))
     assert picture(demo) == before

@@ -10,7 +10,7 @@ from textual.containers import Horizontal
 
 from trimtab.errors import TrimtabError
 from trimtab.project.planning import PLANS, PlanOutcome, Proposal
-from trimtab.project.planning_view import Walkthrough, draft_walkthrough, walkthrough
+from trimtab.project.planning_view import Walkthrough, walkthrough
 from trimtab_tui import tones
 from trimtab_tui.screens.plan import text
 from trimtab_tui.shell.view import View
@@ -85,10 +85,8 @@ class PlanPanels(View):
             self.derive(
                 "walkthrough",
                 (object(),),
-                lambda _: (
-                    draft_walkthrough(state.root, draft, state.rules)
-                    if draft
-                    else walkthrough(state.root, name or "", state.rules)
+                lambda _: walkthrough(
+                    state.root, draft or name or "", state.rules, read_only=state.read_only
                 ),
                 self._walked,
                 failed=self._failed,

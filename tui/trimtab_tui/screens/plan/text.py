@@ -17,6 +17,9 @@ from trimtab_tui.screens.plan.hunks import file_lines, shortened
 if TYPE_CHECKING:
     from trimtab.project.state import State
 
+_ROOMY = 60
+"""From this width, the four checks stand under the diff too."""
+
 Place = tuple[int, int]
 """A session and one of its steps, each from 0."""
 
@@ -96,6 +99,7 @@ def diff(walk: Walkthrough, at: Place, width: int, *, alone: bool) -> Iterator[s
         yield ""
     if due and plan.checkpoints:
         yield _verdict(plan.checkpoints[0])
+        yield from _checks(plan.checkpoints[0]) if width >= _ROOMY else ()
 
 
 def _obstacles(plan: PlanOutcome, index: int) -> Iterator[str | Text]:
@@ -137,6 +141,14 @@ def _verdict(checkpoint: Checkpoint) -> Text:
     return tones.text((f"✗ Checkpoint fails: {count(len(checkpoint.faults), 'new fault')}", tones.BAD))
 
 
+def _checks(checkpoint: Checkpoint) -> Iterator[str | Text]:
+    yield ""
+    for finding in checkpoint.checks:
+        tone = tones.BAD if finding.faults else tones.GOOD
+        yield tones.text((f"{tones.SIGNS[tone]} {finding.title}", tone), f": {finding.evidence}")
+        yield from (f"  {fault}" for fault in finding.faults)
+
+
 def evidence(plan: PlanOutcome, width: int) -> Iterator[str | Text]:
     """The next session's four checks."""
     if not plan.checkpoints:
@@ -146,11 +158,7 @@ def evidence(plan: PlanOutcome, width: int) -> Iterator[str | Text]:
     checkpoint = plan.checkpoints[0]
     yield tones.text((f"After session {checkpoint.session}", tones.HEADING))
     yield _verdict(checkpoint)
-    yield ""
-    for finding in checkpoint.checks:
-        tone = tones.BAD if finding.faults else tones.GOOD
-        yield tones.text((f"{tones.SIGNS[tone]} {finding.title}", tone), f": {finding.evidence}")
-        yield from (f"  {fault}" for fault in finding.faults)
+    yield from _checks(checkpoint)
     if checkpoint.old_faults:
         yield tones.text((f"\n{count(checkpoint.old_faults, 'older fault')} not counted.", tones.MUTED))
     yield tones.text(("\nChecked", tones.HEADING))
