@@ -8,9 +8,9 @@ SCOPES: Scopes = {
             "record", ("a",), "record", "Record the change, drafted from the diff", footer=True, edits=True
         ),
         Action("explain", ("enter",), "explain", "Explain this change or violation", footer=True),
+        Action("back", ("escape",), "plans", "Back to the plans", footer=True),
         Action("edit", ("e",), "edit", "Open this line in your editor", footer=True, edits=True),
         Action("again", ("r",), "again", "Read the diff again", footer=True),
         Action("base", ("B",), "base", "Compare with another branch or commit", footer=True),
-        Action("back", ("escape",), "plans", "Back to the plans", footer=True),
     ),
 }

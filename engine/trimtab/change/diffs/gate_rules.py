@@ -187,8 +187,8 @@ def must_return(change: Assessed, diff: Diff) -> bool:
 def return_advice(change: Assessed, diff: Diff) -> str:
     if needs_steps(change, diff) and not diff.fits_one_session(change):
         return (
-            f"Nothing excuses the five steps. The command brings back {change.name} and what named it, "
-            f"and saves a plan for them. {KEPT}"
+            f"Nothing excuses the five steps. The command brings back {change.name} and its dependents, "
+            f"and saves a plan that takes the steps. {KEPT}"
         )
     return (
         f"Replace each reference to {change.name}. As a last resort, the command brings it back, "

@@ -21,7 +21,7 @@ def session_findings(diff: Diff) -> Iterator[Finding]:
         return
     fit = fit_session(
         (
-            SessionChange(each.id, each.magnitude, each.gate, frozenset(each.pair.asset.dependents))
+            SessionChange(each.id, each.magnitude, _gate(each), frozenset(each.pair.asset.dependents))
             for each in held
         ),
         diff.rules,
@@ -35,6 +35,12 @@ def session_findings(diff: Diff) -> Iterator[Finding]:
     if len(unplanned) >= diff.rules.check.big_bang_from:
         message = f"{count(len(unplanned), 'existing asset')} change at once: {_names(unplanned)}"
         yield _finding("big-bang", message, unplanned, diff)
+
+
+def _gate(change: Assessed) -> str:
+    """Dependents that were moved by hand before the plan was made still count."""
+    unseen = change.step and change.score.dependents > change.step.change.dependents
+    return change.score.gate if unseen else change.gate
 
 
 def _names(changes: list[Assessed]) -> str:

@@ -133,6 +133,13 @@ def test_saving_a_plan_does_not_excuse_skipping_its_steps(repo):
     assert stack.rename(5).broken()["deprecation-skip"] == "error"
 
 
+def test_dependents_that_were_moved_before_planning_get_no_allowance(repo):
+    stack = repo(5).rename(5).write({MAIN: skill("fact-check")})
+    plan([Proposal("replace", "fact-check", successors=("proof-read",))], save="work", stack=stack.root)
+    assert apply("work", write=True, stack=stack.root).blocked is None
+    assert stack.broken() == {"over-budget": "error", "big-bang": "error"}
+
+
 def test_a_finished_plan_covers_no_later_edit_and_a_session_no_other(repo):
     stack = repo(8, 2)
     plan([PROPOSALS["modification"]], save="work", stack=stack.root)

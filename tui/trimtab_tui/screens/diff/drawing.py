@@ -19,6 +19,7 @@ from trimtab_tui import tones
 _NAMES_SHOWN = 12
 _PATCH_LINES = 2000
 _SECOND_COLUMN = 41
+_LEAST_ASIDE = 40
 
 
 def outcome(result: CheckResult) -> Text:
@@ -68,10 +69,11 @@ def _first_column(width: int) -> int:
 
 
 def _with_aside(row: Text, aside: str, width: int) -> Text:
-    """A row with more words at the right, where they fit whole."""
+    """A row with more words at the right, where there is room. The panel below has them whole."""
     start = max(row.cell_len + 2, _first_column(width) + _SECOND_COLUMN)
-    whole = tones.text(tones.cell(row, start), (aside, tones.MUTED))
-    return whole if whole.cell_len <= width else row
+    if width - start < _LEAST_ASIDE:
+        return row
+    return tones.text(tones.cell(row, start), tones.cell(aside, width - start, tones.MUTED))
 
 
 def change_detail(change: CheckedChange, current: CurrentDiff) -> Iterator[str | Text]:
