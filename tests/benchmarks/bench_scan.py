@@ -18,64 +18,13 @@ from pathlib import Path
 FILES = 2000
 FILE_BYTES = 7500
 ROUNDS = 3
-WORDS = [
-    "the",
-    "a",
-    "of",
-    "to",
-    "and",
-    "in",
-    "for",
-    "with",
-    "each",
-    "every",
-    "before",
-    "after",
-    "when",
-    "if",
-    "not",
-    "is",
-    "are",
-    "must",
-    "should",
-    "read",
-    "write",
-    "check",
-    "change",
-    "file",
-    "result",
-    "step",
-    "input",
-    "output",
-    "user",
-    "report",
-    "error",
-    "test",
-    "plan",
-    "review",
-    "build",
-    "verify",
-    "list",
-    "table",
-    "value",
-    "source",
-    "note",
-    "evidence",
-    "summary",
-    "question",
-    "answer",
-    "scope",
-    "risk",
-    "owner",
-    "branch",
-    "commit",
-    "request",
-    "service",
-    "record",
-    "format",
-    "detail",
-    "limit",
-]
+_WORDS = """
+the a of to and in for with each every before after when if not is are must should read write check
+change file result step input output user report error test plan review build verify list table value
+source note evidence summary question answer scope risk owner branch commit request service record format
+detail limit
+"""
+WORDS = _WORDS.split()
 PLAIN_NAMES = ("plan", "review", "verify", "build")
 FORMS = ("Use the `{}` skill.", "Then run /{} on it.", "See [this](../{}/SKILL.md).", "Hand over to {} next.")
 

@@ -36,7 +36,8 @@ def _in_asset(asset: Asset, reader: Reader, rules: ScanRules) -> Iterator[Proble
         front = asset.front_matter if file == asset.id else reader.front_matter(file)
         if front.problem and not (asset.host in rules.lenient_hosts and file.endswith(rules.prose_endings)):
             yield Problem(file, front.problem_line, asset.id, "front-matter", front.problem)
-    if not asset.front_matter.body and rules.formats[asset.format].named_by == "name":
+    has_none = not asset.front_matter.body and not asset.front_matter.problem
+    if has_none and rules.formats[asset.format].named_by == "name":
         yield Problem(asset.id, 1, asset.id, "name", "it has no front matter, so no name or description")
     if asset.kind == "skill":
         yield from _against_the_standard(asset, rules.limits)

@@ -1,6 +1,8 @@
 """Scan a tree: walk it, find the assets, sight names and paths, link them, and give tiers."""
 
+import os
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -10,15 +12,17 @@ from trimtab.stack.cache import Linked, ScanCache, Sighted
 from trimtab.stack.corrections import corrected
 from trimtab.stack.discovery import Layout, Place
 from trimtab.stack.faults import notes_on, problems_of
+from trimtab.stack.formats import Formats
 from trimtab.stack.judging.coincidences import doubted
 from trimtab.stack.judging.names import Names
 from trimtab.stack.judging.relinking import Relinker
 from trimtab.stack.model import Asset, Correction, Reference, Stack
 from trimtab.stack.reading import Reader
+from trimtab.stack.sharing import Sharing, processes_for
 from trimtab.stack.sightings.sighting import Role
 from trimtab.stack.sightings.vocabulary import Vocabulary
 from trimtab.stack.tiers import with_tiers
-from trimtab.stack.trees import Tree
+from trimtab.stack.trees import FolderTree, Tree
 from trimtab.stack.walking import Progress, walk
 
 
@@ -38,21 +42,32 @@ def scan_tree(
     """
     cache, scan_rules = cache or ScanCache(), rules.scan
     cache.prepare(scan_rules)
-    progress = progress or (lambda done, total: None)
+    progress = _in_this_process(progress)
     excluded = [each.target for each in corrections if each.action == "exclude"]
     listing = walk(tree, scan_rules, excluded, progress)
     reader = Reader(tree, listing, scan_rules, cache, progress)
+    # A git revision is read through one pipe, which two processes cannot share.
+    may_share = isinstance(tree, FolderTree) and not cache.sighted
+    processes = processes_for(len(listing.files), scan_rules.limits) if may_share else 1
+    sharing = Sharing(processes, cache, reader.digests)
+    if processes > 1:
+        sharing.map(reader.front_matter, list(filter(Formats(scan_rules).fit, listing.files)))
     layout = Layout(listing, scan_rules, reader.front_matter)
     names = Names(layout, scan_rules, earlier)
-    sighted = _sight(layout, Vocabulary(names.answers), reader, scan_rules)
+    places = [layout.place(path) for path in listing.files] if layout.assets else []
+    sights = sharing.map(partial(_sight, Vocabulary(names.answers), reader, scan_rules), places)
+    sighted = [(place, seen) for place, seen in zip(places, sights, strict=True) if seen]
     names.learn((place, seen.prefixed) for place, seen in sighted if place.source)
 
     relinker = Relinker(layout, names, scan_rules, earlier, cache)
     assets = dict(layout.assets)
     found: list[Reference] = []
-    for place, seen in sighted:
+
+    def link(each: tuple[Place, Sighted]) -> Linked:
         progress(len(listing.files), len(listing.files))
-        linked = relinker.linked(place, reader.digests[place.file], seen)
+        return relinker.linked(each[0], reader.digests[each[0].file], each[1])
+
+    for (place, seen), linked in zip(sighted, sharing.map(link, sighted), strict=True):
         found += linked.references
         if place.file in assets and (seen.successors or linked.is_catalogue):
             assets[place.file] = _as_read(assets[place.file], seen, linked, layout)
@@ -78,23 +93,23 @@ def scan_tree(
     )
 
 
-def _sight(
-    layout: Layout, vocabulary: Vocabulary, reader: Reader, rules: ScanRules
-) -> list[tuple[Place, Sighted]]:
-    files, found = layout.listing.files, []
-    for path in files if layout.assets else ():
-        place = layout.place(path)
-        kind = place.source.kind if place.source else None
-        is_main, is_prose = path in layout.assets, path.endswith(rules.prose_endings)
-        role: Role
-        if kind in ("registry", "instructions"):
-            role = "manifest" if kind == "registry" else "instructions"
-        else:
-            role = "prose" if is_main or is_prose else "program"
-        keyed = is_main or role == "manifest" or (is_prose and kind is not None)
-        if seen := reader.sighted(path, role, keyed, vocabulary):
-            found.append((place, seen))
-    return found
+def _in_this_process(progress: Progress | None) -> Progress:
+    """The callback, which a forked helper must not call."""
+    own = os.getpid()
+    return lambda done, total: progress(done, total) if progress and os.getpid() == own else None
+
+
+def _sight(vocabulary: Vocabulary, reader: Reader, rules: ScanRules, place: Place) -> Sighted | None:
+    kind = place.source.kind if place.source else None
+    is_main = place.source is not None and place.source.id == place.file
+    is_prose = place.file.endswith(rules.prose_endings)
+    role: Role
+    if kind in ("registry", "instructions"):
+        role = "manifest" if kind == "registry" else "instructions"
+    else:
+        role = "prose" if is_main or is_prose else "program"
+    keyed = is_main or role == "manifest" or (is_prose and kind is not None)
+    return reader.sighted(place.file, role, keyed, vocabulary)
 
 
 def _as_read(asset: Asset, seen: Sighted, linked: Linked, layout: Layout) -> Asset:

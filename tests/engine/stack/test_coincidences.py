@@ -60,7 +60,10 @@ def test_a_list_of_skills_tells_the_skill_from_the_agent_of_its_name():
 
 @pytest.mark.parametrize(
     "line",
-    ["Not research (scout), plans (planner) or tests (qa) or more (e2e-qa).", "Check `scout.md`, `planner.md`, `qa.md`, `e2e-qa.md`."],
+    [
+        "Not research (scout), plans (planner) or tests (qa) or more (e2e-qa).",
+        "Check `scout.md`, `planner.md`, `qa.md`, `e2e-qa.md`.",
+    ],
 )
 def test_agents_named_alike_vouch_for_each_other(line):
     stack = scanned(agent("scout") | agent("planner") | agent("qa") | agent("e2e-qa") | skill("other", line))

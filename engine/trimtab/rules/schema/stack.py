@@ -20,6 +20,8 @@ class ScanLimits(Section, frozen=True, kw_only=True):
     values: PositiveCount
     references: PositiveCount
     quote: PositiveCount
+    processes: PositiveCount
+    files_per_process: PositiveCount
     skill_name: PositiveCount
     skill_description: PositiveCount
 

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from trimtab.stack.judging.linking import Linker
 
 _SEPARATORS = re.compile(r"[/\\\n]")
+# Every skill has a SKILL.md, so a path that names its folder hangs on that folder alone.
+_MAIN_FILE = re.compile(r"(?<![^/\n])(\w[\w.-]*)/skill\.md(?![^\n])")
 _encode = msgspec.msgpack.Encoder(order="deterministic").encode
 _unpack = msgspec.msgpack.Decoder(Sightings).decode
 
@@ -40,7 +42,8 @@ def _identity(asset: Asset) -> tuple[object, ...]:
 
 def _words(sightings: list[Sighting]) -> str:
     """The names, and the parts of paths, that a file's references can hang on."""
-    parts = set(_SEPARATORS.split(unquote("\n".join({each.name for each in sightings})).lower()))
+    names = unquote("\n".join({each.name for each in sightings})).lower()
+    parts = set(_SEPARATORS.split(_MAIN_FILE.sub(r"\1", names)))
     return "\n".join(sorted(parts | {part.removesuffix(".md") for part in parts}))
 
 
@@ -144,7 +147,8 @@ class Relinker:
             *(each.path for each in listing.skipped),
         ):
             owner = layout.assets.get(layout.owners.get(path, ""))
-            found.setdefault(posixpath.basename(path).lower(), []).append((path, owner and _identity(owner)))
+            for ending in {path.lower(), path.lower().removesuffix("/skill.md")}:
+                found.setdefault(posixpath.basename(ending), []).append((path, owner and _identity(owner)))
         for asset, path in self._former_files:
             for part in path.lower().split("/"):
                 found.setdefault(part, []).append((path, _identity(asset)))
