@@ -124,7 +124,7 @@ def explain_scenario(scenario: ScenarioResult, result: Assessment) -> Explanatio
     report = result.sensitivity_report
     lines = [f"{scenario.evidence}."]
     if scenario.effect is not None:
-        lines.append(f"Its effect is {brief(scenario.effect)}, by the metric “{report.metric}”.")
+        lines.append(f'Its effect is {brief(scenario.effect)}, by the metric "{report.metric}".')
     if scenario.band:
         lines.append(f"That is in the band {scenario.band}; the baseline is in {report.baseline_band}.")
     if not scenario.error:

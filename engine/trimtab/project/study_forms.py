@@ -187,7 +187,7 @@ def _people(text: str, criteria: list[str]) -> dict[str, dict[str, float]]:
         person, _, points = map(str.strip, part.rpartition(":"))
         if not person or len(points.split()) != len(criteria):
             remedy = f"Write a name, a colon, and points for {listing(criteria)}."
-            raise InputError(f"“{part.strip()}” does not fit", place="people", remedy=remedy)
+            raise InputError(f'"{part.strip()}" does not fit', place="people", remedy=remedy)
         numbers = (_number(word.rstrip(","), "people") for word in points.split())
         people[person] = dict(zip(criteria, numbers, strict=True))
     return people

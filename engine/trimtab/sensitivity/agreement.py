@@ -98,7 +98,7 @@ def _summary(claims: Sequence[Divergence], first: str, rankings: int) -> str:
     agreed = [claim.conclusion for claim in main if not claim.variants]
     parts = [f"{everyone} agree that {' and that '.join(agreed)}."] if agreed else []
     parts += [
-        f"By {first}, {claim.conclusion}, but not by {listing(claim.variants, last='or', most=5)}."
+        f"With {first}, {claim.conclusion}, but not with {listing(claim.variants, last='or', most=5)}."
         for claim in main
         if claim.variants
     ]

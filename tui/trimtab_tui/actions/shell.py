@@ -40,7 +40,7 @@ SCOPES: Scopes = {
         Action("close", ("escape",), "cancel", "Close without choosing", footer=True),
     ),
     "form": (
-        Action("submit", ("enter",), "save", "Save what is filled in", footer=True),
+        Action("submit", ("enter",), "done", "Take what is filled in", footer=True),
         Action("next", ("tab", "down"), "next field", "Next field", footer=True),
         Action("previous", ("shift+tab", "up"), "previous field", "Previous field"),
         Action("close", ("escape",), "cancel", "Close without saving", footer=True),

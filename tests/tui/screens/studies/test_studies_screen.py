@@ -106,7 +106,7 @@ def test_the_other_kinds_are_made_in_forms(tmp_path):
         ("a", "c", "type:\t\t5\n"),
     )
     assert "STABLE gap_001 leads" in board
-    assert "“We can launch” holds, but churn changes that alone" in stated
+    assert '"We can launch" holds, but churn changes that alone' in stated
     assert "The pooled effect of 2 studies is 0.2 " in trials
     assert "5 × 0.6 modification × 1.0 neutral = 3.0" in change
     assert "The strongest axis is magnitude" in change

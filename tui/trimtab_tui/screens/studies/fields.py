@@ -95,7 +95,7 @@ def challenges(study: Study, first_page: Values) -> list[Field]:
             outcome = Field(key, "  then it", words[known.holds is False], hint, words)
         fields += [
             Field(
-                f"challenge {name}", f"{label}: what if", challenge, f"What if “{name}” is wrong? Say how."
+                f"challenge {name}", f"{label}: what if", challenge, f'What if "{name}" is wrong? Say how.'
             ),
             outcome,
             Field(f"evidence {name}", "  evidence", known.evidence, "How you know."),

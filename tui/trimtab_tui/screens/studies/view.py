@@ -17,10 +17,10 @@ from trimtab_tui.dialogs.filter import Filter, matches
 from trimtab_tui.dialogs.form import Field, Form, Values
 from trimtab_tui.screens.studies import listing, panels
 from trimtab_tui.screens.studies.forms import StudyForms
-from trimtab_tui.screens.studies.tabs import ViewTabs
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
+from trimtab_tui.widgets.tabs import Tabs
 
 if TYPE_CHECKING:
     from trimtab.project.state import State
@@ -41,7 +41,7 @@ class StudiesView(View):
         super().__init__(classes=classes)
         self._list = Lines(on_move=self._moved, id="studies")
         self._headline = Page(id="headline", classes="fit")
-        self._views = ViewTabs(self._open_view)
+        self._views = Tabs(self._open_view)
         self._panel = Page(id="panel")
         self._scenarios = Lines(id="scenarios")
         self._findings = Page(id="findings", classes="beside")
@@ -127,7 +127,7 @@ class StudiesView(View):
         views = panels.views(result, self.has_class("wide"))
         current = self._view if self._view in views else next(iter(views))
         drawing = views[current]
-        self._views.offer(list(views), current, "" if drawing else self._query)
+        self._views.offer(list(views), list(views).index(current), "" if drawing else self._query)
         self._panel.display, self._scenarios.display = drawing is not None, drawing is None
         self._findings.write(partial(panels.findings, result), keep_place=not from_top)
         if drawing:
@@ -174,15 +174,18 @@ class StudiesView(View):
             return f"Its file is damaged. Press {self.key_for('studies', 'edit')} to repair it."
         return "This study has no result yet." if action in _ABOUT_A_RESULT and not self._result else ""
 
-    def action_next_view(self, step: int = 1) -> None:
-        if self._result:
-            names = list(panels.views(self._result, self.has_class("wide")))
-            at = names.index(self._view) if self._view in names else 0
-            self._open_view(names[(at + step) % len(names)])
+    @property
+    def _view_names(self) -> list[str]:
+        return list(panels.views(self._result, self.has_class("wide"))) if self._result else []
 
-    def _open_view(self, name: str) -> None:
-        self._view = name
-        self._draw(from_top=True)
+    def action_next_view(self, step: int = 1) -> None:
+        names = self._view_names
+        self._open_view((names.index(self._view) if self._view in names else 0) + step)
+
+    def _open_view(self, index: int) -> None:
+        if names := self._view_names:
+            self._view = names[index % len(names)]
+            self._draw(from_top=True)
 
     def action_previous_view(self) -> None:
         self.action_next_view(-1)

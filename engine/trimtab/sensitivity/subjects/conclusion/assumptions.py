@@ -101,7 +101,7 @@ def report(
 def summary(subject: Subject, run: Run, holds: bool) -> str:
     """The answer: whether the conclusion holds, and what would change that."""
     value = "" if subject.baseline_output is None else f" at an output of {brief(subject.baseline_output)}"
-    start = f"“{subject.conclusion}” {'holds' if holds else 'does not hold'}{value}"
+    start = f'"{subject.conclusion}" {"holds" if holds else "does not hold"}{value}'
     if run.alone:
         verb = "changes that alone" if len(run.alone) == 1 else "each change that alone"
         return f"{start}, but {listing(run.alone, most=3)} {verb}."

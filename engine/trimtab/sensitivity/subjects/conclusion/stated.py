@@ -117,7 +117,7 @@ class StatedConclusion(Subject):
     def _finding(self, result: ScenarioResult) -> str:
         (axis,) = result.axes
         assumed = self.study.axes[axis].statement or axis
-        return f"It hangs on “{assumed}”, and changes with “{result.scenario_id}” ({result.evidence})."
+        return f'It hangs on "{assumed}", and changes with "{result.scenario_id}" ({result.evidence}).'
 
 
 def _baseline(study: Study) -> tuple[float | None, bool | None]:
