@@ -35,7 +35,7 @@ def draft_in_place(progress: Progress, session: Session, steps: Sequence[Step], 
     for step in steps:
         change = progress.changes[step.subject]
         tasks = {
-            "change": f"make the {change.magnitude} change to {change.name}",
+            "change": f"make the planned edit to {change.name}",
             "bridge": f"add the new interface of {change.name} beside the old one",
             "migrate": f"move {progress.name_of(step.asset)} to the new interface of {change.name}",
             "remove": f"take the old interface out of {change.name}",

@@ -47,7 +47,7 @@ def assess_impact(
 ) -> Impact:
     """Score a change to an asset of this stack."""
     scored = score(len(asset.dependents), magnitude, rules, direction=direction, source=source)
-    summary = summary or f"{scored.magnitude} change"
+    summary = summary or f"{scored.magnitude}: {rules.magnitudes[scored.magnitude].meaning}"
     doubt = (f"{asset.name} is {asset.tier} in doubt: {asset.tier_reason}",) if asset.raised else ()
     return Impact(
         asset=asset.id,

@@ -60,13 +60,6 @@ class Walkthrough(msgspec.Struct, frozen=True, kw_only=True):
     gaps: tuple[Gap, ...]
     """Those that the plan closes. They say what a person's edit is for."""
 
-    def line_for(self, wait: Wait) -> int:
-        """Where to open a person's step: at the place that its gap was found, if that is in this file."""
-        lines = (
-            gap.source.removeprefix(f"{wait.file}:") for gap in self.gaps if wait.step.action == "change"
-        )
-        return next((int(line) for line in lines if line.isdecimal()), wait.line)
-
 
 class Outlook(msgspec.Struct, frozen=True, kw_only=True):
     """A proposal's impact, with its map by name, and the parts of the asset that are frozen and free."""
@@ -127,6 +120,7 @@ def walkthrough(
 def _walkthrough(site: Site, rehearsed: PlanOutcome, progress: Progress) -> Walkthrough:
     plan, rules = progress.plan, site.rules
     board = site.store.load_all(BOARDS)[0].get(board_of(site, plan)) if plan.gaps else None
+    gaps = tuple(gap for gap in (board.gaps if board else ()) if gap.id in plan.gaps)
     scores = [_scored(change, rules) for change in plan.changes]
     behind = {rule.key: rule for scored in scores for rule in rules_behind(scored, rules)}
     maps = [_impact_map(change, progress, rules) for change in plan.changes]
@@ -134,7 +128,9 @@ def _walkthrough(site: Site, rehearsed: PlanOutcome, progress: Progress) -> Walk
     records = [("", *change.record) if change.record else () for change in plan.changes]
     lines = [line for reach, record in zip(maps, records, strict=True) for line in (*reach, *record, "")]
     return Walkthrough(
-        outcome=rehearsed,
+        outcome=replace(
+            rehearsed, waiting=tuple(_placed(w, gaps, progress.stack) for w in rehearsed.waiting)
+        ),
         previews=tuple(
             tuple(preview(progress, step, session, rules) for step in session.steps)
             for session in plan.sessions
@@ -144,8 +140,17 @@ def _walkthrough(site: Site, rehearsed: PlanOutcome, progress: Progress) -> Walk
         begun=any(session.checkpoint == "passed" or session.files for session in plan.sessions),
         reach=tuple(line for change in strictest for line in _impact_map(change, progress, rules, _NAMED)),
         explanation=Explanation(plan.title, tuple(lines[:-1]), tuple(behind.values())),
-        gaps=tuple(gap for gap in (board.gaps if board else ()) if gap.id in plan.gaps),
+        gaps=gaps,
     )
+
+
+def _placed(wait: Wait, gaps: Sequence[Gap], stack: Stack) -> Wait:
+    """A person's edit opens where its gap was found, if that is in one of the asset's files."""
+    for gap in gaps if wait.step.action == "change" else ():
+        file, _, line = gap.source.rpartition(":")
+        if line.isdecimal() and stack.owners.get(file) == wait.step.asset:
+            return replace(wait, file=file, line=int(line))
+    return wait
 
 
 def _scored(change: Change, rules: Rules) -> Score:

@@ -160,16 +160,17 @@ def test_a_gap_becomes_a_plan_at_once(demo):
 
 
 def test_a_persons_step_says_what_its_gap_is_about_and_opens_there(demo, rules):
-    place = f"{skill_at('rollback')}:7"
-    gap = Gap(id="g", title="Rehearse it", description="Say how.", source=place, changes=(EDIT,))
+    steps = ".claude/skills/rollback/steps.md"
+    write(demo, {steps: "One.\nTwo.\n"})
+    gap = Gap(id="g", title="Rehearse it", description="Say how.", source=f"{steps}:2", changes=(EDIT,))
     path = BOARDS.path("main")
     board = BOARDS.decode((demo / path).read_bytes(), path)
     write(demo, {path: BOARDS.encode(replace(board, gaps=(*board.gaps, gap)))})
     plan(gaps=["g"], save="p", stack=demo)
     shown = after(make_app(demo, "plan"))
     assert "For the gap: Rehearse it" in shown and "Say how." in shown
-    walk = walkthrough(demo, "p", rules)
-    assert walk.line_for(walk.outcome.waiting[0]) == 7
+    (wait,) = walkthrough(demo, "p", rules).outcome.waiting
+    assert (wait.file, wait.line) == (steps, 2)
 
 
 def test_a_follower_cannot_apply_and_a_tiny_pane_does_not_crash(demo):

@@ -176,9 +176,9 @@ class PlanView(PlanPanels):
     def action_edit(self) -> None:
         session, number = self._places[self._steps.cursor]
         root = self.state.root
-        if self._walk and (wait := self._wait_here()):
+        if wait := self._wait_here():
             with editing(self._plan, wait, stack=root, rules=self.state.rules) as path:
-                self.shell.open_editor(path.absolute(), self._walk.line_for(wait))
+                self.shell.open_editor(path.absolute(), wait.line)
             self.shell.scanning.rescan()
         elif (path := root / self._plan.sessions[session].steps[number].asset).is_file():
             self.shell.open_editor(path.absolute())
