@@ -188,11 +188,11 @@ def return_advice(change: Assessed, diff: Diff) -> str:
     if needs_steps(change, diff) and not diff.fits_one_session(change):
         return (
             f"Nothing excuses the five steps. The command brings back {change.name} and its dependents, "
-            f"and saves a plan that takes the steps. {KEPT}"
+            f"and shows the plan that takes the steps. {KEPT}"
         )
     return (
-        f"Replace each reference to {change.name}. As a last resort, the command brings it back, "
-        f"and saves a plan for its going. {KEPT}"
+        f"Replace each reference to {change.name}. As a last resort, the command brings it back "
+        f"with a plan for its going. {KEPT}"
     )
 
 
@@ -205,7 +205,17 @@ def restoring(change: Assessed, diff: Diff) -> TakeBack:
     paths = (old.folder,) if old.kind == "skill" and old.folder and new is None else old.files
     naming = {each.file for each in diff.before.stack.references_to(old.id) if each.certainty == "certain"}
     edited = sorted(file for file in naming if diff.after.digest(file) not in ("", diff.before.digest(file)))
-    if new is None:
+    if old.successors:
+        # It is already on its way out, and the plan for that only has to go on.
+        going = [
+            name
+            for name, plan in diff.plans.items()
+            if any(c.departs and c.asset == old.id for c in plan.changes)
+        ]
+        if going:
+            return TakeBack(paths, ("status", going[-1]))
+        request, verb = ("--replace", f"{old.id}={old.successors[0]}"), "replace"
+    elif new is None:
         request, verb = ("--remove", old.id), "remove"
     elif change.pair.moved and old.name != new.name:
         request, verb = ("--replace", f"{old.id}={new.id}"), "replace"

@@ -140,6 +140,16 @@ def test_dependents_that_were_moved_before_planning_get_no_allowance(repo):
     assert stack.broken() == {"over-budget": "error", "big-bang": "error"}
 
 
+def test_an_asset_deleted_halfway_through_its_plan_is_brought_back_to_that_plan(repo):
+    stack = repo(5)
+    plan([PROPOSALS["rename"]], save="work", stack=stack.root)
+    apply("work", write=True, stack=stack.root)
+    stack.commit().git("rm", "-q", MAIN)
+    (remedy,) = {each.remedy for each in stack.check().violations}
+    stack.paste(remedy)
+    assert "trimtab status work" in remedy and stack.broken() == {}
+
+
 def test_a_finished_plan_covers_no_later_edit_and_a_session_no_other(repo):
     stack = repo(8, 2)
     plan([PROPOSALS["modification"]], save="work", stack=stack.root)
