@@ -41,7 +41,7 @@ class StudiesView(View):
         super().__init__(classes=classes)
         self._list = Lines(on_move=self._moved, id="studies")
         self._headline = Page(id="headline", classes="fit")
-        self._views = Tabs(self._open_view)
+        self._views = Tabs(self._open_view, id="views")
         self._panel = Page(id="panel")
         self._scenarios = Lines(id="scenarios")
         self._findings = Page(id="findings", classes="beside")
