@@ -3,6 +3,7 @@
     python -m tests.benchmarks.bench_scan [STACK]...
 
 It measures a generated stack of 2,000 files and 15 MB, one of half that size, and each folder given.
+agnix slows down with the number of skills, so the full size comes as 1,000 skills and as 200 larger ones.
 Set AGNIX to the program if it is not on the PATH.
 """
 
@@ -29,12 +30,15 @@ PLAIN_NAMES = ("plan", "review", "verify", "build")
 FORMS = ("Use the `{}` skill.", "Then run /{} on it.", "See [this](../{}/SKILL.md).", "Hand over to {} next.")
 
 
-def generate(root, files):
-    """Skills with one page of reference each, about nine references a file, and some plain-word names."""
+def generate(root, files, pages=1):
+    """Skills with pages of reference, about nine references a file, and some plain-word names."""
     draw = random.Random(files)
     names = [
         *PLAIN_NAMES,
-        *(f"{draw.choice(WORDS[18:])}-{draw.choice(WORDS[18:])}-{n}" for n in range(files // 2 - 4)),
+        *(
+            f"{draw.choice(WORDS[18:])}-{draw.choice(WORDS[18:])}-{n}"
+            for n in range(files // (1 + pages) - 4)
+        ),
     ]
 
     def page():
@@ -51,7 +55,8 @@ def generate(root, files):
         (folder / "references").mkdir(parents=True)
         head = f"---\nname: {name}\ndescription: Use when {' '.join(draw.choices(WORDS, k=12))}.\n---\n\n"
         (folder / "SKILL.md").write_text(head + page())
-        (folder / "references" / "detail.md").write_text(page())
+        for number in range(pages):
+            (folder / "references" / f"detail{number or ''}.md").write_text(page())
     return root
 
 
@@ -96,10 +101,11 @@ def main():
     if not agnix:
         print("agnix is missing, so there are no ratios. Install it with: pip install agnix")
     with tempfile.TemporaryDirectory() as scratch:
-        for files in (FILES, FILES // 2):
-            stack = generate(Path(scratch, str(files)), files)
+        for files, pages in ((FILES, 1), (FILES // 2, 1), (FILES, 9)):
+            stack = generate(Path(scratch, f"{files}-{pages}"), files, pages)
             size = sum(file.stat().st_size for file in stack.rglob("*.md")) / 1e6
-            compare(f"Generated: {files:,} files, {size:.1f} MB (best of {ROUNDS})", stack, scratch, agnix)
+            title = f"Generated: {files:,} files in {files // (1 + pages):,} skills, {size:.1f} MB"
+            compare(f"{title} (best of {ROUNDS})", stack, scratch, agnix)
         for folder in sys.argv[1:]:
             compare(folder, Path(folder), scratch, agnix)
 

@@ -137,3 +137,9 @@ def test_a_move_breaks_paths_but_not_names():
         caller | skill("log-search", at=".claude/skills/ops"), earlier=scanned(caller | skill("log-search"))
     )
     assert ([r.form for r in stack.references], [r.form for r in stack.dangling]) == (["name"], ["link"])
+
+
+def test_the_nearest_name_is_found_among_many_alike():
+    many = {f".claude/agents/log-search-{number}.md": "" for number in range(60)}
+    (found,) = scanned(BASE | many | agent("log-search") | agent("a", keys="agent: log-serch")).dangling
+    assert found.nearest == "log-search"

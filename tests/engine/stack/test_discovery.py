@@ -139,9 +139,9 @@ def test_an_instructions_file_with_a_catalogue_is_a_registry(text, kind):
 
 
 def test_links_give_one_asset_for_each_real_path():
-    files = {"shared/people/scout.md": page("scout"), "CLAUDE.md": "Ask the `scout` agent."}
+    files = {"common/people/scout.md": page("scout"), "CLAUDE.md": "Ask the `scout` agent."}
     links = {
-        ".claude/agents": "../shared/people",
+        ".claude/agents": "../common/people",
         "AGENTS.md": "CLAUDE.md",
         "a": "b",
         "b": "a",
@@ -151,7 +151,7 @@ def test_links_give_one_asset_for_each_real_path():
     stack = scanned(files, links)
     assert {a.id: (a.kind, a.links, a.dependents) for a in stack.assets} == {
         "CLAUDE.md": ("instructions", ("AGENTS.md",), ()),
-        "shared/people/scout.md": ("agent", (".claude/agents/scout.md",), ("CLAUDE.md",)),
+        "common/people/scout.md": ("agent", (".claude/agents/scout.md",), ("CLAUDE.md",)),
     }
     assert [each.path for each in stack.skipped] == ["a", "b", "out", "up"]
     assert "a, b and out" in stack.notes[0]

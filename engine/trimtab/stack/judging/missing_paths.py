@@ -89,8 +89,13 @@ class MissingPaths:
         fit = self._layout.formats.fit(path)
         wanted = _stem(fit.above if fit and fit.row.kind == "skill" else path)
         own = place.source.files[1:] if place.source and not fit else ()
-        choices = {_stem(file): file for file in own if _stem(file)} or self._by_stem
-        return choices.get(closest(wanted, choices, self._rules.nearest_likeness), "")
+        files = {_stem(file): file for file in own if _stem(file)}
+        stems = frozenset(files) or self._stems
+        return (files or self._by_stem).get(closest(wanted, stems, self._rules.nearest_likeness), "")
+
+    @cached_property
+    def _stems(self) -> frozenset[str]:
+        return frozenset(self._by_stem)
 
     @cached_property
     def _by_stem(self) -> dict[str, str]:

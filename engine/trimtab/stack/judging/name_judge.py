@@ -17,7 +17,7 @@ _CALLED_BY_BARE_NAME = ("skill", "agent")
 class NameJudge:
     def __init__(self, layout: Layout, names: Names, words: Wordlists) -> None:
         self._layout, self._names, self._words, self._rules = layout, names, words, words.rules
-        self._nearest: dict[tuple[object, ...], str] = {}
+        self._pools: dict[tuple[object, ...], frozenset[str]] = {}
 
     def judge(self, place: Place, sighting: Sighting) -> list[Verdict]:
         names = self._names
@@ -129,21 +129,24 @@ class NameJudge:
         """The existing name that was most likely meant: of that plugin or kind, if one is close."""
         if former and former.id in self._layout.assets:
             return self._layout.assets[former.id].name
-        question = sighting.name, sighting.namespace, sighting.kinds
-        if question not in self._nearest:
-            living = [
-                asset for asset in self._layout.assets.values() if asset.kind != "registry" and asset.stem
-            ]
-            if sighting.namespace:
-                likely = [asset for asset in living if sighting.namespace in self._names.prefixes(asset)]
-            else:
-                likely = [asset for asset in living if asset.kind in sighting.kinds]
-            found = (
-                closest(sighting.name, (a.name for a in pool), self._rules.nearest_likeness)
-                for pool in (likely, living)
+        pools = self._pool(sighting.namespace, sighting.kinds), self._pool("", None)
+        found = (closest(sighting.name, pool, self._rules.nearest_likeness) for pool in pools)
+        return next(filter(None, found), "")
+
+    def _pool(self, namespace: str, kinds: tuple[str, ...] | None) -> frozenset[str]:
+        """The names under a namespace, else those of some kinds, else all."""
+        if (namespace, kinds) not in self._pools:
+            self._pools[namespace, kinds] = frozenset(
+                asset.name
+                for asset in self._layout.assets.values()
+                if asset.kind != "registry" and asset.stem
+                if (
+                    namespace in self._names.prefixes(asset)
+                    if namespace
+                    else kinds is None or asset.kind in kinds
+                )
             )
-            self._nearest[question] = next(filter(None, found), "")
-        return self._nearest[question]
+        return self._pools[namespace, kinds]
 
 
 def _is_spelled(answer: Answer, sighting: Sighting) -> bool:

@@ -180,7 +180,7 @@ class PathJudge:
             return []
         nearest = closest(
             posixpath.basename(folder),
-            (a.name for a in self._registries.values()),
+            frozenset(a.name for a in self._registries.values()),
             self._rules.nearest_likeness,
         )
         return [Verdict("dangling", "there is no such folder", origin="path", nearest=nearest)]

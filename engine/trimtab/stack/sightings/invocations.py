@@ -34,10 +34,10 @@ _LOOK_BACK = 120
 class Invocations:
     def __init__(self, words: Wordlists) -> None:
         self._words, self._cues = words, words.rules.cues
-        # One pattern for each word, as a choice of words would be tried at every space.
-        self._kind_words = [
-            re.compile(rf"{word}(?<= {word})(?![\w-])") for word in map(re.escape, self._cues.kinds)
-        ]
+        # One pattern for each ending, such as "agent", as a choice of words would be tried at every space.
+        kinds = self._cues.kinds
+        endings = {min(filter(word.endswith, kinds), key=len) for word in kinds}
+        self._kind_endings = [re.compile(rf"{re.escape(ending)}(?![\w-])") for ending in sorted(endings)]
         self._slash_verb = re.compile(rf"(?i:\b(?:{any_of(self._cues.slash_verbs)})) [`*]*\Z")
 
     def calls(self, text: str, start: int, end: int) -> Iterator[Sighting]:
@@ -79,9 +79,15 @@ class Invocations:
                 found.must_exist |= not found.in_code and found.cue in ("call", "word")
                 yield found
 
+    def _before_kind_words(self, text: str) -> Iterator[int]:
+        for found in (each for ending in self._kind_endings for each in ending.finditer(text)):
+            space = text.rfind(" ", max(0, found.start() - _LOOK_BACK), found.start())
+            if space >= 0 and text[space + 1 : found.end()] in self._cues.kinds:
+                yield space
+
     def _in_sentences(self, text: str) -> Iterator[tuple[int, int]]:
         """The names in "the `name` skill", "use the some-name skill", "run /name" and "run $some-name"."""
-        for end in (word.start() - 1 for pattern in self._kind_words for word in pattern.finditer(text)):
+        for end in self._before_kind_words(text):
             if phrase := _PHRASE_BACK.match(text[max(0, end - _LOOK_BACK) : end][::-1]):
                 previous, earlier = phrase["previous"][::-1].lower(), (phrase["earlier"] or "")[::-1].lower()
                 group = "marked" if phrase["marked"] else "bare"
