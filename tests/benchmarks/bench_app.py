@@ -118,8 +118,8 @@ def keys(scratch):
                 wholes.append(size + len(drain(terminal, pause)))
             print(
                 f"{name:12} median {statistics.median(times):3.0f} ms, worst {max(times):3.0f} ms; "
-                f"at most {max(sizes):,} bytes; with the ranks and the verdict that follow, "
-                f"median {statistics.median(wholes):,.0f}, worst {max(wholes):,}"
+                f"median {statistics.median(sizes):,.0f} bytes, worst {max(sizes):,}; with the ranks and the "
+                f"verdict that follow, median {statistics.median(wholes):,.0f}, worst {max(wholes):,}"
             )
             terminal.send("j" + "h" * 11 + "l")
             drain(terminal, 1)

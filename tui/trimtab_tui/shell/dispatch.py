@@ -45,6 +45,7 @@ class Dispatcher(Styled, inherit_bindings=False):
         self.message: Text | None = None
         self.crash: Exception | None = None
         self._raise_faults = debug
+        self._key_unpainted = False
         self._steps: list[Callable[[], object]] = []
 
     def publish(self) -> None:
@@ -130,8 +131,9 @@ class Dispatcher(Styled, inherit_bindings=False):
         if isinstance(event, events.Key) and not event.is_forwarded:
             self.app_focus = True
             self.jobs.hold()
+            self._key_unpainted = False
             await self._attempt(partial(self._key, event))
-            self.call_after_refresh(self.jobs.release)
+            self._key_unpainted = True
         elif isinstance(event, events.Paste) and not event.is_forwarded:
             await self._attempt(partial(self._paste, event.text))
         else:
@@ -139,6 +141,11 @@ class Dispatcher(Styled, inherit_bindings=False):
 
     def on_ready(self) -> None:
         self.call_after_refresh(self.jobs.release)
+
+    def post_display_hook(self) -> None:
+        if self._key_unpainted:
+            self._key_unpainted = False
+            self.jobs.release()
 
     async def on_called(self, message: Called) -> None:
         await self._attempt(message.callback)

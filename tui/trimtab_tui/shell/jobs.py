@@ -12,7 +12,8 @@ from trimtab.errors import CancelledError
 Progress = Callable[[int, int], None]
 
 _PROGRESS_SECONDS = 0.2
-_HOLD_SECONDS = 0.25
+# A key may paint nothing, so a job waits for its frame no longer than this.
+_HOLD_SECONDS = 0.1
 
 
 @dataclass(eq=False)

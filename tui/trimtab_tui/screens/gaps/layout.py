@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.cells import cell_len
@@ -43,7 +43,7 @@ def title_of(board: "Board", column: int) -> str:
 def lay_out(
     ranked: "Standings", rows: Sequence[int], width: int, costs: Sequence[int], first: int, cursor: int
 ) -> Layout:
-    """The columns from `first` on, or from as near to it as keeps the cursor's in view.
+    """The columns from `first` on, or else the page of them that has the cursor's.
 
     `costs` are the widths that the column of costs can have, widest first. It gives way to the names.
     """
@@ -69,9 +69,17 @@ def lay_out(
     cost = next(filter(leaves_room, costs), costs[-1] if costs and width >= _COSTS_FROM else 0)
     room = width - rank - total - cost - min(name, max(_NAME_WIDTHS[0], width // 3 - cost))
     target = max(0, min(cursor, len(columns) - 1))
-    first = min(first, target)
-    while first < target and sum(map(needed, range(first, target + 1))) > room:
-        first += 1
+
+    def first_of_page_to(last: int) -> int:
+        widths = accumulate(map(needed, range(last, -1, -1)))
+        return last + 1 - max(1, sum(1 for _ in takewhile(lambda used: used <= room, widths)))
+
+    # Moving sideways repaints every row, so it goes a page at a time.
+    if target < first:
+        first = first_of_page_to(target)
+    elif first < first_of_page_to(target):
+        first = target
+    first = max(0, min(first, first_of_page_to(len(columns) - 1)))
     scores: dict[int, int] = {}
     for column in range(first, len(columns)):
         if scores and sum(scores.values()) + needed(column) > room:
