@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.bench_scan [STACK]...
 
-It measures a generated stack of 2,000 files and 15 MB, one of half that size, and each folder given.
+It measures a generated stack of 2,000 files and 15 MB, one of a tenth of that size, and each folder given.
 agnix slows down with the number of skills, so the full size comes as 1,000 skills and as 200 larger ones.
 Set AGNIX to the program if it is not on the PATH.
 """
@@ -94,6 +94,7 @@ def compare(title, stack, scratch, agnix):
     for name, (wall, cpu, megabytes) in best.items():
         ratio = f"  {wall / best['agnix'][0]:.2f}× wall, {cpu / best['agnix'][1]:.2f}× CPU" if agnix else ""
         print(f"  {name:11}{wall:6.2f} s wall {cpu:6.2f} s CPU {megabytes:5.0f} MB{ratio}")
+    return best["first scan"]
 
 
 def main():
@@ -101,11 +102,14 @@ def main():
     if not agnix:
         print("agnix is missing, so there are no ratios. Install it with: pip install agnix")
     with tempfile.TemporaryDirectory() as scratch:
-        for files, pages in ((FILES, 1), (FILES // 2, 1), (FILES, 9)):
+        first = []
+        for files, pages in ((FILES, 1), (FILES // 10, 1), (FILES, 9)):
             stack = generate(Path(scratch, f"{files}-{pages}"), files, pages)
             size = sum(file.stat().st_size for file in stack.rglob("*.md")) / 1e6
             title = f"Generated: {files:,} files in {files // (1 + pages):,} skills, {size:.1f} MB"
-            compare(f"{title} (best of {ROUNDS})", stack, scratch, agnix)
+            first.append(compare(f"{title} (best of {ROUNDS})", stack, scratch, agnix))
+        wall, cpu, memory = (large / small for large, small in zip(first[0], first[1], strict=True))
+        print(f"Ten times the assets: {wall:.1f}× wall, {cpu:.1f}× CPU, {memory:.1f}× memory")
         for folder in sys.argv[1:]:
             compare(folder, Path(folder), scratch, agnix)
 

@@ -74,7 +74,7 @@ def scan_folder(
     if corrections is None:
         stored, damaged = read_corrections(tree, in_force.workspace.max_file_bytes)
         corrections, notes = tuple(stored.values()), notes + damaged
-    if (tree.root / FOLDER / "journal" / "pending.json").exists():
+    if _is_interrupted(tree.root):
         notes.append(
             "An apply is under way or was interrupted; trimtab status PLAN takes an interrupted one back."
         )
@@ -83,6 +83,14 @@ def scan_folder(
         cache.keep_only(stack.digests)
         notes += scan_cache.save(tree.root, cache)
     return replace(stack, notes=(*stack.notes, *notes))
+
+
+def _is_interrupted(root: Path) -> bool:
+    if not (root / FOLDER).is_dir():
+        return False
+    from trimtab.workspace.stack_writer import interrupted  # loading it would slow every rescan
+
+    return interrupted(root)
 
 
 def open_cache(folder: Location) -> ScanCache:

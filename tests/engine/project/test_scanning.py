@@ -5,6 +5,7 @@ from trimtab.errors import InputError
 from trimtab.project import corrections
 from trimtab.project.scanning import scan
 from trimtab.stack.git import Repository
+from trimtab.workspace.journal import JOURNALS, PENDING
 from trimtab.workspace.scan_cache import cache_file
 
 A, B, VERIFY = (f".claude/skills/{name}/SKILL.md" for name in ("a", "b", "verify"))
@@ -119,3 +120,9 @@ def test_a_revision_has_its_own_corrections(root):
     with Repository(root) as repository:
         assert corrections.corrections_in(repository.tree("HEAD")) == (first,)
     assert len(corrections.load_corrections(root)) == 2
+
+
+def test_an_interrupted_apply_is_noted(root):
+    assert scan(root).notes == ()
+    (note,) = scan(write(root, {f"{JOURNALS}/{PENDING}": b""})).notes
+    assert "interrupted" in note

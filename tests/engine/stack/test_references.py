@@ -64,6 +64,7 @@ def calling(body="", keys="", others=None):
         ('runSubagent(agentName: "scout")', "quoted", "scout"),
         ("Use skill verify for that.", "phrase", "verify"),
         ("It is set by a skill such as `verify`.", "backticks", "verify"),
+        ("It needs the `verify` and domain skills.", "backticks", "verify"),
         ("See [[verify]].", "link", "verify"),
         ("- Task scout(the diff)", "name", "scout"),
         ("Ask @agent-kit:scout.", "at", "scout"),
@@ -97,6 +98,7 @@ def test_each_form_is_certain_and_has_its_exact_place(line, form, name):
         ("handoffs:\n  - label: Go\n    agent: scout", "scout"),
         ("dependencies:\n  sops:\n  - verify", "verify"),
         ("personas: [scout]", "scout"),
+        ("allowed-tools: Bash(repo-map:*), Bash(skills/verify/run.sh:*)", "skills/verify/run.sh"),
         ("input: the map from repo-map, in full", "repo-map"),
     ],
 )

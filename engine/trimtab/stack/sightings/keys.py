@@ -32,6 +32,7 @@ class KeyReader:
             sightings: list[Sighting] = []
             if first in self._keys.tools:
                 found += _under(key, list(self._tools(text, scalar, front)))
+                prose += [scalar] if "/" in scalar.value else []  # Bash(skills/x/run.sh:*)
                 continue
             if kinds := self._keys.pointers.get(key):
                 form = "handoff" if first == "handoffs" else "key"

@@ -14,6 +14,7 @@ from trimtab.stack.sightings.wordlists import Wordlists
 # Matched on the text reversed.
 _NAMESPACE_BACK = re.compile(r"::?([A-Za-z0-9][\w-]*(?::[A-Za-z0-9][\w-]*)*)", re.ASCII)
 _GOES_ON = re.compile(r"[.:@][A-Za-z0-9]|:[*<{\[]")
+_SHARED_KIND = re.compile(r"[`*]++ (?:and|or) [a-z]++ ([a-z-]+s)\b")  # the `x` and other skills
 _LOOK_BACK = 80
 _BEFORE_A_SIGIL = " \t\r\n`\"'([|>,:="
 _FORMS = {"`": "backticks", "*": "bold", "_": "bold"}
@@ -91,6 +92,8 @@ class ProseReader:
         # "LangGraph workflows" speaks of a product, so any single word needs a strong cue.
         known = words.strong if bare or (sighting.name.isalnum() and sighting.form == "name") else words.kinds
         word = following = (around.following or around.aside).lower()
+        if sighting.marked and (shared := _SHARED_KIND.match(self._text, sighting.end)):
+            word = following = shared[1] if shared[1] in words.strong else following
         if following not in known and not (word := self._kind_before(sighting, around, known)):
             return False
         kinds = words.kinds[word]

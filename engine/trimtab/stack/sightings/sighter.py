@@ -21,7 +21,7 @@ _ENTRY = re.compile(r"<name>\s*([\w:-]+)\s*</name>")
 
 class Sighter:
     def __init__(self, rules: ScanRules) -> None:
-        self._limits, self._bodies = rules.limits, rules.keys.bodies
+        self._limits, self._bodies, self._tools = rules.limits, rules.keys.bodies, rules.keys.tools
         self._words = Wordlists(rules)
         self._invocations = Invocations(self._words)
         self._keys = KeyReader(self._words, self._invocations)
@@ -51,7 +51,8 @@ class Sighter:
                 elif sighting.start in readable:
                     sighting.key = ".".join(values[bisect_right(bounds, sighting.start) // 2].keys)
                     sighting.must_exist &= sighting.key in self._bodies
-                    found.append(sighting)
+                    if sighting.is_path or sighting.key.partition(".")[0] not in self._tools:
+                        found.append(sighting)
         # A path goes before a name inside it, which counts only if the path leads nowhere.
         found.sort(key=lambda sighting: (sighting.start, not sighting.is_path))
         kept = found[:most]
