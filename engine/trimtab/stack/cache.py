@@ -52,6 +52,8 @@ class ScanCache(msgspec.Struct):
     front_matter: dict[str, FrontMatter] = {}
     sighted: dict[str, Sighted] = {}
     linked: dict[str, Linked] = {}
+    vocabularies: dict[str, frozenset[str]] = {}
+    """The names that files were searched for, by `Sighted.vocabulary`."""
     changed: bool = False
 
     def prepare(self, rules: ScanRules) -> None:
@@ -65,6 +67,8 @@ class ScanCache(msgspec.Struct):
         wanted = set(digests.values())
         self.front_matter = {k: v for k, v in self.front_matter.items() if k[:_DIGEST_LENGTH] in wanted}
         self.sighted = {k: v for k, v in self.sighted.items() if k[:_DIGEST_LENGTH] in wanted}
+        used = {each.vocabulary for each in self.sighted.values()}
+        self.vocabularies = {k: v for k, v in self.vocabularies.items() if k in used}
         self.linked = {path: linked for path, linked in self.linked.items() if path in digests}
 
     def to_bytes(self) -> bytes:

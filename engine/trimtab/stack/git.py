@@ -35,7 +35,8 @@ class Repository:
 
     def __init__(self, folder: str | PathLike[str]) -> None:
         self.folder = Path(folder)
-        self._batch: subprocess.Popen[bytes] | None = None
+        # By process, since a forked helper cannot share its parent's pipe.
+        self._batches: dict[int, subprocess.Popen[bytes]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -44,10 +45,9 @@ class Repository:
         self.close()
 
     def close(self) -> None:
-        if self._batch:
-            self._batch.kill()
-            self._batch.communicate()
-            self._batch = None
+        if batch := self._batches.pop(os.getpid(), None):
+            batch.kill()
+            batch.communicate()
 
     def run(self, *arguments: str) -> bytes:
         """The output of a git command, run in the stack's folder. Give it none that applies filters."""
@@ -77,8 +77,9 @@ class Repository:
 
     def blob(self, digest: str) -> bytes | None:
         """An object's bytes. One process serves every revision."""
-        self._batch = self._batch or self._start("cat-file", "--batch", errors=subprocess.DEVNULL)
-        questions, answers = self._batch.stdin, self._batch.stdout
+        if (own := os.getpid()) not in self._batches:
+            self._batches[own] = self._start("cat-file", "--batch", errors=subprocess.DEVNULL)
+        questions, answers = self._batches[own].stdin, self._batches[own].stdout
         assert questions and answers
         questions.write(f"{digest}\n".encode())
         questions.flush()

@@ -33,6 +33,7 @@ class Reader:
         self.skipped: dict[str, Skipped] = {}
         self._last = "", b""
         self._done = 0
+        self._changed_names: dict[str, Vocabulary] = {}
 
     @cached_property
     def _sighter(self) -> "Sighter":
@@ -62,9 +63,11 @@ class Reader:
         text = self.text(path) if version else None
         if text is None:
             return None
-        spans = vocabulary.find(text)
+        self._cache.vocabularies[vocabulary.id] = vocabulary.names
+        untouched = known is not None and self._lacks_changed_names(text, known.vocabulary, vocabulary)
+        spans = [] if untouched else vocabulary.find(text)
         hits = digest(_pack(spans))
-        if known and known.hits == hits:
+        if known and (untouched or known.hits == hits):
             known = msgspec.structs.replace(known, vocabulary=vocabulary.id)
         else:
             seen = self._sighter.sight(text, spans, self.front_matter(path) if keyed else FrontMatter(), role)
@@ -74,6 +77,14 @@ class Reader:
             )
         self._cache.sighted[key], self._cache.changed = known, True
         return known
+
+    def _lacks_changed_names(self, text: str, earlier: str, vocabulary: Vocabulary) -> bool:
+        """Searching for the few names that came or went is quicker than searching for all."""
+        if earlier not in self._cache.vocabularies:
+            return False
+        if earlier not in self._changed_names:
+            self._changed_names[earlier] = Vocabulary(self._cache.vocabularies[earlier] ^ vocabulary.names)
+        return not self._changed_names[earlier].find(text)
 
     def text(self, path: str) -> str | None:
         data = self._bytes(path)

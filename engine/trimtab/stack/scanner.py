@@ -22,7 +22,7 @@ from trimtab.stack.sharing import Sharing, processes_for
 from trimtab.stack.sightings.sighting import Role
 from trimtab.stack.sightings.vocabulary import Vocabulary
 from trimtab.stack.tiers import with_tiers
-from trimtab.stack.trees import FolderTree, Tree
+from trimtab.stack.trees import Tree
 from trimtab.stack.walking import Progress, walk
 
 
@@ -46,9 +46,7 @@ def scan_tree(
     excluded = [each.target for each in corrections if each.action == "exclude"]
     listing = walk(tree, scan_rules, excluded, progress)
     reader = Reader(tree, listing, scan_rules, cache, progress)
-    # A git revision is read through one pipe, which two processes cannot share.
-    may_share = isinstance(tree, FolderTree) and not cache.sighted
-    processes = processes_for(len(listing.files), scan_rules.limits) if may_share else 1
+    processes = 1 if cache.sighted else processes_for(len(listing.files), scan_rules.limits)
     sharing = Sharing(processes, cache, reader.digests)
     if processes > 1:
         sharing.map(reader.front_matter, list(filter(Formats(scan_rules).fit, listing.files)))

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.engine.stack.builders import agent, skill, write
+from tests.engine.stack.builders import agent, commit, skill, write
 from trimtab.errors import CancelledError
 from trimtab.stack import scanner
+from trimtab.stack.git import GitTree, Repository
 from trimtab.stack.reading import Reader
 from trimtab.stack.sharing import processes_for
 from trimtab.stack.sightings.sighter import Sighter
@@ -74,3 +75,11 @@ def test_the_number_of_processes(threads, files, rule, expected, rules_with, mon
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8))
     monkeypatch.setattr(Path, "iterdir", lambda _: range(threads))
     assert processes_for(files, limits) == expected
+
+
+def test_a_revision_is_shared_too(scan, tmp_path, rules):
+    alone = scan(1)
+    scan(3)  # which leaves three processes in force
+    commit(tmp_path)
+    with Repository(tmp_path) as repository:
+        assert scanner.scan_tree(GitTree(repository, "HEAD"), rules).references == alone.references
