@@ -29,12 +29,7 @@ def packaged_text() -> str:
     """The commented defaults. An editable install has no copy of its own and reads the checkout's."""
     here = Path(__file__).resolve().parent
     copy = here / "rules.toml"
-    if copy.exists():
-        return copy.read_text(encoding="utf-8")
-    root = here.parents[2]
-    return "\n".join(
-        p.read_text("utf-8") for p in [root / "rules.toml", *sorted(root.glob("rules.d/*.toml"))]
-    )
+    return (copy if copy.exists() else here.parents[2] / "rules.toml").read_text(encoding="utf-8")
 
 
 @cache
