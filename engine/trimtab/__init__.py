@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from trimtab.project.judging import judge
     from trimtab.project.perturbation import perturb, perturb_files
     from trimtab.project.planning import approve, plan, status
-    from trimtab.project.planning_steps import apply
-    from trimtab.project.planning_undo import undo
+    from trimtab.project.planning.steps import apply
+    from trimtab.project.planning.undo import undo
     from trimtab.project.recording import record
     from trimtab.project.reporting import report
     from trimtab.project.rules import Rules, list_rules, load_rules
@@ -45,8 +45,8 @@ _HOMES = {
     "project.judging": ("judge",),
     "project.perturbation": ("perturb", "perturb_files"),
     "project.planning": ("approve", "plan", "status"),
-    "project.planning_steps": ("apply",),
-    "project.planning_undo": ("undo",),
+    "project.planning.steps": ("apply",),
+    "project.planning.undo": ("undo",),
     "project.recording": ("record",),
     "project.reporting": ("report",),
     "project.rules": ("Rules", "list_rules", "load_rules"),

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from tests.engine.change.stacks import OLD, hub, picture, saved, step, write
 from trimtab.project.planning import status
-from trimtab.project.planning_undo import undo
+from trimtab.project.planning.undo import undo
 
 SKILL_FILES = {f".claude/skills/{OLD}/notes/{n}.md": f"Note {n}.\n" * 50 for n in range(12)}
 

@@ -22,8 +22,8 @@ from trimtab.change.diffs.results import CheckResult, Violation
 from trimtab.change.diffs.verdict import findings_in, verdict
 from trimtab.change.edits import fingerprint
 from trimtab.errors import InputError, StorageError
-from trimtab.project.checking_git import SHORT, Checkout, opened
-from trimtab.project.checking_trees import Comparison, Progress
+from trimtab.project.checking.git import SHORT, Checkout, opened
+from trimtab.project.checking.trees import Comparison, Progress
 from trimtab.project.person import usual_person
 from trimtab.project.rules import Location, RulesArgument
 from trimtab.stack.trees import Tree, entry_at

@@ -4,7 +4,7 @@ import os
 import stat
 
 from trimtab.project.planning import Proposal, approve, plan
-from trimtab.project.planning_steps import apply
+from trimtab.project.planning.steps import apply
 from trimtab.project.scanning import scan
 
 OLD, NEW = "fact-check", "claim-audit"

@@ -27,8 +27,8 @@ from trimtab.errors import InputError
 from trimtab.project.boards import load_board
 from trimtab.project.demo import copy_demo
 from trimtab.project.planning import Proposal, approve, plan, status
-from trimtab.project.planning_steps import apply
-from trimtab.project.planning_undo import undo
+from trimtab.project.planning.steps import apply
+from trimtab.project.planning.undo import undo
 
 PLAN = ".trimtab/plans/p.toml"
 

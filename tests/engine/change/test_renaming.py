@@ -26,7 +26,7 @@ from tests.engine.change.stacks import (
 from trimtab.errors import InputError
 from trimtab.project import corrections
 from trimtab.project.planning import Proposal, plan
-from trimtab.project.planning_undo import undo
+from trimtab.project.planning.undo import undo
 from trimtab.project.scanning import scan
 
 FORMS = [

@@ -18,7 +18,7 @@ from tests.engine.change.stacks import (
     write,
 )
 from trimtab.project.planning import Proposal
-from trimtab.project.planning_undo import undo
+from trimtab.project.planning.undo import undo
 
 
 def sharing(root, dependents):

@@ -23,7 +23,7 @@ from tests.engine.change.stacks import (
 from trimtab.change.edits import Content, Edit
 from trimtab.errors import StorageError
 from trimtab.project.planning import Proposal, approve, status
-from trimtab.project.planning_undo import undo
+from trimtab.project.planning.undo import undo
 from trimtab.workspace.journal import kept_journals
 from trimtab.workspace.stack_writer import rewrites_for
 

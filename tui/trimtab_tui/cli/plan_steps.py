@@ -11,9 +11,9 @@ import click
 
 from trimtab.errors import InputError
 from trimtab.project.planning import PlanOutcome, PlanStatus, approve, status
-from trimtab.project.planning_steps import Leftover, Wait, apply
-from trimtab.project.planning_undo import undo
-from trimtab.project.planning_writes import editing
+from trimtab.project.planning.steps import Leftover, Wait, apply
+from trimtab.project.planning.undo import undo
+from trimtab.project.planning.writes import editing
 from trimtab.project.rules import rules_for
 from trimtab.wording import count, listing, one_line
 from trimtab_tui.cli.options import shared_options, stack_option

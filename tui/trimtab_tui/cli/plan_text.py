@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trimtab.project.planning import PlanOutcome, PlanStatus
-from trimtab.project.planning_steps import Checkpoint
+from trimtab.project.planning.steps import Checkpoint
 from trimtab.project.rules import Rules
 from trimtab.wording import count, one_line
 from trimtab_tui.cli.output import wrapped

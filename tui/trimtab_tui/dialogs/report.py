@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from trimtab.errors import InputError
-from trimtab.project.reporting_app import checked_output, report_on
+from trimtab.project.reporting.app import checked_output, report_on
 from trimtab_tui import tones
 from trimtab_tui.dialogs.form import Field, Form, Values
 from trimtab_tui.shell.part import Part

@@ -11,7 +11,7 @@ from trimtab.change.diffs.assessing import read_changes
 from trimtab.change.diffs.quoted import quoted_losses
 from trimtab.change.diffs.typos import one_edit_apart
 from trimtab.errors import RulesError
-from trimtab.project.checking_trees import Comparer
+from trimtab.project.checking.trees import Comparer
 from trimtab.stack.cache import ScanCache
 from trimtab.stack.trees import MemoryTree
 

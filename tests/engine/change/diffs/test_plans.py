@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from tests.engine.change.diffs.repositories import Repo, agent, agent_path, skill, skill_path, stack_files
 from trimtab.change.proposals import Proposal
 from trimtab.project.planning import approve, plan, status
-from trimtab.project.planning_steps import apply
+from trimtab.project.planning.steps import apply
 
 MAIN = skill_path("fact-check")
 CALLS = (

@@ -4,7 +4,7 @@ import pytest
 
 from tests.engine.change.diffs.repositories import Repo, skill_path, stack_files
 from tests.tui.driving import after, drive, make_app
-from trimtab.project.checking_view import RECORDS
+from trimtab.project.checking.view import RECORDS
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tests.engine.change.stacks import append, picture, read, rename, saved, skill_at, step, write
 from tests.tui.driving import after, drive, make_app
 from trimtab.project.planning import Proposal, plan, status
-from trimtab.project.planning_view import walkthrough
+from trimtab.project.planning.view import walkthrough
 from trimtab.ranking.board import Gap, IntendedChange
 from trimtab.workspace.boards import BOARDS
 from trimtab.workspace.journal import JOURNALS, PENDING, kept_journals

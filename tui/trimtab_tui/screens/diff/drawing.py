@@ -12,7 +12,7 @@ from trimtab.project.checking import (
     older_faults_line,
     place_of,
 )
-from trimtab.project.checking_view import CurrentDiff
+from trimtab.project.checking.view import CurrentDiff
 from trimtab.wording import count, listing
 from trimtab_tui import tones
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from trimtab.project.checking_view import ALL, CurrentDiff, Declaration, Draft
+from trimtab.project.checking.view import ALL, CurrentDiff, Declaration, Draft
 from trimtab.wording import listing
 from trimtab_tui.dialogs.form import Field, Form, Values
 from trimtab_tui.screens.diff.drawing import outcome

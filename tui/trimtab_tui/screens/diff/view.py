@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 
 from trimtab.errors import TrimtabError
 from trimtab.project.checking import CheckedChange, Violation
-from trimtab.project.checking_view import RECORDS, CurrentDiff, Draft, current_diff
+from trimtab.project.checking.view import RECORDS, CurrentDiff, Draft, current_diff
 from trimtab_tui import tones
 from trimtab_tui.dialogs.form import Field, Form
 from trimtab_tui.screens.diff import drawing

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from trimtab.project.planning_view import Hunk
+from trimtab.project.planning.view import Hunk
 from trimtab.wording import one_line
 from trimtab_tui import tones
 

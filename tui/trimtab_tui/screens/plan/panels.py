@@ -10,7 +10,7 @@ from textual.containers import Horizontal
 
 from trimtab.errors import TrimtabError
 from trimtab.project.planning import PLANS, PlanOutcome, Proposal
-from trimtab.project.planning_view import Walkthrough, walkthrough
+from trimtab.project.planning.view import Walkthrough, walkthrough
 from trimtab_tui import tones
 from trimtab_tui.screens.plan import text
 from trimtab_tui.shell.view import View

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from trimtab.errors import InputError
 from trimtab.project.planning import PlanOutcome
-from trimtab.project.planning_view import Walkthrough
+from trimtab.project.planning.view import Walkthrough
 from trimtab.wording import count
 from trimtab_tui import tones
 from trimtab_tui.dialogs.choice import Choice, Option, confirmation

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from trimtab.project.planning import PlanOutcome
-from trimtab.project.planning_steps import Checkpoint
-from trimtab.project.planning_view import StepPreview, Walkthrough
+from trimtab.project.planning.steps import Checkpoint
+from trimtab.project.planning.view import StepPreview, Walkthrough
 from trimtab.project.rules import Rules
 from trimtab.wording import count
 from trimtab_tui import tones

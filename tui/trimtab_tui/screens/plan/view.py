@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from trimtab.errors import InputError, TrimtabError
 from trimtab.project.planning import PLANS, PlanOutcome, Proposal, approve, proposal_from
-from trimtab.project.planning_steps import Wait, apply
-from trimtab.project.planning_undo import undo
-from trimtab.project.planning_view import save_plan
-from trimtab.project.planning_writes import editing
+from trimtab.project.planning.steps import Wait, apply
+from trimtab.project.planning.undo import undo
+from trimtab.project.planning.view import save_plan
+from trimtab.project.planning.writes import editing
 from trimtab_tui.dialogs.choice import Choice, Option, confirmation
 from trimtab_tui.screens.plan import text
 from trimtab_tui.screens.plan.panels import PlanPanels

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from trimtab.errors import InputError
 from trimtab.project.planning import Proposal, cost_of, make_plan
-from trimtab.project.planning_view import asset_choices, is_cosmetic, outlook
+from trimtab.project.planning.view import asset_choices, is_cosmetic, outlook
 from trimtab.project.rules import Rules
 from trimtab.wording import count, listing
 from trimtab_tui import tones

@@ -17,8 +17,8 @@ from trimtab.change.status import PlanOutcome, lacks_approval
 from trimtab.errors import InputError
 from trimtab.project.person import usual_person
 from trimtab.project.planning import outcome
-from trimtab.project.planning_site import Site
-from trimtab.project.planning_writes import write_session
+from trimtab.project.planning.site import Site
+from trimtab.project.planning.writes import write_session
 from trimtab.project.rules import Location, RulesArgument
 from trimtab.stack.lookup import find_asset
 from trimtab.wording import count, listing

@@ -9,8 +9,8 @@ from trimtab.change.plans import Plan
 from trimtab.change.progress import Progress
 from trimtab.change.status import PlanOutcome
 from trimtab.project.planning import outcome
-from trimtab.project.planning_site import Site
-from trimtab.project.planning_writes import closing, with_gaps
+from trimtab.project.planning.site import Site
+from trimtab.project.planning.writes import closing, with_gaps
 from trimtab.project.rules import Location, RulesArgument
 from trimtab.wording import figure, listing
 from trimtab.workspace.boards import BOARDS

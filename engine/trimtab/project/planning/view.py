@@ -19,9 +19,9 @@ from trimtab.project.boards import usual_board
 from trimtab.project.explanation import Explanation
 from trimtab.project.nearness import gate_nearness
 from trimtab.project.planning import PLANS, make_plan, outcome, save_new
-from trimtab.project.planning_site import Site
-from trimtab.project.planning_steps import rehearsal_of
-from trimtab.project.planning_writes import board_of
+from trimtab.project.planning.site import Site
+from trimtab.project.planning.steps import rehearsal_of
+from trimtab.project.planning.writes import board_of
 from trimtab.project.state import State, slug
 from trimtab.ranking.board import Gap
 from trimtab.rules import Rules

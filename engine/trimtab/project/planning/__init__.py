@@ -17,7 +17,7 @@ from trimtab.change.status import PlanOutcome, PlanStatus, status_of
 from trimtab.errors import InputError
 from trimtab.project.boards import load_board
 from trimtab.project.person import usual_person
-from trimtab.project.planning_site import Site
+from trimtab.project.planning.site import Site
 from trimtab.project.rules import Location, RulesArgument
 from trimtab.ranking.board import IntendedChange
 from trimtab.rules import Rules

@@ -12,8 +12,8 @@ from trimtab.change.diffs.revisions import Commit
 from trimtab.change.diffs.verdict import findings_in, verdict
 from trimtab.change.diffs.versions import Version
 from trimtab.errors import InputError
-from trimtab.project.checking_git import SHORT, Checkout
-from trimtab.project.checking_trees import Comparer, Comparison, Progress, rules_in
+from trimtab.project.checking.git import SHORT, Checkout
+from trimtab.project.checking.trees import Comparer, Comparison, Progress, rules_in
 from trimtab.project.corrections import corrections_in
 from trimtab.project.scanning import open_cache
 from trimtab.wording import count

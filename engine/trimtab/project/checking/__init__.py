@@ -7,10 +7,10 @@ from trimtab.change.diffs.remedies import is_record
 from trimtab.change.diffs.results import CheckedChange, CheckResult, Violation
 from trimtab.change.diffs.verdict import findings_in, verdict
 from trimtab.errors import InputError
-from trimtab.project import checking_commits
-from trimtab.project.checking_commands import failed_commands
-from trimtab.project.checking_git import Checkout, opened
-from trimtab.project.checking_trees import Progress
+from trimtab.project.checking import commits
+from trimtab.project.checking.commands import failed_commands
+from trimtab.project.checking.git import Checkout, opened
+from trimtab.project.checking.trees import Progress
 from trimtab.project.rules import Location, RulesArgument
 from trimtab.reports.check_github import as_annotations
 from trimtab.reports.check_markdown import as_markdown
@@ -56,9 +56,9 @@ def check(
         )
     with opened(folder, base, rules) as checkout:
         if history is not None:
-            result = checking_commits.history(checkout, history, progress)
+            result = commits.history(checkout, history, progress)
         elif each_commit:
-            result = checking_commits.each_commit(checkout, progress)
+            result = commits.each_commit(checkout, progress)
         else:
             result = _work_tree(checkout, run_commands, progress)
         return msgspec.structs.replace(result, prefix=checkout.revisions.prefix)

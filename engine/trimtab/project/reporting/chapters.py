@@ -13,9 +13,9 @@ from trimtab.pairwise.surveys import survey
 from trimtab.project.checkups import checkup
 from trimtab.project.costing import best_next_session, gap_costs, session_line
 from trimtab.project.minuting import minutes
-from trimtab.project.planning_site import Site
-from trimtab.project.reporting_studies import studied
-from trimtab.project.reporting_subject import Subject
+from trimtab.project.planning.site import Site
+from trimtab.project.reporting.studies import studied
+from trimtab.project.reporting.subject import Subject
 from trimtab.project.reviewing import board_plans
 from trimtab.project.scanning import scan_folder
 from trimtab.project.weighing import sheets_on

@@ -14,7 +14,7 @@ from trimtab.change.plans import Plan
 from trimtab.change.status import PlanStatus
 from trimtab.change.successors import copies
 from trimtab.project.boards import usual_board
-from trimtab.project.planning_site import Site
+from trimtab.project.planning.site import Site
 from trimtab.project.rules import Location, RulesArgument
 from trimtab.ranking.board import Gap
 from trimtab.wording import listing

@@ -10,7 +10,7 @@ from pathlib import Path
 from trimtab.change.diffs.remedies import Setting
 from trimtab.change.diffs.revisions import Commit, Revisions, WorkTree
 from trimtab.errors import InputError, RulesError
-from trimtab.project.checking_trees import Comparer, Comparison, Progress, rules_change, rules_in
+from trimtab.project.checking.trees import Comparer, Comparison, Progress, rules_change, rules_in
 from trimtab.project.corrections import corrections_in
 from trimtab.project.rules import Location, RulesArgument
 from trimtab.project.scanning import open_cache, save_cache

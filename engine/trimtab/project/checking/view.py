@@ -16,9 +16,9 @@ from trimtab.change.diffs.verdict import findings_in, verdict
 from trimtab.change.edits import Content, Edit, as_diff
 from trimtab.change.scoring import changes_interface, rules_behind
 from trimtab.errors import InputError
-from trimtab.project.checking_example import example_base
-from trimtab.project.checking_git import opened
-from trimtab.project.checking_trees import Comparer, Comparison, Progress, rules_change
+from trimtab.project.checking.example import example_base
+from trimtab.project.checking.git import opened
+from trimtab.project.checking.trees import Comparer, Comparison, Progress, rules_change
 from trimtab.project.corrections import corrections_in
 from trimtab.project.explanation import Explanation
 from trimtab.project.person import usual_person

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from trimtab.errors import InputError
 from trimtab.project.assessing import assess, since, with_subject
-from trimtab.project.reporting_subject import Subject
+from trimtab.project.reporting.subject import Subject
 from trimtab.project.state import State
 from trimtab.project.studies import run_stored
 from trimtab.ranking.board import Board

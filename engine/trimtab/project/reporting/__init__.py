@@ -8,8 +8,8 @@ from typing import get_args
 import msgspec
 
 from trimtab.errors import InputError
-from trimtab.project.reporting_chapters import Reporter
-from trimtab.project.reporting_subject import Subject
+from trimtab.project.reporting.chapters import Reporter
+from trimtab.project.reporting.subject import Subject
 from trimtab.project.rules import Location, RulesArgument
 from trimtab.project.tabular import TableOptions
 from trimtab.reports.chapters.provenance import Input
