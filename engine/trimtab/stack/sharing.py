@@ -41,9 +41,11 @@ class Sharing:
     def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """The result for each item, in order. `work` must be quick once its result is in the cache."""
         step = self.processes
+        # The first item loads and builds what all of them need, so that the helpers inherit it.
+        own = [work(item) for item in items[:1]]
         with ExitStack() as helpers:
             pipes = [self._start(helpers, work, items[first::step]) for first in range(1, step)]
-            own = [work(item) for item in items[::step]]
+            own += [work(item) for item in items[step::step]]
             for pipe in filter(None, pipes):
                 with suppress(msgspec.DecodeError):
                     done: Sequence[Any] = msgspec.msgpack.decode(pipe.read(), type=_Done)
