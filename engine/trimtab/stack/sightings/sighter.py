@@ -33,13 +33,13 @@ class Sighter:
         if role == "manifest":
             found = self._keys.in_manifest(text, front)
         else:
-            names = frozenset(text[start:end].lower() for start, end in spans)
+            names = frozenset(map(str.lower, {text[start:end] for start, end in spans}))
             found, values = self._keys.in_front_matter(text, front, names)
             bounds = [bound for value in values for bound in (value.start, value.end)]
             readable = Spans([*bounds, front.body])
             spans = [span for span in spans if span[0] >= front.body or span[0] in readable]
             ordinary = self._words.is_loose if role == "program" else self._words.is_ordinary
-            spans = [span for span in spans if not ordinary(text, *span)]
+            spans = [(start, end) for start, end in spans if not ordinary(text, start, end)]
             cut_short = len(spans) > most
             read = text[: spans[most][0]] if cut_short else text
             if "\n" not in read:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from operator import itemgetter
 
 from ahocorasick_rs import AhoCorasick, BytesAhoCorasick
 
@@ -49,11 +50,14 @@ class Vocabulary:
                 if not _continues(lower[start - 1 : start], lower[start])
                 and not _continues(lower[end : end + 1], lower[end - 1])
             ]
-        spans.sort(key=lambda span: (span[0], -span[1]))
+        # By start, and the longest first. Two stable sorts are quicker than one with a computed key.
+        spans.sort(reverse=True)
+        spans.sort(key=itemgetter(0))
         found, reached = [], 0
-        for start, end in spans:
+        for span in spans:
+            start, end = span
             if start >= reached and text[start:end].lower() in self.names:
-                found.append((start, end))
+                found.append(span)
                 reached = end
         return found
 

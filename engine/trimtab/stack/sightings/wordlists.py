@@ -92,12 +92,13 @@ class Wordlists:
 
     def verb(self, earlier: str, previous: str) -> str:
         """The invoking verb that the two words before a name end in, if any."""
-        phrases = (earlier,) if previous == "the" else (f"{earlier} {previous}", previous)
-        return next((phrase for phrase in phrases if phrase in self.verbs), "")
+        if previous == "the":
+            return earlier if earlier in self.verbs else ""
+        return _last_words(earlier, previous, self.verbs)
 
     def handover(self, earlier: str, previous: str) -> str:
         """The same for the few phrases after which even a bare word is an agent."""
-        return next((p for p in (f"{earlier} {previous}", previous) if p in self._handovers), "")
+        return _last_words(earlier, previous, self._handovers)
 
     def kinds_in(self, title: str) -> tuple[Kind, ...]:
         """The kinds that a heading or the title of a column announces."""
@@ -147,6 +148,13 @@ class Wordlists:
         )
         hedged = self._example.search(before) or self._making.search(near)
         return not hedged and not self._condition.search(f"{before} {after}")
+
+
+def _last_words(earlier: str, previous: str, phrases: frozenset[str]) -> str:
+    """Both words if they are one of the phrases, else the last if it is, else nothing."""
+    if (both := f"{earlier} {previous}") in phrases:
+        return both
+    return previous if previous in phrases else ""
 
 
 def _sentence(sighting: Sighting) -> tuple[str, str]:
