@@ -3,6 +3,7 @@
 import posixpath
 import re
 from functools import cached_property
+from operator import itemgetter
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
@@ -19,7 +20,6 @@ from trimtab.stack.text import digest
 if TYPE_CHECKING:
     from trimtab.stack.judging.linking import Linker
 
-_SEPARATORS = re.compile(r"[/\\\n]")
 # Every skill has a SKILL.md, so a path that names its folder hangs on that folder alone.
 _MAIN_FILE = re.compile(r"(?<![^/\n])(\w[\w.-]*)/skill\.md(?![^\n])")
 _encode = msgspec.msgpack.Encoder(order="deterministic").encode
@@ -43,7 +43,9 @@ def _identity(asset: Asset) -> tuple[object, ...]:
 def _words(sightings: list[Sighting]) -> str:
     """The names, and the parts of paths, that a file's references can hang on."""
     names = unquote("\n".join({each.name for each in sightings})).lower()
-    parts = set(_SEPARATORS.split(_MAIN_FILE.sub(r"\1", names)))
+    if "/skill.md" in names:
+        names = _MAIN_FILE.sub(itemgetter(1), names)
+    parts = set(names.replace("\\", "/").replace("\n", "/").split("/"))
     return "\n".join(sorted(parts | {part.removesuffix(".md") for part in parts}))
 
 
