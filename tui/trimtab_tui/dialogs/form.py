@@ -96,6 +96,9 @@ class Form(Dialog[T]):
         applying = self._applying
         return applying[min(self._list.cursor, len(applying) - 1)]
 
+    def why_not(self, action: str) -> str:
+        return "There is no other field." if action == "next" and len(self._applying) == 1 else ""
+
     def take_key(self, key: str) -> bool:
         self._leaving = self._leaving and key in self.shell.keys.action("form", "close").keys
         field = self._field
@@ -173,10 +176,7 @@ class Form(Dialog[T]):
     def _complaint(self, error: TrimtabError, tone: str) -> Text:
         if not error.file and error.place in self._entries:
             error = TrimtabError(error.cause, remedy=error.remedy)
-        message = str(error)
-        return tones.text(
-            (f"{tones.SIGNS[tone]} {message if error.file else message[:1].upper() + message[1:]}", tone)
-        )
+        return tones.text((f"{tones.SIGNS[tone]} {self.shell.worded(error)}", tone))
 
     def _row(self, field: Field, label_width: int, width: int) -> Text:
         entry, here, room = self._entries[field.name], field is self._field, width - label_width

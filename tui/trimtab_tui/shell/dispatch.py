@@ -1,6 +1,7 @@
 """The part of the app that turns keys into actions, strictly one after another."""
 
 import inspect
+import os
 import traceback
 from collections.abc import Callable
 from functools import partial
@@ -110,15 +111,18 @@ class Dispatcher(Styled, inherit_bindings=False):
     def say(self, message: str, tone: str = tones.ACCENT) -> None:
         self.message = tones.text((message, tone))
 
+    def worded(self, error: Exception) -> str:
+        """An error's message, with paths from the opened folder."""
+        return str(error).replace(f"{self.desk.state.root}{os.sep}", "")
+
     def fail(self, error: Exception, title: str = "That did not work") -> None:
         """Show an error: in the footer if it is a plain refusal, else in a dialog. The app goes on."""
         from trimtab_tui.dialogs.message import ErrorDialog
 
         if isinstance(error, CancelledError) or (isinstance(error, TrimtabError) and not error.file):
-            message = str(error)
-            self.say(message if error.place else message[:1].upper() + message[1:], tones.WARN)
+            self.say(str(error), tones.WARN)
         elif isinstance(error, TrimtabError | OSError):
-            self.ask(ErrorDialog(title, str(error).replace(f"{self.desk.state.root}/", "")))
+            self.ask(ErrorDialog(title, self.worded(error)))
         elif self._raise_faults:
             raise error
         elif not isinstance(self.dialog, ErrorDialog):

@@ -17,14 +17,14 @@ from trimtab_tui.shell.keys import Offer
 if TYPE_CHECKING:
     from trimtab_tui.app import TrimtabApp
 
-_MOVING = "list"
+_MOVING = ("list", "grid")
 # The room that the names for a person's own key bindings need.
 _NAME_WIDTH = 30
-_HEADINGS = {"shell": "Everywhere", _MOVING: "Moving"}
+_HEADINGS = {"shell": "Everywhere"} | dict.fromkeys(_MOVING, "Moving")
 
 
 def help_dialog(title: str, about: str, offers: Sequence[Offer]) -> Message:
-    ordered = sorted(offers, key=lambda offer: (offer.scope == "shell", offer.scope == _MOVING))
+    ordered = sorted(offers, key=lambda offer: (offer.scope == "shell", offer.scope in _MOVING))
     key_width = max(cell_len(offer.action.all_keys_text) for offer in offers) + 2
     about_width = max(cell_len(offer.action.about) for offer in offers) + 2
 
@@ -52,7 +52,7 @@ def palette(app: "TrimtabApp", offers: Sequence[Offer]) -> Choice[Callable[[], o
             partial(app.run_offer, offer), offer.action.about, "", offer.action.all_keys_text.split(" ")[0]
         )
         for offer in offers
-        if offer.scope != _MOVING and not offer.action.takes_key
+        if offer.scope not in _MOVING and not offer.action.takes_key
     ]
     options += [Option(partial(app.go, name), f"Go to {name.title()}") for name in SCREENS]
     return Choice("Commands", options, search=True)

@@ -84,7 +84,10 @@ class Saving:
                 Option(partial(self._sync, "theirs"), "Take theirs", "all your other edits stay", "t"),
             ]
         else:
-            title, lines = "Not saved", [str(problem), "", "Your edits are still here, in memory."]
+            title, lines = (
+                "Not saved",
+                [self._app.worded(problem), "", "Your edits are still here, in memory."],
+            )
             options = [Option(self._retry, "Try again", key="r")]
         options.append(Option(self._ask_for_folder, "Save a copy in another folder", key="e"))
         self._app.ask(Choice(title, options, intro=lines), lambda chosen: chosen())

@@ -44,7 +44,7 @@ def test_the_form_asks_what_the_diff_needs_and_its_record_passes_in_ci(tmp_path)
 
     async def flow(driver):
         await driver.play("B", "type:HEAD~1", "enter", "a", *["tab"] * 5, *["right", "tab"] * 4, "enter")
-        assert "Accepting a violation takes a reason" in driver.text
+        assert "accepting a violation takes a reason" in driver.text
         await driver.play("type:one fix", "enter")
         assert "! PASSES" in driver.text
 

@@ -90,7 +90,7 @@ def test_a_bad_formula_stays_in_its_form_and_a_closed_second_page_loses_nothing(
     bad, again = seen_after(
         make_app(tmp_path, "studies"), ("a", "f", "type:\tusers *\n"), ("type: price\n", "escape", "a", "f")
     )
-    assert "The formula ends where a number or a name should be" in bad
+    assert "the formula ends where a number or a name should be" in bad
     assert "users * price" in again
     assert not (tmp_path / ".trimtab").exists()
 

@@ -19,8 +19,8 @@ class GapsView(Planning):
     about = (
         "Each row is a gap: something worth working on. Score it on every criterion, and it is ranked by "
         "its total. Pasted lines become gaps.\n\n"
-        "= tied   · no score yet   * has a rationale   ↓ lower is better   ✓ closed   ? incomplete\n"
-        "▽ dominated: another gap is at least as good on every criterion\n\n"
+        "= tied   · no score yet   * has a rationale   ↓ lower is better\n"
+        "✓ closed   ? incomplete   ▽ another gap is at least as good everywhere\n\n"
         "A gap with an intended change shows that change's gate and number of sessions; where room is short, "
         "✓ is the mildest gate, ✗ the strictest and ! one between. ● marks the best "
         "next session: the gaps with the highest total that fit one session together."
@@ -103,7 +103,9 @@ class GapsView(Planning):
             self.narrow("")
 
     def action_begin(self) -> None:
-        if self.state.shows_table and self.state.table and self.state.table.problem:
+        if self.state.board_name in self.state.damaged(gaps.BOARDS):
+            self.action_boards()
+        elif self.state.shows_table and self.state.table and self.state.table.problem:
             self.action_import()
         elif self._findings:
             self.action_from_findings()

@@ -111,15 +111,13 @@ class Listing:
         return places[self._order]
 
     def _group(self, asset: Asset) -> str:
-        return {"tier": asset.tier, "kind": asset.kind, "folder": f"{asset.tree or '.'}/"}.get(
-            self._order, ""
-        )
+        """A row shows its tier and its kind, so only folders need a heading."""
+        return f"{asset.tree or '.'}/" if self._order == "folder" else ""
 
-    def _heading(self, group: str, members: Sequence[Asset]) -> Text:
-        tier = self._rules.tiers.get(group) if self._order == "tier" else None
-        title = one_line(f"{group} {tier.label}" if tier else group)
-        tone = f"bold {self._tones[group]}" if tier else tones.HEADING
-        return tones.text((title, tone), (f" · {count(len(members), 'asset')}", tones.MUTED))
+    def _heading(self, folder: str, members: Sequence[Asset]) -> Text:
+        return tones.text(
+            (one_line(folder), tones.HEADING), (f" · {count(len(members), 'asset')}", tones.MUTED)
+        )
 
 
 def headline(atlas: Atlas, rules: Rules, settle_key: str, unsettled: Mapping[str, int]) -> list[Text]:
