@@ -78,7 +78,7 @@ class ScanCache(msgspec.Struct):
     @classmethod
     def from_bytes(cls, data: bytes) -> Self | None:
         """None if the bytes are damaged. A cache in another version's form is merely empty."""
-        body = data[_DIGEST_LENGTH:]
+        body = memoryview(data)[_DIGEST_LENGTH:]
         if digest(body).encode() != data[:_DIGEST_LENGTH]:
             return None
         try:

@@ -33,7 +33,7 @@ def is_binary(data: bytes) -> bool:
     return len(sample) - len(sample.translate(None, _CONTROLS)) > len(sample) // 20
 
 
-def digest(data: bytes) -> str:
+def digest(data: bytes | memoryview) -> str:
     """The id that git gives these bytes, so that a folder and a revision share cached work."""
     hashed = hashlib.sha1(b"blob %d\0" % len(data), usedforsecurity=False)
     hashed.update(data)

@@ -18,6 +18,8 @@ from trimtab.errors import InputError
 
 # The operating system's own bound on a chain of links, so that a scan sees what a host would.
 _MOST_HOPS = 40
+# Without O_NONBLOCK, opening a named pipe waits for a writer for ever.
+_READ_FLAGS = sum(getattr(os, flag, 0) for flag in ("O_RDONLY", "O_NONBLOCK", "O_NOFOLLOW", "O_BINARY"))
 
 
 class Entry(msgspec.Struct, frozen=True, gc=False):
@@ -123,9 +125,7 @@ class FolderTree:
         return self._listings[folder]
 
     def read(self, path: str, most: int | None = None) -> bytes:
-        # Without O_NONBLOCK, opening a named pipe waits for a writer for ever.
-        flags = sum(getattr(os, flag, 0) for flag in ("O_RDONLY", "O_NONBLOCK", "O_NOFOLLOW", "O_BINARY"))
-        descriptor = os.open(self._prefix + path, flags)
+        descriptor = os.open(self._prefix + path, _READ_FLAGS)
         try:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):
