@@ -9,6 +9,8 @@ import msgspec
 
 from trimtab.wording import UNSAFE
 
+_PRINTABLE = bytes(range(0x20, 0x7F))
+
 
 def _plain(value: object) -> object:
     if isinstance(value, Fraction | Decimal):
@@ -26,6 +28,8 @@ def to_json(result: object) -> str:
     """The result's JSON. A number that is not finite becomes null."""
     encoded = msgspec.json.Encoder(enc_hook=_plain, decimal_format="number").encode(result)
     text = msgspec.json.format(encoded, indent=2).decode()
+    if not UNSAFE.search(encoded.translate(None, _PRINTABLE).decode()):  # far less to search than the text
+        return text
     # JSON may carry C1 controls and direction overrides as they are, but a terminal obeys them.
     return UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 

@@ -157,7 +157,7 @@ def test_open_document_with_its_million_empty_rows(read):
         (PLAIN.replace("gap_002", '"gap_002'), "t.csv", "line 4: a quote is opened and never closed"),
         (PLAIN + "<<<<<<< HEAD\n", "t.csv", "line 8: it has merge markers"),
         (b"\x89PNG\r\n\x00\x00\x00\r", "t.csv", "not text"),
-        ('{"a": [1,\n]}', "t.json", "line 2"),
+        ('{"a": [1,\n?]}', "t.json", "line 2"),
         ('{"gaps": {"x": {"a": 1}, "x": {"a": 2}}}', "t.json", "x stands twice"),
         ('[{"id": "x", "a": NaN, "b": 1}, {"id": "y", "a": 1, "b": 1}]', "t.json", "record 1, column a"),
         (zipped({"word/document.xml": "<a/>"}), "t.xlsx", "not a workbook"),
