@@ -14,6 +14,7 @@ from trimtab.errors import StorageError, TrimtabError
 from trimtab.project.desk import Desk
 from trimtab.project.preferences import load_preferences, preferences_file
 from trimtab.wording import harmless
+from trimtab_tui import tones
 from trimtab_tui.app import TrimtabApp
 
 _SIGNALLED = 128
@@ -35,7 +36,7 @@ class _TerminalApp(TrimtabApp, inherit_bindings=False):
         self.post(lambda: self.exit(return_code=_SIGNALLED + number))
 
 
-def run_app(desk: Desk, screen: str, *, ascii_only: bool, debug: bool) -> int:
+def run_app(desk: Desk, screen: str, warning: str, *, ascii_only: bool, debug: bool) -> int:
     """Run until the person quits, and return the exit code."""
     file = preferences_file()
     preferences = load_preferences(file)
@@ -49,6 +50,8 @@ def run_app(desk: Desk, screen: str, *, ascii_only: bool, debug: bool) -> int:
     app = _TerminalApp(
         desk, screen=screen, preferences=preferences, preferences_file=file, debug=debug, driver_class=driver
     )
+    if warning:
+        app.say(warning, tones.WARN)
     try:
         app.run()
     finally:

@@ -48,6 +48,19 @@ def open_desk(
     return desk
 
 
+def unused_options(state: State, options: "TableOptions") -> str:
+    """Why the flags for reading a table have not shaped the board in view, if they have not."""
+    if options == type(options)():
+        return ""
+    if state.table is None:
+        return "The flags for reading a table were not used, since no table is open."
+    if state.board_name in state.names(BOARDS):
+        return (
+            "This is the board as it was last edited, so the flags count only once the table is read again."
+        )
+    return ""
+
+
 def blank_board(rules: Rules) -> Board:
     return Board(starting_criteria(rules))
 

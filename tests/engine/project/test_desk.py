@@ -9,6 +9,7 @@ from trimtab.project.demo import copy_demo
 from trimtab.project.desk import ConflictError
 from trimtab.project.opening import open_desk
 from trimtab.ranking import editing
+from trimtab.tables.options import TableOptions
 
 TABLE = "gap,value,ease\nweight,0.5,0.5\nA,1,2\nB,3,4\n"
 
@@ -203,6 +204,17 @@ def test_an_opened_table_is_never_modified_and_nothing_is_written_before_an_edit
     desk.sync()
     assert table.read_text() == TABLE
     assert cell(open_desk(table), 0, "value") == 5
+
+
+def test_flags_that_cannot_shape_the_board_are_not_dropped_in_silence(tmp_path):
+    table, options = tmp_path / "plan.csv", TableOptions(cost=("ease",))
+    table.write_text(TABLE)
+    desk = open_desk(table, options=options)
+    assert desk.state.board.criteria[1].cost and not opening.unused_options(desk.state, options)
+    score(desk, 0, "value", 5)
+    assert "as it was last edited" in opening.unused_options(desk.state, options)
+    assert "no table is open" in opening.unused_options(open_desk(tmp_path).state, options)
+    assert not opening.unused_options(desk.state, TableOptions())
 
 
 def test_a_table_that_changed_since_its_last_edit_is_noticed(tmp_path):

@@ -96,11 +96,11 @@ def _open(
     # A key is painted at the next frame, and a computing thread must not keep it waiting for long.
     os.environ.setdefault("TEXTUAL_FPS", "250")
     sys.setswitchinterval(0.001)
-    from trimtab.project.opening import open_desk
+    from trimtab.project.opening import open_desk, unused_options
     from trimtab_tui.terminal import run_app
 
     desk = open_desk(path, rules=rules, read_only=read_only, options=options)
-    return run_app(desk, screen, ascii_only=ascii_only, debug=debug)
+    return run_app(desk, screen, unused_options(desk.state, options), ascii_only=ascii_only, debug=debug)
 
 
 def _has_terminal() -> bool:
