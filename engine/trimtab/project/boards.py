@@ -1,6 +1,6 @@
-"""Find, load and save a folder's board."""
+"""Find and load a folder's board."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from pathlib import Path
 
 from trimtab.errors import InputError
@@ -38,13 +38,3 @@ def load_board(path: Path, rules: Rules) -> Board:
         return board
     remedy = "Name a table, or make a board in the app: trimtab"
     raise InputError(f"there is no board in {FOLDER}/{BOARDS.folder}", file=path, remedy=remedy)
-
-
-def update_board(
-    folder: Path, rules: Rules, change: Callable[[Board], Board], name: str | None = None
-) -> None:
-    """Change a stored board in place, if the folder has it."""
-    store = Store(folder, rules)
-    name = name or usual_board(store.names(BOARDS))
-    if name in store.names(BOARDS):
-        store.update(BOARDS, name, lambda board: board and change(board))

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from trimtab.errors import InputError
 from trimtab.project import gaps
-from trimtab.project.boards import load_board, update_board
+from trimtab.project.boards import load_board
 from trimtab.project.costing import costs_in
 from trimtab.project.gathering import findings_in, with_finding, with_suggestions
 from trimtab.project.intentions import with_cost_criterion
@@ -13,6 +13,8 @@ from trimtab.project.opening import blank_board
 from trimtab.project.scanning import scan
 from trimtab.ranking.board import IntendedChange
 from trimtab.ranking.standings import standings
+from trimtab.workspace.boards import BOARDS
+from trimtab.workspace.store import Store
 
 
 @pytest.fixture
@@ -52,7 +54,7 @@ def test_the_rules_say_how_many_findings_and_with_what_scores(desk, stack, rules
 
 
 def test_the_cost_criterion_follows_the_stack_on_the_command_line(demo, rules, cli):
-    update_board(demo, rules, lambda board: with_cost_criterion(board, rules))
+    Store(demo, rules).update(BOARDS, "main", lambda board: with_cost_criterion(board, rules))
     # Sessions weigh 0.2, and 6 of them mirror to 4 on a scale of 0 to 10.
     ranking = cli("perturb", demo, "--json").json
     assert ranking["totals"]["split-map"] == pytest.approx(0.8 * 4.2 + 0.2 * 4)
@@ -67,9 +69,9 @@ def test_the_cost_criterion_follows_the_stack_on_the_command_line(demo, rules, c
 
 
 def test_a_change_whose_asset_has_gone_loses_its_score(demo, rules):
-    update_board(demo, rules, lambda board: with_cost_criterion(board, rules))
+    Store(demo, rules).update(BOARDS, "main", lambda board: with_cost_criterion(board, rules))
     scored = load_board(demo, rules)
-    update_board(demo, rules, lambda _: scored)
+    Store(demo, rules).update(BOARDS, "main", lambda _: scored)
     (demo / ".claude/skills/jira-sync/SKILL.md").unlink()
     by_id = {gap.id: gap for gap in load_board(demo, rules).gaps}
     assert "sessions" not in by_id["retire-jira"].scores and by_id["cite-logs"].scores["sessions"] == 1
