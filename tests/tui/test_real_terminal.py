@@ -86,3 +86,16 @@ def test_a_crash_exits_with_a_message_and_without_local_variables(demo):
     with Terminal(sys.executable, "-c", code, demo) as terminal:
         assert terminal.exit_code() == 2
         assert b"--debug" in terminal.output and b"Traceback" not in terminal.output
+
+
+def test_quitting_does_not_shut_python_down_around_running_work(demo):
+    code = (
+        "import atexit, os, threading\nfrom trimtab_tui.cli.main import main\n"
+        "threading.Thread(target=threading.Event().wait, daemon=True).start()\n"
+        "atexit.register(os.abort)\nmain()"
+    )
+    with Terminal(sys.executable, "-c", code, demo) as terminal:
+        terminal.wait("importance")
+        terminal.send("1q")
+        assert terminal.exit_code() == 0
+    assert first_row(demo) == [1, 2, 4, 5]
