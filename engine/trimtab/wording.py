@@ -22,6 +22,11 @@ def one_line(text: str) -> str:
     return text if text.isprintable() else harmless(_BREAKS.sub(" ", text))
 
 
+def capitalized(text: str) -> str:
+    """With a capital first letter. `str.capitalize` would also lower the names that follow."""
+    return text[:1].upper() + text[1:]
+
+
 def count(number: int, noun: str, plural: str = "") -> str:
     """`1 gap`, `1,200 gaps`, `2 criteria`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -16,7 +16,7 @@ from trimtab.review.costs import GapCost, cost_of_changes
 from trimtab.review.session_search import Bundle, Bundles, Search
 from trimtab.rules import Rules
 from trimtab.stack.model import Stack
-from trimtab.wording import count, listing
+from trimtab.wording import capitalized, count, listing
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _MOST_NAMED = 3
@@ -164,7 +164,7 @@ def _summary(ranked: Standings, costs: Mapping[str, GapCost], picked: Sequence[s
         verb = {1: "place fits", 2: "both fit"}.get(len(picked), "all fit")
         fitting = f"{listing([_ORDINALS[rank - 1] for rank in ranks])} {verb} today"
     if len(leaders) > 1 or leaders[0] in places:
-        return f"{fitting[0].upper()}{fitting[1:]}."
+        return f"{capitalized(fitting)}."
     cost = costs.get(gaps[leaders[0]].id)
     if cost is None or cost.problem:
         first = "cannot be planned" if cost else "has no intended change"

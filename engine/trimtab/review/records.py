@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from trimtab.ranking.phrases import quoted
+from trimtab.wording import capitalized
 
 Step = Literal["people", "score", "weights", "shortlist", "plans", "minutes"]
 STEPS: tuple[Step, ...] = get_args(Step)
@@ -118,8 +119,8 @@ def remark_line(remark: Remark, *, subject: bool = True) -> str:
     text += "" if text.endswith((".", "?", "!")) else "."
     name = remark.subject.removeprefix("gap ")
     about = remark.subject if name == remark.subject else f"gap {quoted(name)}"
-    about = f"{about[:1].upper()}{about[1:]}: " if subject and about else ""
+    about = f"{capitalized(about)}: " if subject and about else ""
     duties = (("owner", remark.owner), ("due", remark.due))
     duty = ", ".join(f"{word} {value}" for word, value in duties if value)
-    duty = f" {duty[0].upper()}{duty[1:]}." if duty else ""
+    duty = f" {capitalized(duty)}." if duty else ""
     return f"{about}{text}{duty} ({', '.join(filter(None, (remark.by, str(remark.date))))})"

@@ -4,6 +4,7 @@ from rich.text import Text
 
 from trimtab.errors import CancelledError
 from trimtab.project.state import State
+from trimtab.wording import capitalized
 from trimtab_tui import tones
 
 
@@ -19,5 +20,5 @@ def without_stack(state: State, rescan_key: str) -> list[str | Text]:
     again = tones.text((rescan_key, tones.KEY), " scans again.")
     if isinstance(problem, CancelledError):
         return ["", tones.text(("The scan was cancelled.", tones.STRONG)), "", again]
-    cause = f"{problem.cause[:1].upper()}{problem.cause[1:].rstrip('.')}."
+    cause = f"{capitalized(problem.cause).rstrip('.')}."
     return ["", tones.text((cause, tones.STRONG)), "", problem.remedy, "", again]

@@ -9,7 +9,7 @@ from trimtab.rules import Rules
 from trimtab.sensitivity.results import SensitivityReport, Table
 from trimtab.sensitivity.study import Study
 from trimtab.sensitivity.subject import Description, Outcome, Run, Scenario, Subject, Sweep, no_baseline
-from trimtab.wording import count, listing
+from trimtab.wording import capitalized, count, listing
 
 _DEPENDENTS, _MAGNITUDE = "dependents", "magnitude"
 
@@ -134,7 +134,7 @@ class Change(Subject):
                 words = f"{distance:,} {'more' if way > 0 else 'fewer'} dependents make it"
                 parts.append((distance, f"{words} {self._label(self._scored(turn))}"))
         line = "; ".join(text for _, text in sorted(parts, key=lambda part: part[0]))
-        return f"{line[0].upper()}{line[1:]}." if line else "No other gate is within reach."
+        return f"{capitalized(line)}." if line else "No other gate is within reach."
 
     def _label(self, score: Score) -> str:
         return self.rules.gates[score.gate].label

@@ -11,7 +11,7 @@ from trimtab.stack.health.alignment import Alignment
 from trimtab.stack.health.checkup import Health, Overlap
 from trimtab.stack.health.descriptions import WeakDescription, unwrapped
 from trimtab.stack.model import Problem, Reference, Stack
-from trimtab.wording import count, listing
+from trimtab.wording import capitalized, count, listing
 
 FindingKind = Literal["budget", "dangling", "fault", "description", "overlap", "unreferenced", "alignment"]
 
@@ -136,7 +136,7 @@ def _over_budget(health: Health, rules: Rules) -> Iterator[Finding]:
                 title=f"{group.name} loads {count(group.skills, 'skill')} into every conversation",
                 task=f"Load fewer skills in {group.name}",
                 evidence=f"{band.label} ({band.span}): about {low:,} to {high:,} tokens.",
-                remedy=f"{advice[:1].upper()}{advice[1:]}." if advice else "",
+                remedy=f"{capitalized(advice)}." if advice else "",
                 rules=(*(rule.key for rule in band.rules), "health.tokens_per_skill"),
             )
 
@@ -148,7 +148,7 @@ def _fault(stack: Stack, problem: Problem) -> Finding:
     if problem.code == "call":
         called, _, why = problem.message.partition(": ")
         title = f"{name} has a faulty reference to {_end_of(called)}"
-        evidence = f"{why[:1].upper()}{why[1:]}. {evidence}"
+        evidence = f"{capitalized(why)}. {evidence}"
     return Finding(
         key=f"fault:{problem.file}:{problem.message}",
         kind="fault",
@@ -183,7 +183,7 @@ def _description(stack: Stack, weak: WeakDescription) -> Finding:
         title=title,
         task=task,
         evidence=unwrapped(asset.description) or "Its front matter has no description.",
-        remedy=f"{weak.message[0].upper()}{weak.message[1:]}.",
+        remedy=f"{capitalized(weak.message)}.",
         assets=(weak.asset,),
         file=weak.asset,
         line=weak.line,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from trimtab.project.checking.view import ALL, CurrentDiff, Declaration, Draft
-from trimtab.wording import listing
+from trimtab.wording import capitalized, listing
 from trimtab_tui.dialogs.form import Field, Form, Values
 from trimtab_tui.screens.diff.drawing import outcome
 
@@ -110,7 +110,7 @@ def _fields(current: CurrentDiff) -> Iterator[Field]:
 
 def _meaning(entry: object) -> str:
     meaning: str = getattr(entry, "meaning", "")
-    return meaning and f"{meaning[0].upper()}{meaning[1:]}."
+    return meaning and f"{capitalized(meaning)}."
 
 
 def _yes(values: Values, name: str) -> bool:

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from trimtab.project.gap_explanations import total_in_a_line
 from trimtab.project.gaps import GAP_TEXTS, change_words, lacking_fields, phrases
-from trimtab.wording import figure, listing
+from trimtab.wording import capitalized, figure, listing
 from trimtab_tui import tones
 from trimtab_tui.screens.gaps.cost_column import gate_tone
 
@@ -72,7 +72,7 @@ def about_change(gap: "Gap", cost: "GapCost | None", rules: "Rules") -> Text:
 
 def about_cost(cost: "GapCost", rules: "Rules") -> Text:
     if cost.problem or cost.gate not in rules.gates:
-        return tones.text((f"✗ {cost.problem[:1].upper()}{cost.problem[1:]}", tones.BAD))
+        return tones.text((f"✗ {capitalized(cost.problem)}", tones.BAD))
     planned = f", in the plan {cost.plan}" if cost.plan else ""
     return tones.text(
         (rules.gates[cost.gate].label, gate_tone(cost.gate, rules)), f": {cost.price}{planned}."

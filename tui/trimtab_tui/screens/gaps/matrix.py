@@ -11,7 +11,7 @@ from textual.containers import Container
 
 from trimtab.errors import TrimtabError
 from trimtab.project import gaps, reviewing
-from trimtab.wording import count, one_line
+from trimtab.wording import capitalized, count, one_line
 from trimtab_tui import tones
 from trimtab_tui.screens.gaps import detail
 from trimtab_tui.screens.gaps.cost_column import CostColumn
@@ -234,11 +234,7 @@ class Matrix(View):
         if not self._ids:
             return
         problem = self.grid.ranked.problem
-        first = (
-            tones.text((f"✗ {problem.cause[:1].upper()}{problem.cause[1:]}.", tones.BAD))
-            if problem
-            else self._headline
-        )
+        first = tones.text((f"✗ {capitalized(problem.cause)}.", tones.BAD)) if problem else self._headline
         hint = self._hint()
         session = [tones.text(self.session.summary if self.session else "")] * self.has_class("costed")
         lines = [first, *session, tones.text((hint, tones.WARN if hint.startswith("!") else tones.MUTED))]

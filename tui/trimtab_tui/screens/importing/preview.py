@@ -10,7 +10,7 @@ from trimtab.errors import TrimtabError
 from trimtab.project.importing import Importer, Setting
 from trimtab.project.rules import Rules
 from trimtab.project.tabular import TableOptions, TableReading
-from trimtab.wording import count, one_line
+from trimtab.wording import capitalized, count, one_line
 from trimtab_tui import tones
 from trimtab_tui.dialogs.dialog import Dialog
 from trimtab_tui.widgets.lines import Lines
@@ -111,7 +111,7 @@ class ImportPreview(Dialog[tuple[TableOptions, TableReading]]):
 
 def _signed(tone: str, message: object) -> Text:
     text = str(message)
-    return tones.text((f"{tones.SIGNS[tone]} ", tone), (text[:1].upper() + text[1:], tones.STRONG))
+    return tones.text((f"{tones.SIGNS[tone]} ", tone), (capitalized(text), tones.STRONG))
 
 
 def _whole_cells(cells: str, width: int) -> str:

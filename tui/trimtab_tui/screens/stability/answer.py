@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from trimtab.errors import TrimtabError
-from trimtab.wording import count
+from trimtab.wording import capitalized, count
 from trimtab_tui import tones
 
 if TYPE_CHECKING:
@@ -67,9 +67,7 @@ def _marked(sentence: str, warns: bool, wrap: Wrap, width: int) -> Text:
 def nothing_to_test(problem: TrimtabError, has_gaps: bool, key: str) -> list[str | Text]:
     """What to do first."""
     reason = str(TrimtabError(problem.cause, place=problem.place if problem.place != "weights" else ""))
-    what = (
-        f"{reason[:1].upper()}{reason[1:]} {problem.remedy}" if has_gaps else "Add a few gaps and score them."
-    )
+    what = f"{capitalized(reason)} {problem.remedy}" if has_gaps else "Add a few gaps and score them."
     return [
         "",
         tones.text(("There is no ranking to test yet.", tones.STRONG)),
