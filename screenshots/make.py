@@ -5,9 +5,9 @@ import re
 import tempfile
 from pathlib import Path
 
-from tests.tui.driving import drive, make_app
-from trimtab.project.demo import copy_demo
-from trimtab.project.preferences import Preferences
+from tests.tui.driver import drive, make_app
+from trimtab.api.inputs.demo import copy_demo
+from trimtab.app_model.preferences import Preferences
 
 HERE = Path(__file__).parent
 SMALL, LARGE = (80, 24), (132, 34)
@@ -31,7 +31,7 @@ PICTURES = {
 
 def picture(screen, keys, size, theme):
     async def flow(driver):
-        driver.app.desk.set(named_person="Ana")
+        driver.app.open_folder.set(named_person="Ana")
         await driver.play(*keys)
         return driver.app.export_screenshot(simplify=True)
 

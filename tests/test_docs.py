@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import trimtab
-from trimtab.project.demo import copy_demo
+from trimtab.api.inputs.demo import copy_demo
 from trimtab_tui.cli.main import COMMANDS
 
 ROOT = Path(__file__).parents[1]

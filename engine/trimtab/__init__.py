@@ -8,52 +8,45 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from trimtab.api.ahp import ahp
+    from trimtab.api.align import align
+    from trimtab.api.apply import apply
+    from trimtab.api.approve import approve
+    from trimtab.api.assess import assess
+    from trimtab.api.check import check
+    from trimtab.api.compare import compare
+    from trimtab.api.export import export
+    from trimtab.api.health import health
+    from trimtab.api.impact import impact
+    from trimtab.api.judge import judge
+    from trimtab.api.list_rules import list_rules
+    from trimtab.api.load_rules import load_rules
+    from trimtab.api.perturb import perturb
+    from trimtab.api.perturb_files import perturb_files
+    from trimtab.api.plan import plan
+    from trimtab.api.record import record
+    from trimtab.api.report import report
+    from trimtab.api.scan import scan
+    from trimtab.api.status import status
+    from trimtab.api.to_json import to_json
+    from trimtab.api.undo import undo
     from trimtab.change.proposals import Proposal
     from trimtab.errors import CancelledError, InputError, StorageError, TrimtabError
-    from trimtab.project.aligning import align
-    from trimtab.project.assessing import assess
-    from trimtab.project.checking import check
-    from trimtab.project.checkups import health
-    from trimtab.project.comparing import compare
-    from trimtab.project.exporting import export
-    from trimtab.project.impacts import impact
-    from trimtab.project.judging import judge
-    from trimtab.project.perturbation import perturb, perturb_files
-    from trimtab.project.planning import approve, plan, status
-    from trimtab.project.planning.steps import apply
-    from trimtab.project.planning.undo import undo
-    from trimtab.project.recording import record
-    from trimtab.project.reporting import report
-    from trimtab.project.rules import Rules, list_rules, load_rules
-    from trimtab.project.scanning import scan
-    from trimtab.project.serializing import to_json
-    from trimtab.project.weighing import ahp
+    from trimtab.rules import Rules
     from trimtab.tables.options import TableOptions
 
 __version__ = "1.0.0"
 
-_HOMES = {
-    "change.proposals": ("Proposal",),
-    "errors": ("CancelledError", "InputError", "StorageError", "TrimtabError"),
-    "project.aligning": ("align",),
-    "project.assessing": ("assess",),
-    "project.checking": ("check",),
-    "project.checkups": ("health",),
-    "project.comparing": ("compare",),
-    "project.exporting": ("export",),
-    "project.impacts": ("impact",),
-    "project.judging": ("judge",),
-    "project.perturbation": ("perturb", "perturb_files"),
-    "project.planning": ("approve", "plan", "status"),
-    "project.planning.steps": ("apply",),
-    "project.planning.undo": ("undo",),
-    "project.recording": ("record",),
-    "project.reporting": ("report",),
-    "project.rules": ("Rules", "list_rules", "load_rules"),
-    "project.scanning": ("scan",),
-    "project.serializing": ("to_json",),
-    "project.weighing": ("ahp",),
-    "tables.options": ("TableOptions",),
+# A function is in the module of its name in `api`. No subpackage may have a function's name, since
+# importing it would put it in the function's place: hence `checks` beside `check`.
+_CLASS_MODULES = {
+    "CancelledError": "errors",
+    "InputError": "errors",
+    "Proposal": "change.proposals",
+    "Rules": "rules",
+    "StorageError": "errors",
+    "TableOptions": "tables.options",
+    "TrimtabError": "errors",
 }
 
 __all__ = [
@@ -91,11 +84,11 @@ __all__ = [
 if not TYPE_CHECKING:  # so that a type checker still refuses a mistyped name
 
     def __getattr__(name: str) -> object:
-        for home, names in _HOMES.items():
-            if name in names:
-                globals()[name] = getattr(import_module(f"trimtab.{home}"), name)
-                return globals()[name]
-        raise AttributeError(f"module 'trimtab' has no attribute {name!r}")
+        if name not in __all__:
+            raise AttributeError(f"module 'trimtab' has no attribute {name!r}")
+        module = _CLASS_MODULES.get(name, f"api.{name}")
+        globals()[name] = getattr(import_module(f"trimtab.{module}"), name)
+        return globals()[name]
 
 
 def __dir__() -> list[str]:

@@ -9,9 +9,9 @@ import time
 from pathlib import Path
 
 from tests.terminal import TRIMTAB, Terminal
-from trimtab.project.demo import copy_demo
+from trimtab.api.inputs.demo import copy_demo
 from trimtab.ranking.board import Board, Criterion, Gap
-from trimtab.workspace.boards import BOARDS
+from trimtab.storage.boards import BOARDS
 
 SIZE = 120, 40
 RUNS = 9
@@ -78,12 +78,12 @@ def start_up(scratch):
         {name: first_frame(*case) for name, case in cases.items()} | {"trimtab --help": (help_seconds(), 0)}
         for _ in range(RUNS)
     ]
-    bare = statistics.median(each["bare Textual app"][0] for each in rounds)
+    bare = statistics.median(timings["bare Textual app"][0] for timings in rounds)
     for name in rounds[0]:
-        seconds, memory = (statistics.median(each[name][part] for each in rounds) for part in (0, 1))
+        seconds, memory = (statistics.median(timings[name][part] for timings in rounds) for part in (0, 1))
         print(
             f"{name:18} {seconds * 1e3:4.0f} ms  {seconds / bare:.2f}× bare"
-            + f"  {memory:.0f} MB" * bool(memory)
+            + (f"  {memory:.0f} MB" if memory else "")
         )
 
 

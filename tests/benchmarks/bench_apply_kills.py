@@ -14,8 +14,8 @@ from collections import Counter
 from pathlib import Path
 
 from tests.engine.change.stacks import OLD, hub, picture, saved, step, write
-from trimtab.project.planning import status
-from trimtab.project.planning.undo import undo
+from trimtab.api.status import status
+from trimtab.api.undo import undo
 
 SKILL_FILES = {f".claude/skills/{OLD}/notes/{n}.md": f"Note {n}.\n" * 50 for n in range(12)}
 
@@ -39,7 +39,7 @@ def main():
     kills, chance, seen = int(sys.argv[1]) if sys.argv[1:] else 300, random.Random(1), Counter()
     with tempfile.TemporaryDirectory() as name:
         os.environ["XDG_CACHE_HOME"] = f"{name}/cache"
-        first, last, root = (Path(name) / each for each in ("first", "last", "stack"))
+        first, last, root = (Path(name) / part for part in ("first", "last", "stack"))
         saved(write(first, hub(4) | SKILL_FILES))
         whole = [picture(shutil.copytree(first, last))]
         while step(last).written:
@@ -51,7 +51,7 @@ def main():
         lasts = {}
         for _ in range(kills + len(works)):
             what = next(
-                (each for each in works if each not in lasts), chance.choice(["apply", "apply", "undo"])
+                (work for work in works if work not in lasts), chance.choice(["apply", "apply", "undo"])
             )
             shutil.rmtree(root, ignore_errors=True)
             shutil.copytree(works[what][0], root)

@@ -13,8 +13,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 from tests.benchmarks.bench_scan import FILES, ROUNDS, generate, measure
-from trimtab.project.checking import check
-from trimtab.stack.sightings.sighter import Sighter
+from trimtab.api.check import check
+from trimtab.stack.matches.finder import MatchFinder
 
 COMMITS = 100
 REPLAYED_FILES = 400
@@ -74,15 +74,15 @@ def replay(root, scratch):
         commit(root)
     objects = git(root, "rev-list", "--objects", "HEAD").splitlines()
     versions = sum(line.endswith(b".md") for line in objects)
-    parsed, sight = Counter(), Sighter.sight
+    parsed, search = Counter(), MatchFinder.search
 
     def counting(self, text, *rest):
         parsed[text] += 1
-        return sight(self, text, *rest)
+        return search(self, text, *rest)
 
     began = time.process_time()
     with (
-        patch.object(Sighter, "sight", counting),
+        patch.object(MatchFinder, "sight", counting),
         patch.dict(os.environ, XDG_CACHE_HOME=scratch, HOME=scratch),
     ):
         check(root, history=COMMITS)

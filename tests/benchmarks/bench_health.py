@@ -8,11 +8,11 @@ from functools import partial
 from scipy import sparse
 
 from tests.engine.stack.health.builders import scanned, skill
-from trimtab.project.exploring import atlas_of
+from trimtab.app_model.stack import index_stack
 from trimtab.rules import load_rules
 from trimtab.stack.health.overlaps import closest_pairs
-from trimtab_tui.screens.stack.drawing import draw
-from trimtab_tui.screens.stack.listing import Listing
+from trimtab_tui.screens.stack.asset_list import AssetList
+from trimtab_tui.screens.stack.graph_layout import draw
 
 VOCABULARY = [f"word{number}" for number in range(4000)]
 
@@ -47,10 +47,10 @@ def megabytes(work):
     return peak / 1e6
 
 
-def one_key(atlas, rules):
+def one_key(stack_index, rules):
     """Filter, sort, and draw the most used asset."""
-    first = Listing(atlas, rules, "tier", "job").assets[0]
-    draw(atlas.neighbourhood(first.id), 78, 10, {})
+    first = AssetList(stack_index, rules, "tier", "job").assets[0]
+    draw(stack_index.neighbourhood(first.id), 78, 10, {})
 
 
 def main():
@@ -66,8 +66,8 @@ def main():
         files = {}
         for at in range(number):
             files |= skill(f"job-{at}", body=f"Use the `job-0` skill, then the `job-{at // 2}` skill.")
-        atlas = atlas_of(scanned(files, rules)[0])
-        print(f"one key on {number:,} assets: {seconds(partial(one_key, atlas, rules)) * 1000:.0f} ms")
+        stack_index = index_stack(scanned(files, rules)[0])
+        print(f"one key on {number:,} assets: {seconds(partial(one_key, stack_index, rules)) * 1000:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -9,15 +9,15 @@ from collections import Counter
 from pathlib import Path
 
 from tests.terminal import TRIMTAB, Terminal
-from trimtab.project.demo import copy_demo
-from trimtab.project.opening import open_desk
-from trimtab.workspace.boards import BOARDS
+from trimtab.api.inputs.demo import copy_demo
+from trimtab.app_model.open_path import open_path
+from trimtab.storage.boards import BOARDS
 
 ENDINGS = ("SIGKILL", "SIGKILL", "SIGKILL", "SIGTERM", "hang-up", "vanishing")
 
 
 def scores(folder):
-    state = open_desk(folder).state
+    state = open_path(folder).state
     assert not state.damaged(BOARDS), state.damaged(BOARDS)
     return [score for gap in state.board.gaps for score in gap.scores.values()]
 

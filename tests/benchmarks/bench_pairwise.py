@@ -8,8 +8,8 @@ import numpy as np
 
 from tests.engine.pairwise.builders import random_pairs, simulated_judge, wizard_pairs
 from trimtab.pairwise.completion import complete
+from trimtab.pairwise.priorities import weigh
 from trimtab.pairwise.questions import next_pair, settledness
-from trimtab.pairwise.weighing import weigh
 from trimtab.rules import load_rules
 
 JUDGES = 1000

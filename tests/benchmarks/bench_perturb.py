@@ -11,7 +11,7 @@ import tracemalloc
 import numpy as np
 from scipy.stats import kendalltau
 
-from trimtab.project.perturbation import perturb
+from trimtab.api.perturb import perturb
 
 TARGETS = {(20, 5): 5.0, (1_000, 10): 3.0, (10_000, 20): 1.5}
 GROWTH = [(1_000, 10), (10_000, 10), (100_000, 10)]
@@ -55,7 +55,7 @@ def mcda_loop():
         print("pymcdm and pysensmcda are left out: pip install pymcdm pysensmcda\n")
         return None
 
-    def loop(scores, weights):
+    def gap_sync(scores, weights):
         method, types = WSM(lambda column, cost=False: column), np.ones(len(weights))
 
         def ranks(vector):
@@ -65,7 +65,7 @@ def mcda_loop():
         scenarios = percentage_modification(weights, 20, step=20)
         return min(kendalltau(baseline, ranks(moved)).statistic for *_, moved in scenarios)
 
-    return loop
+    return gap_sync
 
 
 def seconds(calls):

@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 from tests.engine.change.stacks import OLD, asset, skill_at, using, write
-from trimtab.project.scanning import scan
+from trimtab.api.scan import scan
 
 RUNS = 5
 FILLER = "Weigh the evidence, write down what is still unknown, and say what would change your mind.\n" * 40
@@ -37,7 +37,7 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         root = Path(sys.argv[1]) if sys.argv[1:] else generated(scratch / "stack")
-        most = max(scan(root).assets, key=lambda each: len(each.dependents))
+        most = max(scan(root).assets, key=lambda asset: len(asset.dependents))
         chosen = sys.argv[2] if sys.argv[2:] else most.id
         commands = {
             "scan": ["scan", root],

@@ -15,10 +15,10 @@ from trimtab.ranking.board import Board, Criterion, Gap
 from trimtab.ranking.matrix import matrix_of
 from trimtab.rules import load_rules
 from trimtab.rules.layers import layer_rules, parse_layer
-from trimtab.sensitivity.runner import run_study
-from trimtab.sensitivity.study import Study
-from trimtab.sensitivity.subjects.ranking.methods import Scorer
-from trimtab.sensitivity.subjects.ranking.shares import Drawing
+from trimtab.studies.runner import run_study
+from trimtab.studies.study import Study
+from trimtab.studies.subjects.ranking.methods import Scorer
+from trimtab.studies.subjects.ranking.shares import RandomDraws
 
 # Gaps, criteria, and how many gaps repeat another's scores.
 SIZES = [(50, 8, 0), (1_000, 10, 0), (1_000, 10, 100)]
@@ -37,7 +37,7 @@ def board_of(scores):
 def shares(scores):
     rules = layer_rules([parse_layer("every rank", b"studies.ranking.max_shares = 1000000")])
     board = board_of(scores)
-    drawing = Drawing(Study(), Scorer(board, matrix_of(board, rules), rules), top=3)
+    drawing = RandomDraws(Study(), Scorer(board, matrix_of(board, rules), rules), top=3)
     return drawing.shares("free", False, lambda done, total: None)
 
 

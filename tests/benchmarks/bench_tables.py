@@ -17,7 +17,7 @@ READ = """
 import sys, time
 from trimtab.errors import InputError
 from trimtab.project.rules import load_rules
-from trimtab.project.tabular import read_table
+from trimtab.api.inputs.tables import read_table
 rules, began = load_rules(), time.process_time()
 try:
     said = f"{len(read_table(sys.argv[1], rules=rules).board.gaps):,} gaps"

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.tui.driving import Driver
-from trimtab.project.demo import copy_demo
+from tests.tui.driver import Driver
+from trimtab.api.inputs.demo import copy_demo
 
 
 @pytest.fixture

@@ -10,11 +10,11 @@ import pytest
 pytest.importorskip("termios")
 
 from tests.terminal import TRIMTAB, Terminal
-from trimtab.project.opening import open_desk
+from trimtab.app_model.open_path import open_path
 
 
 def first_row(folder):
-    return list(open_desk(folder).state.board.gaps[0].scores.values())
+    return list(open_path(folder).state.board.gaps[0].scores.values())
 
 
 @pytest.mark.parametrize("ending", ["hang-up", "vanishing", "SIGTERM", "SIGKILL"])

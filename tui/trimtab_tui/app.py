@@ -8,19 +8,19 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widget import Widget
 
+from trimtab.app_model.open_folder import OpenFolder
+from trimtab.app_model.preferences import Preferences
 from trimtab.errors import InputError
-from trimtab.project.desk import Desk
-from trimtab.project.preferences import Preferences
 from trimtab_tui import tones
-from trimtab_tui.companions.guide import Guide
-from trimtab_tui.companions.loop import Loop
-from trimtab_tui.companions.noting import Noting
+from trimtab_tui.overlays.gap_sync import GapSync
+from trimtab_tui.overlays.note_keys import NoteKeys
+from trimtab_tui.overlays.review_guide import ReviewGuide
 from trimtab_tui.screens import TABS, tab_of
-from trimtab_tui.shell import saving
+from trimtab_tui.shell import autosave
 from trimtab_tui.shell.bars import Footer, TabClicked, TopBar
 from trimtab_tui.shell.dispatch import Dispatcher
-from trimtab_tui.shell.keys import Keys, Offer
-from trimtab_tui.shell.scanning import Scanning
+from trimtab_tui.shell.keys import AvailableAction, KeyBindings
+from trimtab_tui.shell.shared_scan import SharedScan
 from trimtab_tui.shell.view import View, make_view
 
 
@@ -29,7 +29,7 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
 
     def __init__(
         self,
-        desk: Desk,
+        open_folder: OpenFolder,
         *,
         screen: str = TABS[0],
         preferences: Preferences | None = None,
@@ -38,11 +38,11 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         **options: Any,
     ) -> None:
         preferences = preferences or Preferences()
-        keys = Keys(preferences, preferences_file)
-        super().__init__(desk, keys, debug=debug, preferences=preferences, screen=screen, **options)
-        self.saving = saving.Saving(self)
-        self.scanning = Scanning(self)
-        self.loop, self.guide, self._noting = Loop(self), Guide(self), Noting(self)
+        keys = KeyBindings(preferences, preferences_file)
+        super().__init__(open_folder, keys, debug=debug, preferences=preferences, screen=screen, **options)
+        self.autosave = autosave.Autosave(self)
+        self.shared_scan = SharedScan(self)
+        self.gap_sync, self.review_guide, self._note_keys = GapSync(self), ReviewGuide(self), NoteKeys(self)
         self.current = screen
         self.parting_words = ""
         """Printed once the terminal is given back, so that it reaches the scrollback."""
@@ -57,10 +57,10 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         return self._views[self.current]
 
     def compose(self) -> ComposeResult:
-        yield from (self._top, self.guide.banner, self._body, self._footer)
+        yield from (self._top, self.review_guide.banner, self._body, self._footer)
 
     async def on_mount(self) -> None:
-        self.saving.start_following()
+        self.autosave.start_following()
         await self._attempt(self._enter)
 
     def on_unmount(self) -> None:
@@ -69,16 +69,20 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
     def finish(self) -> None:
         """Let what is being written end, and save what is left."""
         self.jobs.close()
-        self.saving.close()
-        self.parting_words = self.guide.parting_words() or self.parting_words
+        self.autosave.close()
+        self.parting_words = self.review_guide.parting_words() or self.parting_words
 
     def unfocused(self) -> Widget:
         return self.dialog or self.view
 
-    def offers(self) -> list[Offer]:
+    def available_actions(self) -> list[AvailableAction]:
         if self.scopes != ("shell",):
-            return super().offers()
-        return list(self.keys.offers([self.loop, *self.parts(), self.guide, self._noting, self]))
+            return super().available_actions()
+        return list(
+            self.keys.available_actions(
+                [self.gap_sync, *self.parts(), self.review_guide, self._note_keys, self]
+            )
+        )
 
     def go(self, screen: str, **subject: Any) -> None:
         """Show a screen, and pass its `reveal` the keywords."""
@@ -91,25 +95,25 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         """Open a file in the person's editor and wait; then read the disk again."""
         from trimtab_tui.shell.editor import open_editor
 
-        self.desk.sync()
-        open_editor(self, self.desk.state.root / path, line)
-        self.desk.sync()
-        if self.desk.state.stack or self.desk.state.stack_problem:
-            self.scanning.rescan()
+        self.open_folder.sync()
+        open_editor(self, self.open_folder.state.root / path, line)
+        self.open_folder.sync()
+        if self.open_folder.state.stack or self.open_folder.state.stack_problem:
+            self.shared_scan.rescan()
 
     def publish(self) -> None:
-        state = self.desk.state
-        self.guide.follow(state)
-        self.loop.keep_costs(state)
+        state = self.open_folder.state
+        self.review_guide.follow(state)
+        self.gap_sync.keep_costs(state)
         for view in self._body.query(View):
             if view.is_mounted and all(node.display for node in view.ancestors_with_self[:-2]):
                 if view.needs_stack:
-                    self.scanning.need()
+                    self.shared_scan.need()
                 if self._shown.get(view) != state.revision:
                     self._shown[view] = state.revision
                     view.show(state)
-        self.scanning.after_change()
-        self.saving.after_change(self.desk.state)
+        self.shared_scan.after_change()
+        self.autosave.after_change(self.open_folder.state)
         self._mend_focus()
         self._show_bars()
 
@@ -133,40 +137,40 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         self.screen.set_focus(panels[at % len(panels)], scroll_visible=False)
 
     def action_undo(self) -> None:
-        self.say(f"Undone: {self.desk.undo()}")
+        self.say(f"Undone: {self.open_folder.undo()}")
 
     def action_redo(self) -> None:
-        self.say(f"Redone: {self.desk.redo()}")
+        self.say(f"Redone: {self.open_folder.redo()}")
 
     def action_help(self) -> None:
-        from trimtab_tui.shell.guides import help_dialog
+        from trimtab_tui.shell.help import help_dialog
 
         view = next((part for part in self.parts() if isinstance(part, View)), self.view)
-        self.ask(help_dialog(self.current.title(), view.about, self.offers()))
+        self.ask(help_dialog(self.current.title(), view.about, self.available_actions()))
 
     def action_palette(self) -> None:
-        from trimtab_tui.shell.guides import palette
+        from trimtab_tui.shell.help import palette
 
-        self.ask(palette(self, self.offers()), self.then)
+        self.ask(palette(self, self.available_actions()), self.then)
 
     def action_save(self) -> None:
-        if problem := self.desk.state.saving_problem:
-            self.saving.ask_about(problem)
+        if problem := self.open_folder.state.saving_problem:
+            self.autosave.ask_about(problem)
         else:
             self.say("Every edit is saved as it is made.")
 
     def action_suspend(self) -> None:
-        self.desk.sync()
+        self.open_folder.sync()
         self.action_suspend_process()
 
     def action_interrupt(self) -> None:
         self.then(partial(self._press, "escape"))
 
     async def action_quit(self) -> None:
-        self.guide.before_quitting()
-        self.desk.sync(retry=True)
-        state = self.desk.state
-        if not state.unsaved or self.saving.copied is state.documents:
+        self.review_guide.before_quitting()
+        self.open_folder.sync(retry=True)
+        state = self.open_folder.state
+        if not state.unsaved or self.autosave.copied is state.documents:
             self.exit()
             return
         from trimtab_tui.dialogs.choice import confirmation
@@ -195,14 +199,16 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
             screen.set_focus(next(iter(screen.focus_chain), None), scroll_visible=False)
 
     def _show_bars(self) -> None:
-        status = saving.status(self.desk.state)
+        status = autosave.status(self.open_folder.state)
         for job, (done, total) in self.jobs.counts.items():
             status = tones.text(
                 (f"{job.counting} {done:,}/{total:,}", tones.WARN), ("" if job.writes else " esc", tones.KEY)
             )
         self._top.update(tab_of(self.current), status)
         actions = [
-            o.action for o in self.offers() if o.action.footer and o.action.keys and not self.why_not(o)
+            o.action
+            for o in self.available_actions()
+            if o.action.footer and o.action.keys and not self.why_not(o)
         ]
         if self.dialog:
             self.dialog.footer.update(actions, 1, self.message)

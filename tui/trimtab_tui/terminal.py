@@ -10,10 +10,10 @@ from locale import getencoding
 
 import msgspec
 
+from trimtab.app_model.open_folder import OpenFolder
+from trimtab.app_model.preferences import load_preferences, preferences_file
 from trimtab.errors import StorageError, TrimtabError
-from trimtab.project.desk import Desk
-from trimtab.project.preferences import load_preferences, preferences_file
-from trimtab.wording import harmless
+from trimtab.words import harmless
 from trimtab_tui import tones
 from trimtab_tui.app import TrimtabApp
 
@@ -36,7 +36,7 @@ class _TerminalApp(TrimtabApp, inherit_bindings=False):
         self.post(lambda: self.exit(return_code=_SIGNALLED + number))
 
 
-def run_app(desk: Desk, screen: str, warning: str, *, ascii_only: bool, debug: bool) -> int:
+def run_app(open_folder: OpenFolder, screen: str, warning: str, *, ascii_only: bool, debug: bool) -> int:
     """Run until the person quits, and return the exit code."""
     file = preferences_file()
     preferences = load_preferences(file)
@@ -48,7 +48,12 @@ def run_app(desk: Desk, screen: str, warning: str, *, ascii_only: bool, debug: b
 
         driver = GuardedDriver
     app = _TerminalApp(
-        desk, screen=screen, preferences=preferences, preferences_file=file, debug=debug, driver_class=driver
+        open_folder,
+        screen=screen,
+        preferences=preferences,
+        preferences_file=file,
+        debug=debug,
+        driver_class=driver,
     )
     if warning:
         app.say(warning, tones.WARN)
@@ -62,16 +67,20 @@ def run_app(desk: Desk, screen: str, warning: str, *, ascii_only: bool, debug: b
             sys.stdout.flush()
     if app.crash:
         raise app.crash
-    if app.return_code and desk.state.unsaved and app.saving.copied is not desk.state.documents:
-        raise _rescued(desk)
+    if (
+        app.return_code
+        and open_folder.state.unsaved
+        and app.autosave.copied is not open_folder.state.documents
+    ):
+        raise _rescued(open_folder)
     return app.return_code or 0
 
 
-def _rescued(desk: Desk) -> TrimtabError:
+def _rescued(open_folder: OpenFolder) -> TrimtabError:
     """Nobody is there to ask where unsaved edits should go, so they go to the user's own folder."""
-    folder = desk.rescue()
-    cause = f"some edits could not be saved ({desk.state.saving_problem})"
-    return StorageError(cause, file=desk.state.root, remedy=f"They are kept in {folder}.")
+    folder = open_folder.rescue()
+    cause = f"some edits could not be saved ({open_folder.state.saving_problem})"
+    return StorageError(cause, file=open_folder.state.root, remedy=f"They are kept in {folder}.")
 
 
 def _shows_unicode() -> bool:

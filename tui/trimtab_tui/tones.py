@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from trimtab.wording import harmless, one_line
+from trimtab.words import harmless, one_line
 
 GOOD = "green"
 WARN = "yellow"

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import msgspec
 
-from trimtab.change.scoring import height, highest, is_cosmetic, migration_magnitude
+from trimtab.change.score import height, highest, is_cosmetic, migration_magnitude
 from trimtab.rules import Rule, Rules
-from trimtab.wording import count
+from trimtab.words import count
 
 
 class SessionChange(msgspec.Struct, frozen=True):
@@ -18,7 +18,7 @@ class SessionChange(msgspec.Struct, frozen=True):
     dependents: frozenset[str] = frozenset()
 
 
-class Fit(msgspec.Struct, frozen=True, kw_only=True):
+class SessionFit(msgspec.Struct, frozen=True, kw_only=True):
     """`counted` assets use the budget; those in the `allowance` follow a structural change for free."""
 
     fits: bool
@@ -41,10 +41,10 @@ def takes_dependents(magnitude: str, gate: str, rules: Rules) -> bool:
     return rules.magnitudes[magnitude].with_dependents and not rules.gates[gate].stepwise
 
 
-def fit_session(changes: Iterable[SessionChange], rules: Rules) -> Fit:
+def fit_session(changes: Iterable[SessionChange], rules: Rules) -> SessionFit:
     """Hold changes to one session's budget. An asset counts once, by its highest change."""
     by_asset = {
-        change.asset: change for change in sorted(changes, key=lambda each: height(each.magnitude, rules))
+        change.asset: change for change in sorted(changes, key=lambda change: height(change.magnitude, rules))
     }
     every = sorted(by_asset.values(), key=lambda change: change.asset)
     real = [change for change in every if not is_cosmetic(change.magnitude, rules)]
@@ -60,7 +60,9 @@ def fit_session(changes: Iterable[SessionChange], rules: Rules) -> Fit:
     } - {leader.asset for leader in leaders}
     ceiling = height(migration_magnitude(rules), rules)
     free = {
-        each.asset for each in held if each.asset in followers and height(each.magnitude, rules) <= ceiling
+        change.asset
+        for change in held
+        if change.asset in followers and height(change.magnitude, rules) <= ceiling
     }
     counted = tuple(change.asset for change in held if change.asset not in free)
     limit = budget_of(magnitude, rules)
@@ -78,7 +80,7 @@ def fit_session(changes: Iterable[SessionChange], rules: Rules) -> Fit:
         reason = f"a {magnitude} change is alone in its session, but this one changes {others:,} more"
     elif real and slight and not (beside := fit_session(slight, rules)).fits:
         return beside
-    return Fit(
+    return SessionFit(
         fits=not reason,
         magnitude=magnitude,
         limit=limit,

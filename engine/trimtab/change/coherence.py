@@ -31,7 +31,7 @@ class Fault(msgspec.Struct, frozen=True, order=True):
 
     def key(self, predecessors: Mapping[str, str]) -> str:
         """Its fingerprint. A successor's inherited fault has that of the original."""
-        asset, about = (predecessors.get(each, each) for each in (self.asset, self.about))
+        asset, about = (predecessors.get(asset_id, asset_id) for asset_id in (self.asset, self.about))
         return fingerprint(f"{self.check}\n{asset}\n{about}".encode(errors="replace"))
 
 
@@ -94,11 +94,13 @@ def new_faults(
 
 def _undeclared(reference: Reference, target: Asset, rules: Rules) -> Iterator[Fault]:
     """The arguments that a call passes although its target, which declares arguments, has no such one."""
-    scalars = [each for each in target.front_matter.scalars if each.keys[0] in rules.plans.argument_keys]
+    scalars = [
+        scalar for scalar in target.front_matter.scalars if scalar.keys[0] in rules.plans.argument_keys
+    ]
     if not scalars or reference.origin == "path":
         return
     declared = _bare(
-        word for each in scalars for word in re.findall(r"[\w-]+", " ".join((*each.keys, each.value)))
+        word for scalar in scalars for word in re.findall(r"[\w-]+", " ".join((*scalar.keys, scalar.value)))
     )
     for argument in _passed(reference):
         if not _bare([argument]) <= declared:

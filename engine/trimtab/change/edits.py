@@ -6,7 +6,7 @@ from difflib import unified_diff
 
 import msgspec
 
-from trimtab.change.plans import ABSENT
+from trimtab.change.plan.model import ABSENT
 from trimtab.stack import text
 from trimtab.stack.trees import EditedTree, Tree, read_or_none
 
@@ -98,4 +98,4 @@ def _diff_lines(edit: Edit) -> Iterator[str]:
 def _lines(content: str) -> list[str]:
     """Lines as git counts them: `splitlines` would also break at a form feed."""
     *whole, rest = content.split("\n")
-    return [f"{line}\n" for line in whole] + [rest] * bool(rest)
+    return [f"{line}\n" for line in whole] + ([rest] if rest else [])

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 import msgspec
 
-from trimtab.change.record import record_lines
-from trimtab.change.scoring import Score, score
+from trimtab.change.impact_record import record_lines
+from trimtab.change.score import Score, score
 from trimtab.rules import Rules
 from trimtab.stack.model import Asset, Stack
 
@@ -71,9 +71,9 @@ def assess_impact(
 
 def names(stack: Stack, ids: Iterable[str]) -> list[str]:
     """Assets by their short names, or by id where two of them share one."""
-    short = {each: short_name(stack.by_id[each].name) for each in ids}
+    short = {asset_id: short_name(stack.by_id[asset_id].name) for asset_id in ids}
     uses = Counter(short.values())
-    return [name if uses[name] == 1 else each for each, name in short.items()]
+    return [name if uses[name] == 1 else asset_id for asset_id, name in short.items()]
 
 
 def short_name(name: str) -> str:

@@ -7,9 +7,9 @@ import msgspec
 
 from trimtab.change.budget import takes_dependents
 from trimtab.change.impact import Impact, assess_impact
-from trimtab.change.naming import new_successor, refuse_fixed
-from trimtab.change.plans import Change, ChangeKind, Protocol, Successor
-from trimtab.change.scoring import changes_interface, highest, interface_magnitude, magnitude_named
+from trimtab.change.plan.model import Change, ChangeKind, Protocol, Successor
+from trimtab.change.plan.new_names import new_successor, refuse_fixed
+from trimtab.change.score import changes_interface, highest, interface_magnitude, magnitude_named
 from trimtab.errors import InputError
 from trimtab.rules import Rules
 from trimtab.stack.lookup import find_asset

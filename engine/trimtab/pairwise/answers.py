@@ -10,7 +10,7 @@ from trimtab.ranking.board import Board, Criterion, Gap
 from trimtab.ranking.completeness import lacking_fields, status
 from trimtab.ranking.scales import effective_scale
 from trimtab.rules import Rules, exact
-from trimtab.wording import figure, listing, suggestion
+from trimtab.words import figure, listing, suggestion
 
 Strength = Annotated[int, msgspec.Meta(ge=1, le=9)]
 
@@ -29,8 +29,12 @@ class IncompleteGapError(InputError):
 
     def __init__(self, gap: Gap, rules: Rules) -> None:
         lacking = lacking_fields(gap, rules)
-        faults = [f"lacks its {listing(lacking)}"] * bool(lacking) + ["is marked incomplete"] * gap.incomplete
-        steps = [f"fill in its {listing(lacking)}"] * bool(lacking) + ["clear the mark"] * gap.incomplete
+        faults = ([f"lacks its {listing(lacking)}"] if lacking else []) + (
+            ["is marked incomplete"] if gap.incomplete else []
+        )
+        steps = ([f"fill in its {listing(lacking)}"] if lacking else []) + (
+            ["clear the mark"] if gap.incomplete else []
+        )
         remedy = f"Only complete gaps are judged: {listing(steps)}."
         super().__init__(f"{gap.name} {listing(faults)}", place=f"gap {gap.id}", remedy=remedy)
         self.gap_id = gap.id
@@ -91,7 +95,7 @@ def answer_words(name: str | None, strength: int, rules: Rules) -> str:
 def find_criterion(board: Board, name: str) -> str:
     names = [criterion.name for criterion in board.criteria]
     found = (
-        [name] if name in names else [each for each in names if each.casefold() == name.strip().casefold()]
+        [name] if name in names else [other for other in names if other.casefold() == name.strip().casefold()]
     )
     if len(found) != 1:
         raise InputError(f"there is no criterion {name}", remedy=suggestion(name, names))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from trimtab.ranking import phrases
 from trimtab.ranking.board import Board
 from trimtab.ranking.completeness import status
-from trimtab.ranking.standings import standings
+from trimtab.ranking.live_ranks import live_ranks
 from trimtab.rules import Rules
 
 
@@ -24,7 +24,7 @@ class Candidate(NamedTuple):
 
 def closest_call(board: Board, rules: Rules) -> CloseCall | None:
     """Of the two contests that decide something, for first place and for the shortlist's last, the closer."""
-    table, top = standings(board, rules), board.top or rules.perturbation.top
+    table, top = live_ranks(board, rules), board.top or rules.perturbation.top
     contests = []
     for place, (upper, lower) in enumerate(pairwise(table.order[: top + 1]), 1):
         totals = table.totals[upper] or 0.0, table.totals[lower] or 0.0
@@ -45,18 +45,18 @@ def closest_call(board: Board, rules: Rules) -> CloseCall | None:
 
 def gaps_to_pick(board: Board, rules: Rules, against: str | None = None) -> list[Candidate]:
     """The open gaps, best first; or the opponents of one, nearest in rank first."""
-    ranks = standings(board, rules).ranks
+    ranks = live_ranks(board, rules).ranks
     start = next((rank for gap, rank in zip(board.gaps, ranks, strict=True) if gap.id == against), None) or 0
     open_gaps = [
         (g, rank) for g, rank in zip(board.gaps, ranks, strict=True) if not g.closed and g.id != against
     ]
-    open_gaps.sort(key=lambda each: (each[1] is None, abs((each[1] or 0) - start)))
+    open_gaps.sort(key=lambda flip: (flip[1] is None, abs((flip[1] or 0) - start)))
     return [
         Candidate(
             gap.id,
             gap.name,
             ("unranked" if rank is None else f"rank {rank}")
-            + ", incomplete" * (status(gap, rules) != "complete"),
+            + (", incomplete" if status(gap, rules) != "complete" else ""),
         )
         for gap, rank in open_gaps
     ]

@@ -53,7 +53,7 @@ def revisions(comparisons: Comparisons, completed: Completed, rules: Rules) -> t
     for (i, j), ratio in comparisons.ratios.items():
         error = round(math.log(ratio) + logs[j] - logs[i], DIGITS)
         errors.append((error, i, j) if error > 0 else (-error, j, i))
-    errors.sort(key=lambda each: (-each[0], names[each[1]], names[each[2]]))
+    errors.sort(key=lambda misfit: (-misfit[0], names[misfit[1]], names[misfit[2]]))
     now = round(consistency_ratio(completed, rules), DIGITS)
     found: list[Revision] = []
     for _, i, j in errors:
@@ -77,7 +77,9 @@ def _best_revision(comparisons: Comparisons, i: int, j: int, rules: Rules) -> Re
         Revision(*names, value, consistency_ratio(complete(others.answered(i, j, value)), rules), current)
         for value in values[max(above - 1, 0) : above + 1]
     )
-    return min(tried, key=lambda each: (round(each.cr, DIGITS), abs(math.log(each.value / current))))
+    return min(
+        tried, key=lambda revision: (round(revision.cr, DIGITS), abs(math.log(revision.value / current)))
+    )
 
 
 def preference_cycles(comparisons: Comparisons, rules: Rules) -> tuple[tuple[str, ...], ...]:

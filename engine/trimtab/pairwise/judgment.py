@@ -17,10 +17,10 @@ from trimtab.pairwise.answers import (
 from trimtab.pairwise.scale import half_up
 from trimtab.ranking.board import Board, Gap
 from trimtab.ranking.gates import checked_weights
+from trimtab.ranking.live_ranks import live_ranks
 from trimtab.ranking.phrases import quoted
-from trimtab.ranking.standings import standings
 from trimtab.rules import Rules
-from trimtab.wording import listing
+from trimtab.words import listing
 
 _MOST_NAMED = 3
 
@@ -64,7 +64,9 @@ def judge_gaps(
     first, second = contenders(board, a, b, rules)
     leaning = None if lean is None else one_of(lean, first, second, "the lean")
     comparisons = _comparisons(board, first, second, answers, rules)
-    log_ratio = math.fsum(_pull(each) * (1 if each.preferred == first.id else -1) for each in comparisons)
+    log_ratio = math.fsum(
+        _pull(comparison) * (1 if comparison.preferred == first.id else -1) for comparison in comparisons
+    )
     factor = math.exp(abs(log_ratio))
     notes = []
     if factor - 1 > rules.pairwise.tie_tolerance:
@@ -105,7 +107,7 @@ def _comparisons(
 ) -> tuple[CriterionComparison, ...]:
     weights = checked_weights([c.name for c in board.criteria], [c.weight for c in board.criteria], rules)
     given: dict[str, Answer] = {}
-    for answer in (checked_answer(each, board, a, b, rules) for each in answers):
+    for answer in (checked_answer(answer, board, a, b, rules) for answer in answers):
         if given.setdefault(answer.criterion, answer) != answer:
             raise InputError(f"{answer.criterion} has two different answers", remedy="Keep one of them.")
     names = {a.id: a.name, b.id: b.name, None: None}
@@ -126,11 +128,13 @@ def _break_tie(
     comparisons: Sequence[CriterionComparison], a: Gap, b: Gap, leaning: Gap | None, rules: Rules
 ) -> tuple[Gap, str]:
     """The winner of answers that cancel out, and the sentence that says how."""
-    decided = [each for each in comparisons if each.preferred]
-    most = max((each.weight for each in decided), default=0)
-    heaviest = [each for each in decided if most - each.weight <= rules.pairwise.tie_tolerance]
-    names = listing([each.criterion for each in heaviest], most=_MOST_NAMED)
-    if len({each.preferred for each in heaviest}) == 1:
+    decided = [comparison for comparison in comparisons if comparison.preferred]
+    most = max((comparison.weight for comparison in decided), default=0)
+    heaviest = [
+        comparison for comparison in decided if most - comparison.weight <= rules.pairwise.tie_tolerance
+    ]
+    names = listing([comparison.criterion for comparison in heaviest], most=_MOST_NAMED)
+    if len({comparison.preferred for comparison in heaviest}) == 1:
         winner = a if heaviest[0].preferred == a.id else b
         return winner, f"The answers cancel out, so the heaviest with a preference decided: {names}."
     if leaning:
@@ -143,8 +147,8 @@ def _break_tie(
 
 def _grounds(comparisons: Sequence[CriterionComparison], winner: Gap, loser: Gap) -> str:
     def won_by(gap: Gap) -> list[str]:
-        won = (each for each in comparisons if each.preferred == gap.id)
-        return [each.criterion for each in sorted(won, key=_pull, reverse=True)]
+        won = (comparison for comparison in comparisons if comparison.preferred == gap.id)
+        return [comparison.criterion for comparison in sorted(won, key=_pull, reverse=True)]
 
     ahead, behind = won_by(winner), won_by(loser)
     if not ahead:
@@ -154,8 +158,8 @@ def _grounds(comparisons: Sequence[CriterionComparison], winner: Gap, loser: Gap
 
 
 def _against_board(board: Board, winner: Gap, loser: Gap, rules: Rules) -> str:
-    table = standings(board, rules)
-    won, lost = (next(i for i, gap in enumerate(board.gaps) if gap is each) for each in (winner, loser))
+    table = live_ranks(board, rules)
+    won, lost = (next(i for i, gap in enumerate(board.gaps) if gap is other) for other in (winner, loser))
     ranks = table.ranks[won], table.ranks[lost]
     if ranks[0] is None or ranks[1] is None or ranks[0] <= ranks[1]:
         return ""

@@ -10,12 +10,12 @@ import msgspec
 from trimtab.pairwise.comparisons import Comparisons, Pair
 from trimtab.pairwise.consistency import DIGITS
 from trimtab.rules import Rules
-from trimtab.wording import listing
+from trimtab.words import listing
 
 _MOST_NAMED = 4
 
 
-class Difference(msgspec.Struct, frozen=True):
+class RatioSpread(msgspec.Struct, frozen=True):
     """Each person's ratio of a over b, and the factor between the highest and the lowest."""
 
     a: str
@@ -33,12 +33,12 @@ class Consensus(msgspec.Struct, frozen=True):
     shared_pairs: int
     opposed_pairs: int
     """Those where one person prefers a and another b."""
-    differences: tuple[Difference, ...]
+    differences: tuple[RatioSpread, ...]
     summary: str
 
 
 def _by_pair(people: Mapping[str, Comparisons]) -> tuple[tuple[str, ...], dict[Pair, dict[str, float]]]:
-    items = tuple(dict.fromkeys(item for each in people.values() for item in each.items))
+    items = tuple(dict.fromkeys(item for comparisons in people.values() for item in comparisons.items))
     answers: dict[Pair, dict[str, float]] = {}
     for person, comparisons in people.items():
         for pair, ratio in Comparisons.of(items, comparisons.judgments()).ratios.items():
@@ -60,20 +60,22 @@ def consensus(people: Mapping[str, Comparisons], rules: Rules) -> Consensus | No
     """None while no pair has two people's answers."""
     items, answers = _by_pair(people)
     shared = [
-        Difference(items[i], items[j], given, round(max(given.values()) / min(given.values()), DIGITS))
+        RatioSpread(items[i], items[j], given, round(max(given.values()) / min(given.values()), DIGITS))
         for (i, j), given in answers.items()
         if len(given) > 1
     ]
     if not shared:
         return None
-    distances = (abs(math.log(x / y)) for each in shared for x, y in combinations(each.answers.values(), 2))
+    distances = (
+        abs(math.log(x / y)) for spread in shared for x, y in combinations(spread.answers.values(), 2)
+    )
     factor = round(math.exp(fmean(distances)), DIGITS)
-    opposed = sum(min(each.answers.values()) < 1 < max(each.answers.values()) for each in shared)
+    opposed = sum(min(spread.answers.values()) < 1 < max(spread.answers.values()) for spread in shared)
     band = rules.band("pairwise.agreement", factor)
-    shared.sort(key=lambda each: (-each.factor, sorted((each.a, each.b))))
+    shared.sort(key=lambda spread: (-spread.factor, sorted((spread.a, spread.b))))
     summary = (
         f"{listing(list(people), most=_MOST_NAMED)} {band.label}: answers to the same pair differ by a "
         f"factor of {factor:.1f} on average, and point opposite ways on {opposed} of {len(shared)}."
     )
-    differing = tuple(each for each in shared[: rules.pairwise.differences] if each.factor > 1)
+    differing = tuple(spread for spread in shared[: rules.pairwise.differences] if spread.factor > 1)
     return Consensus(band.name, factor, len(shared), opposed, differing, summary)

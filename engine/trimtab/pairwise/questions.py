@@ -15,7 +15,7 @@ from trimtab.pairwise.consistency import DIGITS
 from trimtab.rules import Rules
 
 
-class Belief(NamedTuple):
+class WorthEstimate(NamedTuple):
     """What the answers say about the items' log worths, and the variance of one more answer."""
 
     mean: Floats
@@ -23,7 +23,7 @@ class Belief(NamedTuple):
     noise: float
 
 
-def belief(comparisons: Comparisons, rules: Rules) -> Belief:
+def estimate_worths(comparisons: Comparisons, rules: Rules) -> WorthEstimate:
     settings = rules.pairwise.questions
     logs, asked = log_ratios(comparisons)
     links, balance = laplacian(asked), logs.sum(axis=1)
@@ -33,7 +33,7 @@ def belief(comparisons: Comparisons, rules: Rules) -> Belief:
         settings.noise_weight + comparisons.redundant
     )
     covariance = np.linalg.inv(links / noise + np.eye(len(logs)) / settings.spread**2).astype(np.float64)
-    return Belief(covariance @ balance / noise, covariance, noise)
+    return WorthEstimate(covariance @ balance / noise, covariance, noise)
 
 
 def _of_differences(covariance: Floats) -> Floats:
@@ -61,7 +61,7 @@ def next_pair(
         group[members] = number
     linking = unasked & (differences(group) != 0)
 
-    mean, covariance, noise = belief(comparisons, rules)
+    mean, covariance, noise = estimate_worths(comparisons, rules)
     open_ended = _of_differences(covariance) + np.eye(size)
     # A pair matters as far as its order is in doubt; an answer helps by the share of its variance it removes.
     doubt = np.exp(-(differences(mean) ** 2) / (2 * open_ended)) / open_ended
@@ -90,7 +90,7 @@ def settledness(
 ) -> Settledness:
     """How firmly the answers hold the items in this order. Near equals may stand either way."""
     settings = rules.pairwise.questions
-    mean, covariance, _ = belief(comparisons, rules)
+    mean, covariance, _ = estimate_worths(comparisons, rules)
     spread = np.linalg.cholesky(covariance[np.ix_(order, order)])
     normal = np.random.default_rng(settings.seed).standard_normal((settings.draws, len(order)))
     drawn = mean[order] + normal @ spread.T

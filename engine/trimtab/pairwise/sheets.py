@@ -48,11 +48,11 @@ class Sheet(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     answers: dict[str, Preference] = {}
 
     def answer(self, a: str, b: str) -> Preference | None:
-        return next((each for each in self.answers.values() if each.pair == {a, b}), None)
+        return next((preference for preference in self.answers.values() if preference.pair == {a, b}), None)
 
     def answered(self, answer: Preference) -> "Sheet":
         """With this answer. A different one that it replaces stays on record."""
-        key = next((key for key, each in self.answers.items() if each.pair == answer.pair), None)
+        key = next((key for key, preference in self.answers.items() if preference.pair == answer.pair), None)
         if key is None:
             key = " vs ".join(sorted(answer.pair))
             while key in self.answers:
@@ -66,15 +66,22 @@ class Sheet(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
         return replace(self, answers=self.answers | {key: replace(answer, earlier=earlier)})
 
     def without(self, a: str, b: str) -> "Sheet":
-        return replace(self, answers={key: each for key, each in self.answers.items() if each.pair != {a, b}})
+        return replace(
+            self,
+            answers={
+                key: preference for key, preference in self.answers.items() if preference.pair != {a, b}
+            },
+        )
 
     def renamed(self, old: str, new: str) -> "Sheet":
         """After an item's renaming. Answers left by a deleted item of that name go."""
         sheet = replace(self, answers={})
-        for each in self.answers.values():
-            if new not in each.pair:
-                better, worse = (new if item == old else item for item in (each.better, each.worse))
-                sheet = sheet.answered(replace(each, better=better, worse=worse))
+        for preference in self.answers.values():
+            if new not in preference.pair:
+                better, worse = (
+                    new if item == old else item for item in (preference.better, preference.worse)
+                )
+                sheet = sheet.answered(replace(preference, better=better, worse=worse))
         return sheet
 
     def comparisons(self, items: tuple[str, ...]) -> Comparisons:

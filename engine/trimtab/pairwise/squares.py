@@ -10,12 +10,12 @@ from trimtab.pairwise.consistency import DIGITS
 from trimtab.pairwise.scale import ratio_text, scale_values
 from trimtab.ranking.gates import check_distinct
 from trimtab.rules import Rules
-from trimtab.wording import figure, listing
+from trimtab.words import figure, listing
 
 _MOST_NAMED = 3
 
 
-class Cell(Protocol):
+class RatioCell(Protocol):
     """A filled cell: the ratio of its row's item over its column's, and where it was written."""
 
     @property
@@ -40,11 +40,11 @@ def check_items(items: Sequence[str], rules: Rules, file: str | None = None) -> 
 
 
 def comparisons_of(
-    items: Sequence[str], cells: Iterable[Cell], rules: Rules, file: str | None = None
+    items: Sequence[str], cells: Iterable[RatioCell], rules: Rules, file: str | None = None
 ) -> tuple[Comparisons, list[str]]:
     """The table's judgments, from either half or both, and notes on them."""
     check_items(items, rules, file)
-    halves: dict[frozenset[str], Cell] = {}
+    halves: dict[frozenset[str], RatioCell] = {}
     for cell in cells:
         _check_cell(cell, rules, file)
         if cell.row == cell.column:
@@ -64,7 +64,7 @@ def comparisons_of(
     return Comparisons.of(items, judgments), [note] if off else []
 
 
-def _check_cell(cell: Cell, rules: Rules, file: str | None) -> None:
+def _check_cell(cell: RatioCell, rules: Rules, file: str | None) -> None:
     most = rules.pairwise.max_ratio
     if not 0 < cell.value < math.inf:
         cause = f"{cell.row} over {cell.column} is {cell.text}, and a ratio is a finite number above 0"
@@ -89,7 +89,7 @@ def _stands_for(written: float, meant: float, rules: Rules) -> bool:
     return False
 
 
-def _truer_half(first: Cell, second: Cell, rules: Rules, file: str | None) -> Cell:
+def _truer_half(first: RatioCell, second: RatioCell, rules: Rules, file: str | None) -> RatioCell:
     """Of two cells about one pair, the larger, which has lost the fewest digits to rounding."""
     smaller, larger = sorted((first, second), key=lambda cell: (cell.value, cell.row))
     if _stands_for(smaller.value, 1 / larger.value, rules):

@@ -5,23 +5,23 @@ from collections.abc import Collection, Mapping, Sequence
 import msgspec
 
 from trimtab.errors import InputError
+from trimtab.pairwise.board_contrast import BoardContrast, against_board
 from trimtab.pairwise.comparisons import Comparisons
 from trimtab.pairwise.completion import complete
 from trimtab.pairwise.consistency import DIGITS
-from trimtab.pairwise.contrast import BoardContrast, against_board
 from trimtab.pairwise.people import Consensus, combine, consensus
+from trimtab.pairwise.priorities import Priorities, weigh_together
 from trimtab.pairwise.questions import next_pair, settledness
 from trimtab.pairwise.sheets import Sheet, Subject, items_of
 from trimtab.pairwise.squares import check_items
-from trimtab.pairwise.weighing import Weighing, weigh_together
 from trimtab.ranking.board import Board
 from trimtab.rules import Rules
-from trimtab.wording import count, listing
+from trimtab.words import count, listing
 
 _MOST_NAMED = 3
 
 
-class Place(msgspec.Struct, frozen=True):
+class OrderedItem(msgspec.Struct, frozen=True):
     """An item in the order. It is `firm` when nothing below is likely to pass it."""
 
     item: str
@@ -31,7 +31,7 @@ class Place(msgspec.Struct, frozen=True):
 
 
 class Survey(msgspec.Struct, frozen=True):
-    """It has `groups` until the answers link all items, and from then on a `weighing` and an `order`."""
+    """It has `groups` until the answers link all items, and from then on a `priorities` and an `order`."""
 
     subject: Subject
     names: dict[str, str]
@@ -43,8 +43,8 @@ class Survey(msgspec.Struct, frozen=True):
     advice: str
     agreement: Consensus | None
     notes: tuple[str, ...]
-    weighing: Weighing | None = None
-    order: tuple[Place, ...] = ()
+    priorities: Priorities | None = None
+    order: tuple[OrderedItem, ...] = ()
     top: int | None = None
     settled: float = 0
     may_stop: bool = False
@@ -98,38 +98,40 @@ def survey(
 
 
 def _with_order(so_far: Survey, board: Board, people: Mapping[str, Comparisons], rules: Rules) -> Survey:
-    comparisons, weighing = combine(people), weigh_together(people, rules)
+    comparisons, priorities = combine(people), weigh_together(people, rules)
     items, stop_at = comparisons.items, rules.pairwise.questions.stop_at
-    ranked = sorted(items, key=weighing.ranks.__getitem__)
+    ranked = sorted(items, key=priorities.ranks.__getitem__)
     # Tied items are drawn in the order of their names, so that the input order changes no figure.
-    drawn = sorted(items, key=lambda item: (weighing.ranks[item], item))
+    drawn = sorted(items, key=lambda item: (priorities.ranks[item], item))
     settled = settledness(comparisons, [items.index(item) for item in drawn], rules, top=so_far.top)
     firm = {item: share >= stop_at for item, share in zip(drawn, settled.places, strict=True)}
     share = settled.weights if so_far.subject == "criteria" else settled.overall
-    may_stop, advice = _advice(so_far, weighing, share >= stop_at, rules)
+    may_stop, advice = _advice(so_far, priorities, share >= stop_at, rules)
     return msgspec.structs.replace(
         so_far,
-        weighing=weighing,
-        order=tuple(Place(item, weighing.ranks[item], weighing.weights[item], firm[item]) for item in ranked),
+        priorities=priorities,
+        order=tuple(
+            OrderedItem(item, priorities.ranks[item], priorities.weights[item], firm[item]) for item in ranked
+        ),
         settled=share,
         may_stop=may_stop,
         advice=advice,
-        contrast=against_board(board, so_far.subject, weighing, rules),
+        contrast=against_board(board, so_far.subject, priorities, rules),
     )
 
 
-def _advice(so_far: Survey, weighing: Weighing, is_settled: bool, rules: Rules) -> tuple[bool, str]:
+def _advice(so_far: Survey, priorities: Priorities, is_settled: bool, rules: Rules) -> tuple[bool, str]:
     what = so_far.aim
     if so_far.agreement and rules.pairwise.agreement[so_far.agreement.level].discuss:
         return False, "Talk through the pairs where you differ before you rely on this."
-    if weighing.cr_acceptable is False:
+    if priorities.cr_acceptable is False:
         return False, "Revisit an answer before you rely on this."
     if so_far.asked == so_far.pairs:
         return (
             True,
             f"Every pair is answered, and {what} is {'settled' if is_settled else 'not quite settled'}.",
         )
-    if weighing.cr is None:
+    if priorities.cr is None:
         return False, "This is a first order. A few more answers will test it."
     if is_settled:
         return True, f"You can stop: {what} is settled."

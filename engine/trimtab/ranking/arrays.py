@@ -9,7 +9,7 @@ from trimtab.errors import InputError
 from trimtab.ranking import gates
 from trimtab.ranking.board import Board, Criterion
 from trimtab.ranking.ranks import Floats
-from trimtab.wording import count
+from trimtab.words import count
 
 
 class Labelled(NamedTuple):
@@ -85,13 +85,15 @@ def _numbers(values: Sequence[Any], argument: str) -> list[float]:
     return [_number(value, f"{argument}[{at}]") for at, value in enumerate(values)]
 
 
-def _names(given: Iterable[object] | None, wanted: int, argument: str, noun: str, each: str) -> Sequence[str]:
+def _names(
+    given: Iterable[object] | None, wanted: int, argument: str, noun: str, one_for: str
+) -> Sequence[str]:
     if given is None:
         return [f"{noun}_{number}" for number in range(1, wanted + 1)]
     names = list(map(str, _listed(given, argument)))
     if len(names) != wanted:
-        cause = f"{count(len(names), 'name')} cannot label {count(wanted, each)}"
-        raise InputError(cause, place=argument, remedy=f"Give one name for each {each}.")
+        cause = f"{count(len(names), 'name')} cannot label {count(wanted, one_for)}"
+        raise InputError(cause, place=argument, remedy=f"Give one name for each {one_for}.")
     gates.check_distinct(names, noun)
     return names
 

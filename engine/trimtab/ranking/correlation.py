@@ -11,7 +11,7 @@ from trimtab.errors import InputError
 from trimtab.ranking.inversions import inversions
 from trimtab.ranking.ranks import Ranks, batches, best_first, last_places, ranks_of
 from trimtab.rules import Rules
-from trimtab.wording import listing
+from trimtab.words import listing
 
 
 class Tau(msgspec.Struct, frozen=True):
@@ -54,7 +54,7 @@ class Tau(msgspec.Struct, frozen=True):
         return lead * abs(lead) * bound.denominator**2 - bound.numerator * abs(bound.numerator) * square
 
 
-class Move(msgspec.Struct, frozen=True, gc=False):
+class RankMove(msgspec.Struct, frozen=True, gc=False):
     """A gap's rank in two rankings. In JSON, `from_` is `from`."""
 
     id: str
@@ -68,7 +68,7 @@ class Agreement(msgspec.Struct, frozen=True):
     kendall_tau: float
     spearman_rho: float
     rank_changes: int
-    large_moves: tuple[Move, ...]
+    large_moves: tuple[RankMove, ...]
     tau: Tau
 
 
@@ -131,12 +131,12 @@ def spearman_rhos(baseline: Ranks, ranks: Ranks) -> list[float]:
     return rhos
 
 
-def large_moves(ids: Sequence[str], baseline: Ranks, ranks: Ranks, rules: Rules) -> list[Move]:
+def large_moves(ids: Sequence[str], baseline: Ranks, ranks: Ranks, rules: Rules) -> list[RankMove]:
     """The gaps that moved far, in the baseline's order."""
     order = best_first(baseline)
     moved = order[np.abs(ranks - baseline)[order] >= rules.perturbation.large_move]
     return list(
-        map(Move, map(ids.__getitem__, moved.tolist()), baseline[moved].tolist(), ranks[moved].tolist())
+        map(RankMove, map(ids.__getitem__, moved.tolist()), baseline[moved].tolist(), ranks[moved].tolist())
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from trimtab.errors import InputError
 from trimtab.rules import Rules
-from trimtab.wording import count, figure
+from trimtab.words import count, figure
 
 # Weights are written in decimals, so their sum is judged without the binary noise beyond these.
 _DECIMALS = 12

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from trimtab.errors import InputError
 from trimtab.ranking import formula, gates
 from trimtab.ranking.board import Board, Criterion, Gap, Method, Scaling
+from trimtab.ranking.live_ranks import why_unranked
 from trimtab.ranking.ranks import Floats, Ranks, batches, ranks_of
 from trimtab.ranking.scales import effective_scale, fitting_scale
-from trimtab.ranking.standings import why_unranked
 from trimtab.rules import Rules
-from trimtab.wording import count, figure, listing
+from trimtab.words import count, figure, listing
 
 
 class Matrix(msgspec.Struct, frozen=True, dict=True, eq=False):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from trimtab.errors import InputError
 from trimtab.ranking.board import Board, Method, Reading, Scaling
-from trimtab.wording import listing, suggestion
+from trimtab.words import listing, suggestion
 
 _CHOICES = {"method": get_args(Method), "scale": get_args(Scaling), "renormalize": get_args(Reading)}
 

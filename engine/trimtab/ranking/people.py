@@ -13,11 +13,11 @@ from trimtab.ranking import gates, phrases
 from trimtab.ranking.board import Board, Criterion, Gap
 from trimtab.ranking.correlation import kendall_taus
 from trimtab.ranking.formula import ROUNDING
-from trimtab.ranking.matching import check_alike
 from trimtab.ranking.matrix import Matrix, matrix_of
 from trimtab.ranking.ranks import Ranks, best_first
+from trimtab.ranking.same_gaps import check_alike
 from trimtab.rules import Rules
-from trimtab.wording import figure, listing
+from trimtab.words import figure, listing
 
 
 class Disagreement(msgspec.Struct, frozen=True):
@@ -84,10 +84,10 @@ def merge_boards(boards: Mapping[str, Board], rules: Rules, *, normalize: bool =
         for gap in board.gaps:
             versions.setdefault(gap.id, {})[person] = gap
     disagreements: list[Disagreement] = []
-    gaps = tuple(_merged_gap(each, first.columns, rules, disagreements) for each in versions.values())
+    gaps = tuple(_merged_gap(version, first.columns, rules, disagreements) for version in versions.values())
     notes = [f"Merged {len(boards)} tables by the mean of their scores and of their weights."]
     for person in boards:
-        if absent := [gap for gap, each in versions.items() if person not in each]:
+        if absent := [gap for gap, version in versions.items() if person not in version]:
             notes.append(f"{person} does not score {listing(absent, most=3)}; the others' mean stands in.")
     disagreements.sort(key=lambda cell: -cell.spread)
     return Merged(replace(first, criteria=criteria, gaps=gaps), disagreements, tuple(notes))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from trimtab.ranking import phrases, scenarios, summary
 from trimtab.ranking.board import Board, Method, Reading, Scaling
-from trimtab.ranking.correlation import Move, Tau, kendall_taus, large_moves, spearman_rhos
+from trimtab.ranking.correlation import RankMove, Tau, kendall_taus, large_moves, spearman_rhos
 from trimtab.ranking.dominance import dominators
 from trimtab.ranking.flips import Flips, flip_points
 from trimtab.ranking.matrix import Matrix, matrix_of
@@ -64,7 +64,7 @@ class Scenario:
         return self._of.matrix.ids_at(best_first(self.ranks))
 
     @cached_property
-    def large_moves(self) -> list[Move]:
+    def large_moves(self) -> list[RankMove]:
         return large_moves(self._of.matrix.ids, self._of.ranks[0], self.ranks, self._of.rules)
 
     @cached_property

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from trimtab.wording import figure, listing, one_line
+from trimtab.words import figure, listing, one_line
 
 _LONGEST_NAME = 60
 _MOST_NAMES = 4

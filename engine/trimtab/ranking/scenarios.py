@@ -7,7 +7,7 @@ import numpy as np
 from trimtab.ranking.board import Reading
 from trimtab.ranking.formula import ROUNDING
 from trimtab.ranking.ranks import Floats
-from trimtab.wording import figure, listing
+from trimtab.words import figure, listing
 
 
 def shares_of_the_rest(weights: Floats) -> Floats:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from trimtab.ranking import phrases
 from trimtab.ranking.flips import Flip, ends_of
-from trimtab.wording import count, listing
+from trimtab.words import count, listing
 
 if TYPE_CHECKING:
     from trimtab.ranking.perturbation import Perturbation

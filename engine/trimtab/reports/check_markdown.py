@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from trimtab.change.diffs.results import CheckResult, Violation
-from trimtab.change.scoring import shown
-from trimtab.reports.check_wording import by_remedy, older_faults_line, place_of
+from trimtab.change.score import shown
+from trimtab.checks.results import CheckResult, Violation
+from trimtab.reports.check_phrases import by_remedy, older_faults_line, place_of
 from trimtab.reports.markdown_text import fenced, inline, line, table
-from trimtab.wording import harmless
+from trimtab.words import harmless
 
 
 def as_markdown(result: CheckResult) -> str:
@@ -16,10 +16,10 @@ def as_markdown(result: CheckResult) -> str:
 def _blocks(result: CheckResult) -> Iterator[str]:
     yield f"## Trimtab check\n\n**{inline(result.summary)}**"
     if result.by_rule:
-        rows = [(each.rule, str(each.failed), str(each.warned)) for each in result.by_rule]
+        rows = [(count.rule, str(count.failed), str(count.warned)) for count in result.by_rule]
         yield table(("Rule", "Commits failed", "Commits warned"), rows, numeric=(1, 2))
     for commit in result.commits:
-        if violations := [each for each in result.violations if each.commit == commit.commit]:
+        if violations := [violation for violation in result.violations if violation.commit == commit.commit]:
             yield f"### {commit.commit or 'Work tree'}: {inline(commit.subject)}"
             yield from _violations(violations)
     if not result.commits:
@@ -27,14 +27,14 @@ def _blocks(result: CheckResult) -> Iterator[str]:
     if result.changes and not result.commits:
         changes = [
             (
-                each.asset,
-                each.magnitude,
-                each.tier,
-                shown(each.effective_impact),
-                each.gate,
-                "; ".join(each.reasons),
+                change.asset,
+                change.magnitude,
+                change.tier,
+                shown(change.effective_impact),
+                change.gate,
+                "; ".join(change.reasons),
             )
-            for each in result.changes
+            for change in result.changes
         ]
         yield table(
             ("Asset", "Magnitude", "Tier", "Impact", "Gate", "Why"),
@@ -47,9 +47,12 @@ def _blocks(result: CheckResult) -> Iterator[str]:
 def _violations(violations: Sequence[Violation]) -> Iterator[str]:
     for remedy, group in by_remedy(violations).items():
         yield "\n".join(
-            f"- **{each.severity}** `{each.rule}` {inline(place_of(each))}: {inline(each.message)}"
-            for each in group
+            f"- **{violation.severity}** `{violation.rule}` "
+            f"{inline(place_of(violation))}: {inline(violation.message)}"
+            for violation in group
         )
         if remedy:
-            yield " ".join(inline(advice) for advice in dict.fromkeys(each.advice for each in group))
+            yield " ".join(
+                inline(advice) for advice in dict.fromkeys(violation.advice for violation in group)
+            )
             yield fenced(remedy, "sh")

@@ -5,10 +5,10 @@ from itertools import groupby
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
-from trimtab.reports.tracks import Scale
-from trimtab.sensitivity.figures import brief
-from trimtab.sensitivity.results import HoldsMap
-from trimtab.wording import one_line
+from trimtab.reports.tracks import TrackScale
+from trimtab.studies.figures import brief
+from trimtab.studies.results import HoldsMap
+from trimtab.words import one_line
 
 _SMALL, _WIDE = 350, 740
 _ROW = 21
@@ -75,19 +75,19 @@ def slopes(caption: str, movers: Sequence[Mover], top: int) -> Diagram:
     left, right = 226, 310
     after = sorted(range(len(movers)), key=lambda at: movers[at].after)
     shapes = [_text(left, 8, "now", "faint middle"), _text(right, 8, "then", "faint middle")]
-    if 0 < (within := sum(each.before <= top for each in movers)) < len(movers):
+    if 0 < (within := sum(mover.before <= top for mover in movers)) < len(movers):
         y = 30 + (within - 0.5) * _ROW
         shapes.append(Shape("path", "cut", {"d": f"M0 {y:g}H{_SMALL}"}))
-    for row, each in enumerate(movers):
+    for row, mover in enumerate(movers):
         start, end = 30 + row * _ROW, 30 + after.index(row) * _ROW
-        style = "up" if each.after < each.before else "down" if each.after > each.before else "still"
+        style = "up" if mover.after < mover.before else "down" if mover.after > mover.before else "still"
         shapes += [
-            _text(0, start, each.name, style, room=26),
-            _text(left - 9, start, f"{each.before:,}", f"{style} end"),
+            _text(0, start, mover.name, style, room=26),
+            _text(left - 9, start, f"{mover.before:,}", f"{style} end"),
             _curve(left, start, right, end, f"slope {style}"),
             Shape("circle", f"point {style}", {"cx": left, "cy": start, "r": 3}),
             Shape("circle", f"point {style}", {"cx": right, "cy": end, "r": 3}),
-            _text(right + 9, end, f"{each.after:,}", style),
+            _text(right + 9, end, f"{mover.after:,}", style),
         ]
     return Diagram(caption, _SMALL, 22 + len(movers) * _ROW, tuple(shapes))
 
@@ -115,7 +115,7 @@ def impact_map(caption: str, asset: Node, direct: Sequence[Node], indirect: Sequ
             shapes.append(_curve(*ends, "edge far"))
     titles = ("a change to", "reaches what refers to it", "and what refers to those")
     for (x, width), nodes, title in zip(columns, ([asset], direct, indirect), titles, strict=True):
-        shapes += [_text(x + 1, 8, title, "faint")] * bool(nodes)
+        shapes += [_text(x + 1, 8, title, "faint")] if nodes else []
         for row, node in enumerate(nodes):
             shapes += _box(node, x + 0.5, middle(row, len(nodes)), width)
     return Diagram(caption, _WIDE, 26 + rows * _NODE_ROW, tuple(shapes))
@@ -146,8 +146,8 @@ def holds_map(chart: HoldsMap) -> Diagram:
             box = {"x": left + column * across, "y": top + row * up, "width": length * across, "height": up}
             shapes.append(Shape("rect", {"+": "holds", "-": "fails"}.get(mark, "undefined"), {**box}))
             column += length
-    x = left + across / 2 + Scale(chart.x)(chart.baseline[0]) * (width - across)
-    y = top + height - up / 2 - Scale(chart.y)(chart.baseline[1]) * (height - up)
+    x = left + across / 2 + TrackScale(chart.x)(chart.baseline[0]) * (width - across)
+    y = top + height - up / 2 - TrackScale(chart.y)(chart.baseline[1]) * (height - up)
     below = top + height + 12
     shapes += [
         Shape("circle", "dot", {"cx": x, "cy": y, "r": 5}),

@@ -8,8 +8,8 @@ from msgspec import Struct
 from trimtab.reports.diagrams import Diagram
 from trimtab.reports.files import SIGNATURE
 from trimtab.reports.tracks import Axis, Track
-from trimtab.review.outline import Table
-from trimtab.wording import count
+from trimtab.review.outline import TextTable
+from trimtab.words import count
 
 Tone = Literal["good", "warn", "bad", "plain"]
 
@@ -52,7 +52,7 @@ class Code(Struct, frozen=True):
 class Chart(Struct, frozen=True):
     """A table with a track in each row, which stands before the column `at`."""
 
-    table: Table
+    table: TextTable
     tracks: tuple[Track, ...]
     at: int
     axis: Axis = ()
@@ -73,7 +73,7 @@ class Folded(Struct, frozen=True):
     blocks: tuple["Block", ...]
 
 
-Block = str | Verdict | Heading | Aside | Points | Code | Table | Chart | Figure | Folded
+Block = str | Verdict | Heading | Aside | Points | Code | TextTable | Chart | Figure | Folded
 
 
 class Chapter(Struct, frozen=True):
@@ -93,7 +93,11 @@ class Document(Struct, frozen=True):
     @property
     def answers(self) -> list[tuple[int, str, Verdict]]:
         """Each chapter's number, heading and answer. The first is the report's own."""
-        return [(at, each.heading, each.answer) for at, each in enumerate(self.chapters, 1) if each.answer]
+        return [
+            (at, chapter.heading, chapter.answer)
+            for at, chapter in enumerate(self.chapters, 1)
+            if chapter.answer
+        ]
 
     @property
     def summary(self) -> str:
@@ -105,11 +109,11 @@ class Document(Struct, frozen=True):
         return f"{SIGNATURE} {self.version}."
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str = "") -> Table:
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str = "") -> TextTable:
     """A table without its empty columns. `align` has a `>` for each column of numbers."""
     body = list(rows)
     used = [at for at in range(len(header)) if any(row[at] for row in body)] or [*range(len(header))]
-    return Table(
+    return TextTable(
         tuple(header[at] for at in used),
         tuple(tuple(row[at] for at in used) for row in body),
         frozenset(place for place, at in enumerate(used) if align[at : at + 1] == ">"),

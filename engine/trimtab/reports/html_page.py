@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from trimtab.reports.document import Document
-from trimtab.wording import one_line
+from trimtab.words import one_line
 
 # A cell with a path or a sentence needs some width, and may break anywhere rather than widen its table.
 _LONG = re.compile(r"\S{20}|.{40}")

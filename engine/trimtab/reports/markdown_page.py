@@ -7,7 +7,7 @@ from trimtab.reports import document as blocks
 from trimtab.reports.document import Block, Document, Verdict
 from trimtab.reports.markdown_text import fenced, inline, line, table
 from trimtab.reports.tracks import as_text
-from trimtab.wording import one_line
+from trimtab.words import one_line
 
 
 def as_markdown(document: Document) -> str:
@@ -18,7 +18,7 @@ def _page(document: Document) -> Iterator[str]:
     yield f"# {inline(document.title)}"
     if answers := document.answers:
         lead = answers[0][2]
-        yield "\n>\n".join(f"> {each}" for each in (_verdict(lead), *map(line, lead.more)))
+        yield "\n>\n".join(f"> {text}" for text in (_verdict(lead), *map(line, lead.more)))
         yield "\n".join(f"- **{inline(heading)}:** {_verdict(answer)}" for _, heading, answer in answers[1:])
     yield line(document.subtitle)
     for chapter in document.chapters:

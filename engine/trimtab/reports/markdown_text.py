@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from trimtab.wording import harmless, one_line
+from trimtab.words import harmless, one_line
 
 # An underscore inside a word starts no emphasis, and ids are easier to read without the backslash.
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#(?=#*$)")

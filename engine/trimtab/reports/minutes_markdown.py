@@ -5,13 +5,16 @@ from collections.abc import Iterator
 
 from trimtab.reports.markdown_text import inline, line, table
 from trimtab.review.minutes import Minutes
-from trimtab.review.outline import Section, outline
+from trimtab.review.outline import MinutesSection, outline
 
 
 def minutes_markdown(minutes: Minutes, *, posted: bool = True) -> str:
     """What may be `posted` also links no address and notifies nobody."""
     title, *sections = outline(minutes)
-    blocks = [*_blocks(title, "#", posted), *(b for each in sections for b in _blocks(each, "##", posted))]
+    blocks = [
+        *_blocks(title, "#", posted),
+        *(b for section in sections for b in _blocks(section, "##", posted)),
+    ]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -21,7 +24,7 @@ def printed_minutes(minutes: Minutes, width: int) -> str:
     def folded(text: str) -> str:
         if text.startswith(("|", "#")):
             return text
-        indent = "  " * text.startswith("- ")
+        indent = "  " if text.startswith("- ") else ""
         return textwrap.fill(
             text, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
         )
@@ -29,7 +32,7 @@ def printed_minutes(minutes: Minutes, width: int) -> str:
     return "\n".join(map(folded, minutes_markdown(minutes, posted=False).split("\n")))
 
 
-def _blocks(section: Section, level: str, posted: bool) -> Iterator[str]:
+def _blocks(section: MinutesSection, level: str, posted: bool) -> Iterator[str]:
     yield f"{level} {inline(section.heading, posted=posted)}"
     yield from (line(paragraph, posted=posted) for paragraph in section.paragraphs)
     if cells := section.table:

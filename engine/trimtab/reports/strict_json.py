@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 import msgspec
 
-from trimtab.wording import UNSAFE
+from trimtab.words import UNSAFE
 
 _PRINTABLE = bytes(range(0x20, 0x7F))
 

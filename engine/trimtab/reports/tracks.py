@@ -34,7 +34,7 @@ _GLYPHS = {
 }
 
 
-class Scale:
+class TrackScale:
     """From the least to the greatest of some values."""
 
     def __init__(self, values: Iterable[float]) -> None:

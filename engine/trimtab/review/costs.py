@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import msgspec
 from msgspec.structs import asdict, replace
 
-from trimtab.change.planner import lay_out
-from trimtab.change.plans import Change, Plan
+from trimtab.change.plan.model import Change, Plan
+from trimtab.change.plan.planner import lay_out
 from trimtab.change.proposals import Proposal, resolve
 from trimtab.errors import InputError
 from trimtab.ranking.board import Board, Gap, IntendedChange
 from trimtab.review.plan_states import plan_state, unfinished_by_gap
 from trimtab.rules import Rules
 from trimtab.stack.model import Stack
-from trimtab.wording import count
+from trimtab.words import count
 
 
 class GapCost(msgspec.Struct, frozen=True, kw_only=True):

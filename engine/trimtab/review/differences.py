@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from trimtab.ranking import phrases
 from trimtab.ranking.board import Board, Gap
-from trimtab.ranking.standings import standings
+from trimtab.ranking.live_ranks import live_ranks
 from trimtab.rules import Rules
-from trimtab.wording import count, figure, listing
+from trimtab.words import count, figure, listing
 
 
 def differences(before: Board, after: Board, rules: Rules) -> list[str]:
@@ -32,7 +32,7 @@ def _named(gaps: list[Gap]) -> str:
 
 def _picked(board: Board, rules: Rules) -> tuple[list[Gap], list[Gap]]:
     """The gaps within the pick, and the leaders."""
-    ranked, top = standings(board, rules), board.top or rules.perturbation.top
+    ranked, top = live_ranks(board, rules), board.top or rules.perturbation.top
     places = [(ranked.ranks[at] or 0, board.gaps[at]) for at in ranked.order]
     return [gap for rank, gap in places if rank <= top], [gap for rank, gap in places if rank == 1]
 

@@ -14,7 +14,7 @@ from trimtab.review.differences import differences
 from trimtab.review.records import Ending, PlanState, Remark, Review, Step
 from trimtab.rules import Rule, Rules
 from trimtab.rules.layers import PACKAGED
-from trimtab.wording import count, figure
+from trimtab.words import count, figure
 
 
 class Pick(msgspec.Struct, frozen=True, kw_only=True):
@@ -104,9 +104,9 @@ def take_minutes(
         stability=stability,
         next_session=now.next_session,
         plans=plans,
-        approvals=tuple(each for each in own if each.kind == "approval"),
-        decisions=tuple(each for each in own if each.kind == "decision"),
-        remarks=tuple(each for each in own if each.kind == "note"),
+        approvals=tuple(remark for remark in own if remark.kind == "approval"),
+        decisions=tuple(remark for remark in own if remark.kind == "decision"),
+        remarks=tuple(remark for remark in own if remark.kind == "note"),
         open_points=tuple(_open_points(review, board, result, plans, own, rules)),
         board_name=review.board,
         board=board,
@@ -130,7 +130,7 @@ def _picks(result: Perturbation) -> Iterator[Pick]:
 
 def _approvals_in(review: Review, plans: Mapping[str, PlanState], made: Sequence[Remark]) -> list[Remark]:
     """The approvals that went into the plans' own files meanwhile."""
-    recorded = {(each.plan, each.by) for each in made if each.kind == "approval"}
+    recorded = {(remark.plan, remark.by) for remark in made if remark.kind == "approval"}
     found = []
     for name, state in plans.items():
         before, subject = review.plans_before.get(name), f"plan {state.title}"

@@ -6,17 +6,17 @@ from functools import cache
 import msgspec
 
 from trimtab.change.budget import SessionChange, fit_session, takes_dependents
-from trimtab.change.planner import lay_out, migration_load
-from trimtab.change.plans import Change
-from trimtab.change.scoring import height
+from trimtab.change.plan.model import Change
+from trimtab.change.plan.planner import lay_out, migration_load
+from trimtab.change.score import height
 from trimtab.ranking import phrases
 from trimtab.ranking.board import Board, IntendedChange
-from trimtab.ranking.standings import Standings
+from trimtab.ranking.live_ranks import LiveRanks
 from trimtab.review.costs import GapCost, cost_of_changes
-from trimtab.review.session_search import Bundle, Bundles, Search
+from trimtab.review.session_search import Bundles, GapGroup, Search
 from trimtab.rules import Rules
 from trimtab.stack.model import Stack
-from trimtab.wording import capitalized, count, listing
+from trimtab.words import capitalized, count, listing
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _MOST_NAMED = 3
@@ -33,7 +33,7 @@ class NextSession(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def best_next_session(
-    ranked: Standings,
+    ranked: LiveRanks,
     costs: Mapping[str, GapCost],
     stack: Stack,
     progress: Callable[[int, int], None] | None = None,
@@ -88,14 +88,17 @@ def session_line(session: NextSession | None, board: Board) -> str:
 def together(changes: Iterable[Change], rules: Rules) -> tuple[IntendedChange, ...]:
     """Several gaps' changes as one proposal. Edits to one asset are one edit, of the highest magnitude."""
     kept: dict[object, Change] = {}
-    for change in sorted(changes, key=lambda each: (height(each.magnitude, rules), each.impact)):
+    for change in sorted(changes, key=lambda change: (height(change.magnitude, rules), change.impact)):
         kept[change.asset, change.kind, change.successors] = change
     return tuple(
         IntendedChange(
             change.kind,
             change.asset,
             change.magnitude,
-            tuple(each.id if change.kind == "replace" else each.name for each in change.successors),
+            tuple(
+                successor.id if change.kind == "replace" else successor.name
+                for successor in change.successors
+            ),
             change.direction,
             change.source,
         )
@@ -105,7 +108,7 @@ def together(changes: Iterable[Change], rules: Rules) -> tuple[IntendedChange, .
 
 def _bundles(
     totals: Mapping[str, float], costs: Mapping[str, GapCost], stack: Stack, rules: Rules
-) -> list[Bundle]:
+) -> list[GapGroup]:
     @cache
     def load_of(change: Change) -> tuple[SessionChange, ...]:
         """Nothing if the change takes more than a session, whatever goes with it."""
@@ -126,10 +129,10 @@ def _bundles(
     for gaps in alike.values():
         changes = costs[gaps[0]].changes
         bundles.append(
-            Bundle(
+            GapGroup(
                 gaps=tuple(gaps),
                 value=sum(totals[gap] for gap in gaps),
-                load=tuple(each for change in changes for each in load_of(change)),
+                load=tuple(session_change for change in changes for session_change in load_of(change)),
                 edited=frozenset(change.asset for change in changes if not change.departs),
                 leaving=frozenset(change.asset for change in changes if change.departs),
                 plain=not any(c.departs or rules.magnitudes[c.magnitude].with_dependents for c in changes),
@@ -147,7 +150,7 @@ def _last_sessions(gaps: Iterable[str], costs: Mapping[str, GapCost]) -> list[li
     return list(by_plan.values())
 
 
-def _summary(ranked: Standings, costs: Mapping[str, GapCost], picked: Sequence[str]) -> str:
+def _summary(ranked: LiveRanks, costs: Mapping[str, GapCost], picked: Sequence[str]) -> str:
     gaps = ranked.board.gaps
     places = [at for at in ranked.order if gaps[at].id in picked]
     leaders = [at for at in ranked.order if ranked.ranks[at] == 1]
@@ -159,7 +162,7 @@ def _summary(ranked: Standings, costs: Mapping[str, GapCost], picked: Sequence[s
         if ranks[0] == 1 < ranks[-1]:
             fitting += ", first place among them"
         elif ranks[0] <= len(_ORDINALS):
-            fitting += f", {'the best ' * (ranks[0] < ranks[-1])}in {_ORDINALS[ranks[0] - 1]} place"
+            fitting += f", {'the best ' if ranks[0] < ranks[-1] else ''}in {_ORDINALS[ranks[0] - 1]} place"
     else:
         verb = {1: "place fits", 2: "both fit"}.get(len(picked), "all fit")
         fitting = f"{listing([_ORDINALS[rank - 1] for rank in ranks])} {verb} today"

@@ -10,7 +10,7 @@ from trimtab.errors import InputError
 from trimtab.ranking.board import Board, Gap
 from trimtab.review.records import Dispute, Person, Review
 from trimtab.rules import Rules
-from trimtab.wording import figure, listing, suggestion
+from trimtab.words import figure, listing, suggestion
 
 if TYPE_CHECKING:
     from trimtab.ranking.people import People
@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 def shares_of(person: Person, board: Board) -> list[float] | None:
     """A person's points scaled to 1. Until every criterion has some, and not all are 0, they abstain."""
     points = [person.points.get(criterion.name) for criterion in board.criteria]
-    given = [each for each in points if each is not None]
+    given = [point for point in points if point is not None]
     if len(given) < len(points) or not any(given):
         return None
     # Divided by the largest first, so that no total can overflow.
-    relative = [each / max(given) for each in given]
-    return [each / math.fsum(relative) for each in relative]
+    relative = [points / max(given) for points in given]
+    return [share / math.fsum(relative) for share in relative]
 
 
 def given_weights(review: Review, board: Board) -> dict[str, dict[str, float]]:
@@ -39,14 +39,18 @@ def given_weights(review: Review, board: Board) -> dict[str, dict[str, float]]:
 
 def mean_of(review: Review, board: Board) -> list[float] | None:
     given = given_weights(review, board).values()
-    return [math.fsum(each[c.name] for each in given) / len(given) for c in board.criteria] if given else None
+    return (
+        [math.fsum(weights[c.name] for weights in given) / len(given) for c in board.criteria]
+        if given
+        else None
+    )
 
 
 def agreement(review: Review, board: Board, rules: Rules) -> "People | None":
     """Whether people's weights change the shortlist. Raises `InputError` if the board has no ranking."""
     if not (given := given_weights(review, board)):
         return None
-    from trimtab.ranking.editing import with_weights
+    from trimtab.ranking.board_edits import with_weights
     from trimtab.ranking.matrix import matrix_of
     from trimtab.ranking.people import compare_weights
 
@@ -69,9 +73,9 @@ def with_tables(
     review: Review, board: Board, tables: Mapping[str, Board], files: Mapping[str, str], rules: Rules
 ) -> tuple[Review, Board]:
     """The board with the mean of one table for each person, and the review with the disputed cells."""
-    from trimtab.ranking.matching import spelled_alike
     from trimtab.ranking.matrix import matrix_of
     from trimtab.ranking.people import compare_boards, merge_boards
+    from trimtab.ranking.same_gaps import spelled_alike
 
     review = with_people(review, list(tables), rules)
     spelling = {_folded(name): name for name in review.names}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from trimtab.change.plans import Plan
+from trimtab.change.plan.model import Plan
 from trimtab.review.records import PlanState
 from trimtab.rules import Rules
 

@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from trimtab.ranking.phrases import quoted
-from trimtab.wording import capitalized
+from trimtab.words import capitalized
 
 Step = Literal["people", "score", "weights", "shortlist", "plans", "minutes"]
 STEPS: tuple[Step, ...] = get_args(Step)
@@ -18,11 +18,11 @@ REMARK_KINDS: tuple[RemarkKind, ...] = get_args(RemarkKind)
 Points = Annotated[float, msgspec.Meta(ge=0)]
 
 
-class Stored(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+class ReviewPart(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """A part of a review's files."""
 
 
-class Person(Stored, frozen=True, kw_only=True):
+class Person(ReviewPart, frozen=True, kw_only=True):
     name: str
     points: dict[str, Points] = {}
     """Their weights by criterion, with any total."""
@@ -30,7 +30,7 @@ class Person(Stored, frozen=True, kw_only=True):
     """The file that their own scores came from."""
 
 
-class Dispute(Stored, frozen=True, kw_only=True):
+class Dispute(ReviewPart, frozen=True, kw_only=True):
     """A cell on which people's tables lie far apart. Until it is settled the board has their mean."""
 
     gap: str
@@ -39,7 +39,7 @@ class Dispute(Stored, frozen=True, kw_only=True):
     settled: bool = False
 
 
-class PlanState(Stored, frozen=True, kw_only=True):
+class PlanState(ReviewPart, frozen=True, kw_only=True):
     """How far a plan had come."""
 
     title: str
@@ -52,7 +52,7 @@ class PlanState(Stored, frozen=True, kw_only=True):
     gaps: tuple[str, ...] = ()
 
 
-class Ending(Stored, frozen=True, kw_only=True):
+class Ending(ReviewPart, frozen=True, kw_only=True):
     """What the minutes need and the folder will not keep: plans go on, and the stack changes."""
 
     date: datetime.date
@@ -60,7 +60,7 @@ class Ending(Stored, frozen=True, kw_only=True):
     plans: dict[str, PlanState] = {}
 
 
-class Review(Stored, frozen=True, kw_only=True):
+class Review(ReviewPart, frozen=True, kw_only=True):
     """One meeting. Its board as it was at the start and at the end is kept in two snapshots."""
 
     board: str
@@ -84,14 +84,14 @@ class Review(Stored, frozen=True, kw_only=True):
     def renamed(self, old: str, new: str) -> "Review":
         """With everyone's points, and the disputes, under a criterion's new name."""
         people = tuple(
-            replace(each, points={new if name == old else name: n for name, n in each.points.items()})
-            for each in self.people
+            replace(person, points={new if name == old else name: n for name, n in person.points.items()})
+            for person in self.people
         )
         disputes = tuple(replace(d, criterion=new) if d.criterion == old else d for d in self.disputes)
         return replace(self, people=people, disputes=disputes)
 
 
-class Remark(Stored, frozen=True, kw_only=True):
+class Remark(ReviewPart, frozen=True, kw_only=True):
     """A note, a decision, an approval or an open question, on whatever had focus."""
 
     kind: RemarkKind

@@ -11,12 +11,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from trimtab.change.budget import SessionChange, budget_of, takes_dependents
-from trimtab.change.scoring import height, is_cosmetic, migration_magnitude
+from trimtab.change.score import height, is_cosmetic, migration_magnitude
 from trimtab.rules import Rules
 
 
 @dataclass(frozen=True, eq=False)
-class Bundle:
+class GapGroup:
     """Gaps whose changes are the same, so that none is worth leaving out."""
 
     gaps: tuple[str, ...]
@@ -29,14 +29,14 @@ class Bundle:
     """Whether it takes no asset away and can bring no dependents along."""
 
 
-Bundles = tuple[Bundle, ...]
+Bundles = tuple[GapGroup, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class _Item:
     """A bundle, as a session of one magnitude sees it."""
 
-    bundle: Bundle
+    bundle: GapGroup
     counted: frozenset[str]
     riders: frozenset[str]
     """Its assets that are outside the budget if they follow a leader."""
@@ -51,7 +51,7 @@ class Search:
         self.value = 0.0
         self.exact = True
 
-    def run(self, bundles: Sequence[Bundle]) -> "Search":
+    def run(self, bundles: Sequence[GapGroup]) -> "Search":
         """Of two sets with the same total, the one with the milder magnitude stands."""
         rules = self._rules
         ordered = sorted(bundles, key=lambda bundle: (bundle.plain, -bundle.value))
@@ -62,7 +62,7 @@ class Search:
             self._extend([], items, sum(len(b.load) for b in bundles) if budget is None else budget)
         return self
 
-    def _item(self, bundle: Bundle, highest: str) -> _Item | None:
+    def _item(self, bundle: GapGroup, highest: str) -> _Item | None:
         rules = self._rules
         held = [change for change in bundle.load if not is_cosmetic(change.magnitude, rules)]
         if is_cosmetic(highest, rules):

@@ -8,13 +8,13 @@ from typing import Any
 
 import msgspec
 
-from trimtab.decoding import convert, is_finite, leaves, parse_toml, read_bytes
 from trimtab.errors import RulesError
 from trimtab.rules import ladders
 from trimtab.rules.ladders import Table
 from trimtab.rules.model import Rule, Rules, RuleValues
 from trimtab.rules.schema.base import Family, Fault
-from trimtab.wording import suggestion
+from trimtab.toml_files import convert, is_finite, leaves, parse_toml, read_bytes
+from trimtab.words import suggestion
 
 PACKAGED = "packaged rules.toml"
 TEAM_RULES = ".trimtab/rules.toml"

@@ -14,7 +14,7 @@ from trimtab.rules.schema.base import Band, Section
 from trimtab.rules.schema.check import CheckRules, Severity
 from trimtab.rules.schema.health import AlignmentRules, HealthRules, RegistryStatus
 from trimtab.rules.schema.reports import ReportRules
-from trimtab.wording import figure, suggestion
+from trimtab.words import figure, suggestion
 
 
 class Rule(msgspec.Struct, frozen=True):
@@ -90,7 +90,7 @@ class RuleValues(Section, frozen=True, kw_only=True):
     board: ranking.BoardRules
     scoring: ranking.ScoringRules
     perturbation: ranking.PerturbationRules
-    verdicts: dict[str, ranking.Verdict]
+    verdicts: dict[str, ranking.VerdictBand]
     pairwise: pairwise.PairwiseRules
     studies: studies.StudyRules
     tables: tables.TableRules

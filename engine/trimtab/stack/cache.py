@@ -20,20 +20,20 @@ def _source() -> str:
     return digest(b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py"))))
 
 
-class Sighted(msgspec.Struct, array_like=True):
+class SearchedFile(msgspec.Struct, array_like=True):
     """One version of a file, searched for one set of names."""
 
     vocabulary: str
     hits: str
-    """A digest of where the names stood. Other names that give the same hits give the same sightings."""
+    """A digest of where the names stood. Other names that give the same hits give the same matches."""
     packed: bytes
-    """Its `Sightings`, which are unpacked only to link them anew."""
+    """Its `FileMatches`, which are unpacked only to link them anew."""
     prefixed: tuple[tuple[str, str, bool], ...]
     successors: tuple[str, ...]
     cut_short: bool
 
 
-class Linked(msgspec.Struct, array_like=True):
+class LinkedFile(msgspec.Struct, array_like=True):
     """One file's references, with digests of what they hang on."""
 
     content: str
@@ -50,24 +50,24 @@ class ScanCache(msgspec.Struct):
 
     rules: str = ""
     front_matter: dict[str, FrontMatter] = {}
-    sighted: dict[str, Sighted] = {}
-    linked: dict[str, Linked] = {}
+    searched: dict[str, SearchedFile] = {}
+    linked: dict[str, LinkedFile] = {}
     vocabularies: dict[str, frozenset[str]] = {}
-    """The names that files were searched for, by `Sighted.vocabulary`."""
+    """The names that files were searched for, by `SearchedFile.vocabulary`."""
     changed: bool = False
 
     def prepare(self, rules: ScanRules) -> None:
         """Forget what was found under other rules, or by another version of the scanner."""
         fingerprint = digest(msgspec.msgpack.encode((__version__, _source(), rules)))
         if fingerprint != self.rules:
-            self.rules, self.front_matter, self.sighted, self.linked = fingerprint, {}, {}, {}
+            self.rules, self.front_matter, self.searched, self.linked = fingerprint, {}, {}, {}
 
     def keep_only(self, digests: dict[str, str]) -> None:
         """Drop what is not about these files, so that a stored cache does not grow for ever."""
         wanted = set(digests.values())
         self.front_matter = {k: v for k, v in self.front_matter.items() if k[:_DIGEST_LENGTH] in wanted}
-        self.sighted = {k: v for k, v in self.sighted.items() if k[:_DIGEST_LENGTH] in wanted}
-        used = {each.vocabulary for each in self.sighted.values()}
+        self.searched = {k: v for k, v in self.searched.items() if k[:_DIGEST_LENGTH] in wanted}
+        used = {file.vocabulary for file in self.searched.values()}
         self.vocabularies = {k: v for k, v in self.vocabularies.items() if k in used}
         self.linked = {path: linked for path, linked in self.linked.items() if path in digests}
 

@@ -51,9 +51,9 @@ def corrected(
     """The references that stand, those that were rejected, and a note on each correction without effect."""
     about: dict[tuple[str, str, str], Correction] = {}
     # Where two people disagree about a line, the higher tier is the safer mistake: confirming wins.
-    for each in sorted(corrections, key=lambda each: each.action == "confirm"):
-        if each.action in ("confirm", "reject"):
-            about[each.source, each.target, " ".join(each.quote.split())] = each
+    for stored in sorted(corrections, key=lambda entry: entry.action == "confirm"):
+        if stored.action in ("confirm", "reject"):
+            about[stored.source, stored.target, " ".join(stored.quote.split())] = stored
     sources = {source for source, _, _ in about}
     kept, rejected, used, notes = [], [], set(), []
     for reference in references:
@@ -79,13 +79,13 @@ def corrected(
             )
         else:
             rejected.append(replace(reference, reason=_said("rejected", correction)))
-    for each in corrections:
-        if each.action == "add" and each.source in assets and each.target in assets:
+    for stored in corrections:
+        if stored.action == "add" and stored.source in assets and stored.target in assets:
             kept.append(
                 Reference(
-                    each.source,
-                    each.target,
-                    each.source,
+                    stored.source,
+                    stored.target,
+                    stored.source,
                     0,
                     0,
                     0,
@@ -93,17 +93,17 @@ def corrected(
                     "",
                     "added",
                     "certain",
-                    _said("added", each),
+                    _said("added", stored),
                     "",
                 )
             )
         elif (
-            each.action != "exclude"
-            and each not in used
-            and not (each.action == "doubt" and each.target in assets)
+            stored.action != "exclude"
+            and stored not in used
+            and not (stored.action == "doubt" and stored.target in assets)
         ):
-            pair = f"{each.source} → {each.target}" if each.source else each.target
-            notes.append(f"A correction ({each.action} {pair}) no longer fits anything, and has no effect.")
+            pair = f"{stored.source} → {stored.target}" if stored.source else stored.target
+            notes.append(f"A correction ({stored.action} {pair}) no longer fits anything, and has no effect.")
     return kept, rejected, notes
 
 

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from trimtab.rules.schema.stack import ScanRules
-from trimtab.stack.formats import Fit, Formats, ancestors
+from trimtab.stack.formats import FormatMatch, Formats, ancestors
 from trimtab.stack.model import Asset, FrontMatter, Skipped
 from trimtab.stack.plugins import Plugins, is_marketplace
-from trimtab.stack.walking import Listing
+from trimtab.stack.walk import FileList
 
 FIXTURE = "a fixture among tests, read for mentions only"
 
 
-class Place(NamedTuple):
+class FilePlace(NamedTuple):
     """Where a file stands, which decides what its names mean."""
 
     file: str
@@ -24,11 +24,11 @@ class Place(NamedTuple):
     host: str
 
 
-class Layout:
+class AssetLayout:
     """The assets of a tree, still without dependents and tiers."""
 
     def __init__(
-        self, listing: Listing, rules: ScanRules, front_matter: Callable[[str], FrontMatter]
+        self, listing: FileList, rules: ScanRules, front_matter: Callable[[str], FrontMatter]
     ) -> None:
         self.listing, self.formats = listing, Formats(rules)
         self.skipped: list[Skipped] = []
@@ -46,20 +46,20 @@ class Layout:
         self.assets = {path: self._asset(path, fits[path], members[path]) for path in sorted(members)}
         self.owners = {file: path for path, files in members.items() for file in files}
 
-    def place(self, file: str) -> Place:
+    def place(self, file: str) -> FilePlace:
         owner = self.assets.get(self.owners.get(file, ""))
         if owner is None:
             plugin = self.plugins.holding(file)
             tree = self.formats.tree(file, plugin)
-            return Place(file, None, plugin, (plugin or "") if tree is None else tree, "")
+            return FilePlace(file, None, plugin, (plugin or "") if tree is None else tree, "")
         silent = file != owner.id and owner.kind == "skill" and self._is_silent(file, owner)
-        return Place(file, None if silent else owner, owner.plugin, owner.tree, owner.host)
+        return FilePlace(file, None if silent else owner, owner.plugin, owner.tree, owner.host)
 
     def _is_silent(self, file: str, skill: Asset) -> bool:
         folders = file[len(skill.folder) :].split("/")[:-1]
         return self.formats.is_silent(file) or any(name in self._rules.test_folders for name in folders)
 
-    def _fit(self, path: str) -> Fit | None:
+    def _fit(self, path: str) -> FormatMatch | None:
         """The best format of the file, under its real path or under one that a link gives it."""
         own = self.formats.fit(path)
         if path in self.listing.aliases and (own is None or own.row.loose or own.row.kind == "template"):
@@ -70,7 +70,7 @@ class Layout:
             return own if own.stem.islower() and own.stem != "readme" else None
         return own
 
-    def _is_fixture(self, fit: Fit, path: str, skills: set[str]) -> bool:
+    def _is_fixture(self, fit: FormatMatch, path: str, skills: set[str]) -> bool:
         ways = (path, *self.listing.aliases.get(path, ()))
         if not all(self.formats.lies_in(way, self._rules.test_folders, skills) for way in ways):
             return False
@@ -78,7 +78,7 @@ class Layout:
             self.skipped.append(Skipped(path, FIXTURE))
         return True
 
-    def _manifests(self, fits: dict[str, Fit]) -> dict[str, tuple[Fit, FrontMatter]]:
+    def _manifests(self, fits: dict[str, FormatMatch]) -> dict[str, tuple[FormatMatch, FrontMatter]]:
         found = {}
         for path, fit in sorted(fits.items(), key=lambda item: item[1].rank):
             if fit.row.kind == "registry":
@@ -99,7 +99,7 @@ class Layout:
     def _skill_holding(self, path: str) -> str | None:
         return next((folder for folder in ancestors(path) if folder in self._skills), None)
 
-    def _stands_alone(self, fit: Fit, path: str) -> bool:
+    def _stands_alone(self, fit: FormatMatch, path: str) -> bool:
         """Whether it is an asset of its own, rather than a skill's file or a page about an asset."""
         if fit.row.kind in ("skill", "registry"):
             return fit.row.kind == "skill"
@@ -113,7 +113,7 @@ class Layout:
         in_docs = self.formats.lies_in(fit.path, self._rules.doc_folders, self._skills)
         return not in_docs or fit.above in self._skill_trees or fit.above in self.plugins.names
 
-    def _listed(self) -> dict[str, Fit]:
+    def _listed(self) -> dict[str, FormatMatch]:
         """The files that are assets only because a manifest says so."""
         rows = {row.kind: (name, row) for name, row in reversed(self._rules.formats.items()) if row.loose}
         found = {}
@@ -122,11 +122,11 @@ class Layout:
             kind = self.plugins.listed.get(path) or self.plugins.listed.get(folder)
             is_page = kind and name.endswith(".md") and not self.formats.is_silent(path)
             if is_page and kind in rows and not self._skill_holding(path):
-                found[path] = Fit(*rows[kind], path, folder, name.removesuffix(".md"), 0)
+                found[path] = FormatMatch(*rows[kind], path, folder, name.removesuffix(".md"), 0)
         return found
 
     def _members(
-        self, fits: dict[str, Fit], manifests: dict[str, tuple[Fit, FrontMatter]]
+        self, fits: dict[str, FormatMatch], manifests: dict[str, tuple[FormatMatch, FrontMatter]]
     ) -> dict[str, list[str]]:
         members = {path: [path] for path in fits}
         registries: dict[str, list[str]] = {}
@@ -141,7 +141,7 @@ class Layout:
                     members[self._skills[folder]].append(path)
         return members
 
-    def _asset(self, path: str, fit: Fit, files: list[str]) -> Asset:
+    def _asset(self, path: str, fit: FormatMatch, files: list[str]) -> Asset:
         front, kind = self._front_matter(path), fit.row.kind
         links = tuple(self.listing.aliases.get(path, ()))
         plugin = self.plugins.holding(fit.path)
@@ -176,7 +176,7 @@ class Layout:
             front_matter=front,
         )
 
-    def _tree(self, fit: Fit, plugin: str | None, links: tuple[str, ...]) -> str:
+    def _tree(self, fit: FormatMatch, plugin: str | None, links: tuple[str, ...]) -> str:
         if fit.row.kind == "registry":
             return fit.above
         for path in (fit.path, *links):

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from trimtab.rules.schema.stack import ScanLimits, ScanRules
 from trimtab.stack.discovery import FIXTURE
 from trimtab.stack.model import Asset, Problem, Reference, Skipped
-from trimtab.stack.reading import Reader
-from trimtab.stack.walking import EXCLUDED, IGNORED, LEFT_OUT
-from trimtab.wording import count, listing
+from trimtab.stack.reader import Reader
+from trimtab.stack.walk import EXCLUDED, IGNORED, LEFT_OUT
+from trimtab.words import count, listing
 
 _SKILL_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _UNREMARKABLE = (IGNORED, LEFT_OUT, EXCLUDED, FIXTURE)
@@ -21,9 +21,17 @@ def problems_of(
     assets: Iterable[Asset], references: Iterable[Reference], reader: Reader, rules: ScanRules
 ) -> list[Problem]:
     found = {problem for asset in assets for problem in _in_asset(asset, reader, rules)}
-    for each in references:
-        if each.warning and each.certainty == "certain":
-            found.add(Problem(each.file, each.line, each.source, "call", f"{each.written}: {each.warning}"))
+    for reference in references:
+        if reference.warning and reference.certainty == "certain":
+            found.add(
+                Problem(
+                    reference.file,
+                    reference.line,
+                    reference.source,
+                    "call",
+                    f"{reference.written}: {reference.warning}",
+                )
+            )
     return sorted(found)
 
 
@@ -57,7 +65,7 @@ def _against_the_standard(skill: Asset, limits: ScanLimits) -> Iterator[Problem]
 
 def problem_notes(problems: Sequence[Problem]) -> list[str]:
     """A note for each; a long list ends in a count."""
-    notes = [f"{each}." for each in problems[:_NOTES_OF_A_KIND]]
+    notes = [f"{problem}." for problem in problems[:_NOTES_OF_A_KIND]]
     more = len(problems) - len(notes)
     return (
         [*notes, f"{count(more, 'more warning')} of this kind; trimtab scan --all lists them."]
@@ -68,18 +76,20 @@ def problem_notes(problems: Sequence[Problem]) -> list[str]:
 
 def warnings_on(problems: Sequence[Problem]) -> list[str]:
     """Notes on the faults that `notes_on` leaves out, because only a scan's own report needs them."""
-    codes = sorted({each.code for each in problems}.difference(UNREAD))
+    codes = sorted({problem.code for problem in problems}.difference(UNREAD))
     return [
-        note for code in codes for note in problem_notes([each for each in problems if each.code == code])
+        note
+        for code in codes
+        for note in problem_notes([problem for problem in problems if problem.code == code])
     ]
 
 
 def notes_on(problems: Sequence[Problem], skipped: Sequence[Skipped], crowded: Sequence[str]) -> list[str]:
     """What could not be read in full."""
-    notes = problem_notes([each for each in problems if each.code in UNREAD])
+    notes = problem_notes([problem for problem in problems if problem.code in UNREAD])
     by_reason: dict[str, list[str]] = {}
-    for each in skipped:
-        if each.reason not in _UNREMARKABLE:
-            by_reason.setdefault(each.reason, []).append(each.path)
+    for skip in skipped:
+        if skip.reason not in _UNREMARKABLE:
+            by_reason.setdefault(skip.reason, []).append(skip.path)
     notes += [f"Skipped {listing(paths, most=_NAMED_IN_A_NOTE)}: {why}." for why, paths in by_reason.items()]
     return notes + [f"{file} has more references than scan.limits.references allows." for file in crowded]

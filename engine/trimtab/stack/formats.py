@@ -8,7 +8,7 @@ from typing import NamedTuple
 from trimtab.rules.schema.stack import Format, ScanRules
 
 
-class Fit(NamedTuple):
+class FormatMatch(NamedTuple):
     """A path that fits a row of `scan.formats`."""
 
     name: str
@@ -66,7 +66,7 @@ class Formats:
         self._silent = re.compile("|".join(map(fnmatch.translate, rules.silent_files)) or "(?!)")
         self._asset_folders = frozenset(rules.asset_folders)
 
-    def fit(self, path: str) -> Fit | None:
+    def fit(self, path: str) -> FormatMatch | None:
         if not path.endswith(self._endings):
             return None
         for rank, (name, row, ending, run, pattern) in enumerate(self._patterns):
@@ -76,7 +76,7 @@ class Formats:
                 if match := self._compiled[pattern].search(path):
                     # `-template` is a part of the name, where `.agent` is a part of the extension.
                     stem = match["stem"] and match["stem"] + ending.partition(".")[0]
-                    return Fit(name, row, path, path[: match.start()], stem, rank)
+                    return FormatMatch(name, row, path, path[: match.start()], stem, rank)
         return None
 
     def is_silent(self, path: str) -> bool:

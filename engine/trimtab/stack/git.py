@@ -9,7 +9,7 @@ from types import TracebackType
 from typing import Self
 
 from trimtab.errors import InputError
-from trimtab.stack.trees import Entry, listings, missing, too_large
+from trimtab.stack.trees import TreeEntry, listings, missing, too_large
 
 # A repository's own configuration can name programs to run, and a partial clone fetches on demand.
 _INERT = (
@@ -113,16 +113,16 @@ class GitTree:
         self.label = f"{repository.folder} at {revision}"
         self.commit = repository.commit(revision)
         self._repository = repository
-        self._blobs: dict[str, tuple[Entry, int]] = {}
+        self._blobs: dict[str, tuple[TreeEntry, int]] = {}
         for record in repository.run("ls-tree", "-r", "-l", "-z", self.commit).split(b"\0")[:-1]:
             facts, _, path = record.partition(b"\t")
             mode, kind, digest, size = facts.split()
             if kind == b"blob":
-                entry = Entry("link" if mode == _LINK_MODE else "file", digest.decode())
+                entry = TreeEntry("link" if mode == _LINK_MODE else "file", digest.decode())
                 self._blobs[os.fsdecode(path)] = entry, int(size) if size.isdigit() else 0
         self._listings = listings((path, entry) for path, (entry, _) in self._blobs.items())
 
-    def children(self, folder: str) -> Mapping[str, Entry]:
+    def children(self, folder: str) -> Mapping[str, TreeEntry]:
         return self._listings.get(folder, {})
 
     def read(self, path: str, most: int | None = None) -> bytes:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from trimtab.errors import InputError
 from trimtab.stack.model import Asset, Stack
-from trimtab.wording import listing, nearest
+from trimtab.words import listing, nearest
 
 _CHOICES_SHOWN = 12
 
@@ -19,7 +19,7 @@ def find_asset(stack: Stack, argument: str, *, root: Path | None = None) -> Asse
         return fitting[0]
     if fitting:
         choices = [shortest_argument(stack, asset) for asset in fitting[:_CHOICES_SHOWN]]
-        choices += [f"one of {len(fitting) - len(choices)} more"] * (len(fitting) > len(choices))
+        choices += [f"one of {len(fitting) - len(choices)} more"] if len(fitting) > len(choices) else []
         raise InputError(
             f"{argument} fits {len(fitting)} assets", remedy=f"Use {listing(choices, last='or')}."
         )
@@ -50,7 +50,9 @@ def shortest_argument(stack: Stack, asset: Asset) -> str:
     """What to type for this asset and no other."""
     qualified = f"{asset.namespace}:{asset.name}" if asset.namespace else asset.name
     tries = (asset.name, f"{asset.kind}:{asset.name}", qualified, f"{asset.kind}:{qualified}")
-    return next((each for each in tries if [a.id for a in matching(stack, each)] == [asset.id]), asset.id)
+    return next(
+        (argument for argument in tries if [a.id for a in matching(stack, argument)] == [asset.id]), asset.id
+    )
 
 
 def _named(assets: Sequence[Asset], text: str) -> list[Asset]:

@@ -40,7 +40,7 @@ class FrontMatter(msgspec.Struct, frozen=True, array_like=True):
     problem_line: int = 0
 
     def scalar(self, *keys: str) -> Scalar | None:
-        return next((each for each in self.scalars if each.keys == keys), None)
+        return next((scalar for scalar in self.scalars if scalar.keys == keys), None)
 
     def text(self, key: str) -> str:
         """A top-level value, if it is plain text."""

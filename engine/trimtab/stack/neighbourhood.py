@@ -43,7 +43,7 @@ class Neighbourhood(msgspec.Struct, frozen=True, kw_only=True):
     problems: tuple[Problem, ...]
 
 
-class Atlas:
+class StackIndex:
     """A scanned stack, indexed to answer for one asset after another."""
 
     def __init__(self, stack: Stack) -> None:
@@ -90,10 +90,10 @@ class Atlas:
             asset=asset,
             name=self.names[asset_id],
             dependents=_ordered(
-                self._neighbour(asset, *each) for each in inward.items() if each[0] in counted
+                self._neighbour(asset, *link) for link in inward.items() if link[0] in counted
             ),
             dependencies=(
-                *_ordered(self._neighbour(asset, *each) for each in outward.items()),
+                *_ordered(self._neighbour(asset, *link) for link in outward.items()),
                 *(Neighbour(name, None, "dangling", tuple(found), False) for name, found in missing.items()),
             ),
             indirect=graph.indirect_dependents(self._graph, asset_id),
@@ -120,12 +120,16 @@ def _ever_longer(asset: Asset) -> list[str]:
     paths = ["/".join(parts[-length:]) for length in range(1, len(parts) + 1)]
     if asset.name == asset.id:
         return paths
-    return [asset.name, *[f"{asset.namespace}:{asset.name}"] * bool(asset.namespace), *paths[1:]]
+    return [asset.name, *([f"{asset.namespace}:{asset.name}"] if asset.namespace else []), *paths[1:]]
 
 
 def _ordered(neighbours: Iterable[Neighbour]) -> tuple[Neighbour, ...]:
-    def place(each: Neighbour) -> tuple[int, int, str]:
-        return _FIRMEST_FIRST.index(each.link), -len(each.asset.dependents if each.asset else ()), each.name
+    def place(neighbour: Neighbour) -> tuple[int, int, str]:
+        return (
+            _FIRMEST_FIRST.index(neighbour.link),
+            -len(neighbour.asset.dependents if neighbour.asset else ()),
+            neighbour.name,
+        )
 
     return tuple(sorted(neighbours, key=place))
 

@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from trimtab.rules.schema.stack import Keys, Kind
-from trimtab.stack.formats import Fit, ancestors
+from trimtab.rules.schema.stack import KeyRules, Kind
+from trimtab.stack.formats import FormatMatch, ancestors
 from trimtab.stack.model import FrontMatter
 
 
@@ -17,14 +17,14 @@ def joined(folder: str, path: str) -> str | None:
     return None if result.startswith(("../", "/")) or result == ".." else "" if result == "." else result
 
 
-def is_marketplace(fit: Fit, front: FrontMatter) -> bool:
+def is_marketplace(fit: FormatMatch, front: FrontMatter) -> bool:
     return fit.name == "marketplace" or isinstance(front.data.get("plugins"), list)
 
 
 class Plugins:
     """The plugins of a tree, by their folders."""
 
-    def __init__(self, manifests: Mapping[str, tuple[Fit, FrontMatter]], keys: Keys) -> None:
+    def __init__(self, manifests: Mapping[str, tuple[FormatMatch, FrontMatter]], keys: KeyRules) -> None:
         self.names: dict[str, list[str]] = {}
         """What each is called; its own manifest's name comes first."""
         self.bases: dict[str, dict[str, list[str]]] = {}
@@ -55,7 +55,7 @@ class Plugins:
                     if path := joined(folder, value):
                         self.listed[path] = kind
 
-    def _entries(self, fit: Fit, front: FrontMatter) -> Iterator[tuple[str, dict[str, Any]]]:
+    def _entries(self, fit: FormatMatch, front: FrontMatter) -> Iterator[tuple[str, dict[str, Any]]]:
         """Each entry of a marketplace whose plugin is in this repository, with its folder."""
         entries, settings = front.data.get("plugins"), front.data.get("metadata")
         common = settings.get("pluginRoot") if isinstance(settings, dict) else None

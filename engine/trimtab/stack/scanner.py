@@ -1,4 +1,4 @@
-"""Scan a tree: walk it, find the assets, sight names and paths, link them, and give tiers."""
+"""Scan a tree: walk it, find the assets, find names and paths, link them, and give tiers."""
 
 import os
 from collections.abc import Sequence
@@ -8,22 +8,22 @@ from msgspec.structs import replace
 
 from trimtab.rules import Rules
 from trimtab.rules.schema.stack import ScanRules
-from trimtab.stack.cache import Linked, ScanCache, Sighted
+from trimtab.stack.cache import LinkedFile, ScanCache, SearchedFile
 from trimtab.stack.corrections import corrected
-from trimtab.stack.discovery import Layout, Place
+from trimtab.stack.discovery import AssetLayout, FilePlace
 from trimtab.stack.faults import notes_on, problems_of
 from trimtab.stack.formats import Formats
-from trimtab.stack.judging.coincidences import doubted
-from trimtab.stack.judging.names import Names
-from trimtab.stack.judging.relinking import Relinker
+from trimtab.stack.matches.match import Role
+from trimtab.stack.matches.vocabulary import Vocabulary
 from trimtab.stack.model import Asset, Correction, Reference, Stack
-from trimtab.stack.reading import Reader
-from trimtab.stack.sharing import Sharing, processes_for
-from trimtab.stack.sightings.sighting import Role
-from trimtab.stack.sightings.vocabulary import Vocabulary
+from trimtab.stack.parallel import ParallelWork, processes_for
+from trimtab.stack.reader import Reader
+from trimtab.stack.resolve.cached_linker import CachedLinker
+from trimtab.stack.resolve.coincidences import doubted
+from trimtab.stack.resolve.names import Names
 from trimtab.stack.tiers import with_tiers
 from trimtab.stack.trees import Tree
-from trimtab.stack.walking import Progress, walk
+from trimtab.stack.walk import Progress, walk
 
 
 def scan_tree(
@@ -43,29 +43,29 @@ def scan_tree(
     cache, scan_rules = cache or ScanCache(), rules.scan
     cache.prepare(scan_rules)
     progress = _in_this_process(progress)
-    excluded = [each.target for each in corrections if each.action == "exclude"]
+    excluded = [correction.target for correction in corrections if correction.action == "exclude"]
     listing = walk(tree, scan_rules, excluded, progress)
     reader = Reader(tree, listing, scan_rules, cache, progress)
-    processes = 1 if cache.sighted else processes_for(len(listing.files), scan_rules.limits)
-    sharing = Sharing(processes, cache, reader.digests)
+    processes = 1 if cache.searched else processes_for(len(listing.files), scan_rules.limits)
+    sharing = ParallelWork(processes, cache, reader.digests)
     if processes > 1:
         sharing.map(reader.front_matter, list(filter(Formats(scan_rules).fit, listing.files)))
-    layout = Layout(listing, scan_rules, reader.front_matter)
+    layout = AssetLayout(listing, scan_rules, reader.front_matter)
     names = Names(layout, scan_rules, earlier)
     places = [layout.place(path) for path in listing.files] if layout.assets else []
-    sights = sharing.map(partial(_sight, Vocabulary(names.answers), reader, scan_rules), places)
-    sighted = [(place, seen) for place, seen in zip(places, sights, strict=True) if seen]
-    names.learn((place, seen.prefixed) for place, seen in sighted if place.source)
+    searches = sharing.map(partial(_search, Vocabulary(names.answers), reader, scan_rules), places)
+    searched = [(place, seen) for place, seen in zip(places, searches, strict=True) if seen]
+    names.learn((place, seen.prefixed) for place, seen in searched if place.source)
 
-    relinker = Relinker(layout, names, scan_rules, earlier, cache)
+    linker = CachedLinker(layout, names, scan_rules, earlier, cache)
     assets = dict(layout.assets)
     found: list[Reference] = []
 
-    def link(each: tuple[Place, Sighted]) -> Linked:
+    def link(placed_file: tuple[FilePlace, SearchedFile]) -> LinkedFile:
         progress(len(listing.files), len(listing.files))
-        return relinker.linked(each[0], reader.digests[each[0].file], each[1])
+        return linker.linked(placed_file[0], reader.digests[placed_file[0].file], placed_file[1])
 
-    for (place, seen), linked in zip(sighted, sharing.map(link, sighted), strict=True):
+    for (place, seen), linked in zip(searched, sharing.map(link, searched), strict=True):
         found += linked.references
         if place.file in assets and (seen.successors or linked.is_catalogue):
             assets[place.file] = _as_read(assets[place.file], seen, linked, layout)
@@ -75,7 +75,7 @@ def scan_tree(
     classes = _by_class(found, assets)
     problems = problems_of(assets.values(), classes["references"], reader, scan_rules)
     skipped = sorted([*listing.skipped, *layout.skipped, *reader.skipped.values()])
-    crowded = [place.file for place, seen in sighted if seen.cut_short]
+    crowded = [place.file for place, seen in searched if seen.cut_short]
     return Stack(
         assets=with_tiers(assets, classes["references"], corrections, rules),
         references=tuple(classes["references"]),
@@ -97,7 +97,9 @@ def _in_this_process(progress: Progress | None) -> Progress:
     return lambda done, total: progress(done, total) if progress and os.getpid() == own else None
 
 
-def _sight(vocabulary: Vocabulary, reader: Reader, rules: ScanRules, place: Place) -> Sighted | None:
+def _search(
+    vocabulary: Vocabulary, reader: Reader, rules: ScanRules, place: FilePlace
+) -> SearchedFile | None:
     kind = place.source.kind if place.source else None
     is_main = place.source is not None and place.source.id == place.file
     is_prose = place.file.endswith(rules.prose_endings)
@@ -107,10 +109,10 @@ def _sight(vocabulary: Vocabulary, reader: Reader, rules: ScanRules, place: Plac
     else:
         role = "prose" if is_main or is_prose else "program"
     keyed = is_main or role == "manifest" or (is_prose and kind is not None)
-    return reader.sighted(place.file, role, keyed, vocabulary)
+    return reader.searched(place.file, role, keyed, vocabulary)
 
 
-def _as_read(asset: Asset, seen: Sighted, linked: Linked, layout: Layout) -> Asset:
+def _as_read(asset: Asset, seen: SearchedFile, linked: LinkedFile, layout: AssetLayout) -> Asset:
     """What only the body tells: that it is a catalogue, and which assets succeed it."""
     successors = tuple(dict.fromkeys(s for s in seen.successors if s in layout.assets and s != asset.id))
     is_registry = linked.is_catalogue and asset.kind == "instructions"
@@ -123,11 +125,11 @@ def _by_class(references: list[Reference], assets: dict[str, Asset]) -> dict[str
     classes: dict[str, list[Reference]] = {
         n: [] for n in ("references", "internal", "mention", "dangling", "external")
     }
-    for each in references:
-        if each.certainty not in ("certain", "possible"):
-            classes[each.certainty].append(each)
-        elif each.source == each.target or (each.source, each.target) in pairs:
-            classes["internal"].append(each)
+    for reference in references:
+        if reference.certainty not in ("certain", "possible"):
+            classes[reference.certainty].append(reference)
+        elif reference.source == reference.target or (reference.source, reference.target) in pairs:
+            classes["internal"].append(reference)
         else:
-            classes["references"].append(each)
+            classes["references"].append(reference)
     return classes

@@ -44,7 +44,7 @@ class ListedDangling(msgspec.Struct, frozen=True):
     nearest: str | None
 
 
-class Listing(msgspec.Struct, frozen=True):
+class ScanJson(msgspec.Struct, frozen=True):
     """What `trimtab scan --json` prints."""
 
     assets: list[ListedAsset]
@@ -56,7 +56,7 @@ class Listing(msgspec.Struct, frozen=True):
     notes: tuple[str, ...]
 
 
-def as_listing(stack: Stack) -> Listing:
+def as_listing(stack: Stack) -> ScanJson:
     assets = [
         ListedAsset(
             a.id, a.kind, a.name, a.tier, a.dependents, a.possible_dependents, a.tier_reason, a.namespace
@@ -82,7 +82,7 @@ def as_listing(stack: Stack) -> Listing:
         for r in stack.dangling
     ]
     notes = (*stack.notes, *warnings_on(stack.problems))
-    return Listing(assets, references, dangling, stack.problems, len(stack.digests), stack.skipped, notes)
+    return ScanJson(assets, references, dangling, stack.problems, len(stack.digests), stack.skipped, notes)
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -111,8 +111,8 @@ def summarize(stack: Stack) -> Summary:
     for problem in stack.problems:
         problems.setdefault(problem.message, []).append(problem)
     skipped: dict[str, list[str]] = {}
-    for each in stack.skipped:
-        skipped.setdefault(each.reason, []).append(each.path)
+    for skip in stack.skipped:
+        skipped.setdefault(skip.reason, []).append(skip.path)
     ranked = sorted(stack.assets, key=lambda a: (-len(a.dependents), -len(a.possible_dependents), a.name))
     return Summary(
         kinds=Counter(asset.kind for asset in stack.assets).most_common(),

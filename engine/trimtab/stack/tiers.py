@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from trimtab.rules import Rules
 from trimtab.stack.model import Asset, Correction, Reference
-from trimtab.wording import count
+from trimtab.words import count
 
 
 def with_tiers(
@@ -21,7 +21,7 @@ def with_tiers(
     for reference in references:
         sources = certain if reference.certainty == "certain" else possible
         sources.setdefault(reference.target, set()).add(reference.source)
-    doubted = {each.target: each for each in corrections if each.action == "doubt"}
+    doubted = {correction.target: correction for correction in corrections if correction.action == "doubt"}
     names = list(rules.tiers)
     level = cache(lambda dependents: rules.band("tiers", dependents).index)
     tiered = []

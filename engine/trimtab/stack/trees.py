@@ -22,14 +22,14 @@ _MOST_HOPS = 40
 _READ_FLAGS = sum(getattr(os, flag, 0) for flag in ("O_RDONLY", "O_NONBLOCK", "O_NOFOLLOW", "O_BINARY"))
 
 
-class Entry(msgspec.Struct, frozen=True, gc=False):
+class TreeEntry(msgspec.Struct, frozen=True, gc=False):
     """One thing in a folder. `digest` is its git blob id, where that is known without reading it."""
 
     kind: Literal["file", "folder", "link", "special"]
     digest: str = ""
 
 
-FILE, FOLDER, LINK, SPECIAL = Entry("file"), Entry("folder"), Entry("link"), Entry("special")
+FILE, FOLDER, LINK, SPECIAL = TreeEntry("file"), TreeEntry("folder"), TreeEntry("link"), TreeEntry("special")
 
 
 class Tree(Protocol):
@@ -39,7 +39,7 @@ class Tree(Protocol):
     def label(self) -> str:
         """What to call the tree in a message."""
 
-    def children(self, folder: str) -> Mapping[str, Entry]:
+    def children(self, folder: str) -> Mapping[str, TreeEntry]:
         """What a folder holds, by name; nothing if it is not there. Raises OSError if it is unreadable."""
 
     def read(self, path: str, most: int | None = None) -> bytes:
@@ -57,7 +57,7 @@ def missing(path: str) -> OSError:
     return OSError(errno.ENOENT, os.strerror(errno.ENOENT), path)
 
 
-def entry_at(tree: Tree, path: str) -> Entry | None:
+def entry_at(tree: Tree, path: str) -> TreeEntry | None:
     folder, _, name = path.rpartition("/")
     try:
         return tree.children(folder).get(name) if path else FOLDER
@@ -113,13 +113,13 @@ class FolderTree:
             cause = "it is not a folder" if self.root.exists() else "there is no such folder"
             raise InputError(cause, file=folder, remedy="Name the folder at the root of the stack.")
         self._prefix = f"{self.root}{os.sep}"
-        self._listings: dict[str, dict[str, Entry]] = {}
+        self._listings: dict[str, dict[str, TreeEntry]] = {}
 
-    def children(self, folder: str) -> Mapping[str, Entry]:
+    def children(self, folder: str) -> Mapping[str, TreeEntry]:
         if folder not in self._listings:
             try:
                 with os.scandir(self._prefix + folder) as found:
-                    self._listings[folder] = {each.name: _entry_for(each) for each in found}
+                    self._listings[folder] = {item.name: _entry_for(item) for item in found}
             except (FileNotFoundError, NotADirectoryError, ValueError):
                 return {}
         return self._listings[folder]
@@ -149,7 +149,7 @@ class FolderTree:
         return Path(os.path.relpath(target, link.parent)).as_posix()
 
 
-def _entry_for(found: os.DirEntry[str]) -> Entry:
+def _entry_for(found: os.DirEntry[str]) -> TreeEntry:
     if found.is_symlink():
         return LINK
     if found.is_dir():
@@ -157,9 +157,9 @@ def _entry_for(found: os.DirEntry[str]) -> Entry:
     return FILE if found.is_file() else SPECIAL
 
 
-def listings(entries: Iterable[tuple[str, Entry]]) -> dict[str, dict[str, Entry]]:
+def listings(entries: Iterable[tuple[str, TreeEntry]]) -> dict[str, dict[str, TreeEntry]]:
     """Each folder's children, from the paths of files and links."""
-    folders: dict[str, dict[str, Entry]] = {"": {}}
+    folders: dict[str, dict[str, TreeEntry]] = {"": {}}
     for path, entry in entries:
         while True:
             folder, _, name = path.rpartition("/")
@@ -181,7 +181,7 @@ class MemoryTree:
         self._links = dict(links or {})
         self._listings = listings((dict.fromkeys(files, FILE) | dict.fromkeys(self._links, LINK)).items())
 
-    def children(self, folder: str) -> Mapping[str, Entry]:
+    def children(self, folder: str) -> Mapping[str, TreeEntry]:
         return self._listings.get(folder, {})
 
     def read(self, path: str, most: int | None = None) -> bytes:
@@ -209,7 +209,7 @@ class EditedTree:
         self._deleted = {path for path, data in edits.items() if data is None} - set(links or ())
         self._thinned = listings((path, FILE) for path in self._deleted)
 
-    def children(self, folder: str) -> Mapping[str, Entry]:
+    def children(self, folder: str) -> Mapping[str, TreeEntry]:
         if not self._new.children(folder) and folder not in self._thinned:
             return self._base.children(folder)
         found = dict(self._base.children(folder))

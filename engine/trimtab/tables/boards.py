@@ -4,28 +4,29 @@ from typing import Literal
 
 import msgspec
 
-from trimtab.decoding import convert
 from trimtab.errors import InputError
 from trimtab.ranking.board import Board, Criterion, Method, Reading, Scaling
 from trimtab.ranking.formula import method_of
 from trimtab.ranking.scales import inferred_scale
 from trimtab.rules import Rules
-from trimtab.tables import remarks, schemes, totals, weights
-from trimtab.tables.blocks import Chosen, choose, label, split_tables
+from trimtab.tables import notes, weights
 from trimtab.tables.context import Context, one_named
-from trimtab.tables.folding import matching
 from trimtab.tables.formats.sources import Source, read_grids
 from trimtab.tables.gaps import build_gaps, read_columns, without_nameless
 from trimtab.tables.grid import RAISE_LIMIT, Grid
-from trimtab.tables.header import Frame, frame_of, label_columns
+from trimtab.tables.layout import schemes, totals
+from trimtab.tables.layout.blocks import Chosen, choose, label, split_tables
+from trimtab.tables.layout.columns import ColumnInfo, column_infos_of, having, named
+from trimtab.tables.layout.header import Frame, frame_of, label_columns
+from trimtab.tables.layout.orientation import oriented
+from trimtab.tables.layout.roles import assign_roles
+from trimtab.tables.layout.rows import set_apart, without_ignored
+from trimtab.tables.normalize import matching
 from trimtab.tables.options import Orientation, TableOptions
-from trimtab.tables.orientation import oriented
-from trimtab.tables.reading import TableReading
-from trimtab.tables.roles import assign_roles
-from trimtab.tables.rows import set_apart, without_ignored
+from trimtab.tables.result import TableReading
 from trimtab.tables.scores import Scores, settle_decimal_mark
-from trimtab.tables.slots import Slot, having, named, slots_of
-from trimtab.wording import figure
+from trimtab.toml_files import convert
+from trimtab.words import figure
 
 _HEADER_CHOICES = 12
 
@@ -73,22 +74,30 @@ def merit(grid: Grid, context: Context) -> int:
     most = context.rules.tables.sample_rows
     grid = msgspec.structs.replace(grid, rows=[*grid.rows[:most]], lines=[*grid.lines[:most]])
     try:
-        frame, slots, _ = _laid_out(grid, trial)
-        is_scheme = schemes.recognise(slots, grid.name, trial) is not None
+        frame, column_infos, _ = _laid_out(grid, trial)
+        is_scheme = schemes.recognise(column_infos, grid.name, trial) is not None
     except InputError:
         numbers = sum(sum(map(trial.cells.is_number, row)) > 1 for row in grid.rows)
         return 3 if numbers > 1 else 0
-    scored = [slot for slot in having(slots, "criterion", "size") if slot.scored]
+    scored = [column_info for column_info in having(column_infos, "criterion", "size") if column_info.scored]
     if len(scored) < 2 or len(frame.lines) < 2:
         return int(bool(scored))
-    numeric = sum(slot.numeric for slot in scored) > 1
-    decisive = is_scheme or any(slot.weight for slot in scored)
-    return 2 + numeric + (2 if decisive else any(slot.numeric for slot in having(slots, "total")) and numeric)
+    numeric = sum(column_info.numeric for column_info in scored) > 1
+    decisive = is_scheme or any(column_info.weight for column_info in scored)
+    return (
+        2
+        + numeric
+        + (
+            2
+            if decisive
+            else any(column_info.numeric for column_info in having(column_infos, "total")) and numeric
+        )
+    )
 
 
 def _laid_out(
     grid: Grid, context: Context, tables: list[Grid] | None = None
-) -> tuple[Frame, list[Slot], str]:
+) -> tuple[Frame, list[ColumnInfo], str]:
     """The gaps' rows, the columns with their roles, and the place of the weights if they have a row."""
     frame = frame_of(grid, context.options, context.cells, context.notes)
     _check_kept(frame, context)
@@ -99,12 +108,12 @@ def _laid_out(
         remedy = f"If those are the gaps, use --criteria-in. {RAISE_LIMIT.format('headings')}"
         raise grid.refusal(f"the table has more than {most:,} {frame.noun}s of criteria", remedy)
     frame, about = set_apart(frame, context)
-    slots = slots_of(frame, about, context)
-    context.chose(columns=remarks.uses_of(slots))
-    weights.borrow_weights(slots, frame, tables or [], context)
-    assign_roles(slots, frame, context)
-    context.chose(columns=remarks.uses_of(slots))
-    return frame, slots, about["weight"].place or "the document" if "weight" in about else ""
+    column_infos = column_infos_of(frame, about, context)
+    context.chose(columns=notes.uses_of(column_infos))
+    weights.borrow_weights(column_infos, frame, tables or [], context)
+    assign_roles(column_infos, frame, context)
+    context.chose(columns=notes.uses_of(column_infos))
+    return frame, column_infos, about["weight"].place or "the document" if "weight" in about else ""
 
 
 def _check_kept(frame: Frame, context: Context) -> None:
@@ -124,47 +133,51 @@ def _read(chosen: Chosen, context: Context) -> TableReading:
         keep=asked.keep + settings.keep,
         criteria_in=asked.criteria_in or settings.criteria_in,
     )
-    frame, slots, weights_place = _laid_out(grid, context, chosen.tables)
-    numeric = [slot.column for slot in having(slots, "criterion", "total") if slot.numeric]
-    settle_decimal_mark(frame, numeric, (slot.weight for slot in slots), context)
+    frame, column_infos, weights_place = _laid_out(grid, context, chosen.tables)
+    numeric = [
+        column_info.column
+        for column_info in having(column_infos, "criterion", "total")
+        if column_info.numeric
+    ]
+    settle_decimal_mark(frame, numeric, (column_info.weight for column_info in column_infos), context)
     context.settled = True
-    scheme = schemes.recognise(slots, grid.name, context)
-    _apply_flags(slots, frame, context)
-    totals.spot_total(slots, context)
-    weights.drop_unweighted(slots, frame, context)
-    _check_headed(slots, frame)
-    frame = without_nameless(frame, slots, context)
-    criteria = _checked_criteria(slots, frame)
-    shares, weight_sum = weights.shares_of(slots, frame, weights_place, context)
-    if not scheme and options.weights is None and not any(slot.weight for slot in criteria):
+    scheme = schemes.recognise(column_infos, grid.name, context)
+    _apply_flags(column_infos, frame, context)
+    totals.spot_total(column_infos, context)
+    weights.drop_unweighted(column_infos, frame, context)
+    _check_headed(column_infos, frame)
+    frame = without_nameless(frame, column_infos, context)
+    criteria = _checked_criteria(column_infos, frame)
+    shares, weight_sum = weights.shares_of(column_infos, frame, weights_place, context)
+    if not scheme and options.weights is None and not any(column_info.weight for column_info in criteria):
         context.notes.append("The table has no weights, so they are equal; --weights gives others.")
-    scores = read_columns(slots, context)
+    scores = read_columns(column_infos, context)
     method = options.method or settings.method or (schemes.METHODS[scheme] if scheme else None)
     customary = scheme or settings.customary
     board = Board(
         tuple(
-            _criterion(slot, share, scores[slot], settings, context)
-            for slot, share in zip(criteria, shares, strict=True)
+            _criterion(column_info, share, scores[column_info], settings, context)
+            for column_info, share in zip(criteria, shares, strict=True)
         ),
         title=settings.title,
         method=method,
         scaling=options.scale or settings.scaling,
-        per=next((slot.name for slot in having(slots, "size")), None),
+        per=next((column_info.name for column_info in having(column_infos, "size")), None),
         customary=customary if customary and not _departs(asked, customary) else None,
         renormalize=settings.renormalize,
         top=settings.top,
     )
-    gaps = build_gaps(frame, slots, scores, method_of(board, context.rules), context)
+    gaps = build_gaps(frame, column_infos, scores, method_of(board, context.rules), context)
     board = msgspec.structs.replace(board, gaps=gaps)
     if asked.weights is None and asked.scale != "minmax" and customary == board.customary:
-        totals.check_totals(board, slots, frame, weight_sum, context)
-    remarks.warn(board, scores, context)
-    uses = remarks.uses_of(slots)
+        totals.check_totals(board, column_infos, frame, weight_sum, context)
+    notes.warn(board, scores, context)
+    uses = notes.uses_of(column_infos)
     context.chose(columns=uses, doubtful=context.doubtful or chosen.rivalled)
     return TableReading(
         file=grid.file,
         board=board,
-        notes=(*chosen.notes, *remarks.layout_notes(board, uses, frame), *context.notes),
+        notes=(*chosen.notes, *notes.layout_notes(board, uses, frame), *context.notes),
         problems=tuple(context.problems),
         choices=context.choices,
     )
@@ -179,28 +192,30 @@ def _departs(asked: TableOptions, scheme: schemes.Name) -> bool:
     )
 
 
-def _apply_flags(slots: list[Slot], frame: Frame, context: Context) -> None:
+def _apply_flags(column_infos: list[ColumnInfo], frame: Frame, context: Context) -> None:
     options = context.options
-    scored = having(slots, "criterion", "size")
+    scored = having(column_infos, "criterion", "size")
     for name in options.cost:
         named(scored, name, "--cost", frame).cost = True
     if options.per:
         size = named(scored, options.per, "--per", frame)
-        for slot in having(slots, "size"):
-            slot.skip("--per names another size")
+        for column_info in having(column_infos, "size"):
+            column_info.skip("--per names another size")
         size.role = "size"
 
 
-def _check_headed(slots: list[Slot], frame: Frame) -> None:
-    for slot in having(slots, "criterion"):
-        if slot.column.headless and not slot.kept:
-            remedy = f"Give it one, or leave it out with --ignore {slot.name[1:-1]}."
+def _check_headed(column_infos: list[ColumnInfo], frame: Frame) -> None:
+    for column_info in having(column_infos, "criterion"):
+        if column_info.column.headless and not column_info.kept:
+            remedy = f"Give it one, or leave it out with --ignore {column_info.name[1:-1]}."
             cause = f"a {frame.noun} of scores has no heading"
-            raise frame.grid.refusal(cause, remedy, slot.column.line or frame.header_line, slot.name[1:-1])
+            raise frame.grid.refusal(
+                cause, remedy, column_info.column.line or frame.header_line, column_info.name[1:-1]
+            )
 
 
-def _checked_criteria(slots: list[Slot], frame: Frame) -> list[Slot]:
-    criteria = having(slots, "criterion")
+def _checked_criteria(column_infos: list[ColumnInfo], frame: Frame) -> list[ColumnInfo]:
+    criteria = having(column_infos, "criterion")
     if not criteria:
         remedy = "Add scores, or show the way with --header-line, --criteria-in, --separator or --keep."
         raise frame.grid.refusal(f"no {frame.noun} holds scores", remedy, frame.header_line)
@@ -210,25 +225,39 @@ def _checked_criteria(slots: list[Slot], frame: Frame) -> list[Slot]:
             f"Give each gap a {'row' if frame.across is None else 'column'} of scores.",
             frame.header_line,
         )
-    seen: dict[str, Slot] = {}
-    for slot in having(slots, "criterion", "size"):
-        if seen.setdefault(slot.name if slot.kept else slot.name.casefold(), slot) is not slot:
-            line = slot.column.line or frame.header_line
+    seen: dict[str, ColumnInfo] = {}
+    for column_info in having(column_infos, "criterion", "size"):
+        if (
+            seen.setdefault(
+                column_info.name if column_info.kept else column_info.name.casefold(), column_info
+            )
+            is not column_info
+        ):
+            line = column_info.column.line or frame.header_line
             raise frame.grid.refusal(
-                f"two {frame.noun}s are called {slot.name}", "Rename or delete one.", line
+                f"two {frame.noun}s are called {column_info.name}", "Rename or delete one.", line
             )
     return criteria
 
 
-def _criterion(slot: Slot, weight: float, scores: Scores, settings: Settings, context: Context) -> Criterion:
-    scale, values = slot.scale, scores.values.values()
+def _criterion(
+    column_info: ColumnInfo, weight: float, scores: Scores, settings: Settings, context: Context
+) -> Criterion:
+    scale, values = column_info.scale, scores.values.values()
     if scale and values and not scale[0] <= min(values) <= max(values) <= scale[1]:
         stray = min(values) if min(values) < scale[0] else max(values)
         span = f"{figure(scale[0])} to {figure(scale[1])}"
-        context.doubt(f"{slot.name} has a score of {figure(stray)}, so its scale of {span} was not used.")
+        context.doubt(
+            f"{column_info.name} has a score of {figure(stray)}, so its scale of {span} was not used."
+        )
         scale = None
     if not scale and scores.top and min(values, default=0) >= 0:
         scale = None if inferred_scale(values, context.rules)[1] == scores.top else (0, scores.top)
     return Criterion(
-        slot.name, weight, bool(slot.cost), scale, slot.description, settings.computed.get(slot.name)
+        column_info.name,
+        weight,
+        bool(column_info.cost),
+        scale,
+        column_info.description,
+        settings.computed.get(column_info.name),
     )

@@ -7,7 +7,7 @@ from unicodedata import category
 import msgspec
 
 from trimtab.rules.schema.tables import TableRules
-from trimtab.tables.folding import fold, folded
+from trimtab.tables.normalize import fold, folded
 from trimtab.tables.numbers import DIGITS, narrow
 
 _LONGEST = 2000
@@ -24,7 +24,7 @@ _NEAR = re.compile(r"(?i)[-+<>~≤≥]?(?:\d.{0,11}|nan|inf|infinity|∞)|#[A-Z/
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d{4}[- ]?[QHW]\d")
 
 
-class Cell(msgspec.Struct, frozen=True):
+class ScoreCell(msgspec.Struct, frozen=True):
     """A score as it was written. It has `digits` or a `word`; what the digits mean depends on the table."""
 
     digits: str = ""
@@ -47,7 +47,7 @@ class CellReader:
         self._words = {fold(word) for words in (*rules.score_words.values(), *own) for word in words}
         self._missing = {"", *(word.casefold() for word in rules.marks.missing)}
         self._units = folded(rules.marks.units)
-        self._seen: dict[str, Cell | None] = {}
+        self._seen: dict[str, ScoreCell | None] = {}
 
     def is_missing(self, text: str) -> bool:
         return text.partition(" (")[0].casefold() in self._missing
@@ -73,7 +73,7 @@ class CellReader:
         near = sum(self.is_near(cell) for cell in filled if not self.is_score(cell))
         return bool(scores) and scores + near >= self.rules.score_share * len(filled)
 
-    def read(self, text: str) -> Cell | None:
+    def read(self, text: str) -> ScoreCell | None:
         if text not in self._seen:
             self._seen[text] = (
                 self._parsed(text if len(text) == 1 else narrow(text)) if 0 < len(text) <= _LONGEST else None
@@ -84,7 +84,7 @@ class CellReader:
         """Whether it is a known unit or currency, rather than a word of explanation."""
         return unit in self._units or not unit.replace(" ", "").isalpha()
 
-    def _parsed(self, text: str) -> Cell | None:
+    def _parsed(self, text: str) -> ScoreCell | None:
         opening = _REMARK.search(text, 1)
         head, remark = (text[: opening.start()], text[opening.end() :].strip(" *")) if opening else (text, "")
         if remark.endswith((")", "]", "）")) and opening and opening[0][-1] in "([（":
@@ -98,14 +98,14 @@ class CellReader:
         # A number in brackets is the score times its weight.
         return cell if stated and not stated.unit else msgspec.structs.replace(cell, remark=remark)
 
-    def _number(self, text: str) -> Cell | None:
+    def _number(self, text: str) -> ScoreCell | None:
         found = _NUMBER.fullmatch(text)
         if not found:
             worked = _WORKED.fullmatch(text)
-            return Cell(worked[1], times=worked[2]) if worked else None
+            return ScoreCell(worked[1], times=worked[2]) if worked else None
         digits, unit, factor = (found["sign"] or "") + found["digits"], (found["unit"] or "").strip(" ."), 1.0
         if unit in ("%", "％"):
-            return Cell(digits, top=found["top"] or "", unit="%", factor=0.01)
+            return ScoreCell(digits, top=found["top"] or "", unit="%", factor=0.01)
         first = re.split("[ /]", unit)[0]
         if first in self.rules.marks.multiples:
             factor, unit = self.rules.marks.multiples[first], unit[len(first) :].strip()
@@ -114,12 +114,12 @@ class CellReader:
         elif len(unit) == 1 and unit.isascii() and unit.isalpha() and not self._unit(unit):
             return None
         unit = (found["currency"] or "").strip() + (self._unit(unit) or unit.casefold())
-        return Cell(digits, top=found["top"] or "", unit=unit.replace("×", "x"), factor=factor)
+        return ScoreCell(digits, top=found["top"] or "", unit=unit.replace("×", "x"), factor=factor)
 
     def _unit(self, word: str) -> str:
         return next((unit for unit in (fold(word), fold(word).removesuffix("s")) if unit in self._units), "")
 
-    def _stars(self, text: str) -> Cell | None:
+    def _stars(self, text: str) -> ScoreCell | None:
         marks = self.rules.marks
         symbols = text.replace("\ufe0f", "").replace(" ", "")
         if not symbols.rstrip("½") or symbols.rstrip("½").strip(marks.full_stars + marks.empty_stars + "*"):
@@ -127,15 +127,15 @@ class CellReader:
         full = sum(symbol in marks.full_stars for symbol in symbols)
         if "*" in symbols and not full:
             full = symbols.count("*") if not symbols.strip("*") else 0
-        return Cell(f"{full}.5" if symbols.endswith("½") else str(full))
+        return ScoreCell(f"{full}.5" if symbols.endswith("½") else str(full))
 
-    def _word(self, text: str) -> Cell | None:
+    def _word(self, text: str) -> ScoreCell | None:
         bare = _bare(text)
         # Folding drops signs, and `-low` or `high?` is not plainly that word.
         if bare[:1].isalnum() != bare[-1:].isalnum() and not bare.endswith("."):
             return None
         word = fold(bare or text.strip("* "))
-        return Cell(word=word) if word in self._words else None
+        return ScoreCell(word=word) if word in self._words else None
 
 
 def _bare(text: str) -> str:

@@ -8,10 +8,10 @@ import msgspec
 from trimtab.errors import InputError
 from trimtab.rules import Rules
 from trimtab.tables.cells import CellReader
-from trimtab.tables.folding import matching
+from trimtab.tables.normalize import matching
 from trimtab.tables.options import DecimalMark, TableOptions
-from trimtab.tables.reading import Choices, Problem
-from trimtab.wording import suggestion
+from trimtab.tables.result import CellProblem, Choices
+from trimtab.words import suggestion
 
 
 class Context:
@@ -24,7 +24,7 @@ class Context:
         self.mark: DecimalMark = options.decimal or "point"
         self.settled = options.decimal is not None
         self.notes: list[str] = []
-        self.problems: list[Problem] = []
+        self.problems: list[CellProblem] = []
         self.doubtful = False
         self.choices = Choices()
         """Filled in step by step, so that a refused table can still be shown and corrected."""

@@ -7,13 +7,13 @@ from trimtab.ranking.board import Board, Gap
 from trimtab.rules import Rules
 from trimtab.tables.boards import board_in
 from trimtab.tables.context import Context
-from trimtab.tables.folding import matching
 from trimtab.tables.formats.markdown import list_item
 from trimtab.tables.formats.sources import text_grids
 from trimtab.tables.grid import Grid, collect
+from trimtab.tables.normalize import matching
 from trimtab.tables.options import TableOptions
-from trimtab.tables.reading import TableReading
-from trimtab.wording import listing
+from trimtab.tables.result import TableReading
+from trimtab.words import listing
 
 _FILE = "the pasted text"
 
@@ -75,7 +75,7 @@ def _fitted(reading: TableReading, board: Board) -> TableReading:
             key = f"{gap.id} ({number})"
         taken.add(key)
         ids[gap.id] = key
-        renamed += [gap.id] * (key != gap.id)
+        renamed += [gap.id] if key != gap.id else []
         scores = {names[name]: score for name, score in gap.scores.items() if name in names}
         reasons = {names[name]: why for name, why in gap.rationales.items() if name in names}
         gaps.append(msgspec.structs.replace(gap, id=key, scores=scores, rationales=reasons))

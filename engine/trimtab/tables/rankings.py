@@ -7,21 +7,21 @@ import msgspec
 
 from trimtab.errors import InputError
 from trimtab.rules import Rules
-from trimtab.tables.blocks import choose, split_tables
 from trimtab.tables.boards import board_in, merit
 from trimtab.tables.context import Context
-from trimtab.tables.folding import is_one_of
 from trimtab.tables.formats.sources import Source, read_grids
 from trimtab.tables.gaps import check_names_differ
 from trimtab.tables.grid import Grid
-from trimtab.tables.header import Column, Frame, frame_of, sample
-from trimtab.tables.headings import only_of
+from trimtab.tables.layout.blocks import choose, split_tables
+from trimtab.tables.layout.header import Column, Frame, frame_of, sample
+from trimtab.tables.layout.headings import only_of
+from trimtab.tables.layout.rows import without_asides, without_ignored
+from trimtab.tables.normalize import is_one_of
 from trimtab.tables.numbers import parse_number
 from trimtab.tables.options import TableOptions
-from trimtab.tables.reading import TableReading
-from trimtab.tables.rows import without_asides, without_ignored
+from trimtab.tables.result import TableReading
 from trimtab.tables.scores import settle_decimal_mark
-from trimtab.wording import listing
+from trimtab.words import listing
 
 _NO_SEPARATOR = "\x1f"
 _ORDINAL = re.compile(r"[#=T]?(\d+)(?:st|nd|rd|th|[.)=])?")
@@ -169,7 +169,9 @@ def _columns(frame: Frame, context: Context) -> tuple[Column, list[Column]]:
         cause = f"{listing([column.heading for column in keys])} could each give the order"
         raise frame.grid.refusal(cause, "Leave out all but one with --ignore.", frame.header_line)
     if skipped := [column.heading for column in others if column not in keys]:
-        context.notes.append(f"Skipped the column{'s' * (len(skipped) > 1)} {listing(skipped, most=8)}.")
+        context.notes.append(
+            f"Skipped the column{'s' if len(skipped) > 1 else ''} {listing(skipped, most=8)}."
+        )
     return names, keys
 
 

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from operator import methodcaller
 
-from trimtab.tables.cells import Cell
+from trimtab.tables.cells import ScoreCell
 from trimtab.tables.context import Context
-from trimtab.tables.folding import fold, mentions
-from trimtab.tables.header import Column, Frame, sample
+from trimtab.tables.layout.header import Column, Frame, sample
+from trimtab.tables.normalize import fold, mentions
 from trimtab.tables.numbers import marks_shown, value_of
 from trimtab.tables.options import DecimalMark
-from trimtab.wording import figure, listing
+from trimtab.words import figure, listing
 
 _SIMPLE = {
     "point": re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,20})?"),
@@ -44,13 +44,13 @@ def settle_decimal_mark(
         return
     doubtful = [c for c in columns if _THREE_DECIMALS.search("\n".join(c.cells))]
     cells = list(more)
-    for each in columns:
+    for texts in columns:
         cells += [
-            cell for cell in dict.fromkeys(sample(each.cells, context.cells)) if "." in cell or "," in cell
+            cell for cell in dict.fromkeys(sample(texts.cells, context.cells)) if "." in cell or "," in cell
         ]
     shown, either = marks_shown(cells)
     if not either:
-        either = [found[0] for each in doubtful if (found := _EITHER.search("\n".join(each.cells)))]
+        either = [found[0] for column in doubtful if (found := _EITHER.search("\n".join(column.cells)))]
     if len(shown) == 1:
         (context.mark,) = shown
         if context.mark == "comma":
@@ -104,12 +104,16 @@ def read_scores(
     return found
 
 
-def _key(cell: Cell) -> str:
+def _key(cell: ScoreCell) -> str:
     return cell.word or cell.digits
 
 
 def word_scale(
-    read: dict[str, Cell], counts: Counter[str], name: str, context: Context, own: dict[str, float] | None
+    read: dict[str, ScoreCell],
+    counts: Counter[str],
+    name: str,
+    context: Context,
+    own: dict[str, float] | None,
 ) -> dict[str, float]:
     """The set of words that reads more of the column than numbers would, if there is one."""
     if not any(cell.word and not context.cells.is_missing(text) for text, cell in read.items()):
@@ -129,14 +133,14 @@ def word_scale(
     return best[0]
 
 
-def _from_words(read: dict[str, Cell], words: dict[str, float]) -> Scores:
+def _from_words(read: dict[str, ScoreCell], words: dict[str, float]) -> Scores:
     found = Scores({text: float(words[_key(cell)]) for text, cell in read.items() if _key(cell) in words})
     used = sorted({_key(read[text]) for text in found.values}, key=lambda word: (words[word], word))
     found.legend = listing([f"{word.title()} is {figure(words[word])}" for word in used])
     return found
 
 
-def _from_numbers(read: dict[str, Cell], counts: Counter[str], context: Context) -> Scores:
+def _from_numbers(read: dict[str, ScoreCell], counts: Counter[str], context: Context) -> Scores:
     found = Scores()
     numbers = {text: cell for text, cell in read.items() if cell.digits}
     if len({cell.times for cell in numbers.values()} - {""}) > 1:
@@ -144,7 +148,7 @@ def _from_numbers(read: dict[str, Cell], counts: Counter[str], context: Context)
         worked = {text: cell for text, cell in numbers.items() if cell.times}
         same_first = len({cell.digits for cell in worked.values()}) == 1
         numbers = {text: cell for text, cell in numbers.items() if text not in worked}
-        numbers |= {text: Cell(cell.times) for text, cell in worked.items() if same_first}
+        numbers |= {text: ScoreCell(cell.times) for text, cell in worked.items() if same_first}
     units, tops = Counter[str](), Counter[str]()
     for text, cell in numbers.items():
         units[cell.unit if context.cells.is_measure(cell.unit) else ""] += counts[text]

@@ -5,19 +5,19 @@ import re
 import msgspec
 
 from trimtab.rules import Rules
-from trimtab.tables.blocks import choose, split_tables
 from trimtab.tables.context import Context
-from trimtab.tables.folding import fold, is_one_of
 from trimtab.tables.formats.sources import Source, read_grids
 from trimtab.tables.gaps import check_names_differ
 from trimtab.tables.grid import Grid
-from trimtab.tables.header import Column, Frame, frame_of, label_columns, sample
-from trimtab.tables.headings import only_of
+from trimtab.tables.layout.blocks import choose, split_tables
+from trimtab.tables.layout.header import Column, Frame, frame_of, label_columns, sample
+from trimtab.tables.layout.headings import only_of
+from trimtab.tables.layout.rows import without_asides, without_ignored
+from trimtab.tables.normalize import fold, is_one_of
 from trimtab.tables.numbers import parse_number
 from trimtab.tables.options import TableOptions
-from trimtab.tables.rows import without_asides, without_ignored
 from trimtab.tables.scores import settle_decimal_mark
-from trimtab.wording import count, listing, nearest
+from trimtab.words import count, listing, nearest
 
 _DATE = re.compile(
     r"\d{4}-\d\d-\d\d.*|\d{1,2}[-. ][^\W\d]{3,4}\.?|[^\W\d]{3,4}[-. ]\d{1,2}|\d{1,2}[/.]\d{1,2}[/.]\d{2,4}"
@@ -144,7 +144,7 @@ def _matched(frame: Frame, labels: Column, context: Context) -> tuple[tuple[str,
             strangers.append(column)
     if skipped:
         context.notes.append(
-            f"Skipped the column{'s' * (len(skipped) > 1)} {listing(skipped, most=8)}: not items."
+            f"Skipped the column{'s' if len(skipped) > 1 else ''} {listing(skipped, most=8)}: not items."
         )
     lonely = [name for name in names if name not in columns]
     if not columns and len(strangers) == len(names) > 1 and _abbreviate(strangers, names):
@@ -163,8 +163,8 @@ def _matched(frame: Frame, labels: Column, context: Context) -> tuple[tuple[str,
     if strangers:
         close = nearest(strangers[0].heading, lonely)
         remedy = (
-            f"Is it {close}? " * bool(close) + "Name rows and columns alike, or leave it out with --ignore."
-        )
+            f"Is it {close}? " if close else ""
+        ) + "Name rows and columns alike, or leave it out with --ignore."
         raise frame.grid.refusal(f"{shape}no row is called {strangers[0].heading}", remedy, frame.header_line)
     remedy = "A table of comparisons has a column for each row. Add it, or leave the row out with --ignore."
     raise frame.refusal(f"{shape}no column is called {lonely[0]}", remedy, names.index(lonely[0]))

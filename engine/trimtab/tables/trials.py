@@ -5,18 +5,18 @@ from collections import Counter
 import msgspec
 
 from trimtab.rules import Rules
-from trimtab.tables.blocks import choose, split_tables
 from trimtab.tables.context import Context
-from trimtab.tables.folding import BRACKETS, is_one_of
 from trimtab.tables.formats.sources import Source, read_grids
 from trimtab.tables.gaps import check_names_differ
 from trimtab.tables.grid import Grid
-from trimtab.tables.header import Column, Frame, frame_of, sample
+from trimtab.tables.layout.blocks import choose, split_tables
+from trimtab.tables.layout.header import Column, Frame, frame_of, sample
+from trimtab.tables.layout.rows import without_asides, without_ignored
+from trimtab.tables.normalize import BRACKETS, is_one_of
 from trimtab.tables.numbers import parse_number
 from trimtab.tables.options import TableOptions
-from trimtab.tables.rows import without_asides, without_ignored
 from trimtab.tables.scores import settle_decimal_mark
-from trimtab.wording import listing
+from trimtab.words import listing
 
 _COUNTS = ("tpos", "tneg", "cpos", "cneg")
 _FORMS = (("yi", "vi"), ("yi", "se"), _COUNTS, ("tpos", "ttotal", "cpos", "ctotal"))
@@ -187,7 +187,7 @@ def _figures(
         # 4/123 is more likely events out of a total than a fraction.
         if value is None or "/" in text or ":" in text or (key == "se" and not 0 < value < 1e150):
             cause = f"the {column.heading} of {name} is {text[:60]}, which is not a number"
-            raise frame.refusal(cause + " above 0" * (key == "se"), "Correct the cell.", row, column)
+            raise frame.refusal(cause + (" above 0" if key == "se" else ""), "Correct the cell.", row, column)
         values[key] = value
     error = values.pop("se", None)
     if error is not None:

@@ -3,9 +3,10 @@
 import os
 import stat
 
-from trimtab.project.planning import Proposal, approve, plan
-from trimtab.project.planning.steps import apply
-from trimtab.project.scanning import scan
+from trimtab.api.apply import apply
+from trimtab.api.approve import approve
+from trimtab.api.plan import Proposal, plan
+from trimtab.api.scan import scan
 
 OLD, NEW = "fact-check", "claim-audit"
 
@@ -80,7 +81,7 @@ def finished(root, *proposals, **options):
 
 
 def actions(status):
-    return [[each.action for each in session.steps] for session in status.sessions]
+    return [[step.action for step in session.steps] for session in status.sessions]
 
 
 def edges(root, renamed=None):

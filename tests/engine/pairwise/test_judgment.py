@@ -54,7 +54,12 @@ def test_exactly_one_and_a_half_rounds_up(rules):
 def test_strength_one_is_1_for_either_gap(rules):
     result = judge_gaps(board(), A, B, answers(1, -2, 1, 1), rules)
     assert (result.preferred_gap, result.saaty_value, result.preference_strength) == (B, 1, "equal")
-    assert [each.preferred for each in result.criteria_comparisons] == [None, B, None, None]
+    assert [criteria_comparison.preferred for criteria_comparison in result.criteria_comparisons] == [
+        None,
+        B,
+        None,
+        None,
+    ]
 
 
 def test_the_heaviest_criterion_breaks_a_tie_whatever_the_lean(rules):
@@ -105,7 +110,12 @@ def test_the_scale_the_hint_and_the_strengths_are_rules(rules_with):
         '[pairwise]\nscale = ["same", "a bit", "much"]\nleast_hint = 3\nstrengths.plain = {from = 3}'
     )
     result = judge_gaps(board(), "gap_003", "gap_004", [], rules)
-    assert [each.strength for each in result.criteria_comparisons] == [1, 1, 3, 3]
+    assert [criteria_comparison.strength for criteria_comparison in result.criteria_comparisons] == [
+        1,
+        1,
+        3,
+        3,
+    ]
     assert judge_gaps(board(), A, B, answers(3, 3, 3, 3), rules).preference_strength == "plain"
     with pytest.raises(TieError):
         judge_gaps(board(), A, B, answers(1, 3, -2, 1), rules_with("pairwise.tie_tolerance = 0.1"))

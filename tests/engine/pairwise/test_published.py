@@ -5,7 +5,7 @@ from pytest import approx
 
 from tests.engine.pairwise.builders import case, published
 from trimtab.pairwise.consistency import random_index
-from trimtab.pairwise.weighing import weigh
+from trimtab.pairwise.priorities import weigh
 
 
 def check_computed(comparisons, expected, tolerance, rules_with):

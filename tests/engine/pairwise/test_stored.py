@@ -5,15 +5,18 @@ from msgspec.structs import replace
 from pytest import approx
 
 from tests.engine.pairwise.builders import CRITERIA, board
+from trimtab.api.judge import Answer
+from trimtab.app_model.comparisons import SHEETS, Preference, Sheet, survey, with_weights
+from trimtab.app_model.judgments import JUDGMENTS, StoredJudgment, judgment_for, judgment_state_of, tie_break
 from trimtab.errors import InputError
-from trimtab.project.judging import JUDGMENTS, Answer, Sitting, hear, sitting_for, tie_break
-from trimtab.project.weighing import SHEETS, Preference, Sheet, survey, with_weights
 
 A, B = "gap_001", "gap_002"
 
 
-def sitting(person, gap, strength):
-    return Sitting("main", A, B, person, answers=tuple(Answer(name, gap, strength) for name in CRITERIA))
+def stored_judgment(person, gap, strength):
+    return StoredJudgment(
+        "main", A, B, person, answers=tuple(Answer(name, gap, strength) for name in CRITERIA)
+    )
 
 
 def sheet(subject, *answers, person="Ana"):
@@ -24,37 +27,55 @@ def sheet(subject, *answers, person="Ana"):
 
 
 def test_a_hint_is_no_answer(rules):
-    hearing = hear(Sitting("main", A, B, "Ana").answered(Answer("novelty", A, 3)), board(), rules)
-    assert (hearing.unanswered, hearing.judgment, hearing.sitting.outcome) == ([0, 1, 3], None, None)
+    judgment_state = judgment_state_of(
+        StoredJudgment("main", A, B, "Ana").answered(Answer("novelty", A, 3)), board(), rules
+    )
+    assert (judgment_state.unanswered, judgment_state.judgment, judgment_state.stored_judgment.outcome) == (
+        [0, 1, 3],
+        None,
+        None,
+    )
 
 
 def test_a_tie_has_no_outcome_until_a_lean(rules):
-    tied = hear(sitting("Ana", None, 1), board(), rules)
-    assert tied.tied and tied.sitting.outcome is None
-    assert hear(tied.sitting.leaning(B), board(), rules).sitting.outcome.preferred == B
+    tied = judgment_state_of(stored_judgment("Ana", None, 1), board(), rules)
+    assert tied.tied and tied.stored_judgment.outcome is None
+    assert (
+        judgment_state_of(tied.stored_judgment.leaning(B), board(), rules).stored_judgment.outcome.preferred
+        == B
+    )
 
 
 def test_own_words_are_shown_only_for_the_gap_they_argue_for(rules):
-    mine = sitting("Ana", A, 2).reasoned(A, "Because.")
-    assert hear(mine, board(), rules).sitting.outcome.rationale == "Because."
-    turned = hear(mine.answered(Answer("importance", B, 9)), board(), rules)
+    mine = stored_judgment("Ana", A, 2).reasoned(A, "Because.")
+    assert judgment_state_of(mine, board(), rules).stored_judgment.outcome.rationale == "Because."
+    turned = judgment_state_of(mine.answered(Answer("importance", B, 9)), board(), rules)
     assert turned.judgment.overall_rationale.startswith(f"{B} is preferred")
-    assert turned.sitting.rationales == {A: "Because."}
+    assert turned.stored_judgment.rationales == {A: "Because."}
 
 
 def test_a_sitting_survives_its_file_and_is_found_from_either_side(rules):
-    stored = hear(sitting("Ana", A, 3).reasoned(A, 'Say "so".\nTwice.'), board(), rules).sitting
+    stored = judgment_state_of(
+        stored_judgment("Ana", A, 3).reasoned(A, 'Say "so".\nTwice.'), board(), rules
+    ).stored_judgment
     assert JUDGMENTS.decode(JUDGMENTS.encode(stored), "file") == stored
-    assert sitting_for({"x": stored}, "main", B, A, "Ana") == ("x", stored)
-    assert sitting_for({"x": stored}, "main", B, A, "Bo")[1].answers == ()
-    names = [sitting_for({}, "main", *pair, "Ana")[0] for pair in (("c", "C++"), ("C++", "c"), ("c", "C#"))]
+    assert judgment_for({"x": stored}, "main", B, A, "Ana") == ("x", stored)
+    assert judgment_for({"x": stored}, "main", B, A, "Bo")[1].answers == ()
+    names = [judgment_for({}, "main", *pair, "Ana")[0] for pair in (("c", "C++"), ("C++", "c"), ("c", "C#"))]
     assert names[0] == names[1] != names[2]
 
 
 def test_the_tie_break_combines_people(rules):
     def broken(*people):
         return tie_break(
-            [hear(sitting(*each), board(), rules).sitting for each in people], "main", B, A, rules
+            [
+                judgment_state_of(stored_judgment(*person), board(), rules).stored_judgment
+                for person in people
+            ],
+            "main",
+            B,
+            A,
+            rules,
         )
 
     assert broken() is None
@@ -78,12 +99,12 @@ def test_damaged_files_are_refused_by_key():
     with pytest.raises(InputError, match=r"file, answers\.two: it contradicts answers\.one"):
         SHEETS.decode(SHEETS.encode(twice), "file")
     with pytest.raises(InputError, match=r"file, answers\.importance\.preferred"):
-        JUDGMENTS.decode(JUDGMENTS.encode(sitting("Ana", "other", 3)), "file")
+        JUDGMENTS.decode(JUDGMENTS.encode(stored_judgment("Ana", "other", 3)), "file")
 
 
 def test_unlinked_groups_give_no_order(rules):
     result = survey(board(), "gaps", [sheet("gaps", (B, A, 3), ("gone", A, 2))], rules)
-    assert (result.asked, result.order, result.weighing) == (1, (), None)
+    assert (result.asked, result.order, result.priorities) == (1, (), None)
     assert result.groups == ((B, A), ("gap_003",), ("gap_004",), ("gap_005",))
     assert result.advice.startswith("3 more answers")
 
@@ -91,7 +112,7 @@ def test_unlinked_groups_give_no_order(rules):
 def test_weights_show_how_they_would_change_the_ranking(rules):
     answers = [("importance", other, 3) for other in CRITERIA[1:]]
     result = survey(board(), "criteria", [sheet("criteria", *answers)], rules)
-    weights = [c.weight for c in with_weights(board(), result.weighing.weights).criteria]
+    weights = [c.weight for c in with_weights(board(), result.priorities.weights).criteria]
     assert weights == approx([1 / 2, 1 / 6, 1 / 6, 1 / 6])
     assert [(s.id, s.on_board, s.compared) for s in result.contrast.shifts[:2]] == [(B, 2, 1), (A, 1, 2)]
     assert result.contrast.kendall_tau == approx(0.8)
@@ -136,5 +157,5 @@ def test_answers_follow_a_renamed_criterion_and_displace_a_deleted_one_s():
     assert before.renamed("cost", "price") == sheet(
         "criteria", ("price", "fit", 3, "Cash is short."), ("risk", "fit", 2)
     )
-    judged = Sitting("main", A, B, "Ana", answers=(Answer("price", B, 9), Answer("cost", A, 3)))
+    judged = StoredJudgment("main", A, B, "Ana", answers=(Answer("price", B, 9), Answer("cost", A, 3)))
     assert judged.renamed("cost", "price").answers == (Answer("price", A, 3),)

@@ -35,7 +35,7 @@ def boards(draw):
     """Small boards of every kind, with many ties. The weights are whole points, to be normalized."""
     gaps, criteria = draw(st.integers(2, 8)), draw(st.integers(2, 4))
     method, scaling = draw(st.sampled_from([("sum", "none"), ("sum", "minmax"), ("product", "none")]))
-    spans = [(1, 2), (1, 5), (1, 40)] + [(0, 10), (-9, 9)] * (method == "sum")
+    spans = [(1, 2), (1, 5), (1, 40)] + ([(0, 10), (-9, 9)] if method == "sum" else [])
     columns = [
         draw(st.lists(st.integers(*draw(st.sampled_from(spans))), min_size=gaps, max_size=gaps))
         for _ in range(criteria)

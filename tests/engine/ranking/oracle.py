@@ -65,7 +65,7 @@ def scenarios(board):
         for moved in (weight * (1 + STEP), weight * (1 - STEP)):
             if board.renormalize == "rescale-all":
                 vector = [*weights[:column], moved, *weights[column + 1 :]]
-                yield [each / sum(vector) for each in vector]
+                yield [weight / sum(vector) for weight in vector]
             else:
                 yield with_weight(weights, column, min(moved, Fraction(1)))
 

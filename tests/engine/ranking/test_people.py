@@ -4,9 +4,9 @@ import pytest
 
 from tests.engine.ranking.builders import EXAMPLE_WEIGHTS, board_of, example
 from trimtab.errors import InputError
-from trimtab.ranking.matching import spelled_alike
 from trimtab.ranking.matrix import matrix_of
 from trimtab.ranking.people import Disagreement, compare_boards, compare_weights, mean_weights, merge_boards
+from trimtab.ranking.same_gaps import spelled_alike
 
 ANA = board_of({"a": [5, 5], "b": [4, 3], "c": [1, 2]}, {"x": 0.5, "y": 0.5}, top=2)
 BO = board_of({"c": [5, 4], "b": [2, 3], "a": [5, 5]}, {"y": 0.3, "x": 0.7}, top=2)

@@ -8,10 +8,10 @@ import pytest
 from scipy import stats
 
 from tests.engine.ranking.builders import EXAMPLE_SCORES, EXAMPLE_WEIGHTS, example
+from trimtab.api.perturb import perturb
+from trimtab.api.to_json import to_json
 from trimtab.errors import InputError, RulesError
-from trimtab.project.perturbation import perturb
-from trimtab.project.serializing import to_json
-from trimtab.ranking.correlation import Move, compare_rankings
+from trimtab.ranking.correlation import RankMove, compare_rankings
 from trimtab.ranking.perturbation import perturb_board
 
 ROWS = list(EXAMPLE_SCORES.values())
@@ -208,7 +208,7 @@ def test_every_shape_of_input_gives_the_same_result():
 def test_comparing_two_rankings(rules):
     found = compare_rankings({"a": 1, "b": 2, "c": 3, "d": 4}, {"d": 40, "c": 10, "b": 30, "a": 20}, rules)
     assert (found.kendall_tau, found.spearman_rho) == pytest.approx((2 / 6, 1 - 6 * 6 / 60))
-    assert (found.rank_changes, found.large_moves) == (3, (Move("c", 3, 1),))
+    assert (found.rank_changes, found.large_moves) == (3, (RankMove("c", 3, 1),))
     with pytest.raises(InputError, match="only one of the two rankings has b and c"):
         compare_rankings({"a": 1, "b": 2}, {"a": 1, "c": 2}, rules)
 

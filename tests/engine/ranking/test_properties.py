@@ -12,9 +12,9 @@ from scipy import stats
 from tests.engine.ranking import oracle
 from tests.engine.ranking.builders import boards
 from trimtab.ranking.correlation import kendall_taus, spearman_rhos
+from trimtab.ranking.live_ranks import live_ranks
 from trimtab.ranking.perturbation import perturb_board
 from trimtab.ranking.ranks import ranks_of
-from trimtab.ranking.standings import standings
 
 MANY = settings(max_examples=150)
 
@@ -90,14 +90,14 @@ def test_reordering_rows_or_columns_changes_nothing(board, shuffler, rules):
         taus = {s.scenario_id: (s.kendall_tau, s.spearman_rho) for s in result.perturbation_scenarios}
         return taus, result.stability_verdict, result.rank_ranges, set(result.shortlist.safe)
 
-    gaps, criteria = (tuple(shuffler.sample(each, len(each))) for each in (board.gaps, board.criteria))
+    gaps, criteria = (tuple(shuffler.sample(items, len(items))) for items in (board.gaps, board.criteria))
     assert findings(replace(board, gaps=gaps, criteria=criteria)) == findings(board)
 
 
 @settings(max_examples=80)
 @given(board=boards())
 def test_the_grid_and_the_engine_agree(board, rules):
-    result, table = perturb_board(board, rules, normalize=True), standings(board, rules)
+    result, table = perturb_board(board, rules, normalize=True), live_ranks(board, rules)
     ids = [gap.id for gap in board.gaps]
     assert [ids[at] for at in table.order] == result.baseline_ranking
     assert list(table.ranks) == [result.baseline_ranks[gap] for gap in ids]

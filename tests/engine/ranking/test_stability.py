@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tests.engine.ranking import oracle
 from tests.engine.ranking.builders import board_of, boards, example
-from trimtab.project import stability, stability_reasons
+from trimtab.app_model import stability, stability_explanations
 from trimtab.ranking import phrases
 
 
@@ -42,12 +42,12 @@ def test_the_pair_to_judge_is_the_most_pressing_that_is_not_judged(rules):
 
 def test_explanations_give_the_inputs_the_formula_and_the_rule(rules):
     result = stability.examined(example(), rules)
-    scenario = stability_reasons.explain_scenario(result, result.perturbation_scenarios[0])
+    scenario = stability_explanations.explain_scenario(result, result.perturbation_scenarios[0])
     assert "(9 pairs keep their order − 1 turn over) ÷ √(10 × 10" in " ".join(scenario.lines)
     assert scenario.rules[0].key == "verdicts.stable.from"
-    flips = stability_reasons.explain_flips(result, result.leader_flips["importance"], of_leader=True)
+    flips = stability_explanations.explain_flips(result, result.leader_flips["importance"], of_leader=True)
     assert "  w × 3 + (1 − w) × 4   gap_001" in flips.lines
-    assert "  2 at importance +20%" in stability_reasons.explain_gap(result, "gap_001").lines
+    assert "  2 at importance +20%" in stability_explanations.explain_gap(result, "gap_001").lines
 
 
 @given(board=boards())
@@ -57,11 +57,11 @@ def test_any_board_can_be_put_into_words(board, rules):
         replace(board, criteria=tuple(replace(c, weight=float(w)) for c, w in weights)), rules
     )
     explanations = [
-        stability_reasons.explain_verdict(result),
-        stability_reasons.explain_gap(result, "g1"),
-        stability_reasons.explain_scenario(result, result.telling_first[0]),
+        stability_explanations.explain_verdict(result),
+        stability_explanations.explain_gap(result, "g1"),
+        stability_explanations.explain_scenario(result, result.telling_first[0]),
         *(
-            stability_reasons.explain_flips(result, s, of_leader=False)
+            stability_explanations.explain_flips(result, s, of_leader=False)
             for s in (result.shortlist_flips or {}).values()
         ),
     ]
@@ -89,7 +89,7 @@ def test_a_cut_name_keeps_its_end_where_its_beginning_is_shared():
 
 def test_the_parts_of_a_customary_total_give_that_total(rules):
     board = board_of([[300, 2], [100, 4]], [0.5, 0.5], cost=["c1"], method="product", customary="RICE")
-    lines = stability_reasons.explain_gap(stability.examined(board, rules), "g0").lines
+    lines = stability_explanations.explain_gap(stability.examined(board, rules), "g0").lines
     assert (
         " ".join(" ".join(lines[2:5]).split())
         == "Its RICE is 150, the product of these: 300 ^ 1.00 c0 2 ^ −1.00 c1"

@@ -9,22 +9,22 @@ from msgspec.structs import replace
 
 import trimtab
 from tests.engine.reports.readers import Page, seen
-from trimtab.change.diffs.records import Acceptance, ChangeRecord, Entry
+from trimtab.api.inputs.demo import copy_demo
+from trimtab.api.report import report
+from trimtab.app_model.minutes import finishing
+from trimtab.app_model.open_path import open_path
+from trimtab.app_model.review_steps import Meeting
+from trimtab.checks.records import Acceptance, ChangeRecord, RecordEntry
 from trimtab.errors import InputError, StorageError
-from trimtab.pairwise.sittings import Outcome, Sitting
-from trimtab.project.demo import copy_demo
-from trimtab.project.minuting import finishing
-from trimtab.project.opening import open_desk
-from trimtab.project.reporting import report
-from trimtab.project.reviewing import Meeting
+from trimtab.pairwise.stored_judgment import JudgmentOutcome, StoredJudgment
 from trimtab.reports import markdown_text
 from trimtab.review.records import Remark
-from trimtab.workspace.boards import BOARDS
-from trimtab.workspace.journal import JOURNALS, PENDING
-from trimtab.workspace.judgments import JUDGMENTS
-from trimtab.workspace.records import RECORDS
-from trimtab.workspace.reviews import REMARKS
-from trimtab.workspace.store import Store
+from trimtab.storage.boards import BOARDS
+from trimtab.storage.journal import JOURNALS, PENDING
+from trimtab.storage.judgments import JUDGMENTS
+from trimtab.storage.records import RECORDS
+from trimtab.storage.reviews import REMARKS
+from trimtab.storage.store import Store
 
 both_forms = pytest.mark.parametrize("form", ["markdown", "html"])
 
@@ -109,7 +109,7 @@ def test_the_demo_has_every_part_and_asks_for_nothing(tmp_path):
     links = [attrs[key] for _, attrs in page.elements for key in ("href", "src") if key in attrs]
     assert set(links) == {f"#{attrs['id']}" for tag, attrs in page.elements if tag == "section"}
     assert set(re.findall(r"url\((.)|@import", written.text)) == {"#"}
-    assert ".trimtab/studies/review-pilots.csv" in [each.name for each in written.inputs]
+    assert ".trimtab/studies/review-pilots.csv" in [source.name for source in written.inputs]
 
 
 @both_forms
@@ -118,16 +118,16 @@ def test_plans_records_and_judgments_are_reported(folder, rules, form):
     trimtab.plan([split], stack=folder, save="split")
     assert "Waiting for an approval: split" in seen(report(folder, format=form)).text
     trimtab.approve("split", by="Dara", stack=folder)
-    store, entry = Store(folder, rules), Entry(asset="a.md", magnitude="structural", approved_by="Eli")
+    store, entry = Store(folder, rules), RecordEntry(asset="a.md", magnitude="structural", approved_by="Eli")
     accepted = {"over-budget": Acceptance(by="Bo", why="one release")}
     record = ChangeRecord(
         summary="Tidy", by="Bo", at="2026-03-01T10:00Z", changes=(entry,), accepted=accepted
     )
     store.save(RECORDS, "tidy", record, base=None)
-    sitting = Sitting(
-        "main", "cite-logs", "rehearse", "Ana", outcome=Outcome("rehearse", 3, "moderate", "Safer.")
+    stored_judgment = StoredJudgment(
+        "main", "cite-logs", "rehearse", "Ana", outcome=JudgmentOutcome("rehearse", 3, "moderate", "Safer.")
     )
-    store.save(JUDGMENTS, "one", sitting, base=None)
+    store.save(JUDGMENTS, "one", stored_judgment, base=None)
     page = seen(report(folder, format=form))
     assert ["split", "Split repo-map → code-map, data-map", "halt", "0 of 6", "Dara"] in page.rows
     assert "8 × 0.9 structural × 1.0 neutral = 7.2" in page.text
@@ -139,14 +139,17 @@ def test_plans_records_and_judgments_are_reported(folder, rules, form):
 
 @both_forms
 def test_a_review_brings_its_minutes_and_its_board_as_it_was(folder, form):
-    desk = open_desk(folder, clock=lambda: DAY)
-    meeting = Meeting(desk.state)
-    desk.edit("begin", *meeting.with_names("Ana, <b>Bo"))
+    open_folder = open_path(folder, clock=lambda: DAY)
+    meeting = Meeting(open_folder.state)
+    open_folder.edit("begin", *meeting.with_names("Ana, <b>Bo"))
     decision = Remark(kind="decision", text="Start | now", by="Ana", date=DAY, review=meeting.name)
-    desk.edit("decide", REMARKS.put("start", decision))
-    desk.edit("end", *finishing(desk.state, meeting.name))
-    desk.edit("later", *desk.state.put_board(replace(desk.state.board, gaps=desk.state.board.gaps[1:])))
-    desk.sync()
+    open_folder.edit("decide", REMARKS.put("start", decision))
+    open_folder.edit("end", *finishing(open_folder.state, meeting.name))
+    open_folder.edit(
+        "later",
+        *open_folder.state.put_board(replace(open_folder.state.board, gaps=open_folder.state.board.gaps[1:])),
+    )
+    open_folder.sync()
     page = seen(report(folder, format=form, review=meeting.name))
     assert "Present: Ana and <b>Bo." in page.text
     assert page.text.count("Start | now") == 1

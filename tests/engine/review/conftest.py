@@ -3,8 +3,8 @@ from datetime import date
 
 import pytest
 
-from trimtab.project.demo import copy_demo
-from trimtab.project.opening import open_desk
+from trimtab.api.inputs.demo import copy_demo
+from trimtab.app_model.open_path import open_path
 
 
 @pytest.fixture
@@ -16,5 +16,5 @@ def demo(tmp_path):
 
 
 @pytest.fixture
-def desk(demo):
-    return open_desk(demo, clock=lambda: date(2026, 3, 2))
+def open_folder(demo):
+    return open_path(demo, clock=lambda: date(2026, 3, 2))

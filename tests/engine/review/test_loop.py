@@ -3,18 +3,18 @@
 import pytest
 from msgspec.structs import replace
 
+from trimtab.api.inputs.boards import load_board
+from trimtab.api.inputs.costs import costs_in
+from trimtab.api.scan import scan
+from trimtab.app_model import gaps
+from trimtab.app_model.findings import findings_in, with_finding, with_suggestions
+from trimtab.app_model.intended_changes import with_cost_criterion
+from trimtab.app_model.open_path import blank_board
 from trimtab.errors import InputError
-from trimtab.project import gaps
-from trimtab.project.boards import load_board
-from trimtab.project.costing import costs_in
-from trimtab.project.gathering import findings_in, with_finding, with_suggestions
-from trimtab.project.intentions import with_cost_criterion
-from trimtab.project.opening import blank_board
-from trimtab.project.scanning import scan
 from trimtab.ranking.board import IntendedChange
-from trimtab.ranking.standings import standings
-from trimtab.workspace.boards import BOARDS
-from trimtab.workspace.store import Store
+from trimtab.ranking.live_ranks import live_ranks
+from trimtab.storage.boards import BOARDS
+from trimtab.storage.store import Store
 
 
 @pytest.fixture
@@ -22,33 +22,33 @@ def stack(demo):
     return scan(demo)
 
 
-def test_a_finding_becomes_one_gap_however_it_is_renamed_and_reopens_if_it_returns(desk, stack, rules):
-    dangling = findings_in(desk.state, stack)[0]
-    board, index = with_finding(desk.state.board, dangling, stack, rules)
+def test_a_finding_becomes_one_gap_however_it_is_renamed_and_reopens_if_it_returns(open_folder, stack, rules):
+    dangling = findings_in(open_folder.state, stack)[0]
+    board, index = with_finding(open_folder.state.board, dangling, stack, rules)
     gap = board.gaps[index]
     assert (index, gap.source, gap.scores) == (10, ".claude/commands/incident.md:8", {})
     assert gap.changes == (IntendedChange("change", ".claude/commands/incident.md", "modification"),)
-    renamed = gaps.editing.with_gap(board, index, replace(gap, title="Mend incident"))
+    renamed = gaps.board_edits.with_gap(board, index, replace(gap, title="Mend incident"))
     assert with_finding(renamed, dangling, stack, rules) == (renamed, index)
-    closed = gaps.editing.with_gap(board, index, replace(gap, closed="done"))
+    closed = gaps.board_edits.with_gap(board, index, replace(gap, closed="done"))
     assert with_finding(closed, dangling, stack, rules) == (board, index)
 
 
-def test_a_first_board_is_ranked_at_once_and_is_not_added_twice(desk, stack, rules):
-    findings = findings_in(desk.state, stack)
+def test_a_first_board_is_ranked_at_once_and_is_not_added_twice(open_folder, stack, rules):
+    findings = findings_in(open_folder.state, stack)
     board = with_suggestions(blank_board(rules), findings, stack, rules)
-    assert len(standings(board, rules).order) == len(findings)
+    assert len(live_ranks(board, rules).order) == len(findings)
     assert board.gaps[0].scores == {"importance": 5, "feasibility": 5, "novelty": 1, "impact": 2}
     assert [gap.scores["impact"] for gap in board.gaps if "api-contracts" in gap.title] == [3, 3]
     assert with_suggestions(board, findings, stack, rules) == board
     assert "importance" not in gaps.scored(board, 0, "importance", 2).gaps[0].rationales
 
 
-def test_the_rules_say_how_many_findings_and_with_what_scores(desk, stack, rules_with):
+def test_the_rules_say_how_many_findings_and_with_what_scores(open_folder, stack, rules_with):
     rules = rules_with(
         "[review.first_board]\ngaps = 4\nby_finding.dangling = { importance = 2, novelty = 9 }"
     )
-    board = with_suggestions(blank_board(rules), findings_in(desk.state, stack), stack, rules)
+    board = with_suggestions(blank_board(rules), findings_in(open_folder.state, stack), stack, rules)
     assert len({gap.domain for gap in board.gaps}) == len(board.gaps) == 4
     assert board.gaps[0].scores == {"importance": 2, "feasibility": 5, "impact": 2}
 
@@ -89,11 +89,11 @@ def test_a_planned_gap_costs_what_is_left_and_closes_with_its_plan(demo, rules, 
     assert cost() is None and load_board(demo, rules).gaps[4].closed == "plan mine"
 
 
-def test_a_gap_is_titled_by_its_task_and_no_two_alike(desk, demo, rules):
+def test_a_gap_is_titled_by_its_task_and_no_two_alike(open_folder, demo, rules):
     with (demo / ".claude/skills/verify/SKILL.md").open("a") as file:
         file.write("\nRead [these](references/notes.md) and [those](references/old/notes.md) first.\n")
     stack = scan(demo)
-    board = with_suggestions(blank_board(rules), findings_in(desk.state, stack), stack, rules)
+    board = with_suggestions(blank_board(rules), findings_in(open_folder.state, stack), stack, rules)
     titles = {gap.title: gap.description for gap in board.gaps}
     assert titles["Relink logs-search"].startswith("incident refers to logs-search, which does not exist.")
     assert {"Relink notes.md", "verify refers to …/notes.md, which does not exist"} <= titles.keys()
@@ -103,7 +103,7 @@ def test_a_reopened_gap_is_planned_anew(demo, rules, cli):
     cli("plan", "--gap", "retire-jira", "--save", "retire", "--stack", demo)
     cli("apply", "retire", "--all", "--write", "--stack", demo)
     board = load_board(demo, rules)
-    [gap] = [each for each in board.gaps if each.id == "retire-jira"]
+    [gap] = [gap for gap in board.gaps if gap.id == "retire-jira"]
     again = replace(gap, closed="", changes=(IntendedChange("change", "verify", "additive"),))
     cost = costs_in(demo, "main", replace(board, gaps=(again,)), rules)[1][gap.id]
     assert gap.closed and (cost.plan, cost.sessions) == ("", 1)

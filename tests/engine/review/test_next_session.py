@@ -6,12 +6,12 @@ from itertools import combinations
 import pytest
 
 from tests.engine.stack.health.builders import scanned, skill
+from trimtab.api.inputs.boards import load_board
+from trimtab.api.plan import cost_of
+from trimtab.api.scan import scan
 from trimtab.errors import InputError
-from trimtab.project.boards import load_board
-from trimtab.project.planning import cost_of
-from trimtab.project.scanning import scan
 from trimtab.ranking.board import Board, Criterion, Gap, IntendedChange
-from trimtab.ranking.standings import standings
+from trimtab.ranking.live_ranks import live_ranks
 from trimtab.review.costs import gap_costs
 from trimtab.review.next_session import best_next_session
 
@@ -25,7 +25,7 @@ TEAMS = {
 def stack_of(uses, rules):
     files = {}
     for name, used in uses.items():
-        files |= skill(name, body=" ".join(f"Use the `{each}` skill." for each in used))
+        files |= skill(name, body=" ".join(f"Use the `{skill}` skill." for skill in used))
     return scanned(files, rules)[0]
 
 
@@ -39,7 +39,7 @@ def edit(asset, magnitude="modification", direction=""):
 
 
 def best(board, stack, rules):
-    return best_next_session(standings(board, rules), gap_costs(board.gaps, stack, {}, rules), stack)
+    return best_next_session(live_ranks(board, rules), gap_costs(board.gaps, stack, {}, rules), stack)
 
 
 def fits_by_the_planner(gaps, stack, rules):
@@ -82,9 +82,9 @@ def brute_force(board, stack, rules):
         return any(cost_of(stack, [change], rules).approval for change in gap.changes)
 
     gaps = [gap for gap in board.gaps if not needs_approval(gap)]
-    subsets = [each for size in range(1, len(gaps) + 1) for each in combinations(gaps, size)]
-    subsets.sort(key=lambda each: -sum(gap.scores["worth"] for gap in each))
-    first = next((each for each in subsets if fits_by_the_planner(each, stack, rules)), ())
+    subsets = [combination for size in range(1, len(gaps) + 1) for combination in combinations(gaps, size)]
+    subsets.sort(key=lambda gaps: -sum(gap.scores["worth"] for gap in gaps))
+    first = next((subset for subset in subsets if fits_by_the_planner(subset, stack, rules)), ())
     return sum(gap.scores["worth"] for gap in first)
 
 

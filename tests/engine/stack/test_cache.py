@@ -2,8 +2,8 @@ import random
 
 from tests.engine.stack.builders import agent, page, plugin, scanned, skill
 from trimtab.stack.cache import ScanCache
-from trimtab.stack.judging.linking import Linker
-from trimtab.stack.sightings.sighter import Sighter
+from trimtab.stack.matches.finder import MatchFinder
+from trimtab.stack.resolve.linker import Linker
 
 NAMES = ["plan", "repo-map", "log-search", "pack-up", "dry-run"]
 LINES = [
@@ -57,7 +57,7 @@ def test_a_rescan_parses_and_links_only_what_a_change_touches(monkeypatch):
     files = skill("repo-map") | skill("a", "Use repo-map.") | skill("b", "Use log-search.")
     cache = ScanCache()
     scanned(files, cache=cache)
-    parsed, linked = counted(monkeypatch, Sighter, "sight"), counted(monkeypatch, Linker, "link")
+    parsed, linked = counted(monkeypatch, MatchFinder, "search"), counted(monkeypatch, Linker, "link")
     scanned(files, cache=cache)
     assert (parsed, linked) == ([], [])
     stack = scanned(files | skill("log-search"), cache=cache)

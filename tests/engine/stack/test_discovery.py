@@ -153,7 +153,7 @@ def test_links_give_one_asset_for_each_real_path():
         "CLAUDE.md": ("instructions", ("AGENTS.md",), ()),
         "common/people/scout.md": ("agent", (".claude/agents/scout.md",), ("CLAUDE.md",)),
     }
-    assert [each.path for each in stack.skipped] == ["a", "b", "out", "up"]
+    assert [skip.path for skip in stack.skipped] == ["a", "b", "out", "up"]
     assert "a, b and out" in stack.notes[0]
 
 
@@ -176,7 +176,7 @@ def test_gitignore_hides_everything_but_a_hosts_folder_at_the_root(hosts):
         ignore | hidden | skill("own") | skill("kept", at="skills") | skill("old-two", at="other")
     )
     assert {asset.name for asset in stack.assets} == {"own", "kept", "old-two"}
-    assert {"build", "lib/old-one", "skills/local"} <= {each.path for each in stack.skipped}
+    assert {"build", "lib/old-one", "skills/local"} <= {skip.path for skip in stack.skipped}
 
 
 def test_a_hosts_link_finds_what_git_ignores():

@@ -1,6 +1,6 @@
 from tests.engine.stack.health.builders import scanned, skill
-from trimtab.project.exploring import excluded_by
-from trimtab.stack.neighbourhood import Atlas
+from trimtab.app_model.stack import excluded_by
+from trimtab.stack.neighbourhood import StackIndex
 
 
 def path(name):
@@ -14,8 +14,8 @@ def test_a_neighbourhood_has_both_sides_its_reach_and_its_cycles(rules):
         | skill("far", body="Use the `near` skill.")
         | skill("maybe", body="Keep `core` at hand.")
     )
-    atlas = Atlas(scanned(files, rules)[0])
-    around = atlas.neighbourhood(path("core"))
+    stack_index = StackIndex(scanned(files, rules)[0])
+    around = stack_index.neighbourhood(path("core"))
     assert [(n.name, n.link, n.mutual) for n in around.dependents] == [
         ("near", "certain", True),
         ("maybe", "possible", False),
@@ -23,7 +23,7 @@ def test_a_neighbourhood_has_both_sides_its_reach_and_its_cycles(rules):
     assert [(n.name, n.link) for n in around.dependencies] == [("near", "certain"), ("gone-away", "dangling")]
     assert around.indirect == {path("far"): 2}
     assert around.cycles == ((path("core"), path("near")),)
-    assert [each.certainty for each in atlas.unsettled] == ["dangling", "possible"]
+    assert [reference.certainty for reference in stack_index.unsettled] == ["dangling", "possible"]
 
 
 def test_names_are_as_short_as_stays_unique(rules):
@@ -31,7 +31,7 @@ def test_names_are_as_short_as_stays_unique(rules):
     for plugin in ("one", "two"):
         files[f"{plugin}/.claude-plugin/plugin.json"] = f'{{"name": "{plugin}"}}'
         files |= skill("setup", folder=f"{plugin}/skills")
-    names = Atlas(scanned(files, rules)[0]).names
+    names = StackIndex(scanned(files, rules)[0]).names
     assert {"CLAUDE.md", "api/CLAUDE.md", "money.md", "one:setup", "two:setup"} <= set(names.values())
 
 

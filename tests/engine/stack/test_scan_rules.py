@@ -83,7 +83,7 @@ def saying(line, keys=""):
         ("built_in.agent = []", saying("", "agent: Explore")),
         (f"formats.bot = {ROW}", {"bots/b.txt": ""}),
     ],
-    ids=lambda each: each.partition(" ")[0] if isinstance(each, str) else "",
+    ids=lambda case: case.partition(" ")[0] if isinstance(case, str) else "",
 )
 def test_a_rule_changes_the_scan(rule, files, rules_with):
     assert scanned(BASE | files, rules=rules_with(f"scan.{rule}")) != scanned(BASE | files)

@@ -72,14 +72,14 @@ def test_files_that_cannot_be_read_give_notes_and_keep_their_asset(tmp_path, rul
 
     monkeypatch.setattr(os, "open", refusing)
     stack = scan_tree(FolderTree(tmp_path), rules_with("scan.limits.file_bytes = 1000"))
-    assert {each.path: each.reason for each in stack.skipped} == {
+    assert {skip.path: skip.reason for skip in stack.skipped} == {
         "bad\ufffd.md": "its name is not UTF-8",
         "pipe.md": "not a regular file",
         "s/binary/SKILL.md": "binary",
         "s/huge/SKILL.md": "larger than 1,000 bytes",
         "s/locked/SKILL.md": "unreadable (Permission denied)",
     }
-    assert all(each.path in " ".join(stack.notes) for each in stack.skipped)
+    assert all(skip.path in " ".join(stack.notes) for skip in stack.skipped)
     assert (len(stack.assets), len(named(stack, "repo-map").dependents)) == (6, 1)
 
 

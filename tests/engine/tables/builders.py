@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from trimtab.ranking.standings import standings
+from trimtab.ranking.live_ranks import live_ranks
 from trimtab.tables.grid import column_letter
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -32,7 +32,7 @@ def assert_worked_example(board):
 
 def ranked(board, rules):
     """Each ranked gap's total, best first."""
-    found = standings(board, rules)
+    found = live_ranks(board, rules)
     return [(board.gaps[at].id, round(found.totals[at], 6)) for at in found.order]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from trimtab.api.inputs.tables import TableOptions, read_table
 from trimtab.errors import InputError
-from trimtab.project.tabular import TableOptions, read_table
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from tests.engine.tables.builders import (
     workbook,
     zipped,
 )
-from trimtab.project.tabular import read_table
+from trimtab.api.inputs.tables import read_table
 
 NAMED = {gap: dict(zip(WEIGHTS, row, strict=True)) for gap, row in SCORES.items()}
 RECORDS = [{"id": gap, **scores} for gap, scores in NAMED.items()]
@@ -180,5 +180,8 @@ def test_a_flag_that_makes_no_sense_is_refused(refusal):
 
 def test_a_workbook_of_the_old_binary_format(rules):
     board = read_table(SAMPLES.with_name("old.xls"), rules=rules).board
-    assert {each.name: each.weight for each in board.criteria} == {"importance": 0.6, "feasibility": 0.4}
+    assert {criterion.name: criterion.weight for criterion in board.criteria} == {
+        "importance": 0.6,
+        "feasibility": 0.4,
+    }
     assert [(gap.id, *gap.scores.values()) for gap in board.gaps] == [("a", 3, 4), ("b", 5, 1), ("c", 2, 2)]

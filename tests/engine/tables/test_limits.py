@@ -6,8 +6,8 @@ import tracemalloc
 import pytest
 
 from tests.engine.tables.builders import PLAIN, ROWS, SAMPLES, open_document, workbook, zipped
+from trimtab.api.inputs.tables import read_table, read_trials
 from trimtab.errors import InputError, RulesError
-from trimtab.project.tabular import read_table, read_trials
 
 
 @pytest.mark.parametrize(

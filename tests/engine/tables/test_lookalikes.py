@@ -2,8 +2,8 @@
 
 import pytest
 
+from trimtab.api.inputs.tables import read_table, read_trials, table_kind
 from trimtab.errors import InputError
-from trimtab.project.tabular import read_table, read_trials, table_kind
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def saved(tmp_path):
 )
 def test_weights_beside_the_table_or_under_one_letter(rules, saved, text):
     board = read_table(saved(text), rules=rules).board
-    assert {each.name: each.weight for each in board.criteria} == {"Fit": 0.7, "Pace": 0.3}
+    assert {criterion.name: criterion.weight for criterion in board.criteria} == {"Fit": 0.7, "Pace": 0.3}
     assert [(gap.id, *gap.scores.values()) for gap in board.gaps] == [("x", 1, 2), ("y", 3, 4), ("z", 5, 1)]
 
 

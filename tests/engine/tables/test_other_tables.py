@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.engine.tables.builders import PLAIN, assert_worked_example, joined, turned
-from trimtab.project.tabular import read_pasted, read_ranking, read_square, read_trials, table_kind
+from trimtab.api.inputs.tables import read_pasted, read_ranking, read_square, read_trials, table_kind
 from trimtab.ranking.board import Board, Criterion, Gap
 
 UPPER = {("a", "b"): 3, ("a", "c"): 0.2, ("b", "c"): 2}

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.engine.tables.builders import PLAIN, SAMPLES, assert_worked_example, ranked
-from trimtab.project.tabular import read_table, table_kind
+from trimtab.api.inputs.tables import read_table, table_kind
 
 
 def sample(read, name, **options):
@@ -100,7 +100,7 @@ def test_standard_input_can_be_asked_its_kind_and_then_read(monkeypatch, rules):
 
 def test_a_csv_file_loads_no_heavy_library():
     code = (
-        "import sys; from trimtab.project.tabular import read_table; read_table(sys.argv[1]);"
+        "import sys; from trimtab.api.inputs.tables import read_table; read_table(sys.argv[1]);"
         "print(*{'numpy', 'scipy', 'python_calamine'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", code, SAMPLES / "same-wrong-total.csv"], capture_output=True)

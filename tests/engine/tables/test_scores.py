@@ -3,7 +3,7 @@
 import pytest
 
 from tests.engine.tables.builders import ranked
-from trimtab.project.tabular import parse_number
+from trimtab.api.inputs.tables import parse_number
 
 
 def column(*cells, separator="\t", heading="a"):

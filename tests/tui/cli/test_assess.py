@@ -1,6 +1,6 @@
 import pytest
 
-from tests.engine.sensitivity.builders import LAUNCH, WORKED_TABLE
+from tests.engine.studies.builders import LAUNCH, WORKED_TABLE
 
 FIELDS = {
     *(
@@ -109,7 +109,7 @@ def test_a_study_finds_its_table_beside_it(cli, tmp_path, monkeypatch):
 
 def test_the_demo_has_a_study_of_each_subject(cli, demo):
     results = [cli("assess", path, "--json").json for path in sorted(demo.glob(".trimtab/studies/*.toml"))]
-    assert [each["subject"] for each in results] == ["conclusion", "ranking", "meta-analysis", "change"]
+    assert [result["subject"] for result in results] == ["conclusion", "ranking", "meta-analysis", "change"]
     assert results[3]["sensitivity_report"]["baseline_output"] == 3.15
     assert "New axes: Fraud." in results[2]["evidence_updates"]
     assert cli("assess", demo, "--json").json["fragility_index"] == results[1]["fragility_index"]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.engine.change.diffs.repositories import Repo, agent_path, skill, skill_path, stack_files
+from tests.engine.checks.repositories import Repo, agent_path, skill, skill_path, stack_files
 
 MAIN = skill_path("fact-check")
 
@@ -78,8 +78,8 @@ def test_history_only_reports_and_each_commit_fails(edited, cli):
     history = cli("check", "--history", "1")
     assert (history.code, cli("check", "--history", "1", "--fail-on", "error").code) == (0, 1)
     assert "1 of those would have failed" in history.out and "missing-record" in history.out
-    each = cli("check", "--base", "HEAD~1", "--each-commit")
-    assert each.code == 1 and "Show it (1 asset)" in each.out
+    by_commit = cli("check", "--base", "HEAD~1", "--each-commit")
+    assert by_commit.code == 1 and "Show it (1 asset)" in by_commit.out
     assert "|missing-record|1|0|" in cli("check", "--history", "1", "--format", "markdown").out.replace(
         " ", ""
     )

@@ -1,9 +1,9 @@
 import pytest
 from pytest import approx
 
-from tests.engine.sensitivity.builders import WORKED_TABLE
+from tests.engine.studies.builders import WORKED_TABLE
+from trimtab.api.compare import compare
 from trimtab.errors import InputError
-from trimtab.project.comparing import compare
 
 
 @pytest.fixture(autouse=True)

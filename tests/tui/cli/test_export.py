@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from tests.engine.tables.builders import PLAIN, SAMPLES
-from trimtab.project.demo import copy_demo
+from trimtab.api.inputs.demo import copy_demo
 
 
 def ranks(outcome):

@@ -9,12 +9,16 @@ def test_the_json_has_the_demo_s_faults(cli, demo):
     result = cli("health", demo, "--json").json
     assert (result["skills"], result["status"], result["tokens"]) == (10, "within-budget", [300, 500])
     assert [(g["skills"], g["status"]) for g in result["groups"]] == [(10, "within-budget")]
-    assert [(*names([each["asset"]]), each["problem"]) for each in result["descriptions"]] == [
+    assert [
+        (*names([description["asset"]]), description["problem"]) for description in result["descriptions"]
+    ] == [
         ("api-contracts", "too-long"),
         ("api-contracts", "no-trigger"),
         ("jira-sync", "no-trigger"),
     ]
-    assert [names(each["assets"]) for each in result["overlaps"]] == [["release-notes", "write-changelog"]]
+    assert [names(overlap["assets"]) for overlap in result["overlaps"]] == [
+        ["release-notes", "write-changelog"]
+    ]
     assert names(result["unreferenced"]) == ["jira-sync", "release-notes"]
     assert (result["last_alignment"], result["alignment_due_on"]) == ("2025-10-06", "2026-01-04")
 

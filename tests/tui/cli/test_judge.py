@@ -12,7 +12,7 @@ def file(tmp_path):
 
 def test_the_json_fields(cli, file):
     answers = ["importance=a:5", "feasibility=b:3", "novelty=a:3", "impact=a:7"]
-    result = cli("judge", file, "b", "a", *(f"--answer={each}" for each in answers), "--json").json
+    result = cli("judge", file, "b", "a", *(f"--answer={answer}" for answer in answers), "--json").json
     assert (result["gap_a_id"], result["gap_b_id"], result["preferred_gap"]) == ("b", "a", "a")
     assert (result["preference_strength"], result["saaty_value"]) == ("moderate", "1/3")
     assert [(c["criterion"], c["weight"], c["preferred"]) for c in result["criteria_comparisons"]][:2] == [

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import trimtab
-from trimtab.project.demo import copy_demo
+from trimtab.api.inputs.demo import copy_demo
 
 PLAIN = """gap,importance,feasibility,novelty,impact
 weight,0.4,0.2,0.2,0.2

@@ -10,7 +10,7 @@ def test_the_stated_command_makes_the_same_report(cli, tmp_path, monkeypatch):
     flags += ["--rules", tmp_path / "strict.toml"]
     first = cli("report", tmp_path / "my gaps.csv", *flags, "--output", tmp_path / "a.html", "--json")
     assert (first.code, first.json["format"]) == (0, "html")
-    assert [each["name"] for each in first.json["inputs"]] == ["my gaps.csv", "strict.toml"]
+    assert [source["name"] for source in first.json["inputs"]] == ["my gaps.csv", "strict.toml"]
     monkeypatch.chdir(tmp_path)
     again = cli(*shlex.split(first.json["command"])[1:])
     assert "Wrote report.html: Ranking, Studies" in again.out

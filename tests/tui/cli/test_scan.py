@@ -33,7 +33,11 @@ def test_json_has_the_promised_fields(cli, root):
     assert having(
         result["references"][0], source=A, target=VERIFY, file=A, line=6, form="slash", certainty="certain"
     )
-    assert [each["certainty"] for each in result["references"]] == ["certain", "possible", "mention"]
+    assert [reference["certainty"] for reference in result["references"]] == [
+        "certain",
+        "possible",
+        "mention",
+    ]
     assert having(result["dangling"][0], source=A, file=A, line=7, name="verfy", nearest="verify")
     assert having(
         result, files_read=4, skipped=[{"path": "node_modules", "reason": "left out by the rules"}], notes=[]

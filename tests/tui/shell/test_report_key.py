@@ -1,6 +1,6 @@
 from tests.engine.reports.readers import Page
-from tests.tui.driving import after, make_app
-from trimtab.project.reporting import report
+from tests.tui.driver import after, make_app
+from trimtab.api.report import report
 
 TABLE = "name,value,ease\nA,1,4\nB,3,3\nC,1,2\n"
 
@@ -37,4 +37,4 @@ def test_another_file_is_left_alone(tmp_path):
 
 def test_a_follower_writes_nothing(tmp_path):
     after(make_app(table_in(tmp_path), read_only=True), "R", "enter")
-    assert [each.name for each in tmp_path.iterdir()] == ["gaps.csv"]
+    assert [path.name for path in tmp_path.iterdir()] == ["gaps.csv"]

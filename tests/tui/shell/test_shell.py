@@ -7,24 +7,27 @@ from pathlib import Path
 import pytest
 
 import trimtab_tui
-from tests.tui.driving import after, drive, make_app
+from tests.tui.driver import after, drive, make_app
+from trimtab.app_model.open_path import open_path
+from trimtab.app_model.preferences import Preferences, load_preferences
 from trimtab.errors import InputError
-from trimtab.project.opening import open_desk
-from trimtab.project.preferences import Preferences, load_preferences
-from trimtab.ranking import editing
+from trimtab.ranking import board_edits
 from trimtab_tui.actions import action_table
 from trimtab_tui.screens import SCREENS
 from trimtab_tui.screens.gaps.view import GapsView
 
 
 def first_score(folder):
-    return open_desk(folder).state.board.gaps[0].scores["importance"]
+    return open_path(folder).state.board.gaps[0].scores["importance"]
 
 
 def someone_scores(folder, value):
-    desk = open_desk(folder)
-    desk.edit("score", *desk.state.put_board(editing.with_score(desk.state.board, 0, "importance", value)))
-    desk.sync()
+    open_folder = open_path(folder)
+    open_folder.edit(
+        "score",
+        *open_folder.state.put_board(board_edits.with_score(open_folder.state.board, 0, "importance", value)),
+    )
+    open_folder.sync()
 
 
 @pytest.fixture
@@ -67,13 +70,13 @@ def test_every_screen_opens_in_a_tiny_pane_and_in_an_empty_folder(demo, tmp_path
 def test_the_palette_runs_an_action_and_goes_to_a_screen(demo):
     app = make_app(demo)
     after(app, "type::delete this\n:go to rules\n")
-    assert (len(app.desk.state.board.gaps), app.current) == (9, "rules")
+    assert (len(app.open_folder.state.board.gaps), app.current) == (9, "rules")
 
 
 def test_a_rebound_key_works_and_shows_in_the_footer(demo):
     app = make_app(demo, preferences=Preferences(keys={"gaps": {"add": "+"}}))
     text = after(app, "a", "type:+New\n")
-    assert "+ add" in text and app.desk.state.board.gaps[-1].title == "New"
+    assert "+ add" in text and app.open_folder.state.board.gaps[-1].title == "New"
 
 
 @pytest.mark.parametrize(

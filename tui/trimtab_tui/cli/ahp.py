@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from trimtab.project.tabular import TableOptions
-from trimtab.project.weighing import ahp, preference_text, ratio_text
-from trimtab.wording import listing
+from trimtab.api.ahp import ahp, ratio_text
+from trimtab.api.inputs.tables import TableOptions
+from trimtab.app_model.comparisons import preference_text
+from trimtab.words import listing
 from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import emit, table, wrapped
 from trimtab_tui.cli.table_options import file_options
 
 if TYPE_CHECKING:
-    from trimtab.pairwise.weighing import Weighing
+    from trimtab.pairwise.priorities import Priorities
 
 _BAR = 24
 _MOST_ESTIMATES = 6
@@ -47,56 +48,58 @@ def ahp_command(files: tuple[Path, ...], options: TableOptions, as_json: bool, r
     emit(ahp(*files, options=options, rules=rules), as_json, _as_text)
 
 
-def _as_text(weighing: "Weighing") -> Iterator[str]:
-    first = [item for item, rank in weighing.ranks.items() if rank == 1]
+def _as_text(priorities: "Priorities") -> Iterator[str]:
+    first = [item for item, rank in priorities.ranks.items() if rank == 1]
     lead = f"{listing(first, most=4)} {'weighs' if len(first) == 1 else 'weigh'} most"
     yield wrapped(
-        f"{'All weigh the same' if len(first) == len(weighing.ranks) else lead}. {weighing.summary}"
+        f"{'All weigh the same' if len(first) == len(priorities.ranks) else lead}. {priorities.summary}"
     )
     yield ""
-    yield from _weights(weighing)
+    yield from _weights(priorities)
     yield ""
-    method = f"Priorities by {weighing.priorities.replace('-', ' ')}"
-    if weighing.cr is None:
+    method = f"Priorities by {priorities.priorities.replace('-', ' ')}"
+    if priorities.cr is None:
         yield f"{method}."
     else:
         yield wrapped(
-            f"{method}. λmax {weighing.lambda_max:.3f}, CI {weighing.ci:.3f}, "
-            f"RI {weighing.ri:.4g} ({weighing.random_index}), CR {weighing.cr:.3f}."
+            f"{method}. λmax {priorities.lambda_max:.3f}, CI {priorities.ci:.3f}, "
+            f"RI {priorities.ri:.4g} ({priorities.random_index}), CR {priorities.cr:.3f}."
         )
     yield from _section(
         "Revisit one of these:",
         [
             (preference_text(r.a, r.b, r.current), "→", preference_text(r.a, r.b, r.value), f"CR {r.cr:.3f}")
-            for r in weighing.revision_suggestions
+            for r in priorities.revision_suggestions
         ],
     )
-    yield from _section("Preference cycles:", [(" > ".join((*ring, ring[0])),) for ring in weighing.cycles])
-    if len(weighing.completed) <= _MOST_ESTIMATES:
-        yield from _section("Completed:", [(preference_text(e.a, e.b, e.value),) for e in weighing.completed])
-    if weighing.agreement:
+    yield from _section("Preference cycles:", [(" > ".join((*ring, ring[0])),) for ring in priorities.cycles])
+    if len(priorities.completed) <= _MOST_ESTIMATES:
+        yield from _section(
+            "Completed:", [(preference_text(e.a, e.b, e.value),) for e in priorities.completed]
+        )
+    if priorities.agreement:
         yield ""
-        yield wrapped(weighing.agreement.summary)
+        yield wrapped(priorities.agreement.summary)
         yield from _section(
             "They differ most on:",
             [
                 (f"{d.a} over {d.b}", ", ".join(f"{who} {ratio_text(v)}" for who, v in d.answers.items()))
-                for d in weighing.agreement.differences
+                for d in priorities.agreement.differences
             ],
         )
 
 
-def _weights(weighing: "Weighing") -> list[str]:
-    people, most = weighing.people, max(weighing.weights.values())
+def _weights(priorities: "Priorities") -> list[str]:
+    people, most = priorities.people, max(priorities.weights.values())
     rows = [("#", "Item", "weight", *(person.name for person in people))]
-    for item in sorted(weighing.ranks, key=weighing.ranks.__getitem__):
-        weight = weighing.weights[item]
+    for item in sorted(priorities.ranks, key=priorities.ranks.__getitem__):
+        weight = priorities.weights[item]
         own = (f"{person.weights[item]:.3f}" if person.weights else "-" for person in people)
         rows.append(
-            (str(weighing.ranks[item]), item, f"{weight:.3f}", *own, "█" * round(_BAR * weight / most))
+            (str(priorities.ranks[item]), item, f"{weight:.3f}", *own, "█" * round(_BAR * weight / most))
         )
     if people:
-        crs = (weighing.cr, *(person.cr for person in people))
+        crs = (priorities.cr, *(person.cr for person in people))
         rows.append(("", "CR", *("untested" if cr is None else f"{cr:.3f}" for cr in crs)))
     return table(rows, "><>" + ">" * len(people))
 

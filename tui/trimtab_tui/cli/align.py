@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from trimtab.project.aligning import Aligned, align
-from trimtab.wording import count
+from trimtab.api.align import Aligned, align
+from trimtab.words import count
 from trimtab_tui.cli.options import shared_options, stack_option
 from trimtab_tui.cli.output import counting, emit, table, wrapped
 
@@ -78,7 +78,9 @@ def align_command(
 def _as_text(result: Aligned) -> Iterator[str]:
     yield wrapped(f"{result.label} ({result.priority}): review {result.review}.")
     yield f"Source: {result.source}"
-    reasons = {each.asset: (f"{each.asset}:{each.line}", each.reason) for each in result.proposed}
+    reasons = {
+        touched.asset: (f"{touched.asset}:{touched.line}", touched.reason) for touched in result.proposed
+    }
     if result.assets:
         yield from ("", f"It touches {count(len(result.assets), 'asset')}:")
         yield from table((reasons.get(asset, (asset,)) for asset in result.assets[:_ROWS]), indent="  ")

@@ -6,9 +6,9 @@ from typing import Literal
 
 import click
 
-from trimtab.project.assessing import Assessment, assess, brief, meets_verdict, subject_names
-from trimtab.project.tabular import TableOptions
-from trimtab.wording import count, listing
+from trimtab.api.assess import Assessment, assess, brief, meets_verdict, subject_names
+from trimtab.api.inputs.tables import TableOptions
+from trimtab.words import count, listing
 from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import counting, emit, table, wrapped
 from trimtab_tui.cli.table_options import table_options
@@ -89,22 +89,33 @@ def as_text(result: Assessment, *, everything: bool = False) -> Iterator[str]:
     if chart := result.charts.tornado:
         header = ("Axis", "lowest", "highest", "")
         rows = [
-            (bar.label, brief(bar.low.output), brief(bar.high.output), "changes it" * bar.conclusion_changed)
+            (
+                bar.label,
+                brief(bar.low.output),
+                brief(bar.high.output),
+                "changes it" if bar.conclusion_changed else "",
+            )
             for bar in chart.bars
         ]
         yield from _table(f"Dominant drivers (baseline {brief(chart.baseline)})", header, "<>>", rows, most)
-    for each in result.tables:
-        yield from _table(each.title, each.header, each.align, each.rows, most)
-    shown = [each for each in result.scenario_results if everything or each.conclusion_changed]
+    for evidence_table in result.tables:
+        yield from _table(
+            evidence_table.title, evidence_table.header, evidence_table.align, evidence_table.rows, most
+        )
+    shown = [
+        scenario_result
+        for scenario_result in result.scenario_results
+        if everything or scenario_result.conclusion_changed
+    ]
     title = f"Scenarios that change the conclusion ({len(shown):,} of {len(result.scenario_results):,})"
     scenarios = [
         (
-            each.scenario_id,
-            "changes it" * (everything and each.conclusion_changed),
-            each.band or "",
-            each.evidence,
+            result.scenario_id,
+            "changes it" if everything and result.conclusion_changed else "",
+            result.band or "",
+            result.evidence,
         )
-        for each in shown
+        for result in shown
     ]
     yield from _table("Scenarios" if everything else title, (), "", scenarios, most)
     yield from _points("Decisions", [str(decision) for decision in result.decisions])

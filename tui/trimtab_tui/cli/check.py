@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from trimtab.project.checking import (
+from trimtab.api.check import (
     CheckResult,
     Violation,
     as_annotations,
@@ -15,7 +15,7 @@ from trimtab.project.checking import (
     older_faults_line,
     place_of,
 )
-from trimtab.wording import count, one_line
+from trimtab.words import count, one_line
 from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import counting, emit, table, wrapped
 
@@ -87,18 +87,25 @@ def check_command(
 
 def _as_text(result: CheckResult) -> Iterator[str]:
     yield wrapped(result.summary)
-    changes = sorted(result.changes, key=lambda each: -each.effective_impact)
+    changes = sorted(result.changes, key=lambda change: -change.effective_impact)
     shown = changes[:_CHANGES_SHOWN]
     rows = table(
-        (each.name, "new", "", "")
-        if each.status == "added"
-        else (each.name, each.tier, each.arithmetic, each.gate + (", recorded" if each.recorded else ""))
-        for each in shown
+        (change.name, "new", "", "")
+        if change.status == "added"
+        else (
+            change.name,
+            change.tier,
+            change.arithmetic,
+            change.gate + (", recorded" if change.recorded else ""),
+        )
+        for change in shown
     )
-    yield from [""] * bool(rows)
+    if rows:
+        yield ""
     for change, row in zip(shown, rows, strict=True):
         yield f"  {row}"
-        yield from [wrapped(one_line("; ".join(change.reasons)), "      ")] * (change.status != "added")
+        if change.status != "added":
+            yield wrapped(one_line("; ".join(change.reasons)), "      ")
     if len(changes) > len(shown):
         yield f"  and {len(changes) - len(shown):,} more of less impact; --json lists them all"
     yield from violation_lines(result.violations)
@@ -110,13 +117,14 @@ def violation_lines(violations: Sequence[Violation]) -> Iterator[str]:
     """Each violation at its place, and after those that one command clears, that command."""
     for remedy, group in by_remedy(violations).items():
         yield ""
-        for each in group:
-            yield one_line(f"{place_of(each)}: {each.severity}: {each.rule}")
-            yield wrapped(one_line(each.message), "    ")
+        for violation in group:
+            yield one_line(f"{place_of(violation)}: {violation.severity}: {violation.rule}")
+            yield wrapped(one_line(violation.message), "    ")
         if remedy:
             yield ""
             yield from (
-                wrapped(one_line(advice), "  ") for advice in dict.fromkeys(each.advice for each in group)
+                wrapped(one_line(advice), "  ")
+                for advice in dict.fromkeys(violation.advice for violation in group)
             )
             yield f"  To clear {'it' if len(group) == 1 else f'these {len(group)}'}:  {remedy}"
 
@@ -126,15 +134,17 @@ def _as_commits(result: CheckResult) -> Iterator[str]:
     for commit in result.commits:
         title = one_line(f"{commit.commit or 'work tree'} {commit.subject}")
         yield from ("", f"{'✓' if commit.passed else '✗'} {title} ({count(commit.changes, 'asset')})")
-        yield from violation_lines([each for each in result.violations if each.commit == commit.commit])
+        yield from violation_lines(
+            [violation for violation in result.violations if violation.commit == commit.commit]
+        )
 
 
 def _as_history(result: CheckResult) -> Iterator[str]:
     yield wrapped(result.summary)
     if result.by_rule:
-        counts = [(each.rule, f"{each.failed:,}", f"{each.warned:,}") for each in result.by_rule]
+        counts = [(count.rule, f"{count.failed:,}", f"{count.warned:,}") for count in result.by_rule]
         yield from ("", *table([("Commits, by rule", "failed", "warned"), *counts], "<>>", "  "))
-    failed = [each for each in reversed(result.commits) if not each.passed]
+    failed = [commit for commit in reversed(result.commits) if not commit.passed]
     for commit in failed:
         subject = (
             commit.subject if len(commit.subject) <= _SUBJECT_WIDTH else f"{commit.subject[:_SUBJECT_WIDTH]}…"
@@ -142,9 +152,9 @@ def _as_history(result: CheckResult) -> Iterator[str]:
         yield from ("", one_line(f"{commit.commit} {subject}"))
         for rule in commit.errors:
             first, *more = (
-                each
-                for each in result.violations
-                if (each.commit, each.rule, each.severity) == (commit.commit, rule, "error")
+                violation
+                for violation in result.violations
+                if (violation.commit, violation.rule, violation.severity) == (commit.commit, rule, "error")
             )
             place = f" ({place_of(first)}{f', and {len(more):,} more' if more else ''})"
             yield wrapped(one_line(f"{rule}: {first.message}{place}"), "    ")

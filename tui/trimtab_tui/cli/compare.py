@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from trimtab.project.comparing import compare
-from trimtab.project.perturbation import phrases
-from trimtab.project.tabular import TableOptions
-from trimtab.wording import count
+from trimtab.api.compare import compare
+from trimtab.api.inputs.tables import TableOptions
+from trimtab.api.perturb import phrases
+from trimtab.words import count
 from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import emit, table, wrapped
 from trimtab_tui.cli.table_options import table_options
 
 if TYPE_CHECKING:
-    from trimtab.sensitivity.agreement import RankingComparison
+    from trimtab.studies.agreement import RankingComparison
 
 
 @click.command("compare")
@@ -41,9 +41,12 @@ def compare_command(
 
 def _as_text(result: "RankingComparison") -> Iterator[str]:
     yield wrapped(result.summary)
-    for each in result.comparisons:
-        tau, rho = phrases.correlation(each.kendall_tau), phrases.correlation(each.spearman_rho)
+    for comparison in result.comparisons:
+        tau, rho = phrases.correlation(comparison.kendall_tau), phrases.correlation(comparison.spearman_rho)
         yield ""
-        yield f"{each.a} against {each.b}: τ {tau}, ρ {rho}, {count(len(each.large_moves), 'large move')}"
-        moves = [(result.titles[move.id], str(move.from_), "→", str(move.to)) for move in each.large_moves]
+        moved = count(len(comparison.large_moves), "large move")
+        yield f"{comparison.a} against {comparison.b}: τ {tau}, ρ {rho}, {moved}"
+        moves = [
+            (result.titles[move.id], str(move.from_), "→", str(move.to)) for move in comparison.large_moves
+        ]
         yield from table(moves, "<><>", "  ")

@@ -5,9 +5,9 @@ from typing import Literal
 
 import click
 
-from trimtab.project.exporting import Export, export
-from trimtab.project.tabular import TableOptions
-from trimtab.wording import count
+from trimtab.api.export import Export, export
+from trimtab.api.inputs.tables import TableOptions
+from trimtab.words import count
 from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import emit
 from trimtab_tui.cli.table_options import table_options

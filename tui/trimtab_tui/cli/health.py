@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
-from trimtab.project.checkups import Health, health, status_reaches
-from trimtab.project.perturbation import NEVER
-from trimtab.project.rules import Rules, rules_for
-from trimtab.wording import count, listing
+from trimtab.api.health import Health, health, status_reaches
+from trimtab.api.inputs.rules import Rules, rules_for
+from trimtab.api.perturb import NEVER
+from trimtab.words import count, listing
 from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import counting, emit, table, wrapped
 
@@ -37,7 +37,7 @@ def health_command(folder: Path, everything: bool, fail_on: str, as_json: bool, 
         in_force.band_named("registry", fail_on)
     with counting("Reading files") as progress:
         result = health(folder, rules=in_force, progress=progress)
-    emit(result, as_json, lambda each: _as_text(each, in_force, None if everything else _ROWS))
+    emit(result, as_json, lambda health: _as_text(health, in_force, None if everything else _ROWS))
     if fail_on != NEVER and status_reaches(result.status, fail_on, in_force):
         click.get_current_context().exit(1)
 
@@ -52,8 +52,8 @@ def _as_text(result: Health, rules: Rules, most: int | None) -> Iterator[str]:
             for g in result.groups
         ]
         yield from _section("Loaded together", groups, most, "<>>")
-    for problem, group in groupby(result.descriptions, lambda each: each.problem):
-        weak = [(f"{each.asset}:{each.line}", each.message) for each in group]
+    for problem, group in groupby(result.descriptions, lambda description: description.problem):
+        weak = [(f"{description.asset}:{description.line}", description.message) for description in group]
         yield from _section(f"{problem}: {count(len(weak), 'description')}", weak, most)
     if result.overlaps:
         overlaps = [

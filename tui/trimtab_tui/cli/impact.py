@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from trimtab.project.impacts import Impact, gates_from, impact, shown
-from trimtab.project.rules import rules_for
-from trimtab.wording import count, listing
+from trimtab.api.impact import Impact, gates_from, impact, shown
+from trimtab.api.inputs.rules import rules_for
+from trimtab.words import count, listing
 from trimtab_tui.cli.options import shared_options, stack_option
 from trimtab_tui.cli.output import emit, wrapped
 
@@ -76,4 +76,6 @@ def _as_text(result: Impact) -> Iterator[str]:
     yield ""
     yield from result.record
     for word, ids in beyond.items():
-        yield from ("", wrapped(f"{word.capitalize()}: {listing(ids, most=_NAMED)}.")) if ids else ()
+        if ids:
+            yield ""
+            yield wrapped(f"{word.capitalize()}: {listing(ids, most=_NAMED)}.")

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from trimtab.project.judging import Judgment, judge
-from trimtab.project.tabular import TableOptions
+from trimtab.api.inputs.tables import TableOptions
+from trimtab.api.judge import Judgment, judge
 from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import emit, table, wrapped
 from trimtab_tui.cli.table_options import table_options
@@ -52,13 +52,13 @@ def judge_command(
 def _as_text(judgment: Judgment) -> list[str]:
     rows = [
         (
-            each.criterion,
-            f"{each.weight:.2f}",
-            each.preferred or "neither",
-            str(each.strength),
-            each.rationale,
+            criteria_comparison.criterion,
+            f"{criteria_comparison.weight:.2f}",
+            criteria_comparison.preferred or "neither",
+            str(criteria_comparison.strength),
+            criteria_comparison.rationale,
         )
-        for each in judgment.criteria_comparisons
+        for criteria_comparison in judgment.criteria_comparisons
     ]
     return [
         wrapped(judgment.overall_rationale),

@@ -12,12 +12,12 @@ import click
 
 from trimtab import __version__
 from trimtab.errors import TrimtabError
-from trimtab.wording import harmless, nearest
+from trimtab.words import harmless, nearest
 
 # Name: module and summary. The summaries stand here so that `--help` imports no command.
 COMMANDS = {
     "Open the app": {
-        "demo": ("opening", "Open the app on a scratch copy of the bundled example."),
+        "demo": ("open_app", "Open the app on a scratch copy of the bundled example."),
     },
     "Decide what to work on": {
         "perturb": ("perturb", "Rank a table, and test the ranking against its weights."),
@@ -62,7 +62,7 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES and cmd_name != _OPEN:
             return None
-        module = import_module(f"trimtab_tui.cli.{_MODULES.get(cmd_name, 'opening')}")
+        module = import_module(f"trimtab_tui.cli.{_MODULES.get(cmd_name, 'open_app')}")
         command: click.Command = getattr(module, f"{cmd_name}_command")
         return command
 

@@ -10,8 +10,8 @@ from typing import Protocol, TypeVar
 
 import click
 
-from trimtab.project.serializing import json_pieces
-from trimtab.wording import harmless, one_line
+from trimtab.api.to_json import json_pieces
+from trimtab.words import harmless, one_line
 
 _WIDEST = 100
 _PROGRESS_SECONDS = 0.25
@@ -74,7 +74,10 @@ def table(rows: Iterable[Sequence[str]], align: str = "", indent: str = "") -> l
         space = " " * (widths[column] - cell_len(cell))
         return space + cell if align[column : column + 1] == ">" else cell + space
 
-    return [(indent + "  ".join(padded(*each) for each in enumerate(row))).rstrip() for row in cells]
+    return [
+        (indent + "  ".join(padded(*numbered_cell) for numbered_cell in enumerate(row))).rstrip()
+        for row in cells
+    ]
 
 
 @contextmanager

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from trimtab.project.overview import overview
-from trimtab.project.tabular import TableOptions
+from trimtab.api.inputs.tables import TableOptions
+from trimtab.app_model.overview import overview
 from trimtab_tui.cli import perturb_text, scan
 from trimtab_tui.cli.output import emit, note, say
 
@@ -15,7 +15,7 @@ def print_overview(path: Path, rules: Path | None, options: TableOptions) -> Non
     if found.ranking:
         emit(found.ranking, False, perturb_text.as_text)
     if found.stack:
-        say([""] * bool(found.ranking))
+        say([""] if found.ranking else [])
         emit(found.stack, False, lambda stack: scan.overview_text(stack, found.rules))
     if not (found.ranking or found.stack):
         say([f"{path} has no board, and no skills, agents or prompts.", _WAY_ON])

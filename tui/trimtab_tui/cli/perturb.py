@@ -5,8 +5,9 @@ from typing import Literal
 
 import click
 
-from trimtab.project.perturbation import meets_verdict, perturb_files
-from trimtab.project.tabular import TableOptions
+from trimtab.api.inputs.tables import TableOptions
+from trimtab.api.perturb import meets_verdict
+from trimtab.api.perturb_files import perturb_files
 from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import emit
 from trimtab_tui.cli.perturb_text import as_text

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from trimtab.project.perturbation import phrases
-from trimtab.wording import count, figure, listing
+from trimtab.api.perturb import phrases
+from trimtab.words import count, figure, listing
 from trimtab_tui.cli.output import table, wrapped
 
 if TYPE_CHECKING:

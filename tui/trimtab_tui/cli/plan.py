@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 
 import click
 
+from trimtab.api.impact import gates_from
+from trimtab.api.inputs.rules import rules_for
+from trimtab.api.plan import PlanStatus, Proposal, plan
 from trimtab.errors import InputError
-from trimtab.project.impacts import gates_from
-from trimtab.project.planning import PlanStatus, Proposal, plan
-from trimtab.project.rules import rules_for
 from trimtab_tui.cli.impact import direction_option, fail_on_option, source_option
 from trimtab_tui.cli.options import shared_options, stack_option
 from trimtab_tui.cli.output import emit
 from trimtab_tui.cli.plan_text import next_command, plan_lines
 
 if TYPE_CHECKING:
-    from trimtab.change.plans import ChangeKind
+    from trimtab.change.plan.model import ChangeKind
 
 _FORMS: "dict[ChangeKind, str]" = {
     "change": "ASSET=MAGNITUDE",

@@ -9,13 +9,15 @@ from pathlib import Path
 
 import click
 
+from trimtab.api.apply import Leftover, ManualStep, apply
+from trimtab.api.approve import approve
+from trimtab.api.inputs.rules import rules_for
+from trimtab.api.plan import PlanOutcome, PlanStatus
+from trimtab.api.plans.writes import editing
+from trimtab.api.status import status
+from trimtab.api.undo import undo
 from trimtab.errors import InputError
-from trimtab.project.planning import PlanOutcome, PlanStatus, approve, status
-from trimtab.project.planning.steps import Leftover, Wait, apply
-from trimtab.project.planning.undo import undo
-from trimtab.project.planning.writes import editing
-from trimtab.project.rules import rules_for
-from trimtab.wording import count, listing, one_line
+from trimtab.words import count, listing, one_line
 from trimtab_tui.cli.options import shared_options, stack_option
 from trimtab_tui.cli.output import counting, emit, wrapped
 from trimtab_tui.cli.plan_text import checkpoint_lines, leftover_lines, next_command, plan_lines
@@ -36,7 +38,9 @@ def status_command(plan: str, stack: Path, as_json: bool, rules: Path | None) ->
 
     def as_text(result: PlanStatus) -> Iterator[str]:
         yield from plan_lines(result, in_force)
-        yield from ("", next_command(result, stack)) if result.next_session else ()
+        if result.next_session:
+            yield ""
+            yield next_command(result, stack)
 
     emit(status(plan, stack=stack, rules=in_force), as_json, as_text)
 
@@ -106,7 +110,7 @@ def apply_command(
     """
     in_force = rules_for(stack, rules)
     ask = write and not as_json and (sys.stdin.isatty() and sys.stdout.isatty() if ask is None else ask)
-    offered: set[Wait] = set()
+    offered: set[ManualStep] = set()
     while True:
         with counting("Sessions") as progress:
             result = apply(
@@ -153,8 +157,8 @@ def _offering() -> Callable[[Leftover], bool]:
 
 
 def _offer_mentions(found: Sequence[Leftover]) -> bool:
-    for each in found:
-        click.echo(one_line(f"{each.place}: {each.quote}"), err=True)
+    for leftover in found:
+        click.echo(one_line(f"{leftover.place}: {leftover.quote}"), err=True)
     return click.confirm(f"Rewrite {count(len(found), 'mention')} outside the assets?", err=True)
 
 
@@ -167,18 +171,20 @@ def _edit(editor: str, path: Path) -> None:
 
 
 def _applied(result: PlanOutcome, stack: Path, write: bool) -> Iterator[str]:
-    yield from (result.diff,) if result.diff else ()
+    if result.diff:
+        yield result.diff
     for checkpoint in result.checkpoints:
         lines = list(checkpoint_lines(checkpoint, made=checkpoint.session in result.written))
         yield from lines if checkpoint is result.checkpoints[-1] else lines[:1]
     yield from leftover_lines(result)
-    yield from ("",) if result.checkpoints or result.leftovers else ()
+    if result.checkpoints or result.leftovers:
+        yield ""
     if result.written:
         numbers = result.written
         which = (
             f"sessions {numbers[0]} to {numbers[-1]}"
             if numbers[2:]
-            else f"session{'s' * bool(numbers[1:])} {listing([*map(str, numbers)])}"
+            else f"session{'s' if numbers[1:] else ''} {listing([*map(str, numbers)])}"
         )
         yield wrapped(f"Applied {which}. {result.summary}")
     elif result.next_session is None:
@@ -208,7 +214,8 @@ def undo_command(plan: str, stack: Path, as_json: bool, rules: Path | None) -> N
     """
 
     def as_text(result: PlanOutcome) -> Iterator[str]:
-        yield from (result.diff,) if result.diff else ()
+        if result.diff:
+            yield result.diff
         done = f"Took back session {result.written[0]}. {result.summary}" if result.written else ""
         yield wrapped(done or f"Blocked. {result.blocked}")
 

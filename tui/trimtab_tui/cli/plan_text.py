@@ -6,14 +6,14 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from trimtab.project.planning import PlanOutcome, PlanStatus
-from trimtab.project.planning.steps import Checkpoint
-from trimtab.project.rules import Rules
-from trimtab.wording import count, one_line
+from trimtab.api.apply import Checkpoint
+from trimtab.api.inputs.rules import Rules
+from trimtab.api.plan import PlanOutcome, PlanStatus
+from trimtab.words import count, one_line
 from trimtab_tui.cli.output import wrapped
 
 if TYPE_CHECKING:
-    from trimtab.change.status import SessionStatus
+    from trimtab.change.plan.status import SessionStatus
 
 _MARKS = {"passed": "✓", "failed": "✗", "pending": " "}
 
@@ -33,7 +33,9 @@ def plan_lines(plan: PlanStatus, rules: Rules, *, records: bool = False) -> Iter
         yield one_line(f"{mark} Session {number:<{width}}  {_steps(session)}")
         yield from (wrapped(f"checkpoint failed: {fault}", "    ") for fault in session.faults)
     for change in plan.changes if records else ():
-        yield from ("", *change.record) if change.record else ()
+        if change.record:
+            yield ""
+            yield from (change.record)
 
 
 def _steps(session: "SessionStatus") -> str:
@@ -71,14 +73,14 @@ def checkpoint_lines(checkpoint: Checkpoint, *, made: bool) -> Iterator[str]:
 def leftover_lines(outcome: PlanOutcome) -> Iterator[str]:
     kinds = {"possible": ("possible reference", "--possible FILE:LINE"), "mention": ("mention", "--mentions")}
     for certainty, (noun, flag) in kinds.items():
-        found = [each for each in outcome.leftovers if each.certainty == certainty]
+        found = [leftover for leftover in outcome.leftovers if leftover.certainty == certainty]
         if not found:
             continue
         offer = ""
-        if any(each.offered and not each.rewritten for each in found):
-            offer = f" (to rewrite: {'undo, then apply with ' * bool(outcome.written)}{flag})"
+        if any(leftover.offered and not leftover.rewritten for leftover in found):
+            offer = f" (to rewrite: {'undo, then apply with ' if outcome.written else ''}{flag})"
         yield ""
         yield wrapped(f"VERIFY found {count(len(found), noun)}{offer}:")
-        for each in found:
-            state = "rewritten" if each.rewritten else "! not prose" if each.risky else "left"
-            yield one_line(f"  {state:11} {each.place}  {each.quote}")
+        for leftover in found:
+            state = "rewritten" if leftover.rewritten else "! not prose" if leftover.risky else "left"
+            yield one_line(f"  {state:11} {leftover.place}  {leftover.quote}")

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from trimtab.project.recording import RecordResult, record
-from trimtab.wording import count, listing
+from trimtab.api.record import RecordResult, record
+from trimtab.words import count, listing
 from trimtab_tui.cli.check import violation_lines
 from trimtab_tui.cli.options import shared_options, stack_option
 from trimtab_tui.cli.output import counting, emit, wrapped
@@ -63,11 +63,12 @@ def _as_text(result: RecordResult) -> Iterator[str]:
     for entry in result.changes[:_ENTRIES_SHOWN]:
         yield from ("", *(f"  {line}" for line in entry.lines))
         extras = [
-            f"{count(len(entry.checked), 'dependent')} checked" * bool(entry.checked),
-            f"approved as {entry.approved} by {entry.approved_by}" * bool(entry.approved_by),
-            "the five steps are done" * entry.steps_done,
+            f"{count(len(entry.checked), 'dependent')} checked" if entry.checked else "",
+            f"approved as {entry.approved} by {entry.approved_by}" if entry.approved_by else "",
+            "the five steps are done" if entry.steps_done else "",
         ]
-        yield from [f"  ({'; '.join(filter(None, extras))})"] * any(extras)
+        if any(extras):
+            yield f"  ({'; '.join(filter(None, extras))})"
     if len(result.changes) > _ENTRIES_SHOWN:
         yield from ("", f"  and {len(result.changes) - _ENTRIES_SHOWN:,} more in the file")
     yield from violation_lines(result.violations)

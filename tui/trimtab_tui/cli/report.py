@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from trimtab.project.reporting import Format, Report, report
-from trimtab.project.tabular import TableOptions
+from trimtab.api.inputs.tables import TableOptions
+from trimtab.api.report import Format, Report, report
 from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import counting, emit, wrapped
 from trimtab_tui.cli.table_options import table_options

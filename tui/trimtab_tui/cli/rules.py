@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from trimtab.project.rules import RuleListing, list_rules
+from trimtab.api.list_rules import RuleListing, list_rules
 from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import emit
 

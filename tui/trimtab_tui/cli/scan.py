@@ -9,8 +9,8 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
-from trimtab.project.rules import Rules, rules_for
-from trimtab.project.scanning import (
+from trimtab.api.inputs.rules import Rules, rules_for
+from trimtab.api.scan import (
     Asset,
     Problem,
     Reference,
@@ -22,7 +22,7 @@ from trimtab.project.scanning import (
     scan,
     summarize,
 )
-from trimtab.wording import count, listing, one_line
+from trimtab.words import count, listing, one_line
 from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import counting, emit, table, wrapped
 
@@ -73,7 +73,7 @@ def scan_command(
         emit(stack, False, lambda _: _evidence(stack, chosen, in_force, most))
     else:
         # The summary lists the problems itself.
-        listed = {f"{each}." for each in stack.problems}
+        listed = {f"{problem}." for problem in stack.problems}
         notes = tuple(note for note in stack.notes if note not in listed)
         emit(replace(stack, notes=notes), False, lambda _: overview_text(stack, in_force, most))
 
@@ -123,7 +123,9 @@ def overview_text(stack: Stack, rules: Rules, most: int | None = _SHOWN) -> Iter
 def _finding(text: str, places: Sequence[Reference | Problem], most: int | None) -> Iterator[str]:
     yield wrapped(one_line(text), "  ")
     also = f" and {count(len(places) - 1, 'more place')}" if most and len(places) > 1 else ""
-    yield from (f"      {one_line(each.file)}:{each.line}{also}" for each in places[: most and 1])
+    yield from (
+        f"      {one_line(reference.file)}:{reference.line}{also}" for reference in places[: most and 1]
+    )
 
 
 def _assets(ranked: list[Asset], stack: Stack, most: int | None) -> Iterator[str]:
@@ -156,15 +158,19 @@ def _evidence(stack: Stack, asset: Asset, rules: Rules, most: int | None) -> Ite
     yield one_line(asset.id)
     incoming = stack.references_to(asset.id)
     sections = {
-        "Certain references to it": [each for each in incoming if each.certainty == "certain"],
-        "Possible references to it": [each for each in incoming if each.certainty == "possible"],
+        "Certain references to it": [reference for reference in incoming if reference.certainty == "certain"],
+        "Possible references to it": [
+            reference for reference in incoming if reference.certainty == "possible"
+        ],
         "Mentions, which count for nothing": stack.mentions_of(asset.id),
-        "Its own dangling references": [each for each in stack.dangling if each.source == asset.id],
+        "Its own dangling references": [
+            reference for reference in stack.dangling if reference.source == asset.id
+        ],
     }
     for title, references in sections.items():
         if references:
             yield f"\n{title} ({len(references):,})"
-            yield from (line for each in references[:most] for line in _quoted(each))
+            yield from (line for reference in references[:most] for line in _quoted(reference))
             yield from _more(references, most)
     if needed := [stack.by_id[target].name for target in stack.dependencies(asset.id)]:
         yield "\n" + wrapped(one_line(f"It depends on {listing(needed, most=most)}."))

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from trimtab.project.tabular import TableOptions, parse_number
+from trimtab.api.inputs.tables import TableOptions, parse_number
 
 Command = Callable[..., Any]
 # A comma ends a pair unless it is a decimal comma, so a name may hold one too.

@@ -47,7 +47,7 @@ class Choice(Dialog[T]):
         self._show()
 
     def body(self) -> list[Widget]:
-        return [*filter(None, [self._intro]), *[self._search] * bool(self._query), self._list]
+        return [*filter(None, [self._intro]), *([self._search] if self._query else []), self._list]
 
     def take_key(self, key: str) -> bool:
         if self._query is None:

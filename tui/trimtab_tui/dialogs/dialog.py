@@ -8,7 +8,7 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
-from trimtab.wording import one_line
+from trimtab.words import one_line
 from trimtab_tui import tones
 from trimtab_tui.shell.bars import Footer
 from trimtab_tui.shell.part import Part

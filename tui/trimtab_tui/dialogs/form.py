@@ -130,7 +130,9 @@ class Form(Dialog[T]):
         self.action_later(-1)
 
     def action_look_up(self, typed: str = "") -> None:
-        choice = Choice(self._field.label, [Option(each, each) for each in self._field.choices], search=True)
+        choice = Choice(
+            self._field.label, [Option(choice, choice) for choice in self._field.choices], search=True
+        )
         choice.take_paste(typed)
         self.ask(choice, self._choose)
 
@@ -186,8 +188,10 @@ class Form(Dialog[T]):
         if not field.choices:
             return tones.text(label, entry.shown(room) if here else tones.cell(entry.text, room))
         marks = [
-            tones.text((f"● {each}", tones.HEADING) if each == entry.text else (f"○ {each}", tones.MUTED))
-            for each in field.choices
+            tones.text(
+                (f"● {choice}", tones.HEADING) if choice == entry.text else (f"○ {choice}", tones.MUTED)
+            )
+            for choice in field.choices
         ]
         if (all_shown := Text("  ").join(marks)).cell_len <= room:
             return tones.text(label, all_shown)

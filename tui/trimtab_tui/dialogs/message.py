@@ -11,7 +11,7 @@ from trimtab_tui.dialogs.dialog import Dialog
 from trimtab_tui.widgets.page import Content, Page
 
 if TYPE_CHECKING:
-    from trimtab.project.explanation import Explanation
+    from trimtab.app_model.explanation import Explanation
 
 
 class Message(Dialog[None]):

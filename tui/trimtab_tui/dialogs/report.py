@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
+from trimtab.app_model.report import checked_output, report_on
 from trimtab.errors import InputError
-from trimtab.project.reporting.app import checked_output, report_on
 from trimtab_tui import tones
 from trimtab_tui.dialogs.form import Field, Form, Values
 from trimtab_tui.shell.part import Part
@@ -12,19 +12,19 @@ from trimtab_tui.shell.part import Part
 
 def ask_for_report(part: Part, review: str = "") -> None:
     """With the name of a review, the report has its minutes."""
-    desk = part.shell.desk
+    open_folder = part.shell.open_folder
 
     def checked(values: Values) -> Path:
         try:
-            return checked_output(desk.state.root / os.path.expanduser(values["file"].strip()))  # noqa: PTH111
+            return checked_output(open_folder.state.root / os.path.expanduser(values["file"].strip()))  # noqa: PTH111
         except InputError as error:
             raise InputError(error.cause, place="file", remedy=error.remedy) from None
 
     def write(output: Path) -> None:
-        root = desk.state.root
+        root = open_folder.state.root
         shown = output.relative_to(root) if output.is_relative_to(root) else output
         part.perform(
-            lambda progress: report_on(desk, output, review or None, progress),
+            lambda progress: report_on(open_folder, output, review or None, progress),
             lambda _: part.say(f"The report is in {shown}", tones.GOOD),
             counting="Reporting",
         )

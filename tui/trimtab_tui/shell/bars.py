@@ -56,7 +56,7 @@ class TopBar(_Bar):
         # As room runs out the name goes, then the wide spacing, and last the other tabs.
         ways = ((True, _GAP, names), (False, _GAP, names), (False, " ", names), (False, " ", (current,)))
         for brand, gap, shown in ways:
-            self._spots, line = [], tones.text(("trimtab" * brand, tones.HEADING))
+            self._spots, line = [], tones.text(("trimtab" if brand else "", tones.HEADING))
             for name in shown:
                 tone = "bold underline" if name == current else tones.MUTED
                 self._add(line, tones.text((name.title(), tone)), partial(TabClicked, name), gap)

@@ -11,14 +11,14 @@ from rich.text import Text
 from textual import events
 from textual.message import Message
 
+from trimtab.app_model.open_folder import OpenFolder
 from trimtab.errors import CancelledError, InputError, TrimtabError
-from trimtab.project.desk import Desk
 from trimtab_tui import tones
 from trimtab_tui.dialogs.dialog import Dialog
 from trimtab_tui.shell.jobs import Jobs
-from trimtab_tui.shell.keys import Keys, Offer
+from trimtab_tui.shell.keys import AvailableAction, KeyBindings
 from trimtab_tui.shell.part import Part
-from trimtab_tui.shell.styling import Styled
+from trimtab_tui.shell.styles import Styled
 from trimtab_tui.widgets.lines import Failed, Pressed
 
 T = TypeVar("T")
@@ -38,9 +38,9 @@ class Dispatcher(Styled, inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
 
-    def __init__(self, desk: Desk, keys: Keys, *, debug: bool, **options: Any) -> None:
+    def __init__(self, open_folder: OpenFolder, keys: KeyBindings, *, debug: bool, **options: Any) -> None:
         super().__init__(**options)
-        self.desk = desk
+        self.open_folder = open_folder
         self.keys = keys
         self.jobs = Jobs(self.post, self.publish)
         self.message: Text | None = None
@@ -74,19 +74,19 @@ class Dispatcher(Styled, inherit_bindings=False):
         """Where keys go when no widget has the focus."""
         return self.screen
 
-    def offers(self) -> list[Offer]:
-        return list(self.keys.offers([*self.parts(), self]))
+    def available_actions(self) -> list[AvailableAction]:
+        return list(self.keys.available_actions([*self.parts(), self]))
 
-    def why_not(self, offer: Offer) -> str:
-        if offer.action.edits and self.desk.state.read_only:
+    def why_not(self, available: AvailableAction) -> str:
+        if available.action.edits and self.open_folder.state.read_only:
             return "This window only follows along. Open it without --read-only to edit."
-        return offer.owner.why_not(offer.action.name) if isinstance(offer.owner, Part) else ""
+        return available.owner.why_not(available.action.name) if isinstance(available.owner, Part) else ""
 
-    def run_offer(self, offer: Offer, key: str = "") -> object:
-        if reason := self.why_not(offer):
+    def run_available(self, available: AvailableAction, key: str = "") -> object:
+        if reason := self.why_not(available):
             raise InputError(reason)
-        method = getattr(offer.owner, f"action_{offer.action.name}")
-        return method(key) if offer.action.takes_key else method()
+        method = getattr(available.owner, f"action_{available.action.name}")
+        return method(key) if available.action.takes_key else method()
 
     def post(self, callback: Callable[[], object]) -> None:
         """Run a callback on the event loop, from any thread."""
@@ -113,7 +113,7 @@ class Dispatcher(Styled, inherit_bindings=False):
 
     def worded(self, error: Exception) -> str:
         """An error's message, with paths from the opened folder."""
-        return str(error).replace(f"{self.desk.state.root}{os.sep}", "")
+        return str(error).replace(f"{self.open_folder.state.root}{os.sep}", "")
 
     def fail(self, error: Exception, title: str = "That did not work") -> None:
         """Show an error: in the footer if it is a plain refusal, else in a dialog. The app goes on."""
@@ -205,8 +205,10 @@ class Dispatcher(Styled, inherit_bindings=False):
             return None
         if key == "escape" and not self.dialog and self.jobs.cancel_counted():
             return None
-        offer = next((offer for offer in self.offers() if key in offer.action.keys), None)
-        return self.run_offer(offer, key) if offer else None
+        available = next(
+            (available for available in self.available_actions() if key in available.action.keys), None
+        )
+        return self.run_available(available, key) if available else None
 
     def _paste(self, text: str) -> None:
         self.message = None

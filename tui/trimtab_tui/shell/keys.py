@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from trimtab.app_model.preferences import Preferences
 from trimtab.errors import InputError
-from trimtab.project.preferences import Preferences
-from trimtab.wording import suggestion
+from trimtab.words import suggestion
 from trimtab_tui.actions import Action, Scopes, action_table
 
 
-class Offer(NamedTuple):
+class AvailableAction(NamedTuple):
     """An action, and the part of the app that would run it."""
 
     owner: object
@@ -18,7 +18,7 @@ class Offer(NamedTuple):
     action: Action
 
 
-class Keys:
+class KeyBindings:
     def __init__(self, preferences: Preferences, file: Path) -> None:
         self.table: Scopes = action_table()
         for name, keys in preferences.bindings().items():
@@ -33,7 +33,7 @@ class Keys:
     def action(self, scope: str, name: str) -> Action:
         return next(action for action in self.table[scope] if action.name == name)
 
-    def offers(self, chain: Sequence[object]) -> Iterator[Offer]:
+    def available_actions(self, chain: Sequence[object]) -> Iterator[AvailableAction]:
         """The actions of these parts, nearest first, each with only the keys that reach it."""
         taken: set[str] = set()
         for owner in chain:
@@ -42,7 +42,7 @@ class Keys:
                     free = tuple(key for key in action.keys if key not in taken)
                     if free or not action.keys:
                         taken.update(free)
-                        yield Offer(owner, scope, action._replace(keys=free))
+                        yield AvailableAction(owner, scope, action._replace(keys=free))
 
     def _rebind(self, name: str, keys: tuple[str, ...], file: Path) -> None:
         known = [f"{scope}.{action.name}" for scope, actions in self.table.items() for action in actions]

@@ -10,8 +10,8 @@ from trimtab_tui import tones
 from trimtab_tui.shell.jobs import Job, Progress
 
 if TYPE_CHECKING:
-    from trimtab.project.explanation import Explanation
-    from trimtab.project.state import Put, State
+    from trimtab.app_model.explanation import Explanation
+    from trimtab.app_model.state import DocumentEdit, State
     from trimtab_tui.app import TrimtabApp
     from trimtab_tui.dialogs.dialog import Dialog
 
@@ -53,15 +53,15 @@ class Part(Widget):
 
     @property
     def state(self) -> "State":
-        return self.shell.desk.state
+        return self.shell.open_folder.state
 
     def key_for(self, scope: str, action: str) -> str:
         """An action's key as this person has bound it, for a hint in a sentence."""
         return self.shell.keys.action(scope, action).key_text
 
-    def edit(self, label: str, *puts: "Put") -> None:
+    def edit(self, label: str, *edits: "DocumentEdit") -> None:
         """Make one named, undoable edit. It is saved at once, and the screens are shown the new state."""
-        self.shell.desk.edit(label, *puts)
+        self.shell.open_folder.edit(label, *edits)
         self.shell.publish()
 
     def say(self, message: str, tone: str = tones.ACCENT) -> None:
@@ -121,11 +121,11 @@ class Part(Widget):
             raise TrimtabError("The last step is still being written", remedy="Try again in a moment.")
 
         def between_syncs(progress: Progress) -> T:
-            shell.desk.sync()
+            shell.open_folder.sync()
             try:
                 return work(progress)
             finally:
-                shell.desk.sync()
+                shell.open_folder.sync()
 
         job = Job(between_syncs, done, self._handler(failed), self.state.revision, counting, writes=True)
         shell.jobs.start("perform", job)

@@ -8,8 +8,8 @@ from textual import events
 from trimtab_tui.shell.part import Part
 
 if TYPE_CHECKING:
-    from trimtab.project.checkups import Finding
-    from trimtab.project.state import State
+    from trimtab.app_model.health import Finding
+    from trimtab.app_model.state import State
 
 _WIDE_FROM = 120
 

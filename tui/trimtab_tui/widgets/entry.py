@@ -3,7 +3,7 @@
 from rich.cells import cell_len
 from rich.text import Text
 
-from trimtab.wording import one_line
+from trimtab.words import one_line
 
 
 class Entry:

@@ -11,7 +11,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from trimtab.wording import one_line
+from trimtab.words import one_line
 from trimtab_tui import tones
 
 Row = Callable[[int, int], Text]
@@ -151,10 +151,10 @@ class Lines(Widget, can_focus=True):
         return again
 
     def on_click(self, event: events.Click) -> None:
-        if self.has_cursor and (spot := event.get_content_offset(self)) is not None:
-            below_header = spot.y - self._header_height
+        if self.has_cursor and (position := event.get_content_offset(self)) is not None:
+            below_header = position.y - self._header_height
             index = self.top + below_header if below_header >= 0 else below_header
-            if index < self.count and self.clicked(index, spot.x - self._margin):
+            if index < self.count and self.clicked(index, position.x - self._margin):
                 self.post_message(Pressed("enter"))
 
     def on_mouse_scroll_down(self) -> None:

@@ -27,6 +27,6 @@ class Tabs(Page):
         self.write(lambda width: [tones.cell(line, width)])
 
     def on_click(self, event: events.Click) -> None:
-        spot = event.get_content_offset(self)
-        if spot is not None and 0 <= spot.x - self._margin < len(self._tab_at):
-            self._chosen(self._tab_at[spot.x - self._margin])
+        position = event.get_content_offset(self)
+        if position is not None and 0 <= position.x - self._margin < len(self._tab_at):
+            self._chosen(self._tab_at[position.x - self._margin])

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from trimtab.reports.diagrams import Node, impact_map
 from trimtab.reports.document import Block, Figure, Points
 from trimtab.stack.model import Stack
-from trimtab.wording import listing
+from trimtab.words import listing
 
 _POSSIBLE = "possible"
 
@@ -42,7 +42,7 @@ def impact_blocks(
         if ring
     ]
     near_ring, far_ring = (
-        ring[:most] + [Node(f"and {len(ring) - most:,} more", style="more")] * (len(ring) > most)
+        ring[:most] + ([Node(f"and {len(ring) - most:,} more", style="more")] if len(ring) > most else [])
         for ring in rings.values()
     )
     caption = f"Impact map of {name}"

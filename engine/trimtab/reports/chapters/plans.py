@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from trimtab.change.diffs.records import ChangeRecord
-from trimtab.change.plans import Change
-from trimtab.change.status import PlanStatus, SessionStatus
+from trimtab.change.plan.model import Change
+from trimtab.change.plan.status import PlanStatus, SessionStatus
+from trimtab.checks.records import ChangeRecord
 from trimtab.reports.chapters.impact import impact_blocks
 from trimtab.reports.diagrams import Node
 from trimtab.reports.document import (
@@ -24,7 +24,7 @@ from trimtab.reports.document import (
 from trimtab.review.records import PlanState
 from trimtab.rules import Rules
 from trimtab.stack.model import Stack
-from trimtab.wording import count, listing, one_line
+from trimtab.words import count, listing, one_line
 
 
 class LivePlan(NamedTuple):
@@ -41,26 +41,26 @@ def plans_chapter(states: Mapping[str, PlanState], live: Sequence[LivePlan], rul
     rows = [
         (
             name,
-            each.title,
-            each.gate,
-            f"{passed.get(name, each.done):,} of {totals.get(name, each.sessions):,}",
-            "waits for one" if each.needs_approval else each.approved_by or "not needed",
+            state.title,
+            state.gate,
+            f"{passed.get(name, state.done):,} of {totals.get(name, state.sessions):,}",
+            "waits for one" if state.needs_approval else state.approved_by or "not needed",
         )
-        for name, each in sorted(states.items(), key=lambda item: item[1].done == item[1].sessions)
+        for name, state in sorted(states.items(), key=lambda item: item[1].done == item[1].sessions)
     ]
     blocks = [
         *listed(("Plan", "Change", "Gate", "Sessions done", "Approval"), rows, rules.reports.rows, "<<<>")
     ]
     blocks += (block for plan in live for block in _plan(plan, rules))
-    unfinished = sum(each.done < each.sessions for each in states.values())
+    unfinished = sum(state.done < state.sessions for state in states.values())
     answer = (
         f"{count(len(states), 'plan')}, {unfinished:,} unfinished."
         if unfinished
         else "Every plan is finished."
     )
-    if waiting := [name for name, each in states.items() if each.needs_approval]:
+    if waiting := [name for name, state in states.items() if state.needs_approval]:
         answer += f" Waiting for an approval: {listing(waiting, most=3)}."
-    if failed := [name for name, each in states.items() if each.failed]:
+    if failed := [name for name, state in states.items() if state.failed]:
         answer += f" A checkpoint has failed in {listing(failed, most=3)}."
     return Chapter("Plans", tuple(blocks), Verdict(answer))
 
@@ -107,7 +107,7 @@ def _impact_map(change: Change, plan: LivePlan, most: int) -> Iterator[Block]:
         for step in session.steps
         if step.action == "migrate" and step.of == change.asset
     }
-    heirs = [each.id for each in change.successors]
+    heirs = [successor.id for successor in change.successors]
     return impact_blocks(change.asset, change.name, plan.stack, most, planned=direct, heirs=heirs)
 
 
@@ -126,9 +126,9 @@ def records_chapter(records: Mapping[str, ChangeRecord], rules: Rules) -> Chapte
         for entry in record.changes
     ]
     accepted = [
-        f"{each.by} accepted {rule} in {record.summary or name}: {each.why}"
+        f"{acceptance.by} accepted {rule} in {record.summary or name}: {acceptance.why}"
         for name, record in latest
-        for rule, each in record.accepted.items()
+        for rule, acceptance in record.accepted.items()
     ]
     most, header = rules.reports.rows, ("Date", "Change", "Asset", "Declared as", "By", "Approved by")
     opening = f"{count(len(records), 'record')} of changes to the stack, the latest first."

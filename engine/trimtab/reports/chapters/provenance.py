@@ -9,7 +9,7 @@ import msgspec
 from trimtab.reports.document import Aside, Block, Chapter, Code, Folded, Heading, listed, points, table
 from trimtab.rules import Rule, Rules
 from trimtab.rules.layers import PACKAGED
-from trimtab.wording import count, one_line
+from trimtab.words import count, one_line
 
 INPUTS_AND_RULES = "Inputs and rules"
 _DIGITS = 16
@@ -37,14 +37,17 @@ def digest_of(pairs: Iterable[tuple[str, str]]) -> str:
 
 
 def provenance_chapter(provenance: Provenance, rules: Rules) -> Chapter:
-    most, inputs = rules.reports.long_rows, [(each.name, each.sha256[:_DIGITS]) for each in provenance.inputs]
+    most, inputs = (
+        rules.reports.long_rows,
+        [(source.name, source.sha256[:_DIGITS]) for source in provenance.inputs],
+    )
     blocks: list[Block] = [
         "To make this report again, run this in the folder that holds the inputs:",
         Code(one_line(provenance.command), "sh"),
         *listed(("Input", "SHA-256 begins"), inputs, most, see="trimtab report --json"),
     ]
     if len(inputs) > most:
-        together = digest_of((each.name, each.sha256) for each in provenance.inputs)
+        together = digest_of((source.name, source.sha256) for source in provenance.inputs)
         blocks.append(Aside(f"All the inputs together have the hash {together[:_DIGITS]}."))
     blocks.append(Heading("Rules in force"))
     changed = [

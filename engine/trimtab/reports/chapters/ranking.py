@@ -21,8 +21,8 @@ from trimtab.reports.document import (
     rest,
     table,
 )
-from trimtab.reports.tracks import RAIL, Mark, Scale, Track
-from trimtab.wording import count, figure, listing
+from trimtab.reports.tracks import RAIL, Mark, Track, TrackScale
+from trimtab.words import count, figure, listing
 
 _LONGEST_TITLE = 80
 
@@ -40,11 +40,11 @@ def ranking_chapter(result: Perturbation, board: Board, next_session: str) -> Ch
 def _order(result: Perturbation) -> Iterator[Block]:
     most = result.rules.reports.long_rows
     shown = result.baseline_ranking[:most]
-    scale = Scale([0, *(result.totals[gap] for gap in shown)])
+    scale = TrackScale([0, *(result.totals[gap] for gap in shown)])
     rows, tracks = [], []
     for gap, total in zip(shown, phrases.totals([result.totals[gap] for gap in shown]), strict=True):
         best, worst = result.rank_ranges[gap]
-        rank = f"{'=' * result.is_tied(gap)}{result.baseline_ranks[gap]:,}"
+        rank = f"{'=' if result.is_tied(gap) else ''}{result.baseline_ranks[gap]:,}"
         ranks = f"{best:,}" if best == worst else f"{best:,}–{worst:,}"
         rows.append((rank, result.label(gap, _LONGEST_TITLE), total, ranks, result.place_of(gap)))
         start, end = sorted((scale(0), scale(result.totals[gap])))
@@ -65,9 +65,9 @@ def _order(result: Perturbation) -> Iterator[Block]:
 def _scores(result: Perturbation, board: Board) -> Iterator[Block]:
     most = result.rules.reports.rows
     gaps, criteria = {gap.id: gap for gap in board.gaps}, board.criteria[:most]
-    header = [f"{each.name} (cost)" if each.cost else each.name for each in criteria]
-    weights = [phrases.weight(result.weights[each.name]) for each in criteria]
-    names = [each.name for each in criteria]
+    header = [f"{criterion.name} (cost)" if criterion.cost else criterion.name for criterion in criteria]
+    weights = [phrases.weight(result.weights[criterion.name]) for criterion in criteria]
+    names = [criterion.name for criterion in criteria]
     if board.per:
         names, header, weights = [*names, board.per], [*header, f"÷ {board.per}"], [*weights, ""]
     rows = [("Weight", *weights, "")]
@@ -116,32 +116,32 @@ def _flips(result: Perturbation, flips: Mapping[str, Flips], *, leader: bool) ->
         stops = (Mark("stop", end.at) for end in span.ends)
         tracks.append((RAIL, Mark("span", span.low, span.high), *stops, Mark("dot", span.weight)))
     header = ("Criterion", "Weight", "Holds for", "Nearest flip")
-    yield Chart(table(header, rows, "<>>"), tuple(tracks), 3, Scale((0, 1)).axis(figure, 0.5))
+    yield Chart(table(header, rows, "<>>"), tuple(tracks), 3, TrackScale((0, 1)).axis(figure, 0.5))
     yield from rest(len(flips), most, "criterion with more room", "criteria with more room")
 
 
 def _movement(result: Perturbation) -> Iterator[Block]:
     yield Heading("Rank movement")
     limits, total = result.rules.reports, count(len(result.taus), "scenario")
-    moving = [each for each in result.telling_first if each.rank_changes]
+    moving = [scenario for scenario in result.telling_first if scenario.rank_changes]
     if not moving:
         yield f"No gap moves in any of the {total}."
         return
     yield f"Gaps move in {len(moving):,} of the {total}, each of which moves one weight."
-    drawn = (_slopes(result, each) for each in moving[: limits.detailed])
+    drawn = (_slopes(result, scenario) for scenario in moving[: limits.detailed])
     if diagrams := tuple(filter(None, drawn)):
         legend = f"Solid lines rise and dashed ones fall. The dotted rule ends the top {result.top:,}."
         yield Figure(diagrams, legend)
     rows = [
         (
-            _named(each),
-            phrases.correlation(each.kendall_tau),
-            phrases.correlation(each.spearman_rho),
-            f"{each.rank_changes:,}",
-            result.naming(each.leaders) if each.scenario_id in result.leader_changes else "",
-            _moves(result, each),
+            _named(scenario),
+            phrases.correlation(scenario.kendall_tau),
+            phrases.correlation(scenario.spearman_rho),
+            f"{scenario.rank_changes:,}",
+            result.naming(scenario.leaders) if scenario.scenario_id in result.leader_changes else "",
+            _moves(result, scenario),
         )
-        for each in moving[: limits.rows]
+        for scenario in moving[: limits.rows]
     ]
     header = ("Scenario", "τ", "ρ", "Moved", "New leader", "Highest gaps that move")
     yield from listed(header, rows, limits.rows, "<>>>")
@@ -171,7 +171,7 @@ def _slopes(result: Perturbation, scenario: Scenario) -> Diagram | None:
         Mover(result.matrix.names[at], int(before[at]), int(after[at]))
         for at in sorted(best, key=lambda at: (before[at], at))
     ]
-    if all(each.before == each.after for each in movers):
+    if all(mover.before == mover.after for mover in movers):
         return None
-    leader = ": the leader changes" * (scenario.scenario_id in result.leader_changes)
+    leader = ": the leader changes" if scenario.scenario_id in result.leader_changes else ""
     return slopes(_named(scenario) + leader, movers, result.top)

@@ -8,13 +8,13 @@ from trimtab.review.minutes import Minutes
 from trimtab.review.outline import outline, remark_line
 from trimtab.review.records import Remark
 from trimtab.rules import Rules
-from trimtab.wording import count, listing
+from trimtab.words import count, listing
 
 
 def minutes_chapter(minutes: Minutes) -> Chapter:
     """The minutes in the words of the saved ones. The report states their inputs and rules with its own."""
     sections, blocks = outline(minutes), list[Block]()
-    for section in (each for each in sections if each.heading != INPUTS_AND_RULES):
+    for section in (section for section in sections if section.heading != INPUTS_AND_RULES):
         blocks += [Heading(section.heading), *section.paragraphs]
         blocks += [section.table] if section.table else []
         blocks += [Points(section.items)] if section.items else []
@@ -28,11 +28,11 @@ def minutes_chapter(minutes: Minutes) -> Chapter:
 
 
 def remarks_chapter(remarks: Iterable[Remark], rules: Rules) -> Chapter:
-    latest, blocks = sorted(remarks, key=lambda each: each.date, reverse=True), list[Block]()
+    latest, blocks = sorted(remarks, key=lambda remark: remark.date, reverse=True), list[Block]()
     headings = {"decision": "Decisions", "approval": "Approvals", "question": "Questions", "note": "Notes"}
     for kind, heading in headings.items():
-        if lines := [remark_line(each) for each in latest if each.kind == kind]:
+        if lines := [remark_line(remark) for remark in latest if remark.kind == kind]:
             blocks += [Heading(heading), *points(lines, rules.reports.rows)]
-    decided = next((each for each in latest if each.kind == "decision"), None)
+    decided = next((remark for remark in latest if remark.kind == "decision"), None)
     answer = Verdict(f"The latest decision: {remark_line(decided)}") if decided else None
     return Chapter("Decisions and notes", tuple(blocks), answer)

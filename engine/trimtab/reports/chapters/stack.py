@@ -17,18 +17,18 @@ from trimtab.reports.document import (
     rest,
     table,
 )
-from trimtab.reports.tracks import Mark, Scale
+from trimtab.reports.tracks import Mark, TrackScale
 from trimtab.rules import Rules
-from trimtab.stack.health.checkup import Health
 from trimtab.stack.health.findings import Finding
+from trimtab.stack.health.summary import Health
 from trimtab.stack.model import Stack
 from trimtab.stack.summary import summarize
-from trimtab.wording import count, listing
+from trimtab.words import count, listing
 
 
 def stack_chapter(stack: Stack, rules: Rules) -> Chapter:
     summary, most = summarize(stack), rules.reports.rows
-    needed = [stack.by_id[each] for each in summary.ranked if stack.by_id[each].dependents]
+    needed = [stack.by_id[asset_id] for asset_id in summary.ranked if stack.by_id[asset_id].dependents]
     kinds = listing([count(n, *_noun(kind)) for kind, n in summary.kinds])
     tiers = [
         (f"{name} {tier.label}", f"{summary.tiers[name]:,}", tier.protocol)
@@ -40,17 +40,20 @@ def stack_chapter(stack: Stack, rules: Rules) -> Chapter:
     ]
     answer = f"{count(len(stack.assets), 'asset')}, and none depends on another."
     if shown := needed[:most]:
-        first, scale = shown[0], Scale([0, *(len(a.dependents) + len(a.possible_dependents) for a in shown)])
+        first, scale = (
+            shown[0],
+            TrackScale([0, *(len(a.dependents) + len(a.possible_dependents) for a in shown)]),
+        )
         answer = (
             f"{count(len(stack.assets), 'asset')}. The most depended on is {first.name} ({first.tier}), "
             f"with {count(len(first.dependents), 'dependent')}."
         )
         rows, tracks = [], []
-        for asset, name in zip(shown, names(stack, [each.id for each in shown]), strict=True):
+        for asset, name in zip(shown, names(stack, [asset.id for asset in shown]), strict=True):
             certain, possible = len(asset.dependents), len(asset.possible_dependents)
-            tier = asset.tier + " (in doubt)" * asset.raised
-            rows.append((name, asset.kind, tier, f"{certain:,}", f"{possible:,}" * bool(possible)))
-            doubt = [Mark("bar", scale(certain), scale(certain + possible), alarm=True)] * bool(possible)
+            tier = asset.tier + (" (in doubt)" if asset.raised else "")
+            rows.append((name, asset.kind, tier, f"{certain:,}", f"{possible:,}" if possible else ""))
+            doubt = [Mark("bar", scale(certain), scale(certain + possible), alarm=True)] if possible else []
             tracks.append((*doubt, Mark("bar", 0, scale(certain))))
         chart = table(("Asset", "Kind", "Tier", "Dependents", "Possible"), rows, "<<<>>")
         blocks += [Heading("Most depended on"), Chart(chart, tuple(tracks), len(chart.header))]
@@ -81,12 +84,12 @@ def _overhead(health: Health, rules: Rules) -> Iterator[Block]:
     if len(health.groups) > 1:
         rows = [
             (
-                each.name,
-                f"{each.skills:,}",
-                "{:,}–{:,}".format(*each.tokens),
-                rules.registry[each.status].label,
+                group.name,
+                f"{group.skills:,}",
+                "{:,}–{:,}".format(*group.tokens),
+                rules.registry[group.status].label,
             )
-            for each in health.groups
+            for group in health.groups
         ]
         yield from listed(("Loaded together", "Skills", "Tokens", "Status"), rows, rules.reports.rows, "<>>")
     if health.last_alignment:
@@ -98,7 +101,7 @@ def _overhead(health: Health, rules: Rules) -> Iterator[Block]:
 def _findings(findings: Sequence[Finding], rules: Rules) -> Iterator[Block]:
     if findings:
         yield Heading("Findings, the worst first")
-        rows = [(each.title, each.place, each.remedy) for each in findings]
+        rows = [(finding.title, finding.place, finding.remedy) for finding in findings]
         header, most, longest = (
             ("Finding", "Where", "What to do"),
             rules.reports.rows,

@@ -21,27 +21,32 @@ from trimtab.reports.document import (
     rest,
     table,
 )
-from trimtab.reports.tracks import Mark, Scale, Track
+from trimtab.reports.tracks import Mark, Track, TrackScale
 from trimtab.rules import Rules
-from trimtab.sensitivity.figures import brief
-from trimtab.sensitivity.results import Assessment, Forest, Interval, RankShares, Tornado
-from trimtab.wording import count, listing
+from trimtab.studies.figures import brief
+from trimtab.studies.results import Assessment, Forest, Interval, RankShares, Tornado
+from trimtab.words import count, listing
 
 _SEE = "trimtab assess --all"
 
 
 def studies_chapter(studies: Mapping[str, Assessment], rules: Rules) -> Chapter:
-    detailed, titled = rules.reports.detailed, [(each.title or name, each) for name, each in studies.items()]
-    blocks = [block for title, each in titled[:detailed] for block in _study(title, each, rules)]
-    if others := [(title, each.verdict_label, each.summary) for title, each in titled[detailed:]]:
+    detailed, titled = (
+        rules.reports.detailed,
+        [(assessment.title or name, assessment) for name, assessment in studies.items()],
+    )
+    blocks = [block for title, assessment in titled[:detailed] for block in _study(title, assessment, rules)]
+    if others := [
+        (title, assessment.verdict_label, assessment.summary) for title, assessment in titled[detailed:]
+    ]:
         blocks += [
             Heading("Other studies"),
             *listed(("Study", "Verdict", "Finding"), others, rules.reports.rows),
         ]
     if len(titled) == 1:
         return Chapter("Studies", tuple(blocks), _verdict(titled[0][1]))
-    verdicts = Counter(each.verdict_label for each in studies.values())
-    title, frailest = max(titled, key=lambda each: each[1].fragility_index)
+    verdicts = Counter(assessment.verdict_label for assessment in studies.values())
+    title, frailest = max(titled, key=lambda named_result: named_result[1].fragility_index)
     answer = (
         f"{count(len(titled), 'study', 'studies')}: {listing([f'{n:,} {v}' for v, n in verdicts.items()])}."
     )
@@ -60,26 +65,28 @@ def _study(title: str, study: Assessment, rules: Rules) -> Iterator[Block]:
     yield Heading(title)
     yield _verdict(study)
     decided = [f"Decided: {decision}" for decision in study.decisions]
-    updates = [f"Since the saved run: {' '.join(study.evidence_updates[:most])}"] * bool(
-        study.evidence_updates
+    updates = (
+        [f"Since the saved run: {' '.join(study.evidence_updates[:most])}"] if study.evidence_updates else []
     )
     yield from points([*decided, *updates, *study.findings], most)
     if charts.forest:
         yield from _forest(charts.forest, most)
     if charts.tornado and charts.tornado.bars:
         yield from _tornado(charts.tornado, most)
-    if maps := [each for each in charts.maps if any("-" in row for row in each.cells)][
+    if maps := [holds_map for holds_map in charts.maps if any("-" in row for row in holds_map.cells)][
         : rules.reports.detailed
     ]:
         yield Heading("Where it fails", minor=True)
         legend = "The conclusion fails where it is hatched. The dot is the baseline."
-        yield Figure(tuple(map(holds_map, maps)), legend, (Points(tuple(each.sentence for each in maps)),))
+        yield Figure(
+            tuple(map(holds_map, maps)), legend, (Points(tuple(holds_map.sentence for holds_map in maps)),)
+        )
     evidence = [block for shares in charts.rank_shares for block in _shares(shares, rules)]
-    for each in study.tables:
-        if each.rows:
+    for evidence_table in study.tables:
+        if evidence_table.rows:
             evidence += [
-                Heading(each.title, minor=True),
-                *listed(each.header, each.rows, most, each.align, see=_SEE),
+                Heading(evidence_table.title, minor=True),
+                *listed(evidence_table.header, evidence_table.rows, most, evidence_table.align, see=_SEE),
             ]
     if changing := [(s.scenario_id, s.evidence) for s in study.scenario_results if s.conclusion_changed]:
         evidence.append(Heading("Scenarios that change the conclusion", minor=True))
@@ -93,7 +100,7 @@ def _study(title: str, study: Assessment, rules: Rules) -> Iterator[Block]:
 def _tornado(chart: Tornado, most: int) -> Iterator[Block]:
     bars = chart.bars[:most]
     outputs = [end.output for bar in bars for end in (bar.low, bar.high)]
-    scale = Scale([chart.baseline, *chart.thresholds, *outputs])
+    scale = TrackScale([chart.baseline, *chart.thresholds, *outputs])
     baseline = scale(chart.baseline)
     rules = (*(Mark("rule", scale(at), alarm=True) for at in chart.thresholds), Mark("rule", baseline))
     tracks = list[Track]()
@@ -119,8 +126,10 @@ def _tornado(chart: Tornado, most: int) -> Iterator[Block]:
     yield Chart(
         table(header, rows, "<>>"), tuple(tracks), 3, scale.axis(brief, chart.baseline, *chart.thresholds)
     )
-    turns = f" The conclusion turns at {listing([*map(brief, chart.thresholds)])} (dashed)." * bool(
-        chart.thresholds
+    turns = (
+        f" The conclusion turns at {listing([*map(brief, chart.thresholds)])} (dashed)."
+        if chart.thresholds
+        else ""
     )
     yield Aside(
         f"Bars start at the baseline, {brief(chart.baseline)}. A hatched one changes the conclusion.{turns}"
@@ -134,7 +143,7 @@ def _forest(chart: Forest, most: int) -> Iterator[Block]:
     kept = set(map(id, telling[:most]))
     trials = [row for row in chart.rows if id(row) in kept]
     intervals = [*(row.own for row in trials), chart.pooled]
-    scale = Scale([0, *(end for each in intervals for end in (each.low, each.high))])
+    scale = TrackScale([0, *(end for interval in intervals for end in (interval.low, interval.high))])
 
     def track(interval: Interval, middle: Mark) -> Track:
         return Mark("rule", scale(0)), Mark("span", scale(interval.low), scale(interval.high)), middle
@@ -144,7 +153,7 @@ def _forest(chart: Forest, most: int) -> Iterator[Block]:
 
     rows = [
         (
-            shortened(row.name) + " (outlier)" * row.outlier,
+            shortened(row.name) + (" (outlier)" if row.outlier else ""),
             text(row.own),
             brief(row.without.estimate),
             "changes" if row.conclusion_changed else "holds",
@@ -179,7 +188,7 @@ def _shares(chart: RankShares, rules: Rules) -> Iterator[Block]:
     error = max((error for row in chart.rows for error in row.standard_errors), default=0)
     yield Heading("Rank shares", minor=True)
     yield chart.sentence
-    axis = Scale((0, 1)).axis("{:.0%}".format, 0.5)
+    axis = TrackScale((0, 1)).axis("{:.0%}".format, 0.5)
     yield Chart(table(("Gap", "First", f"In the top {chart.top:,}"), rows, "<>>"), tracks, 3, axis)
     yield Aside(
         f"{count(chart.draws, 'draw')}, seed {chart.seed}; standard error at most {100 * error:.1f} points."

@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 
 from trimtab.rules.schema.base import Band, Count, Family, Fault, PositiveCount, Section
-from trimtab.wording import suggestion
+from trimtab.words import suggestion
 
 
 class RegistryStatus(Band, frozen=True, kw_only=True):

@@ -16,7 +16,7 @@ from trimtab.rules.schema.base import (
     Section,
     Share,
 )
-from trimtab.wording import suggestion
+from trimtab.words import suggestion
 
 Priorities = Literal["eigenvector", "geometric-mean"]
 FEWEST_TESTABLE = 3

@@ -66,7 +66,7 @@ class PerturbationRules(Section, frozen=True, kw_only=True):
     what_if_step: _Step
 
 
-class Verdict(Band, frozen=True, kw_only=True):
+class VerdictBand(Band, frozen=True, kw_only=True):
     start: _Correlation | None = msgspec.field(name="from", default=None)
     above: _Correlation | None = None
     mark: str

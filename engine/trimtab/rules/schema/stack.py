@@ -26,7 +26,7 @@ class ScanLimits(Section, frozen=True, kw_only=True):
     skill_description: PositiveCount
 
 
-class Keys(Section, frozen=True, kw_only=True):
+class KeyRules(Section, frozen=True, kw_only=True):
     descriptive: Words
     tools: Words
     plugins: Words
@@ -99,7 +99,7 @@ class ScanRules(Family, frozen=True, kw_only=True):
     prefix_names: PositiveCount
     nearest_likeness: Share
     limits: ScanLimits
-    keys: Keys
+    keys: KeyRules
     cues: Cues
     built_in: dict[str, Words]
     formats: dict[str, Format]

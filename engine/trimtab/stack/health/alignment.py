@@ -13,7 +13,7 @@ from trimtab.stack.health.places import key_line, line_at, main_text
 from trimtab.stack.model import Asset, Stack
 from trimtab.stack.text import valid
 from trimtab.stack.trees import Tree
-from trimtab.wording import count, listing, one_line
+from trimtab.words import count, listing, one_line
 
 
 class Alignment(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -74,7 +74,7 @@ def _words(text: str) -> set[str]:
 def touched(stack: Stack, tree: Tree, trigger: str, rules: Rules) -> tuple[Touched, ...]:
     """The assets that a trigger is likely to concern."""
     found = (next(_reasons(asset, tree, trigger, rules), None) for asset in stack.assets)
-    return tuple(each for each in found if each)
+    return tuple(touched for touched in found if touched)
 
 
 def _reasons(asset: Asset, tree: Tree, name: str, rules: Rules) -> Iterator[Touched]:

@@ -48,15 +48,21 @@ def weaknesses(asset: Asset, tree: Tree, rules: Rules) -> tuple[WeakDescription,
         "no-trigger": 'its description lacks a trigger such as "Use when ..."',
     }
     return tuple(
-        WeakDescription(asset=asset.id, problem=each, line=line, characters=length, message=messages[each])
-        for each in problems
+        WeakDescription(
+            asset=asset.id, problem=problem, line=line, characters=length, message=messages[problem]
+        )
+        for problem in problems
     )
 
 
 def weak_descriptions(stack: Stack, tree: Tree, rules: Rules) -> tuple[WeakDescription, ...]:
     """Every problem, the worst kind first; within a kind, the longest description first."""
-    found = [each for asset in stack.assets for each in weaknesses(asset, tree, rules)]
-    return tuple(sorted(found, key=lambda each: (_WORST_FIRST.index(each.problem), -each.characters)))
+    found = [description for asset in stack.assets for description in weaknesses(asset, tree, rules)]
+    return tuple(
+        sorted(
+            found, key=lambda description: (_WORST_FIRST.index(description.problem), -description.characters)
+        )
+    )
 
 
 def description_line(asset: Asset, tree: Tree) -> int:

@@ -8,10 +8,10 @@ import msgspec
 from trimtab.rules import Rules
 from trimtab.stack.faults import UNREAD
 from trimtab.stack.health.alignment import Alignment
-from trimtab.stack.health.checkup import Health, Overlap
 from trimtab.stack.health.descriptions import WeakDescription, unwrapped
+from trimtab.stack.health.summary import Health, Overlap
 from trimtab.stack.model import Problem, Reference, Stack
-from trimtab.wording import capitalized, count, listing
+from trimtab.words import capitalized, count, listing
 
 FindingKind = Literal["budget", "dangling", "fault", "description", "overlap", "unreferenced", "alignment"]
 
@@ -46,8 +46,8 @@ def findings(
     stack: Stack, health: Health, alignments: Mapping[str, Alignment], rules: Rules
 ) -> tuple[Finding, ...]:
     """Every finding once, the worst first: what is over budget or broken, then what is merely weak."""
-    weak = [_description(stack, each) for each in health.descriptions]
-    missing = sum(each.problem == "missing" for each in health.descriptions)
+    weak = [_description(stack, description) for description in health.descriptions]
+    missing = sum(description.problem == "missing" for description in health.descriptions)
     found: dict[str, Finding] = {}
     for finding in (
         *_over_budget(health, rules),
@@ -55,7 +55,11 @@ def findings(
         *(_fault(stack, problem) for problem in stack.problems if problem.code != "description"),
         *weak[:missing],
         *_alignment_due(health),
-        *(alignment_finding(name, each, rules) for name, each in alignments.items() if each.is_open),
+        *(
+            alignment_finding(name, alignment, rules)
+            for name, alignment in alignments.items()
+            if alignment.is_open
+        ),
         *(_overlap(stack, overlap) for overlap in health.overlaps),
         *weak[missing:],
         *(_unreferenced(stack, asset) for asset in health.unreferenced),
@@ -81,12 +85,12 @@ def _dangling(stack: Stack) -> Iterator[Finding]:
     for reference in stack.dangling:
         groups.setdefault(_dangling_key(reference), []).append(reference)
     for key, references in sorted(groups.items(), key=lambda item: -len(item[1])):
-        first, assets = references[0], tuple(dict.fromkeys(each.source for each in references))
+        first, assets = references[0], tuple(dict.fromkeys(reference.source for reference in references))
         who = f"{_name(stack, first.source)} refers" if len(assets) == 1 else f"{len(assets):,} assets refer"
         guess = f"Did you mean {first.nearest}? " if first.nearest else ""
         more = f"\n(and {count(len(references) - 1, 'more line')})" if len(references) > 1 else ""
         missing = _end_of(first.written)
-        cut = "…/" * (missing != first.written.rstrip("/"))
+        cut = "…/" if missing != first.written.rstrip("/") else ""
         yield Finding(
             key=key,
             kind="dangling",

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import msgspec
 
 from trimtab.rules import Rules
-from trimtab.stack.health.bundles import bundles
+from trimtab.stack.health.shared_folders import bundles
 from trimtab.stack.model import Asset, Stack
 
 _ROOT = "the root"

@@ -13,7 +13,7 @@ _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W_\u3040-\u30ff\u4e00-\u9ff
 _DECIMALS = 3
 
 
-class Pair(NamedTuple):
+class SimilarPair(NamedTuple):
     """Two texts by position, and the words that they share, the most telling first."""
 
     first: int
@@ -22,7 +22,7 @@ class Pair(NamedTuple):
     shared: tuple[str, ...]
 
 
-def closest_pairs(texts: Sequence[str], rules: OverlapRules) -> list[Pair]:
+def closest_pairs(texts: Sequence[str], rules: OverlapRules) -> list[SimilarPair]:
     """Each text with its closest other, where they are close enough; the closest first.
 
     Keeping one partner for each bounds the answer by the number of texts, even if all are copies.
@@ -34,7 +34,9 @@ def closest_pairs(texts: Sequence[str], rules: OverlapRules) -> list[Pair]:
     for one, other, similarity in _nearest(vectors, rules):
         first, second = sorted((one, other))
         shared = sorted(vectors[first].keys() & vectors[second], key=lambda s: (-vectors[first][s], s))
-        pairs[first, second] = Pair(first, second, similarity, tuple(spellings[first][s] for s in shared))
+        pairs[first, second] = SimilarPair(
+            first, second, similarity, tuple(spellings[first][s] for s in shared)
+        )
     return sorted(pairs.values(), key=lambda pair: (-pair.similarity, pair.first, pair.second))
 
 

@@ -67,7 +67,7 @@ def _records(lines: list[str], grid: Grid) -> Iterator[tuple[int, list[str]]]:
     if grid.separator == _ALIGNED:
         for number, line in enumerate(lines, 1):
             indented = line[:1].isspace() and number == 1
-            yield number, [""] * indented + _WIDE_SPACE.split(line.strip())
+            yield number, ([""] if indented else []) + _WIDE_SPACE.split(line.strip())
         return
     reader = csv.reader(
         (f"{line}\n" for line in lines), delimiter=grid.separator, skipinitialspace=True, strict=True

@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 
 from trimtab.rules.schema.tables import TableRules
-from trimtab.tables.folding import fold, is_one_of, matching, mentions
 from trimtab.tables.formats.json_values import parse_json
 from trimtab.tables.grid import RAISE_LIMIT, Grid, check_size, collect, stored_number
-from trimtab.wording import listing
+from trimtab.tables.normalize import fold, is_one_of, matching, mentions
+from trimtab.words import listing
 
 Record = dict[str, Any]
 Described = dict[str, Record]

@@ -7,13 +7,13 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, Any
 
-from trimtab.decoding import read_bytes
 from trimtab.errors import InputError
 from trimtab.rules.schema.tables import TableRules
 from trimtab.tables.formats.delimited import read_delimited
 from trimtab.tables.formats.encodings import decode
 from trimtab.tables.grid import RAISE_LIMIT, Grid
 from trimtab.tables.options import TableOptions
+from trimtab.toml_files import read_bytes
 
 Source = str | PathLike[str]
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")

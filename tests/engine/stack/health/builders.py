@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from trimtab.stack.health.checkup import examine
+from trimtab.stack.health.summary import examine
 from trimtab.stack.scanner import scan_tree
 from trimtab.stack.trees import MemoryTree
 

@@ -30,12 +30,12 @@ def aligned(day, **more):
 )
 def test_a_trigger_proposes_what_it_touches(rules, trigger, expected):
     found = touched(*scanned(FILES, rules), trigger, rules)
-    assert [(each.asset.rpartition("/")[2], each.line, each.reason) for each in found] == expected
+    assert [(hit.asset.rpartition("/")[2], hit.line, hit.reason) for hit in found] == expected
 
 
 def test_a_team_can_say_what_a_trigger_touches(rules_with):
     team = rules_with('alignment.triggers.postmortem.words = ["second opin*"]')
-    assert [each.asset for each in touched(*scanned(FILES, team), "postmortem", team)] == [
+    assert [hit.asset for hit in touched(*scanned(FILES, team), "postmortem", team)] == [
         ".claude/commands/prose.md"
     ]
     with pytest.raises(RulesError, match="Did you mean vendor"):
@@ -62,7 +62,7 @@ def test_findings_keep_their_keys_when_lines_move(rules):
         files = skill("vague", "Charts.", body)
         log = {"open": aligned(TODAY), "closed": aligned(TODAY, no_action="fine")}
         stack, _ = scanned(files, rules)
-        return [each.key for each in findings(stack, health_of(files, rules, log.values()), log, rules)]
+        return [finding.key for finding in findings(stack, health_of(files, rules, log.values()), log, rules)]
 
     vague = ".claude/skills/vague/SKILL.md"
     expected = [

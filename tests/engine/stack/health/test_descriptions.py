@@ -57,6 +57,7 @@ def test_problems_come_worst_first_with_the_line_to_fix(rules):
         f"\ufeff---\r\nname: long\r\nlicense: MIT\r\ndescription: >\r\n  {long}\r\n---\r\n"
     )
     found = [
-        (each.asset.split("/")[2], each.problem, each.line) for each in health_of(files, rules).descriptions
+        (description.asset.split("/")[2], description.problem, description.line)
+        for description in health_of(files, rules).descriptions
     ]
     assert found == [("bare", "missing", 1), ("long", "too-long", 4), ("vague", "no-trigger", 3)]

@@ -5,9 +5,10 @@ import re
 import pytest
 from pytest import approx
 
-from tests.tui.driving import after, drive, make_app
-from trimtab.project.judging import JUDGMENTS, Answer, tie_break
-from trimtab.project.weighing import SHEETS, Preference
+from tests.tui.driver import after, drive, make_app
+from trimtab.api.judge import Answer
+from trimtab.app_model.comparisons import SHEETS, Preference
+from trimtab.app_model.judgments import JUDGMENTS, tie_break
 
 TABLE = "gap,value,ease,fit\nweight,.5,.25,.25\nsearch,5,2,3\nexport,3,4,4\n[b]a[/]dge,2,2,2\n"
 
@@ -20,14 +21,14 @@ def table(tmp_path):
 
 def stored(table, kind):
     """What a fresh start finds on disk."""
-    return list(make_app(table, "compare").desk.state.all(kind).values())
+    return list(make_app(table, "compare").open_folder.state.all(kind).values())
 
 
 def test_two_gaps_are_left_resumed_and_kept_as_the_tie_break(table, rules):
     after(make_app(table, "compare"), "enter", "type:b7wUsers ask\na", "right", "left", "left", "escape")
-    [sitting] = stored(table, JUDGMENTS)
-    assert sitting.answers == (Answer("value", "export", 7, "Users ask"), Answer("ease", "search", 3))
-    assert (sitting.person, sitting.outcome) == ("Ada", None)
+    [stored_judgment] = stored(table, JUDGMENTS)
+    assert stored_judgment.answers == (Answer("value", "export", 7, "Users ask"), Answer("ease", "search", 3))
+    assert (stored_judgment.person, stored_judgment.outcome) == ("Ada", None)
 
     async def resume(driver):
         assert re.search(r"value: 5 +│ value: 3\b", driver.text)
@@ -88,7 +89,7 @@ def test_weights_are_revised_with_one_key_applied_and_undone(table):
         assert "The answers fit together" in driver.text
         await driver.play("a")
         weights = {c.name: c.weight for c in driver.state.board.criteria}
-        assert weights == approx(driver.app.dialog.survey.weighing.weights)
+        assert weights == approx(driver.app.dialog.survey.priorities.weights)
         await driver.play("u")
         assert [c.weight for c in driver.state.board.criteria] == [0.5, 0.25, 0.25]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tui.driving import make_app
+from tests.tui.driver import make_app
 
 JUDGED = "type:\na5wEvery wrong turn starts here.\nb3\n \na4\n"
 CONFLICT = "type:w3\n5\nb4\n7\n9\n"

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.engine.change.diffs.repositories import Repo, skill_path, stack_files
-from tests.tui.driving import after, drive, make_app
-from trimtab.project.checking.view import RECORDS
+from tests.engine.checks.repositories import Repo, skill_path, stack_files
+from tests.tui.driver import after, drive, make_app
+from trimtab.app_model.diff import RECORDS
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.tui.driving import after, make_app
-from trimtab.project.opening import open_desk
+from tests.tui.driver import after, make_app
+from trimtab.app_model.open_path import open_path
 
 PLAIN = """gap,importance,feasibility,novelty,impact
 weight,0.4,0.2,0.2,0.2
@@ -20,7 +20,7 @@ def table(tmp_path):
 
 
 def stored(path):
-    return open_desk(path).state.board
+    return open_path(path).state.board
 
 
 def names_in(text):

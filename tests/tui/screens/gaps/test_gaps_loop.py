@@ -4,14 +4,14 @@ import shutil
 
 import pytest
 
-from tests.tui.driving import after, make_app
-from trimtab.project.opening import open_desk
+from tests.tui.driver import after, make_app
+from trimtab.app_model.open_path import open_path
 from trimtab.ranking.board import IntendedChange
-from trimtab.workspace.plans import PLANS
+from trimtab.storage.plans import PLANS
 
 
 def stored(path):
-    return open_desk(path).state
+    return open_path(path).state
 
 
 def row(text, name):
@@ -40,7 +40,7 @@ def test_rows_show_gate_and_sessions_and_one_key_plans_the_best_session(demo):
         assert "First place costs 6 sessions and an approval; second and third both fit today." in driver.text
 
     after(make_app(demo), shown, "T")
-    (plan,) = (each for each in stored(demo).all(PLANS).values() if "cite-logs" in each.gaps)
+    (plan,) = (plan for plan in stored(demo).all(PLANS).values() if "cite-logs" in plan.gaps)
     assert plan.gaps == ("routing-evals", "cite-logs") and len(plan.sessions) == 1
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.engine.stack.health.builders import skills, write
-from tests.tui.driving import TODAY, after, drive, make_app
-from trimtab.project.aligning import ALIGNMENTS, PLANS, align
+from tests.tui.driver import TODAY, after, drive, make_app
+from trimtab.api.align import ALIGNMENTS, PLANS, align
 
 SIGNAL = ("a", "enter", "type:https://example.com/news")
 
@@ -52,7 +52,7 @@ def test_the_wizard_leads_into_a_plan_and_going_back_loses_nothing(demo):
         "vendor-aligned",
         "https://example.com/news",
     )
-    [event] = [each for each in state.all(ALIGNMENTS).values() if each.plan]
+    [event] = [alignment for alignment in state.all(ALIGNMENTS).values() if alignment.plan]
     assert (event.date, event.assets, event.plan) == (TODAY, (change.asset,), "new-model-2")
 
 
@@ -67,7 +67,9 @@ def test_an_open_signal_is_answered_from_its_finding_and_undone(demo):
         await driver.play("type:too weak", *["escape"] * 4)
         assert "Alignment, step" not in driver.text
         await driver.play("enter", "enter", "enter", "n", "enter")
-        assert [each.no_action for each in driver.state.all(ALIGNMENTS).values()][1:] == ["too weak"]
+        assert [alignment.no_action for alignment in driver.state.all(ALIGNMENTS).values()][1:] == [
+            "too weak"
+        ]
         assert "Respond to" not in driver.text
         await driver.press("u")
         assert "Respond to: A smaller model" in driver.text
@@ -99,7 +101,7 @@ def test_a_name_that_dangles_twice_is_one_finding_in_two_places_and_a_click_open
 
     async def flow(driver):
         assert "Dangling references · 1, in 2 places" in driver.text
-        y, line = next(each for each in enumerate(driver.text.splitlines()) if "[Findings" in each[1])
+        y, line = next(line for line in enumerate(driver.text.splitlines()) if "[Findings" in line[1])
         await driver.play(lambda _: driver.pilot.click(offset=(line.index("Budget"), y)))
         assert "[Budget]" in driver.text
 

@@ -6,12 +6,13 @@ import pytest
 from msgspec.structs import replace
 
 from tests.engine.change.stacks import append, picture, read, rename, saved, skill_at, step, write
-from tests.tui.driving import after, drive, make_app
-from trimtab.project.planning import Proposal, plan, status
-from trimtab.project.planning.view import walkthrough
+from tests.tui.driver import after, drive, make_app
+from trimtab.api.plan import Proposal, plan
+from trimtab.api.status import status
+from trimtab.app_model.plan import plan_preview
 from trimtab.ranking.board import Gap, IntendedChange
-from trimtab.workspace.boards import BOARDS
-from trimtab.workspace.journal import JOURNALS, PENDING, kept_journals
+from trimtab.storage.boards import BOARDS
+from trimtab.storage.journal import JOURNALS, PENDING, kept_journals
 
 RENAME = rename("verify", "evidence-check")
 EDIT = IntendedChange("change", "rollback", "additive")
@@ -169,7 +170,7 @@ def test_a_persons_step_says_what_its_gap_is_about_and_opens_there(demo, rules):
     plan(gaps=["g"], save="p", stack=demo)
     shown = after(make_app(demo, "plan"))
     assert "For the gap: Rehearse it" in shown and "Say how." in shown
-    (wait,) = walkthrough(demo, "p", rules).outcome.waiting
+    (wait,) = plan_preview(demo, "p", rules).outcome.waiting
     assert (wait.file, wait.line) == (steps, 2)
 
 

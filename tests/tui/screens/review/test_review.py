@@ -4,11 +4,11 @@ import shutil
 
 import pytest
 
-from tests.tui.driving import after, drive, make_app
-from trimtab.project.minuting import minutes
-from trimtab.project.opening import open_desk
-from trimtab.project.planning import status
-from trimtab.project.reviewing import Meeting, under_way
+from tests.tui.driver import after, drive, make_app
+from trimtab.api.status import status
+from trimtab.app_model.minutes import minutes
+from trimtab.app_model.open_path import open_path
+from trimtab.app_model.review_steps import Meeting, under_way
 
 STEPS = {
     "people": ("a", "type:Ana, Bo, Chen\n"),
@@ -50,10 +50,10 @@ def test_a_whole_review(review, demo):
     taken = minutes(demo)
     assert taken.finished and taken.people == ("Ana", "Bo", "Chen") and len(taken.board.gaps) == 12
     assert list(taken.weights.values()) == pytest.approx([1.3 / 3, 0.6 / 3, 0.5 / 3, 0.6 / 3])
-    assert [(each.text, each.owner, str(each.due)) for each in taken.decisions] == [
+    assert [(decision.text, decision.owner, str(decision.due)) for decision in taken.decisions] == [
         ("Evals first", "Bo", "2026-03-16")
     ]
-    assert [each.by for each in taken.approvals] == ["Chen"]
+    assert [approval.by for approval in taken.approvals] == ["Chen"]
     plan = status("rename-verify", stack=demo)
     assert (plan.next_session, plan.approved_by, plan.gaps) == (2, "Chen", ("rename-verify",))
     for text in (review.parting_words, (demo / ".trimtab/reviews/2026-03-02.md").read_text()):
@@ -85,16 +85,18 @@ def test_an_interrupted_review_resumes_and_a_finished_one_can_be_reopened(review
 
 
 def test_a_follower_keeps_up_with_the_steps_and_the_plan_and_writes_nothing(demo, cli):
-    driver_desk = open_desk(demo)
+    driver_folder = open_path(demo)
 
     async def flow(follower):
         async def arrives(*texts):
-            follower.app.desk.sync()
+            follower.app.open_folder.sync()
             await follower.play(shows(*texts))
 
         for expected in ("[SCORE]", "[WEIGHTS]", "[SHORTLIST]", "[PLANS]"):
-            driver_desk.edit("go on", *Meeting(driver_desk.state, under_way(driver_desk.state)).going_on())
-            driver_desk.sync()
+            driver_folder.edit(
+                "go on", *Meeting(driver_folder.state, under_way(driver_folder.state)).going_on()
+            )
+            driver_folder.sync()
             await arrives(expected, "following")
         cli("plan", "--gap", "split-map", "--save", "mine", "--stack", demo)
         await arrives("MARK repo-map")
@@ -146,7 +148,7 @@ def test_disputed_cells_are_settled_one_key_each(review, demo, tables):
         "enter",
         shows("1 to settle"),
     )
-    scores = [gap.scores for gap in open_desk(demo).state.board.gaps]
+    scores = [gap.scores for gap in open_path(demo).state.board.gaps]
     assert (scores[1]["importance"], scores[0]["impact"]) == (2, 4)
 
 

@@ -1,4 +1,4 @@
-from tests.tui.driving import after, make_app
+from tests.tui.driver import after, make_app
 from trimtab.rules import load_rules
 
 CHANGE = ("type:/tiers.T3.from\n", "enter")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tui.driving import after, drive, make_app
+from tests.tui.driver import after, drive, make_app
 
 TIED = "gap,value,ease\nweight,.5,.5\nSearch,5,3\nExport,3,5\nIcons,2,2\nThemes,1,2\n"
 
@@ -100,7 +100,7 @@ def test_a_click_on_the_chart_tries_that_weight(demo):
 def test_following_read_only_can_try_weights_but_not_keep_them(demo):
     app = make_app(demo, "stability", read_only=True)
     assert "What if importance were 0.41?" in after(app, "right", "w")
-    assert app.desk.state.board.criteria[0].weight == 0.4
+    assert app.open_folder.state.board.criteria[0].weight == 0.4
 
 
 def test_an_empty_screen_leads_to_the_gaps(tmp_path):

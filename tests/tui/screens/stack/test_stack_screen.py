@@ -4,8 +4,8 @@ import threading
 import pytest
 
 from tests.engine.stack.health.builders import skill, write
-from tests.tui.driving import after, drive, make_app
-from trimtab.project.corrections import load_corrections
+from tests.tui.driver import after, drive, make_app
+from trimtab.api.inputs.corrections import load_corrections
 
 
 def find(name):
@@ -87,7 +87,11 @@ def test_references_are_settled_one_after_another_even_when_typing_ahead(demo):
         assert (len(rollback.dependents), rollback.raised) == (2, False)
 
     drive(make_app(demo, "stack"), flow)
-    assert sorted(each.action for each in load_corrections(demo)) == ["confirm", "reject", "reject"]
+    assert sorted(correction.action for correction in load_corrections(demo)) == [
+        "confirm",
+        "reject",
+        "reject",
+    ]
 
 
 def test_each_correction_changes_the_scan(demo):
@@ -125,7 +129,7 @@ def test_the_editor_opens_at_the_line_and_the_stack_is_scanned_again(demo, tmp_p
 
 
 def test_a_long_scan_shows_its_count_and_can_be_cancelled(demo, monkeypatch):
-    from trimtab.project import scanning
+    from trimtab.api import scan
 
     def endless(*args, progress, **options):
         while True:
@@ -134,8 +138,8 @@ def test_a_long_scan_shows_its_count_and_can_be_cancelled(demo, monkeypatch):
 
     async def flow(driver):
         with monkeypatch.context() as patch:
-            patch.setattr(scanning, "scan_tree", endless)
-            driver.app.scanning.rescan()
+            patch.setattr(scan, "scan_tree", endless)
+            driver.app.shared_scan.rescan()
             for _ in range(3000):
                 await driver.pilot.pause(0.01)
                 if "7/2,000" in driver.text:

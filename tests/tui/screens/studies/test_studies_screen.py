@@ -2,10 +2,10 @@ import threading
 
 import pytest
 
-from tests.engine.sensitivity.builders import LAUNCH, WORKED_TABLE
-from tests.tui.driving import after, drive, make_app
-from trimtab.project import studies
-from trimtab.project.assessing import assess
+from tests.engine.studies.builders import LAUNCH, WORKED_TABLE
+from tests.tui.driver import after, drive, make_app
+from trimtab.api.assess import assess
+from trimtab.app_model import studies
 
 FORMULA = ("a", "f", "type:Launch\tusers * price - cost\n")
 INPUTS = "type:100\t75 to 140\t10\tfixed\t700\t900"
@@ -115,7 +115,7 @@ def test_the_other_kinds_are_made_in_forms(tmp_path):
 def test_saving_an_untouched_form_changes_nothing(demo):
     app = make_app(demo, "studies")
     after(app, "e", "enter", "enter", "down", "e", "enter", "down", "e", "enter")
-    assert not app.desk.state.edited
+    assert not app.open_folder.state.edited
 
 
 def test_filter_explain_decide_save_and_delete(folder):

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from trimtab.errors import InputError
-from trimtab.project.weighing import (
+from trimtab.app_model.comparisons import (
     SHEETS,
     Preference,
     Sheet,
@@ -17,12 +16,13 @@ from trimtab.project.weighing import (
     survey,
     with_weights,
 )
+from trimtab.errors import InputError
 from trimtab_tui import tones
 from trimtab_tui.dialogs.choice import Choice, Option
 from trimtab_tui.screens.compare import survey_text
 from trimtab_tui.screens.compare.records import Record, criterion_record, gap_record
 from trimtab_tui.screens.compare.slider import LETTERS, Slider
-from trimtab_tui.screens.compare.wizard import Wizard
+from trimtab_tui.screens.compare.wizard import CompareWizard
 
 if TYPE_CHECKING:
     from trimtab.pairwise.surveys import Survey
@@ -35,7 +35,7 @@ _VERBS = {"criteria": "more important", "gaps": "more worth doing"}
 _ADVICE_LINES = 2
 
 
-class ManyPairs(Wizard):
+class ManyPairs(CompareWizard):
     """Each next question is worked out at once, not in a worker, so that typing ahead is safe."""
 
     question_scope = "compare.pair"
@@ -53,7 +53,7 @@ class ManyPairs(Wizard):
         self.pair: Pair = ("", "")
         self.everyone = False
         self._skipped: list[Pair] = []
-        self._trail = [(each.better, each.worse) for each in sheet.answers.values()]
+        self._trail = [(preference.better, preference.worse) for preference in sheet.answers.values()]
         self._changing = False
 
     def opened(self) -> None:
@@ -65,12 +65,12 @@ class ManyPairs(Wizard):
             self.go_on()
 
     def why_not(self, action: str) -> str:
-        weighing = self.survey.weighing
+        priorities = self.survey.priorities
         if action == "back" and not self._before():
             return "This is the first question."
         if action == "apply" and self.survey.subject != "criteria":
             return "Only weights can be put on the board."
-        if action in ("apply", "explain") and not weighing:
+        if action in ("apply", "explain") and not priorities:
             return f"There is no result yet. {self.survey.advice}"
         if action == "ask" and not self.everyone and self.survey.asked == self.survey.pairs:
             return "Every pair is answered."
@@ -158,7 +158,7 @@ class ManyPairs(Wizard):
         self.ask(Choice("Change which answer?", options, search=True), self._change)
 
     def action_revise(self, key: str) -> None:
-        offered = self.survey.weighing.revision_suggestions if self.survey.weighing else ()
+        offered = self.survey.priorities.revision_suggestions if self.survey.priorities else ()
         if int(key) > len(offered):
             raise InputError(f"There is no suggestion {key}")
         revision, names = offered[int(key) - 1], self.survey.names
@@ -168,10 +168,10 @@ class ManyPairs(Wizard):
         self.say(f"Now {now}. {self.key_for('compare.wizard', 'undo')} undoes it.", tones.GOOD)
 
     def action_apply(self) -> None:
-        if weighing := self.survey.weighing:
+        if priorities := self.survey.priorities:
             state = self.state
             self.edit(
-                "weights from comparisons", *state.put_board(with_weights(state.board, weighing.weights))
+                "weights from comparisons", *state.put_board(with_weights(state.board, priorities.weights))
             )
             self.reread()
             self.say(
@@ -191,11 +191,15 @@ class ManyPairs(Wizard):
         return sheet_for(self.state.all(SHEETS), *self._whose)
 
     def _answers(self) -> list[Preference]:
-        return [each for each in self._sheet()[1].answers.values() if each.pair <= self.survey.names.keys()]
+        return [
+            preference
+            for preference in self._sheet()[1].answers.values()
+            if preference.pair <= self.survey.names.keys()
+        ]
 
     def _walked(self) -> list[Pair]:
         """The answered pairs in the order they were asked, each the way round that it was shown."""
-        answered = {each.pair for each in self._answers()}
+        answered = {preference.pair for preference in self._answers()}
         return [pair for pair in self._trail if frozenset(pair) in answered]
 
     def _before(self) -> list[Pair]:
@@ -221,11 +225,11 @@ class ManyPairs(Wizard):
         if self.everyone:
             self.everyone = False
             self._survey_again()
-        shown = next((each for each in self._trail if set(each) == set(pair)), None)
+        shown = next((asked for asked in self._trail if set(asked) == set(pair)), None)
         answer = self._sheet()[1].answer(*pair)
         self.pair = shown or pair
         if not (shown and answer):
-            self._trail = [*(each for each in self._trail if each != shown), self.pair]
+            self._trail = [*(asked for asked in self._trail if asked != shown), self.pair]
         if answer:
             self.ask_for(Slider(int(answer.better == self.pair[1]), answer.strength), answer.why)
         else:
@@ -234,7 +238,9 @@ class ManyPairs(Wizard):
     def _record(self, side: int) -> Record:
         board, item = self.state.board, self.pair[side]
         if self.survey.subject == "criteria":
-            records = (criterion_record(side, each) for each in board.criteria if each.name == item)
+            records = (
+                criterion_record(side, criterion) for criterion in board.criteria if criterion.name == item
+            )
         else:
             records = (gap_record(side, gap) for gap in board.gaps if gap.id == item)
         if (record := next(records, None)) is None:

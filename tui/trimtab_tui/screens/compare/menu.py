@@ -2,21 +2,21 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from trimtab.project.judging import JUDGMENTS, closest_call, tie_break
-from trimtab.project.perturbation import phrases
-from trimtab.project.weighing import SHEETS, items_of, sheets_on
-from trimtab.wording import count, listing
+from trimtab.api.perturb import phrases
+from trimtab.app_model.comparisons import SHEETS, items_of, sheets_on
+from trimtab.app_model.judgments import JUDGMENTS, closest_call, tie_break
+from trimtab.words import count, listing
 from trimtab_tui import tones
 
 if TYPE_CHECKING:
+    from trimtab.app_model.judgments import StoredJudgment
+    from trimtab.app_model.state import State
     from trimtab.pairwise.sheets import Subject
-    from trimtab.project.judging import Sitting
-    from trimtab.project.state import State
 
 _MOST_NAMED = 3
 
 
-class Line(NamedTuple):
+class MenuLine(NamedTuple):
     """It leads to a `pair` of gaps, to the comparisons of a `subject`, or else to picking two gaps."""
 
     label: str
@@ -30,7 +30,7 @@ class Line(NamedTuple):
     damaged: bool = False
 
 
-def lines(state: "State") -> list[Line]:
+def lines(state: "State") -> list[MenuLine]:
     names = {gap.id: gap.name for gap in state.board.gaps}
     found = []
     if call := closest_call(state.board, state.rules):
@@ -40,9 +40,9 @@ def lines(state: "State") -> list[Line]:
         if kept and kept.preferred:
             by = listing(kept.people, most=_MOST_NAMED)
             about = f"{call.summary} Judged by {by}: {phrases.quoted(names[kept.preferred])} is preferred."
-        found.append(Line("Closest call", words, about=about, pair=(call.a, call.b)))
+        found.append(MenuLine("Closest call", words, about=about, pair=(call.a, call.b)))
     found += [
-        Line(
+        MenuLine(
             "Two gaps",
             "Pick any two, and settle them",
             about="See both records side by side, and say for each criterion which is better, how much and "
@@ -64,13 +64,17 @@ def lines(state: "State") -> list[Line]:
         ),
     ]
     stored = state.all(JUDGMENTS).items()
-    found += [_judged(name, each, names, state) for name, each in stored if each.board == state.board_name]
+    found += [
+        _judged(name, judgment, names, state)
+        for name, judgment in stored
+        if judgment.board == state.board_name
+    ]
     for error in (*state.damaged(JUDGMENTS).values(), *state.damaged(SHEETS).values()):
-        found.append(Line("✗ Damaged", error.file, tones.BAD, str(error), damaged=True))
+        found.append(MenuLine("✗ Damaged", error.file, tones.BAD, str(error), damaged=True))
     return found
 
 
-def _comparisons(state: "State", subject: "Subject", label: str, about: str) -> Line:
+def _comparisons(state: "State", subject: "Subject", label: str, about: str) -> MenuLine:
     sheets = sheets_on(state.all(SHEETS), state.board_name, subject)
     if subject == "criteria":
         now = (f"  {criterion.weight:.2f}  {criterion.name}" for criterion in state.board.criteria)
@@ -83,17 +87,24 @@ def _comparisons(state: "State", subject: "Subject", label: str, about: str) -> 
         size = len(items_of(state.board, subject, state.rules))
         items = count(size, "criterion", "criteria") if subject == "criteria" else count(size, "gap")
         words = f"Compare the {items}, two at a time" if size > 1 else f"It takes two {subject}"
-    return Line(label, words, about=about, subject=subject)
+    return MenuLine(label, words, about=about, subject=subject)
 
 
-def _judged(name: str, sitting: "Sitting", names: dict[str, str], state: "State") -> Line:
-    pair, outcome = (sitting.a, sitting.b), sitting.outcome
+def _judged(name: str, stored_judgment: "StoredJudgment", names: dict[str, str], state: "State") -> MenuLine:
+    pair, outcome = (stored_judgment.a, stored_judgment.b), stored_judgment.outcome
     first, second = (
-        names.get(gap, gap) for gap in (pair[::-1] if outcome and outcome.preferred == sitting.b else pair)
+        names.get(gap, gap)
+        for gap in (pair[::-1] if outcome and outcome.preferred == stored_judgment.b else pair)
     )
     if outcome:
-        reasons = [f"{each.criterion}: {each.why}" for each in sitting.answers if each.why]
+        reasons = [f"{answer.criterion}: {answer.why}" for answer in stored_judgment.answers if answer.why]
         about = "\n".join([outcome.rationale, *reasons])
-        return Line(f"✓ {sitting.person}", f"{first} over {second}", tones.GOOD, about, pair, document=name)
-    about = f"Not finished: {len(sitting.answers)} of {len(state.board.criteria)} criteria are answered."
-    return Line(f"… {sitting.person}", f"{first} against {second}", tones.WARN, about, pair, document=name)
+        return MenuLine(
+            f"✓ {stored_judgment.person}", f"{first} over {second}", tones.GOOD, about, pair, document=name
+        )
+    about = (
+        f"Not finished: {len(stored_judgment.answers)} of {len(state.board.criteria)} criteria are answered."
+    )
+    return MenuLine(
+        f"… {stored_judgment.person}", f"{first} against {second}", tones.WARN, about, pair, document=name
+    )

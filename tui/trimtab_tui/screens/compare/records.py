@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from trimtab.wording import figure, listing, one_line
+from trimtab.words import figure, listing, one_line
 from trimtab_tui import tones
 from trimtab_tui.screens.compare.slider import LETTERS, SIDE_TONES
 
@@ -51,7 +51,7 @@ def criterion_record(side: int, criterion: "Criterion") -> Record:
     return [
         side_name(side, criterion.name),
         tones.text(criterion.description),
-        tones.text(("A cost: lower is better." * criterion.cost, tones.MUTED)),
+        tones.text(("A cost: lower is better." if criterion.cost else "", tones.MUTED)),
     ]
 
 

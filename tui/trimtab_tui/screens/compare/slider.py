@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
-from trimtab.wording import one_line
+from trimtab.words import one_line
 from trimtab_tui import tones
 
 SIDE_TONES = (tones.ACCENT, tones.OTHER)

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 from rich.text import Text
 
-from trimtab.project.weighing import correlation, ratio_text
-from trimtab.wording import count, listing, one_line
+from trimtab.api.ahp import correlation, ratio_text
+from trimtab.words import count, listing, one_line
 from trimtab_tui import tones
 
 if TYPE_CHECKING:
-    from trimtab.pairwise.surveys import Place, Survey
-    from trimtab.pairwise.weighing import Weighing
+    from trimtab.pairwise.priorities import Priorities
+    from trimtab.pairwise.surveys import OrderedItem, Survey
     from trimtab.ranking.board import Board
 
 Paragraphs = list[str | Text]
@@ -35,23 +35,23 @@ def _advice(result: "Survey") -> Text:
     return _signed(result.advice, tones.GOOD if result.may_stop else "", "bold")
 
 
-def _consistency(weighing: "Weighing") -> Text:
-    tone = {None: tones.MUTED, True: tones.GOOD, False: tones.WARN}[weighing.cr_acceptable]
-    figures = "" if weighing.cr is None else f" λmax {weighing.lambda_max:.2f}, CI {weighing.ci:.3f}"
-    return tones.text(_signed(weighing.summary, tone), (figures, tones.MUTED))
+def _consistency(priorities: "Priorities") -> Text:
+    tone = {None: tones.MUTED, True: tones.GOOD, False: tones.WARN}[priorities.cr_acceptable]
+    figures = "" if priorities.cr is None else f" λmax {priorities.lambda_max:.2f}, CI {priorities.ci:.3f}"
+    return tones.text(_signed(priorities.summary, tone), (figures, tones.MUTED))
 
 
 def settled_words(result: "Survey") -> str:
     return f"So far · {result.aim} is {result.settled:.0%} settled" if result.order else "So far"
 
 
-def _rank(place: "Place") -> Text:
+def _rank(place: "OrderedItem") -> Text:
     return tones.text((f"{place.rank:>2}", tones.STRONG), ("  " if place.firm else "? ", tones.WARN))
 
 
 def so_far(result: "Survey", summary_key: str, room: int, width: int) -> Paragraphs:
     """The advice, the consistency, and as much of the order as fits in `room` lines."""
-    if not result.weighing:
+    if not result.priorities:
         linked = [f"  {_chain(result, group)}" for group in result.groups if len(group) > 1]
         return [_advice(result), *linked]
     columns = max(1, min(width // _NARROWEST_COLUMN, math.ceil(len(result.order) / room)))
@@ -64,12 +64,12 @@ def so_far(result: "Survey", summary_key: str, room: int, width: int) -> Paragra
         more = len(entries) - room * columns + 1
         entries[-more:] = [tones.text((f"    and {more:,} more", tones.MUTED))]
     rows = math.ceil(len(entries) / columns)
-    order = [tones.text(*(tones.cell(each, share) for each in entries[row::rows])) for row in range(rows)]
+    order = [tones.text(*(tones.cell(text, share) for text in entries[row::rows])) for row in range(rows)]
     advice = _advice(result)
-    if result.may_stop or result.weighing.revision_suggestions:
+    if result.may_stop or result.priorities.revision_suggestions:
         shows = " shows the result" if result.may_stop else " shows which"
         advice = tones.text(advice, "  ", (summary_key, tones.KEY), (shows, tones.MUTED))
-    return [advice, _consistency(result.weighing), *order]
+    return [advice, _consistency(result.priorities), *order]
 
 
 def _chain(result: "Survey", group: tuple[str, ...]) -> str:
@@ -78,16 +78,16 @@ def _chain(result: "Survey", group: tuple[str, ...]) -> str:
 
 def summary(result: "Survey", board: "Board", own: bool, width: int) -> Paragraphs:
     """With `own`, these are one person's answers, and the suggestions have numbers to press."""
-    weighing = result.weighing
+    priorities = result.priorities
     answered = f"{result.asked:,} of {count(result.pairs, 'pair')} answered"
-    if not weighing:
+    if not priorities:
         lines = [_signed("No order yet: the answers do not link everything.", tones.WARN, "bold")]
         return [*lines, f"{answered}. {result.advice}", *_groups(result), *_people(result), *_notes(result)]
     return [
         _advice(result),
         tones.text((f"  {answered}; {result.settled:.0%} settled.", tones.MUTED)),
-        _consistency(weighing),
-        *_revisit(result, weighing, own),
+        _consistency(priorities),
+        *_revisit(result, priorities, own),
         "",
         *_order(result, board, width),
         *_people(result),
@@ -105,21 +105,21 @@ def _groups(result: "Survey") -> Paragraphs:
     ]
 
 
-def _revisit(result: "Survey", weighing: "Weighing", own: bool) -> Paragraphs:
+def _revisit(result: "Survey", priorities: "Priorities", own: bool) -> Paragraphs:
     names = result.names
     lines: Paragraphs = [
         _signed(f"A cycle: {' > '.join(names[item] for item in (*ring, ring[0]))}", tones.WARN)
-        for ring in weighing.cycles
+        for ring in priorities.cycles
     ]
-    if weighing.revision_suggestions:
+    if priorities.revision_suggestions:
         lines += _heading("Press a number to accept a change" if own else "Worth revisiting")
-    for number, each in enumerate(weighing.revision_suggestions, 1):
+    for number, revision in enumerate(priorities.revision_suggestions, 1):
         lines.append(
             tones.text(
                 (f"  {number if own else '·'} ", tones.KEY),
-                f"{names[each.a]} over {names[each.b]}: {ratio_text(each.current)} → ",
-                (ratio_text(each.value), tones.STRONG),
-                (f" gives CR {each.cr:.3f}", tones.MUTED),
+                f"{names[revision.a]} over {names[revision.b]}: {ratio_text(revision.current)} → ",
+                (ratio_text(revision.value), tones.STRONG),
+                (f" gives CR {revision.cr:.3f}", tones.MUTED),
             )
         )
     return lines
@@ -175,7 +175,7 @@ def _contrast(result: "Survey") -> Paragraphs:
 
 
 def _people(result: "Survey") -> Paragraphs:
-    people = result.weighing.people if result.weighing else ()
+    people = result.priorities.people if result.priorities else ()
     if not people and not result.agreement:
         return []
     names, agreement = result.names, result.agreement
@@ -192,5 +192,5 @@ def _people(result: "Survey") -> Paragraphs:
 
 
 def _notes(result: "Survey") -> Paragraphs:
-    notes = [*result.notes, *(result.weighing.notes if result.weighing else ())]
+    notes = [*result.notes, *(result.priorities.notes if result.priorities else ())]
     return ["", *(tones.text((note, tones.MUTED)) for note in notes)] if notes else []

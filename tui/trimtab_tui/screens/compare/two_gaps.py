@@ -4,27 +4,27 @@ from functools import partial
 
 from rich.text import Text
 
-from trimtab.project.judging import (
+from trimtab.api.judge import Answer
+from trimtab.app_model.comparisons import strength_words
+from trimtab.app_model.judgments import (
     JUDGMENTS,
-    Answer,
-    Hearing,
-    Sitting,
+    JudgmentState,
+    StoredJudgment,
     explain_judgment,
-    hear,
-    sitting_for,
+    judgment_for,
+    judgment_state_of,
     tie_break,
 )
-from trimtab.project.weighing import strength_words
-from trimtab.wording import one_line
+from trimtab.words import one_line
 from trimtab_tui import tones
 from trimtab_tui.screens.compare import judgment_text
 from trimtab_tui.screens.compare.records import gap_record
 from trimtab_tui.screens.compare.slider import LETTERS, Slider
-from trimtab_tui.screens.compare.wizard import LABEL_WIDTH, Wizard
+from trimtab_tui.screens.compare.wizard import LABEL_WIDTH, CompareWizard
 from trimtab_tui.widgets.entry import Entry
 
 
-class TwoGaps(Wizard):
+class TwoGaps(CompareWizard):
     question_scope = "compare.criterion"
     summary_scope = "compare.judgment"
     about = (
@@ -32,47 +32,56 @@ class TwoGaps(Wizard):
         "is saved, so you can leave and come back. The result is kept as the tie-break of these two gaps."
     )
 
-    def __init__(self, hearing: Hearing) -> None:
-        super().__init__(f"Two gaps · {hearing.sitting.person}")
-        self.hearing = hearing
+    def __init__(self, judgment_state: JudgmentState) -> None:
+        super().__init__(f"Two gaps · {judgment_state.stored_judgment.person}")
+        self.judgment_state = judgment_state
         self.at = 0
 
     def opened(self) -> None:
-        self._go_to(next(iter(self.hearing.unanswered), len(self.hearing.steps)))
+        self._go_to(next(iter(self.judgment_state.unanswered), len(self.judgment_state.steps)))
 
     def why_not(self, action: str) -> str:
-        hearing = self.hearing
+        judgment_state = self.judgment_state
         if action == "back" and self.asking and self.at == 0:
             return "This is the first criterion."
-        if action == "hint" and not hearing.steps[self.at].hint:
+        if action == "hint" and not judgment_state.steps[self.at].hint:
             return "There is no hint without both scores."
-        if action in ("lean_a", "lean_b") and not hearing.tied:
+        if action in ("lean_a", "lean_b") and not judgment_state.tied:
             return "A lean is only for answers that cancel out."
-        if action in ("rationale", "explain") and not hearing.judgment:
+        if action in ("rationale", "explain") and not judgment_state.judgment:
             return "There is no judgment yet."
-        if action == "finish" and hearing.tied and not hearing.judgment:
+        if action == "finish" and judgment_state.tied and not judgment_state.judgment:
             return "A judgment never ends on a tie. Lean to A or to B."
         return ""
 
     def draw(self) -> None:
-        hearing = self.hearing
+        judgment_state = self.judgment_state
         self.status.display = False
         if self.asking:
-            step = hearing.steps[self.at]
-            records = gap_record(0, hearing.a, [step.criterion]), gap_record(1, hearing.b, [step.criterion])
-            title = f"Criterion {self.at + 1} of {len(hearing.steps)} · weight {step.weight:.2f}"
+            step = judgment_state.steps[self.at]
+            records = (
+                gap_record(0, judgment_state.a, [step.criterion]),
+                gap_record(1, judgment_state.b, [step.criterion]),
+            )
+            title = f"Criterion {self.at + 1} of {len(judgment_state.steps)} · weight {step.weight:.2f}"
             self.show_question(title, records, self._question)
             return
-        state, sitting = self.state, hearing.sitting
-        together = tie_break(state.all(JUDGMENTS).values(), sitting.board, sitting.a, sitting.b, state.rules)
+        state, stored_judgment = self.state, judgment_state.stored_judgment
+        together = tie_break(
+            state.all(JUDGMENTS).values(),
+            stored_judgment.board,
+            stored_judgment.a,
+            stored_judgment.b,
+            state.rules,
+        )
         self.question.display = False
         typed = self.reason.shown() if self.writing else None
         self.reading.write(
-            partial(judgment_text.summary, hearing, together, state.rules, typed), keep_place=True
+            partial(judgment_text.summary, judgment_state, together, state.rules, typed), keep_place=True
         )
 
     def keep(self) -> None:
-        side, criterion = self.slider.prefers, self.hearing.steps[self.at].criterion
+        side, criterion = self.slider.prefers, self.judgment_state.steps[self.at].criterion
         preferred = None if side is None else self._ids[side]
         answer = Answer(criterion, preferred, self.slider.strength or 1, self.reason.text.strip())
         self._store(f"answer on {criterion}", self._stored()[1].answered(answer))
@@ -81,15 +90,15 @@ class TwoGaps(Wizard):
         self._go_to(self.at + 1)
 
     def reread(self) -> None:
-        self.hearing = hear(self._stored()[1], self.state.board, self.state.rules)
-        self._go_to(self.at if self.asking else len(self.hearing.steps))
+        self.judgment_state = judgment_state_of(self._stored()[1], self.state.board, self.state.rules)
+        self._go_to(self.at if self.asking else len(self.judgment_state.steps))
 
     def action_back(self) -> None:
         self.keep_any()
-        self._go_to((self.at if self.asking else len(self.hearing.steps)) - 1)
+        self._go_to((self.at if self.asking else len(self.judgment_state.steps)) - 1)
 
     def action_hint(self) -> None:
-        if hint := self.hearing.steps[self.at].hint:
+        if hint := self.judgment_state.steps[self.at].hint:
             self.slide(self._slider_of(hint))
 
     def action_lean_a(self, side: int = 0) -> None:
@@ -100,58 +109,62 @@ class TwoGaps(Wizard):
         self.action_lean_a(1)
 
     def action_rationale(self) -> None:
-        if judgment := self.hearing.judgment:
+        if judgment := self.judgment_state.judgment:
             self.reason, self.writing = Entry(judgment.overall_rationale), True
             self.draw()
 
     def action_stop_typing(self) -> None:
-        judgment = self.hearing.judgment
+        judgment = self.judgment_state.judgment
         if not self.asking and judgment and self.reason.text != judgment.overall_rationale:
             self._store("rationale", self._stored()[1].reasoned(judgment.preferred_gap, self.reason.text))
         super().action_stop_typing()
 
     def action_explain(self) -> None:
-        if self.hearing.judgment:
-            self.explain(explain_judgment(self.hearing.judgment, self.state.rules))
+        if self.judgment_state.judgment:
+            self.explain(explain_judgment(self.judgment_state.judgment, self.state.rules))
 
     def action_finish(self) -> None:
-        if not self.hearing.judgment:
-            self._go_to(self.hearing.unanswered[0])
+        if not self.judgment_state.judgment:
+            self._go_to(self.judgment_state.unanswered[0])
             return
         if not self.state.read_only:
             # The weights may have changed since the last answer, and what is kept is what was shown.
             self._store("judgment", self._stored()[1])
         self.close()
-        self.say(f"Kept as the tie-break: {one_line(self.hearing.judgment.summary)}", tones.GOOD)
+        self.say(f"Kept as the tie-break: {one_line(self.judgment_state.judgment.summary)}", tones.GOOD)
 
     @property
     def _ids(self) -> tuple[str, str]:
-        return self.hearing.a.id, self.hearing.b.id
+        return self.judgment_state.a.id, self.judgment_state.b.id
 
-    def _stored(self) -> tuple[str, Sitting]:
-        sitting = self.hearing.sitting
-        return sitting_for(self.state.all(JUDGMENTS), sitting.board, *self._ids, sitting.person)
+    def _stored(self) -> tuple[str, StoredJudgment]:
+        stored_judgment = self.judgment_state.stored_judgment
+        return judgment_for(
+            self.state.all(JUDGMENTS), stored_judgment.board, *self._ids, stored_judgment.person
+        )
 
-    def _store(self, label: str, sitting: Sitting) -> None:
+    def _store(self, label: str, stored_judgment: StoredJudgment) -> None:
         name, before = self._stored()
-        hearing = hear(sitting, self.state.board, self.state.rules)
-        if hearing.sitting != before:
-            self.edit(label, JUDGMENTS.put(name, hearing.sitting))
-        self.hearing = hearing
+        judgment_state = judgment_state_of(stored_judgment, self.state.board, self.state.rules)
+        if judgment_state.stored_judgment != before:
+            self.edit(label, JUDGMENTS.put(name, judgment_state.stored_judgment))
+        self.judgment_state = judgment_state
 
     def _slider_of(self, answer: Answer | None) -> Slider:
-        return Slider(int(answer.preferred == self.hearing.b.id), answer.strength) if answer else Slider()
+        return (
+            Slider(int(answer.preferred == self.judgment_state.b.id), answer.strength) if answer else Slider()
+        )
 
     def _go_to(self, index: int) -> None:
-        if index >= len(self.hearing.steps):
+        if index >= len(self.judgment_state.steps):
             self.sum_up()
             return
-        self.at, answer = index, self.hearing.steps[index].answer
+        self.at, answer = index, self.judgment_state.steps[index].answer
         self.ask_for(self._slider_of(answer), answer.why if answer else "")
 
     def _question(self, width: int) -> list[Text]:
-        hearing = self.hearing
-        step = hearing.steps[min(self.at, len(hearing.steps) - 1)]
+        judgment_state = self.judgment_state
+        step = judgment_state.steps[min(self.at, len(judgment_state.steps) - 1)]
         question = tones.text(
             ("Which is better on ", tones.STRONG),
             (one_line(step.criterion), tones.HEADING),
@@ -162,14 +175,18 @@ class TwoGaps(Wizard):
         if step.hint:
             suggested = self._slider_of(step.hint)
             words = strength_words(step.hint.strength, self.state.rules)
-            said = words if suggested.prefers is None else f"{LETTERS[suggested.side]} is {words} better"
+            said = (
+                f"they are {words}"
+                if suggested.prefers is None
+                else f"{LETTERS[suggested.side]} is {words} better"
+            )
             hint = tones.text(
-                f"By the scores, {'they are ' * (suggested.prefers is None)}{said} ({step.hint.strength}).  ",
+                f"By the scores, {said} ({step.hint.strength}).  ",
                 (self.key_for(self.question_scope, "hint"), tones.KEY),
                 (" takes that", tones.MUTED),
             )
         return [
-            *self.slider_lines(question, (hearing.a.name, hearing.b.name), "better", width),
+            *self.slider_lines(question, (judgment_state.a.name, judgment_state.b.name), "better", width),
             Text(),
             tones.text(tones.cell("Hint", LABEL_WIDTH, tones.MUTED), hint),
             self.reason_line(width),

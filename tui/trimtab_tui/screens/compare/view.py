@@ -7,25 +7,25 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
+from trimtab.app_model.comparisons import SHEETS, sheet_for, sheets_on, survey
+from trimtab.app_model.gaps import live_ranks
+from trimtab.app_model.judgments import JUDGMENTS
 from trimtab.errors import InputError, TrimtabError
-from trimtab.project.gaps import standings
-from trimtab.project.judging import JUDGMENTS
-from trimtab.project.weighing import SHEETS, sheet_for, sheets_on, survey
-from trimtab.wording import listing, one_line
+from trimtab.words import listing, one_line
 from trimtab_tui import tones
 from trimtab_tui.dialogs.form import Field, Form
 from trimtab_tui.screens.compare import menu, survey_text
-from trimtab_tui.screens.compare.opening import open_comparisons, open_judgment, pick_two_gaps
+from trimtab_tui.screens.compare.board_panel import standing
+from trimtab_tui.screens.compare.open_wizard import open_comparisons, open_judgment, pick_two_gaps
 from trimtab_tui.screens.compare.records import gap_record, side_by_side
-from trimtab_tui.screens.compare.standing import standing
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
 
 if TYPE_CHECKING:
+    from trimtab.app_model.state import DocumentEdit, State
     from trimtab.pairwise.sheets import Subject
     from trimtab.pairwise.surveys import Survey
-    from trimtab.project.state import Put, State
 
 _LABEL_WIDTH = 14
 
@@ -45,7 +45,7 @@ class CompareView(View):
         self._detail = Page(classes="preview under")
         self._board = Page(classes="fit board")
         self._panels = Horizontal(Vertical(self._menu, self._detail), self._board)
-        self._lines: list[menu.Line] = []
+        self._lines: list[menu.MenuLine] = []
         self._surveys: dict[str, Survey | TrimtabError] = {}
 
     def compose(self) -> ComposeResult:
@@ -61,7 +61,7 @@ class CompareView(View):
             (self.key_for("compare", "person"), tones.KEY),
             (" changes that.", tones.MUTED),
         )
-        self._headline.write([tones.text((lead, tones.STRONG)), *[who] * (not state.read_only)])
+        self._headline.write([tones.text((lead, tones.STRONG)), *([who] if not state.read_only else [])])
         self._menu.show(len(self._lines), self._row)
         self._preview()
 
@@ -105,27 +105,27 @@ class CompareView(View):
 
     def action_person(self) -> None:
         state = self.state
-        known = {each.person for each in state.all(SHEETS).values()}
-        known |= {each.person for each in state.all(JUDGMENTS).values()}
+        known = {sheet.person for sheet in state.all(SHEETS).values()}
+        known |= {judgment.person for judgment in state.all(JUDGMENTS).values()}
 
         def named(values: dict[str, str]) -> str:
             if not (name := values["name"]):
                 raise InputError("a name is needed", place="name", remedy="Answers are kept by person.")
-            return next((each for each in sorted(known) if each.casefold() == name.casefold()), name)
+            return next((person for person in sorted(known) if person.casefold() == name.casefold()), name)
 
         hint = f"So far: {listing(sorted(known))}." if known else "Each person's answers are kept apart."
         form = Form("Who is answering?", [Field("name", "Name", state.person, hint, replace=True)], named)
-        self.ask(form, lambda name: self.shell.desk.set(named_person=name))
+        self.ask(form, lambda name: self.shell.open_folder.set(named_person=name))
 
     def action_delete(self) -> None:
         self.edit("delete answers", *self._deletion())
         self.say(f"Deleted. {self.key_for('shell', 'undo')} brings them back.")
 
     @property
-    def _line(self) -> menu.Line:
+    def _line(self) -> menu.MenuLine:
         return self._lines[self._menu.cursor]
 
-    def _deletion(self) -> "list[Put]":
+    def _deletion(self) -> "list[DocumentEdit]":
         state = self.state
         if not self._lines:
             return []
@@ -133,8 +133,8 @@ class CompareView(View):
         if line.subject:
             name, sheet = sheet_for(state.all(SHEETS), state.board_name, line.subject, state.person)
             return [SHEETS.put(name, None)] if sheet.answers else []
-        if line.document and (sitting := state.get(JUDGMENTS, line.document)):
-            return [JUDGMENTS.put(line.document, None)] if sitting.person == state.person else []
+        if line.document and (stored_judgment := state.get(JUDGMENTS, line.document)):
+            return [JUDGMENTS.put(line.document, None)] if stored_judgment.person == state.person else []
         return []
 
     def _row(self, index: int, width: int) -> Text:
@@ -145,7 +145,7 @@ class CompareView(View):
     def _preview(self) -> None:
         state, line = self.state, self._line
         # Drawn only where the terminal is wide enough to show it.
-        self._board.write(lambda width: standing(standings(state.board, state.rules), line.pair, width))
+        self._board.write(lambda width: standing(live_ranks(state.board, state.rules), line.pair, width))
         subject = line.subject
         sheets = sheets_on(state.all(SHEETS), state.board_name, subject) if subject else []
         if line.pair:

@@ -8,9 +8,9 @@ from rich.text import Text
 from textual import events
 from textual.widget import Widget
 
+from trimtab.app_model.comparisons import strength_words
 from trimtab.errors import InputError
-from trimtab.project.weighing import strength_words
-from trimtab.wording import one_line
+from trimtab.words import one_line
 from trimtab_tui import tones
 from trimtab_tui.dialogs.dialog import Dialog
 from trimtab_tui.screens.compare import slider
@@ -32,12 +32,12 @@ class _Question(Page):
         self._clicked = clicked
 
     def on_click(self, event: events.Click) -> None:
-        spot = event.get_content_offset(self)
-        if spot is not None and spot.y - _TRACK_LINE in (0, 1):
-            self._clicked(spot.x - 1, self.size.width - 2)
+        position = event.get_content_offset(self)
+        if position is not None and position.y - _TRACK_LINE in (0, 1):
+            self._clicked(position.x - 1, self.size.width - 2)
 
 
-class Wizard(Dialog[None]):
+class CompareWizard(Dialog[None]):
     """Holds only the answer being given. Every way off a question stores it, so none is lost."""
 
     question_scope = ""
@@ -196,9 +196,9 @@ class Wizard(Dialog[None]):
         self.reread()
 
     def action_help(self) -> None:
-        from trimtab_tui.shell.guides import help_dialog
+        from trimtab_tui.shell.help import help_dialog
 
-        self.ask(help_dialog("Compare", self.about, self.shell.offers()))
+        self.ask(help_dialog("Compare", self.about, self.shell.available_actions()))
 
     def _write(self, writing: bool) -> None:
         self.writing = writing

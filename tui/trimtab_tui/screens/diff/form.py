@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from trimtab.project.checking.view import ALL, CurrentDiff, Declaration, Draft
-from trimtab.wording import capitalized, listing
+from trimtab.app_model.diff import ALL, CurrentDiff, Declaration, RecordDraft
+from trimtab.words import capitalized, listing
 from trimtab_tui.dialogs.form import Field, Form, Values
-from trimtab_tui.screens.diff.drawing import outcome
+from trimtab_tui.screens.diff.text import outcome
 
 _EVERYTHING = "all that changed"
 _AS_READ = "as read from the diff"
@@ -17,19 +17,19 @@ _TEXTS = ("summary", "source", "why", "by")
 _NAMES_SHOWN = 5
 
 
-def record_form(current: CurrentDiff) -> Form[Draft]:
-    def submit(values: Values) -> Draft:
+def record_form(current: CurrentDiff) -> Form[RecordDraft]:
+    def submit(values: Values) -> RecordDraft:
         return current.draft(_declaration(values, current))
 
-    tried: dict[tuple[object, ...], Draft] = {}
+    tried: dict[tuple[object, ...], RecordDraft] = {}
 
     def preview(values: Values) -> list[str | Text]:
         # Only whether a text is there can change the outcome, so typing does not check the diff anew.
         key = tuple(bool(value) if name in _TEXTS else value for name, value in values.items())
         draft = tried[key] = tried.get(key) or submit(values)
-        left = dict.fromkeys(each.rule for each in draft.outcome.violations if each.advice)
-        scored = [each for each in draft.outcome.changes if each.recorded]
-        largest = max(scored, key=lambda each: each.effective_impact, default=None)
+        left = dict.fromkeys(violation.rule for violation in draft.outcome.violations if violation.advice)
+        scored = [change for change in draft.outcome.changes if change.recorded]
+        largest = max(scored, key=lambda change: change.effective_impact, default=None)
         return [
             "",
             *([f"{largest.name}: {largest.arithmetic}, {largest.gate}"] if largest else []),
@@ -43,13 +43,13 @@ def record_form(current: CurrentDiff) -> Form[Draft]:
 
 def _fields(current: CurrentDiff) -> Iterator[Field]:
     rules, start, result = current.rules, current.declared(), current.result
-    existing = [each for each in result.changes if each.status != "added"]
-    broken = {each.rule for each in result.violations}
+    existing = [change for change in result.changes if change.status != "added"]
+    broken = {violation.rule for violation in result.violations}
     yield Field(
         "summary", "Summary", start.summary, "What changes, in a few words. Left empty, it is drafted."
     )
     if len(existing) > 1:
-        choices = (_EVERYTHING, *(each.asset for each in existing))
+        choices = (_EVERYTHING, *(change.asset for change in existing))
         yield Field("asset", "About", _EVERYTHING, "Everything, or one asset.", choices, lookup=True)
     yield Field(
         "magnitude",
@@ -60,7 +60,7 @@ def _fields(current: CurrentDiff) -> Iterator[Field]:
         ),
         choices=(_AS_READ, *rules.magnitudes),
     )
-    default = _AS_RECORDED if any(each.recorded for each in existing) else rules.plans.default_direction
+    default = _AS_RECORDED if any(change.recorded for change in existing) else rules.plans.default_direction
     yield Field(
         "direction",
         "Direction",
@@ -118,7 +118,7 @@ def _yes(values: Values, name: str) -> bool:
 
 
 def _declaration(values: Values, current: CurrentDiff) -> Declaration:
-    broken = {each.rule for each in current.result.violations}
+    broken = {violation.rule for violation in current.result.violations}
     asset = values.get("asset", _EVERYTHING)
     return Declaration(
         assets=() if asset == _EVERYTHING else (asset,),
@@ -127,7 +127,7 @@ def _declaration(values: Values, current: CurrentDiff) -> Declaration:
         direction="" if values["direction"] == _AS_RECORDED else values["direction"],
         source=values["source"],
         internal=_yes(values, "internal"),
-        checked=(ALL,) * _yes(values, "checked"),
+        checked=(ALL,) if _yes(values, "checked") else (),
         accept=[rule for rule in current.rules.check.acceptable if rule in broken and _yes(values, "accept")],
         why=values["why"],
         approve=_yes(values, "approve"),

@@ -5,19 +5,19 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 from textual.app import ComposeResult
 
+from trimtab.api.check import CheckedChange, Violation
+from trimtab.app_model.diff import RECORDS, CurrentDiff, RecordDraft, current_diff
 from trimtab.errors import TrimtabError
-from trimtab.project.checking import CheckedChange, Violation
-from trimtab.project.checking.view import RECORDS, CurrentDiff, Draft, current_diff
 from trimtab_tui import tones
 from trimtab_tui.dialogs.form import Field, Form
-from trimtab_tui.screens.diff import drawing
+from trimtab_tui.screens.diff import text
 from trimtab_tui.screens.diff.form import record_form
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
 
 if TYPE_CHECKING:
-    from trimtab.project.state import State
+    from trimtab.app_model.state import State
 
 Row = CheckedChange | Violation | str
 
@@ -116,7 +116,7 @@ class DiffView(View):
         self._base = base or None
         self.action_again()
 
-    def _save(self, draft: Draft) -> None:
+    def _save(self, draft: RecordDraft) -> None:
         self.edit("record the change", RECORDS.put(draft.name, draft.record))
         self.say("Recorded in .trimtab/records. Commit it with the change.", tones.GOOD)
 
@@ -137,15 +137,15 @@ class DiffView(View):
         if self._read is None:
             return
         self._current, result = current, current.result
-        headline: list[str | Text] = [*drawing.headline(current, self.key_for("diff", "record"))]
+        headline: list[str | Text] = [*text.headline(current, self.key_for("diff", "record"))]
         rows: list[Row] = [
             *result.violations,
-            *sorted(result.changes, key=lambda each: -each.effective_impact),
+            *sorted(result.changes, key=lambda change: -change.effective_impact),
         ]
         if not rows:
             headline += [
                 "",
-                *drawing.nothing_changed(current, *(self.key_for("diff", k) for k in ("again", "base"))),
+                *text.nothing_changed(current, *(self.key_for("diff", k) for k in ("again", "base"))),
             ]
         self._fill(rows, headline)
 
@@ -159,16 +159,16 @@ class DiffView(View):
     def _line(self, index: int, width: int) -> Text:
         row = self._rows[index]
         if isinstance(row, Violation):
-            return drawing.violation_row(row, width)
+            return text.violation_row(row, width)
         assert self._current and isinstance(row, CheckedChange)
-        return drawing.change_row(row, self._current, width)
+        return text.change_row(row, self._current, width)
 
     def _show_detail(self) -> None:
         current, row = self._current, self._row
         if current and isinstance(row, CheckedChange):
-            self._detail.write(drawing.change_detail(row, current))
+            self._detail.write(text.change_detail(row, current))
         elif current and isinstance(row, Violation):
-            self._detail.write(drawing.violation_detail(row, current))
+            self._detail.write(text.violation_detail(row, current))
 
 
 def _judged(current: CurrentDiff) -> CurrentDiff:

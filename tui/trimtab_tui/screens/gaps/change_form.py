@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from trimtab.api.inputs.costs import cost_of_changes
+from trimtab.api.scan import Stack, find_asset
+from trimtab.app_model import gaps, intended_changes
+from trimtab.app_model.intended_changes import KINDS, NONE
 from trimtab.errors import InputError
-from trimtab.project import gaps, intentions
-from trimtab.project.costing import cost_of_changes
-from trimtab.project.intentions import KINDS, NONE
-from trimtab.project.scanning import Stack, find_asset
 from trimtab_tui import tones
 from trimtab_tui.dialogs.choice import Choice, Option
 from trimtab_tui.dialogs.form import Field, Form, Values
@@ -106,19 +106,19 @@ def _form(part: Part, gap: "Gap", at: int, stack: Stack) -> "Form[Board]":
     ]
 
     def edited(of: "Gap", values: Values) -> "tuple[Gap, list[Text]]":
-        changed = intentions.with_change(of, at, intentions.typed_change(values, rules))
+        changed = intended_changes.with_change(of, at, intended_changes.typed_change(values, rules))
         if not changed.changes:
             return changed, []
         cost = cost_of_changes(changed.changes, stack, rules)
         if cost.problem and values["kind"] != NONE:
             raise InputError(cost.problem)
-        sums = (tones.text((f"{each.name}: {each.arithmetic}", tones.MUTED)) for each in cost.changes)
+        sums = (tones.text((f"{change.name}: {change.arithmetic}", tones.MUTED)) for change in cost.changes)
         return changed, [detail.about_cost(cost, rules), *sums]
 
     def submit(values: Values) -> "Board":
         board = part.state.board
         index = index_of(board, gap.id)
-        return gaps.editing.with_gap(board, index, edited(board.gaps[index], values)[0])
+        return gaps.board_edits.with_gap(board, index, edited(board.gaps[index], values)[0])
 
     title = f"The change that closes {gap.name}"
     return Form(title, fields, submit, preview=lambda v: edited(gap, v)[1], start="" if asset else "asset")

@@ -10,7 +10,7 @@ from rich.text import Text
 from trimtab_tui import tones
 
 if TYPE_CHECKING:
-    from trimtab.project.costing import GapCost
+    from trimtab.api.inputs.costs import GapCost
     from trimtab.ranking.board import Gap
     from trimtab.rules import Rules
 

@@ -5,26 +5,26 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from trimtab.project.gap_explanations import total_in_a_line
-from trimtab.project.gaps import GAP_TEXTS, change_words, lacking_fields, phrases
-from trimtab.wording import capitalized, figure, listing
+from trimtab.app_model.gap_explanations import total_in_a_line
+from trimtab.app_model.gaps import GAP_TEXTS, change_words, lacking_fields, phrases
+from trimtab.words import capitalized, figure, listing
 from trimtab_tui import tones
 from trimtab_tui.screens.gaps.cost_column import gate_tone
 
 if TYPE_CHECKING:
-    from trimtab.project.costing import GapCost
+    from trimtab.api.inputs.costs import GapCost
     from trimtab.ranking.board import Gap
+    from trimtab.ranking.live_ranks import LiveRanks
     from trimtab.ranking.perturbation import Perturbation
-    from trimtab.ranking.standings import Standings
     from trimtab.rules import Rules
-    from trimtab.tables.reading import Problem
+    from trimtab.tables.result import CellProblem
 
 
 def about_gap(
-    ranked: "Standings",
+    ranked: "LiveRanks",
     index: int,
     column: int,
-    problem: "Problem | None",
+    problem: "CellProblem | None",
     whole: bool,
     extras: Sequence[Text],
 ) -> Iterator[Text]:
@@ -58,7 +58,8 @@ def about_gap(
         facts |= {f"* {column}": why for column, why in gap.rationales.items()}
     for label, text in facts.items():
         if text:
-            yield from [Text()] * whole
+            if whole:
+                yield Text()
             yield _labelled(label, text)
 
 
@@ -79,7 +80,7 @@ def about_cost(cost: "GapCost", rules: "Rules") -> Text:
     )
 
 
-def about_criterion(ranked: "Standings", column: int) -> Iterator[Text]:
+def about_criterion(ranked: "LiveRanks", column: int) -> Iterator[Text]:
     if 0 <= column < len(ranked.board.criteria):
         criterion, (low, high) = ranked.board.criteria[column], ranked.scale(column)
         better = "lower" if criterion.cost else "higher"

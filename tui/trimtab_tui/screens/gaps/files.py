@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from trimtab.app_model.gaps import BOARDS
+from trimtab.app_model.open_path import choose_board, take_table
+from trimtab.app_model.state import slug
 from trimtab.errors import InputError
-from trimtab.project.gaps import BOARDS
-from trimtab.project.opening import choose_board, take_table
-from trimtab.project.state import slug
-from trimtab.wording import count
+from trimtab.words import count
 from trimtab_tui import tones
 from trimtab_tui.dialogs.choice import Choice, Option
 from trimtab_tui.dialogs.form import Field, Form, Values
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def ask_for_board(view: "GapsView") -> None:
-    state, desk = view.state, view.shell.desk
+    state, open_folder = view.state, view.shell.open_folder
     names = sorted({state.board_name, *state.names(BOARDS)})
 
     def about(name: str) -> str:
@@ -28,7 +28,7 @@ def ask_for_board(view: "GapsView") -> None:
 
     def chosen(name: str) -> None:
         if name:
-            choose_board(desk, name)
+            choose_board(open_folder, name)
         else:
             field = Field("name", "Name", hint="It becomes a file in .trimtab/boards with your first edit.")
             view.ask(Form("New board", [field], lambda values: slug(values["name"], names)), chosen)
@@ -38,15 +38,15 @@ def ask_for_board(view: "GapsView") -> None:
 
 
 def preview_table(view: "GapsView") -> None:
-    from trimtab_tui.screens.importing import ImportPreview
+    from trimtab_tui.screens.table_import import ImportPreview
 
     if table := view.state.table:
         preview = ImportPreview(table.path, table.options, view.state.rules)
-        view.ask(preview, lambda answer: take_table(view.shell.desk, *answer))
+        view.ask(preview, lambda answer: take_table(view.shell.open_folder, *answer))
 
 
 def ask_for_export(view: "GapsView") -> None:
-    from trimtab.project.exporting import export_board
+    from trimtab.api.export import export_board
 
     def write(values: Values) -> str:
         state = view.state

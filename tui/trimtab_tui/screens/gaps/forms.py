@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from trimtab.app_model import gaps
 from trimtab.errors import InputError
-from trimtab.project import gaps
-from trimtab.wording import figure
+from trimtab.words import figure
 from trimtab_tui.dialogs.form import Field, Form, Values
 
 if TYPE_CHECKING:
-    from trimtab.project.state import State
+    from trimtab.app_model.state import State
     from trimtab.ranking.board import Board
 
 Current = Callable[[], "State"]

@@ -5,22 +5,22 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from trimtab.project.gaps import is_computed, phrases, score_text, status, total_share, weight_sum
+from trimtab.app_model.gaps import is_computed, phrases, score_text, status, total_share, weight_sum
 from trimtab_tui import tones
 from trimtab_tui.screens.gaps.cost_column import CostColumn
-from trimtab_tui.screens.gaps.layout import Layout, lay_out, title_of
+from trimtab_tui.screens.gaps.layout import ColumnLayout, lay_out, title_of
 from trimtab_tui.widgets.entry import Entry
 from trimtab_tui.widgets.lines import Lines
 
 if TYPE_CHECKING:
     from trimtab.ranking.board import Board
-    from trimtab.ranking.standings import Standings
+    from trimtab.ranking.live_ranks import LiveRanks
 
 NAME = -1
 """The column of the names. The scores count from 0, and the totals and the costs come after them."""
 
 
-class Grid(Lines):
+class MatrixGrid(Lines):
     """A cursor on a cell. Above the first row stands the row of weights."""
 
     scopes = ("grid", "list")
@@ -34,7 +34,7 @@ class Grid(Lines):
         self.rows: Sequence[int] = ()
         self._first_column = 0
         self._typed: Mapping[tuple[str, str], str] = {}
-        self._layout_in_view = Layout()
+        self._layout_in_view = ColumnLayout()
         self._before: dict[int, tuple[object, Text]] = {}
         self._now: dict[int, tuple[object, Text]] = {}
         self.costs: CostColumn | None = None
@@ -42,7 +42,7 @@ class Grid(Lines):
 
     def show_board(
         self,
-        ranked: "Standings",
+        ranked: "LiveRanks",
         rows: Sequence[int],
         typed: Mapping[tuple[str, str], str],
         cursor: int | None,
@@ -118,7 +118,7 @@ class Grid(Lines):
         layout, column = self._layout_in_view, NAME
         edge = layout.rank + layout.name
         for at, width in (*layout.scores.items(), (self.total_column, layout.total), (self._last_column, 0)):
-            column = at if x >= edge + layout.lent * (column == NAME and index >= 0) else column
+            column = at if x >= edge + (layout.lent if column == NAME and index >= 0 else 0) else column
             edge += width
         before = self.on_weights, self.cursor, self.column
         self.place(row=None if index < 0 else index, column=column, weights=index < 0)
@@ -182,8 +182,8 @@ class Grid(Lines):
         ranked, layout, index = self.ranked, self._layout_in_view, self.rows[row]
         gap, rank = self._board.gaps[index], ranked.ranks[index]
         here = row == self.cursor and not self.on_weights
-        place = f"{'=' * (index in ranked.tied)}{rank}" if rank else "✓" if gap.closed else "·"
-        mark = "?" if status(gap, ranked.rules) == "incomplete" else "▽" * (index in ranked.dominated)
+        place = f"{'=' if index in ranked.tied else ''}{rank}" if rank else "✓" if gap.closed else "·"
+        mark = "?" if status(gap, ranked.rules) == "incomplete" else "▽" if index in ranked.dominated else ""
         showing = gap, layout, self._board.columns, self._typed, self._total(index)
         # A key moves many ranks but one gap's scores, so those of the others are not drawn again.
         known = self._before.get(row)
@@ -208,7 +208,7 @@ class Grid(Lines):
         lent = 0 if self.entry and row == self.cursor else layout.lent
         parts = [self._cell(row, NAME, f" {gap.name}", layout.name + lent, faded)]
         for column, width in layout.scores.items():
-            name, cells = names[column], width - lent * (column == self._first_column)
+            name, cells = names[column], width - (lent if column == self._first_column else 0)
             if name in gap.scores:
                 content, tone = score_text(gap.scores[name]), faded
             elif (gap.id, name) in self._typed:

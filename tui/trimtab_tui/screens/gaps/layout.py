@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.cells import cell_len
 
-from trimtab.project.gaps import phrases, score_text
+from trimtab.app_model.gaps import phrases, score_text
 
 if TYPE_CHECKING:
     from trimtab.ranking.board import Board
-    from trimtab.ranking.standings import Standings
+    from trimtab.ranking.live_ranks import LiveRanks
 
 _NAME_WIDTHS = 14, 48
 _COSTS_FROM = 50
@@ -22,7 +22,7 @@ _BAR_WIDTHS = 4, 24
 _SAMPLE = 100
 
 
-class Layout(NamedTuple):
+class ColumnLayout(NamedTuple):
     rank: int = 0
     name: int = 0
     scores: dict[int, int] = {}  # noqa: RUF012
@@ -41,8 +41,8 @@ def title_of(board: "Board", column: int) -> str:
 
 
 def lay_out(
-    ranked: "Standings", rows: Sequence[int], width: int, costs: Sequence[int], first: int, cursor: int
-) -> Layout:
+    ranked: "LiveRanks", rows: Sequence[int], width: int, costs: Sequence[int], first: int, cursor: int
+) -> ColumnLayout:
     """The columns from `first` on, or else the page of them that has the cursor's.
 
     `costs` are the widths that the column of costs can have, widest first. It gives way to the names.
@@ -89,4 +89,4 @@ def lay_out(
     shown = max(min(name, spare), 4)
     lent = max(0, min(longest - shown, needed(first) - digits(first))) if scores else 0
     bar = min(spare - shown, _BAR_WIDTHS[1])
-    return Layout(rank, shown, scores, total, cost, bar if bar >= _BAR_WIDTHS[0] else 0, lent)
+    return ColumnLayout(rank, shown, scores, total, cost, bar if bar >= _BAR_WIDTHS[0] else 0, lent)

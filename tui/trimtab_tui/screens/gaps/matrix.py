@@ -9,43 +9,43 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 
+from trimtab.app_model import gaps, review_steps
 from trimtab.errors import TrimtabError
-from trimtab.project import gaps, reviewing
-from trimtab.wording import capitalized, count, one_line
+from trimtab.words import capitalized, count, one_line
 from trimtab_tui import tones
 from trimtab_tui.screens.gaps import detail
 from trimtab_tui.screens.gaps.cost_column import CostColumn
-from trimtab_tui.screens.gaps.grid import Grid
+from trimtab_tui.screens.gaps.grid import MatrixGrid
 from trimtab_tui.screens.gaps.welcome import welcome
 from trimtab_tui.shell.jobs import Progress
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.page import Page
 
 if TYPE_CHECKING:
-    from trimtab.project.checkups import Finding
-    from trimtab.project.costing import NextSession
-    from trimtab.project.state import State
-    from trimtab.ranking.standings import Standings
-    from trimtab.tables.reading import Problem
+    from trimtab.api.inputs.costs import NextSession
+    from trimtab.app_model.health import Finding
+    from trimtab.app_model.state import State
+    from trimtab.ranking.live_ranks import LiveRanks
+    from trimtab.tables.result import CellProblem
 
 # From this many gaps, ranking them takes longer than a key should.
 _LARGE_BOARD = 1_000
 
 
-class Matrix(View):
+class MatrixView(View):
     def __init__(self, classes: str) -> None:
         super().__init__(classes=classes)
-        self.grid = Grid(self._show_detail)
+        self.grid = MatrixGrid(self._show_detail)
         self.query_text = ""
         self._detail = Page(id="detail", classes="fit")
         self._verdict = Page(id="verdict", classes="fit")
         self._welcome = Page(id="welcome")
         self._board_area = Container(self.grid, self._detail, id="board")
-        self._standings: Standings | None = None
+        self._live_ranks: LiveRanks | None = None
         self._board_name = self._named = ""
         self._ids: list[str] = []
         self._order: list[int] = []
-        self._problems: dict[tuple[str, str], Problem] = {}
+        self._problems: dict[tuple[str, str], CellProblem] = {}
         self._headline = Text()
         self._findings: list[Finding] | None = None
         self.session: NextSession | None = None
@@ -54,9 +54,9 @@ class Matrix(View):
         yield from (self._board_area, self._verdict, self._welcome)
 
     @property
-    def ranked(self) -> "Standings":
-        self._standings = gaps.standings(self.state.board, self.state.rules, self._standings)
-        return self._standings
+    def ranked(self) -> "LiveRanks":
+        self._live_ranks = gaps.live_ranks(self.state.board, self.state.rules, self._live_ranks)
+        return self._live_ranks
 
     @property
     def subject(self) -> str:
@@ -70,7 +70,7 @@ class Matrix(View):
 
     @property
     def plan_name(self) -> str:
-        cost = self.shell.loop.costs.get(self.gap_id)
+        cost = self.shell.gap_sync.costs.get(self.gap_id)
         return cost.plan if cost else ""
 
     def on_resize(self, event: events.Resize) -> None:
@@ -86,7 +86,7 @@ class Matrix(View):
             self._show_welcome(self._findings)
             self._ask_for_findings(state)
             if state.table is None:
-                self.shell.scanning.need()
+                self.shell.shared_scan.need()
             return
         if self._ranks_later(state):
             return
@@ -100,18 +100,18 @@ class Matrix(View):
 
     def _ranks_later(self, state: "State") -> bool:
         """On a large board a new score is painted first, and its total and the ranks follow."""
-        before, board = self._standings, state.board
+        before, board = self._live_ranks, state.board
         if before is None or len(board.gaps) < _LARGE_BOARD or before.board is board:
             return False
         if before.board.criteria is not board.criteria or [gap.id for gap in board.gaps] != self._ids:
             return False
 
-        def done(ranked: "Standings") -> None:
-            self._standings = ranked
+        def done(ranked: "LiveRanks") -> None:
+            self._live_ranks = ranked
             self.show(self.state)
 
         self.grid.show_scores(board)
-        self.derive("ranks", (state.revision,), lambda _: gaps.standings(board, state.rules, before), done)
+        self.derive("ranks", (state.revision,), lambda _: gaps.live_ranks(board, state.rules, before), done)
         return True
 
     def sort(self, column: int | None = None) -> None:
@@ -154,7 +154,7 @@ class Matrix(View):
         typed = {cell: problem.text for cell, problem in self._problems.items()}
         today = frozenset(self.session.gaps if self.session else ())
         costed = self.has_class("costed")
-        self.grid.costs = CostColumn(self.shell.loop.costs, today, self.state.rules) if costed else None
+        self.grid.costs = CostColumn(self.shell.gap_sync.costs, today, self.state.rules) if costed else None
         self.grid.show_board(self.ranked, rows, typed, rows.index(focused) if focused in rows else None)
         self._show_detail()
         self._show_verdict()
@@ -175,9 +175,11 @@ class Matrix(View):
             name for name in (*board.columns[max(column, 0) :], *board.columns) if name not in gap.scores
         ]
         problem = next(filter(None, (self._problems.get((gap.id, name)) for name in open_cells)), None)
-        extras = [tones.text((f"✎ {line}", tones.OTHER)) for line in reviewing.remarks_on(self.state, gap)]
+        extras = [tones.text((f"✎ {line}", tones.OTHER)) for line in review_steps.remarks_on(self.state, gap)]
         if gap.changes and not gap.closed:
-            extras.insert(0, detail.about_change(gap, self.shell.loop.costs.get(gap.id), self.state.rules))
+            extras.insert(
+                0, detail.about_change(gap, self.shell.gap_sync.costs.get(gap.id), self.state.rules)
+            )
         self._detail.write(
             detail.about_gap(self.grid.ranked, index, column, problem, self.has_class("wide"), extras)
         )
@@ -194,7 +196,7 @@ class Matrix(View):
 
     def _ask_for_findings(self, state: "State") -> None:
         def work(_: Progress) -> "list[Finding] | None":
-            from trimtab.project.gathering import findings_in, worth_adding
+            from trimtab.app_model.findings import findings_in, worth_adding
 
             return worth_adding(findings_in(state, stack), state.board, state.rules) if stack else None
 
@@ -202,10 +204,10 @@ class Matrix(View):
             self.derive("findings", (id(stack), stack, state.rules), work, self._show_welcome)
 
     def _ask_for_session(self, state: "State") -> None:
-        costs, stack, ranked = self.shell.loop.costs, state.stack, self.ranked
+        costs, stack, ranked = self.shell.gap_sync.costs, state.stack, self.ranked
 
         def work(progress: Progress) -> "NextSession | None":
-            from trimtab.project.costing import best_next_session
+            from trimtab.api.inputs.costs import best_next_session
 
             return best_next_session(ranked, costs, stack, progress) if stack else None
 
@@ -220,7 +222,7 @@ class Matrix(View):
     def _ask_for_verdict(self, state: "State") -> None:
         def work(progress: Progress) -> Text:
             progress(0, 1)
-            from trimtab.project.perturbation import stability_of
+            from trimtab.api.perturb import stability_of
 
             return detail.verdict_line(stability_of(state.board, state.rules))
 
@@ -236,7 +238,9 @@ class Matrix(View):
         problem = self.grid.ranked.problem
         first = tones.text((f"✗ {capitalized(problem.cause)}.", tones.BAD)) if problem else self._headline
         hint = self._hint()
-        session = [tones.text(self.session.summary if self.session else "")] * self.has_class("costed")
+        session = (
+            [tones.text(self.session.summary if self.session else "")] if self.has_class("costed") else []
+        )
         lines = [first, *session, tones.text((hint, tones.WARN if hint.startswith("!") else tones.MUTED))]
         self._verdict.write(lambda width: [tones.cell(line, width) for line in lines])
 
@@ -262,7 +266,7 @@ class Matrix(View):
         if reading and reading.notes and not state.edited:
             notes = count(len(reading.notes), "note")
             return f"{key('gaps', 'import')} shows {notes} on how the table was read."
-        if not self.shell.guide.active and not state.read_only and reviewing.under_way(state):
+        if not self.shell.review_guide.active and not state.read_only and review_steps.under_way(state):
             return f"A review is under way; {key('meeting', 'meet')} resumes it."
         if self.session and self.session.gaps:
             today, plan = key("gaps.board", "plan_session"), key("gaps.board", "plan")

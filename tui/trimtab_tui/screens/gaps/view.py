@@ -3,19 +3,19 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from trimtab.app_model import gaps
 from trimtab.errors import InputError
-from trimtab.project import gaps
-from trimtab.wording import count
+from trimtab.words import count
 from trimtab_tui import tones
 from trimtab_tui.screens.gaps.grid import NAME
-from trimtab_tui.screens.gaps.planning import Planning
+from trimtab_tui.screens.gaps.plan_actions import PlanActions
 
 if TYPE_CHECKING:
-    from trimtab.project.state import State
+    from trimtab.app_model.state import State
     from trimtab.ranking.board import Board
 
 
-class GapsView(Planning):
+class GapsView(PlanActions):
     about = (
         "Each row is a gap: something worth working on. Score it on every criterion, and it is ranked by "
         "its total. Pasted lines become gaps.\n\n"
@@ -50,8 +50,8 @@ class GapsView(Planning):
             self.narrow("")
             self.sort()
             self.grid.place(row=0, column=0)
-        for index, each in enumerate(self.state.board.gaps):
-            if each.id == gap:
+        for index, listed_gap in enumerate(self.state.board.gaps):
+            if listed_gap.id == gap:
                 self.go_to_gap(index)
                 if edit:
                     self.action_describe()
@@ -68,7 +68,7 @@ class GapsView(Planning):
             self.grid.entry.paste(text)
             self.grid.redraw()
             return True
-        from trimtab.project.tabular import read_pasted
+        from trimtab.api.inputs.tables import read_pasted
 
         board = self.state.board
         reading = read_pasted(text, board, self.state.rules)
@@ -77,7 +77,10 @@ class GapsView(Planning):
         added = count(len(reading.board.gaps), "gap")
         self.change(f"paste {added}", gaps.with_pasted(board, reading.board))
         self.go_to_gap(len(board.gaps))
-        remarks = [*reading.notes, *(f"{each.place}: {each.cause}." for each in reading.problems[:1])]
+        remarks = [
+            *reading.notes,
+            *(f"{problem.place}: {problem.cause}." for problem in reading.problems[:1]),
+        ]
         self.say(" ".join([f"Added {added}.", *remarks]), tones.WARN if reading.problems else tones.GOOD)
         return True
 
@@ -90,7 +93,7 @@ class GapsView(Planning):
         self.action_heavier(-1)
 
     def action_normalize(self) -> None:
-        self.change("scale the weights", gaps.editing.normalized(self.state.board))
+        self.change("scale the weights", gaps.board_edits.normalized(self.state.board))
 
     def action_weights(self) -> None:
         last = len(self.state.board.criteria) - 1
@@ -157,7 +160,7 @@ class GapsView(Planning):
             self.action_describe()
 
     def _edited(self, criterion: str, board: "Board") -> None:
-        from trimtab.project.judging import answers_renamed
+        from trimtab.app_model.judgments import answers_renamed
 
         state = self.state
         name = next((name for name in board.columns if name not in state.board.columns), criterion)
@@ -173,24 +176,24 @@ class GapsView(Planning):
         if self.grid.on_weights:
             name, edited = (
                 board.columns[self._criterion()],
-                gaps.editing.without_criterion(board, self._criterion()),
+                gaps.board_edits.without_criterion(board, self._criterion()),
             )
         else:
-            name, edited = board.gaps[self._gap()].name, gaps.editing.without_gap(board, self._gap())
+            name, edited = board.gaps[self._gap()].name, gaps.board_edits.without_gap(board, self._gap())
         self.change(f"delete {name}", edited)
         self.say(f"Deleted {gaps.phrases.quoted(name)}. {self.key_for('shell', 'undo')} brings it back.")
 
     def action_explain(self) -> None:
-        from trimtab.project.gap_explanations import explain_score, explain_total, explain_weights
+        from trimtab.app_model.gap_explanations import explain_score, explain_total, explain_weights
 
         column = self.grid.column
         if self.grid.on_weights:
             self.explain(explain_weights(self.ranked, column))
         elif column > self.grid.total_column:
-            from trimtab.project.intentions import explain_cost
+            from trimtab.app_model.intended_changes import explain_cost
 
             gap = self.state.board.gaps[self._gap()]
-            self.explain(explain_cost(gap, self.shell.loop.costs.get(gap.id), self.state.rules))
+            self.explain(explain_cost(gap, self.shell.gap_sync.costs.get(gap.id), self.state.rules))
         elif column in (NAME, self.grid.total_column):
             self.explain(explain_total(self.ranked, self._gap()))
         else:

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from trimtab.project.gaps import BOARDS, phrases
-from trimtab.wording import count, listing
+from trimtab.app_model.gaps import BOARDS, phrases
+from trimtab.words import count, listing
 from trimtab_tui import tones
 
 if TYPE_CHECKING:
-    from trimtab.project.checkups import Finding
-    from trimtab.project.state import State
+    from trimtab.app_model.health import Finding
+    from trimtab.app_model.state import State
 
 KeyFor = Callable[[str, str], str]
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Mapping
 from rich.text import Text
 from textual.widget import Widget
 
+from trimtab.app_model.stack import Stack
 from trimtab.errors import InputError
-from trimtab.project.exploring import Stack
-from trimtab.wording import count, one_line
+from trimtab.words import count, one_line
 from trimtab_tui import tones
 from trimtab_tui.dialogs.dialog import Dialog
 from trimtab_tui.dialogs.filter import Filter, matches

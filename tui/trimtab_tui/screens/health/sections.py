@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from trimtab.api.align import Alignment
+from trimtab.api.health import Health
+from trimtab.api.inputs.rules import Rules
+from trimtab.app_model.explanation import Explanation
+from trimtab.app_model.health import Finding, Group, HealthFindings, alignment_finding
+from trimtab.app_model.stack import Stack
 from trimtab.errors import InputError
-from trimtab.project.aligning import Alignment
-from trimtab.project.checkups import Checkup, Finding, Group, Health, alignment_finding
-from trimtab.project.explanation import Explanation
-from trimtab.project.exploring import Stack
-from trimtab.project.rules import Rules
-from trimtab.wording import count, one_line
+from trimtab.words import count, one_line
 from trimtab_tui import tones
 
 _KINDS = {
@@ -32,7 +33,7 @@ _GLANCE = 8
 _LONGEST_NAME = 28
 
 
-class Row(NamedTuple):
+class HealthRow(NamedTuple):
     """A line of the list. One without a `detail` is a heading."""
 
     line: Text
@@ -50,7 +51,7 @@ class Row(NamedTuple):
         return bool(self.trigger) or (self.finding is not None and self.finding.kind == "alignment")
 
     def explanation(self, rules: Rules) -> Explanation:
-        title, *lines = [str(each) for each in self.detail()] if self.detail else [self.line.plain]
+        title, *lines = [str(line) for line in self.detail()] if self.detail else [self.line.plain]
         return Explanation("Why", (title, *lines), tuple(rules.rule(key) for key in self.rules))
 
 
@@ -61,27 +62,30 @@ def status_tone(status: str, rules: Rules) -> str:
 def headline(health: Health, rules: Rules) -> list[str | Text]:
     tone = status_tone(health.status, rules)
     status = f"{tones.SIGNS[tone]} {rules.registry[health.status].label.upper()}"
-    return [tones.text((status, f"bold {tone}"), "  ", health.summary), *[health.cost] * bool(health.skills)]
+    return [
+        tones.text((status, f"bold {tone}"), "  ", health.summary),
+        *([health.cost] if health.skills else []),
+    ]
 
 
-def finding_rows(found: Sequence[Finding]) -> Iterator[Row]:
+def finding_rows(found: Sequence[Finding]) -> Iterator[HealthRow]:
     for kind, group in groupby(found, lambda finding: finding.kind):
         members = list(group)
         title, tone = _KINDS[kind]
-        heading, places = _heading(title, len(members)), sum(each.occurrences for each in members)
+        heading, places = _heading(title, len(members)), sum(member.occurrences for member in members)
         if places > len(members):
             heading.line.append(f", in {count(places, 'place')}", tones.MUTED)
         yield heading
         for finding in members:
             line = tones.text((f"{tones.SIGNS.get(tone, '·')} ", tone), one_line(finding.title))
-            yield Row(
+            yield HealthRow(
                 line, partial(_about_finding, finding), finding, finding.rules, finding.alignment, finding.key
             )
 
 
-def budget_rows(checkup: Checkup, rules: Rules) -> Iterator[Row]:
-    groups = checkup.health.groups
-    over = {finding.key: finding for finding in checkup.findings if finding.kind == "budget"}
+def budget_rows(health_findings: HealthFindings, rules: Rules) -> Iterator[HealthRow]:
+    groups = health_findings.health.groups
+    over = {finding.key: finding for finding in health_findings.findings if finding.kind == "budget"}
     width = min(_LONGEST_NAME, max((len(group.name) for group in groups), default=0))
     bounds = [band.bound for band in rules.registry.values() if band.bound is not None]
     full = max([1, *bounds, *(group.skills for group in groups)])
@@ -98,48 +102,59 @@ def budget_rows(checkup: Checkup, rules: Rules) -> Iterator[Row]:
         )
         keys = (*(r.key for r in rules.band_named("registry", group.status).rules), "health.tokens_per_skill")
         key = f"budget:{group.folder}"
-        yield Row(line, partial(_about_group, group, rules), over.get(key), keys, key=key)
+        yield HealthRow(line, partial(_about_group, group, rules), over.get(key), keys, key=key)
 
 
 def ecosystem_rows(
-    checkup: Checkup,
+    health_findings: HealthFindings,
     log: Mapping[str, Alignment],
     damaged: Mapping[str, InputError],
     rules: Rules,
     align_key: str,
-) -> Iterator[Row]:
-    health = checkup.health
-    due = next((each for each in checkup.findings if each.kind == "alignment" and not each.alignment), None)
+) -> Iterator[HealthRow]:
+    health = health_findings.health
+    due = next(
+        (
+            finding
+            for finding in health_findings.findings
+            if finding.kind == "alignment" and not finding.alignment
+        ),
+        None,
+    )
     yield _heading("Responses to the ecosystem", len(log))
     tone = tones.WARN if health.alignment_due else tones.GOOD
     start = tones.text(
         (align_key, tones.KEY), " starts one, in five steps: signal, concern, assets, plan, record."
     )
     reminder = tones.text((f"{tones.SIGNS[tone]} ", tone), health.reminder)
-    yield Row(
+    yield HealthRow(
         reminder, lambda: [health.reminder, "", start], due, rules=("alignment.due_after_days",), key="due"
     )
     for name, error in damaged.items():
-        yield Row(tones.text((f"✗ {name} cannot be read", tones.BAD)), partial(list, [str(error)]), key=name)
-    for name, each in sorted(log.items(), key=lambda item: item[1].date, reverse=True):
-        sign = ("! ", tones.WARN) if each.is_open else ("✓ ", tones.GOOD)
-        line = tones.text(
-            sign, f"{each.date}  {one_line(each.title(rules))}  ", (one_line(each.response), tones.MUTED)
+        yield HealthRow(
+            tones.text((f"✗ {name} cannot be read", tones.BAD)), partial(list, [str(error)]), key=name
         )
-        finding = alignment_finding(name, each, rules) if each.is_open else None
-        yield Row(line, partial(_about_alignment, each, rules), finding, alignment=name, key=name)
+    for name, alignment in sorted(log.items(), key=lambda item: item[1].date, reverse=True):
+        sign = ("! ", tones.WARN) if alignment.is_open else ("✓ ", tones.GOOD)
+        line = tones.text(
+            sign,
+            f"{alignment.date}  {one_line(alignment.title(rules))}  ",
+            (one_line(alignment.response), tones.MUTED),
+        )
+        finding = alignment_finding(name, alignment, rules) if alignment.is_open else None
+        yield HealthRow(line, partial(_about_alignment, alignment, rules), finding, alignment=name, key=name)
     yield _heading("What we watch", len(rules.alignment.pillars))
     for name, pillar in rules.alignment.pillars.items():
         sources = one_line(", ".join(pillar.sources)) or "no sources yet"
         line = tones.text(tones.cell(pillar.label, 20), " ", (sources, tones.MUTED))
-        yield Row(
+        yield HealthRow(
             line, partial(_about_pillar, name, rules), rules=(f"alignment.pillars.{name}.sources",), key=name
         )
     yield _heading("What calls for a response", len(rules.alignment.triggers))
     for name, trigger in rules.alignment.triggers.items():
         line = tones.text(tones.cell(trigger.priority, 7, tones.MUTED), one_line(trigger.label))
         about = [trigger.label, f"Review {trigger.review}.", f"Its plan is {trigger.direction}.", "", start]
-        yield Row(
+        yield HealthRow(
             line,
             partial(list, about),
             rules=(f"alignment.triggers.{name}.direction",),
@@ -150,7 +165,7 @@ def ecosystem_rows(
 
 def concerned(finding: Finding, stack: Stack) -> Iterator[str | Text]:
     """The assets of a finding, with how much hangs on each."""
-    assets = [stack.by_id[each] for each in finding.assets if each in stack.by_id]
+    assets = [stack.by_id[asset] for asset in finding.assets if asset in stack.by_id]
     if assets:
         yield tones.text(("It concerns", tones.HEADING))
     for asset in assets[:_ASSETS]:
@@ -160,7 +175,7 @@ def concerned(finding: Finding, stack: Stack) -> Iterator[str | Text]:
         yield tones.text((f"  and {len(assets) - _ASSETS:,} more", tones.MUTED))
 
 
-def glance(rows: Iterable[Row], width: int) -> list[Text]:
+def glance(rows: Iterable[HealthRow], width: int) -> list[Text]:
     """The first lines of a section that is not in view, never ending on a heading."""
     first = list(islice(rows, _GLANCE))
     whole = first if first and first[-1].detail else first[:-1]
@@ -178,8 +193,8 @@ def tally(found: Sequence[Finding]) -> Iterator[Text]:
         yield tones.text(title.ljust(width), f"{number:>6,} ", (bar, tone))
 
 
-def _heading(title: str, number: int) -> Row:
-    return Row(tones.text((title, tones.HEADING), (f" · {number:,}", tones.MUTED)))
+def _heading(title: str, number: int) -> HealthRow:
+    return HealthRow(tones.text((title, tones.HEADING), (f" · {number:,}", tones.MUTED)))
 
 
 def _gauge(skills: int, bounds: Sequence[float], full: float, tone: str) -> Text:
@@ -202,7 +217,7 @@ def _about_group(group: Group, rules: Rules) -> Iterator[str | Text]:
     low, high = rules.health.tokens_per_skill
     yield tones.text(
         (one_line(group.name), tones.STRONG),
-        (f"  {one_line(group.folder)}" * (group.folder != group.name), tones.MUTED),
+        (f"  {one_line(group.folder)}" if group.folder != group.name else "", tones.MUTED),
     )
     cost = f"{group.tokens[0]:,} to {group.tokens[1]:,} tokens"
     yield f"{count(group.skills, 'skill')} × {low} to {high} tokens = {cost}."

@@ -9,15 +9,15 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from trimtab.project.aligning import ALIGNMENTS, Alignment
-from trimtab.project.checkups import Checkup, Finding, checkup, intended_changes
-from trimtab.project.state import State
-from trimtab.wording import one_line
+from trimtab.api.align import ALIGNMENTS, Alignment
+from trimtab.app_model.health import Finding, HealthFindings, health_findings, intended_changes
+from trimtab.app_model.state import State
+from trimtab.words import one_line
 from trimtab_tui.dialogs.filter import Filter, matches
 from trimtab_tui.screens.health import sections
-from trimtab_tui.screens.health.sections import Row
-from trimtab_tui.screens.health.wizard import Wizard
-from trimtab_tui.screens.waiting import without_stack
+from trimtab_tui.screens.health.sections import HealthRow
+from trimtab_tui.screens.health.wizard import AlignmentWizard
+from trimtab_tui.screens.no_stack import without_stack
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
@@ -47,11 +47,11 @@ class HealthView(View):
         self._others = Page(classes="fit others under")
         self._side = Container(self._detail, self._others, classes="side")
         self._panels = Container(self._list, self._side, classes="panels")
-        self._checkup: Checkup | None = None
-        self._rows: list[Row] = []
+        self._health_findings: HealthFindings | None = None
+        self._rows: list[HealthRow] = []
         self._section, self._query = SECTIONS[0], ""
         self._places: dict[str, tuple[str, int]] = {}
-        self._wizards: dict[str, Wizard] = {}
+        self._wizards: dict[str, AlignmentWizard] = {}
         """Those that were left unfinished, by the open signal that they answer; "" for a new one."""
 
     def compose(self) -> ComposeResult:
@@ -59,7 +59,7 @@ class HealthView(View):
 
     @property
     def scopes(self) -> tuple[str, ...]:
-        return ("health",) if self._checkup else ("health.empty",)
+        return ("health",) if self._health_findings else ("health.empty",)
 
     @property
     def subject(self) -> str:
@@ -77,10 +77,10 @@ class HealthView(View):
             self.derive(
                 "checkup",
                 inputs,
-                lambda _: checkup(state.root, stack, log, state.rules, state.today),
+                lambda _: health_findings(state.root, stack, log, state.rules, state.today),
                 self._arrived,
             )
-        self._arrived(self._checkup)
+        self._arrived(self._health_findings)
 
     def reveal(self, finding: str = "", **others: Any) -> None:
         """Go to a finding by its key."""
@@ -133,7 +133,7 @@ class HealthView(View):
         wizard = self._wizards.get(name)
         if wizard is None or not wizard.has_draft:
             draft = stored if stored and name else Alignment(date=state.today, trigger=row.trigger, source="")
-            wizard = self._wizards[name] = Wizard(self, state.stack, draft, name)
+            wizard = self._wizards[name] = AlignmentWizard(self, state.stack, draft, name)
         wizard.start_on(state.stack)
 
     def action_next_section(self, step: int = 1) -> None:
@@ -153,12 +153,12 @@ class HealthView(View):
         self._filter("")
 
     def action_rescan(self) -> None:
-        self.shell.scanning.rescan()
+        self.shell.shared_scan.rescan()
         self.say("Scanning again.")
 
     @property
-    def _row(self) -> Row:
-        return self._rows[self._list.cursor] if self._checkup and self._rows else Row(Text())
+    def _row(self) -> HealthRow:
+        return self._rows[self._list.cursor] if self._health_findings and self._rows else HealthRow(Text())
 
     def _go_to_section(self, index: int) -> None:
         self._section, self._query = SECTIONS[index % len(SECTIONS)], ""
@@ -174,14 +174,14 @@ class HealthView(View):
         assets = sections.concerned(row.finding, stack) if row.finding and stack and not row.alignment else ()
         self._detail.write([*row.detail(), *assets] if row.detail else ())
 
-    def _arrived(self, found: Checkup | None) -> None:
+    def _arrived(self, found: HealthFindings | None) -> None:
         state = self.state
         # Rules that were edited a moment ago may no longer have the statuses of the last checkup.
-        self._checkup = found if found and state.stack and found.rules == state.rules else None
+        self._health_findings = found if found and state.stack and found.rules == state.rules else None
         self._draw()
 
     def _draw(self) -> None:
-        state, found = self.state, self._checkup
+        state, found = self.state, self._health_findings
         self._tabs.display = self._panels.display = found is not None
         if found is None:
             self._headline.write(without_stack(state, self.key_for("health.empty", "rescan")))
@@ -204,7 +204,7 @@ class HealthView(View):
         self._others.write(partial(self._other_sections, found))
         self._moved(self._list.cursor)
 
-    def _other_sections(self, found: Checkup, width: int) -> list[Text]:
+    def _other_sections(self, found: HealthFindings, width: int) -> list[Text]:
         """A wide terminal has room for the gist of every section."""
         gists = [list(sections.tally(found.findings))]
         gists += [
@@ -214,7 +214,7 @@ class HealthView(View):
         ]
         return [line for gist in gists for line in (Text(), *gist)][1:]
 
-    def _rows_of(self, found: Checkup, section: str, query: str = "") -> Iterable[Row]:
+    def _rows_of(self, found: HealthFindings, section: str, query: str = "") -> Iterable[HealthRow]:
         state = self.state
         if section == "Findings":
             return sections.finding_rows([f for f in found.findings if matches(query, f.title, f.key)])
@@ -224,7 +224,7 @@ class HealthView(View):
             rows = sections.ecosystem_rows(found, log, damaged, state.rules, self.key_for("health", "align"))
         return (row for row in rows if not query or (row.detail and matches(query, row.line.plain)))
 
-    def _show_tabs(self, found: Checkup) -> None:
+    def _show_tabs(self, found: HealthFindings) -> None:
         needs_a_look = found.health.alignment_due or self.state.damaged(ALIGNMENTS)
         marks = {"Findings": f" {len(found.findings):,}", "Ecosystem": " !" if needs_a_look else ""}
         labels = [name + marks.get(name, "") for name in SECTIONS]

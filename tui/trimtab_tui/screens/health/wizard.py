@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, TypeVar
 from msgspec.structs import replace
 from rich.text import Text
 
+from trimtab.api import align
+from trimtab.api.align import ALIGNMENTS, PLANS, Alignment
+from trimtab.api.inputs.person import usual_person
+from trimtab.app_model.stack import Stack
+from trimtab.app_model.state import DocumentEdit, slug
 from trimtab.errors import InputError
-from trimtab.project import aligning
-from trimtab.project.aligning import ALIGNMENTS, PLANS, Alignment
-from trimtab.project.exploring import Stack
-from trimtab.project.person import usual_person
-from trimtab.project.state import Put, slug
-from trimtab.wording import count, listing
+from trimtab.words import count, listing
 from trimtab_tui import tones
 from trimtab_tui.dialogs.choice import Choice, Option
 from trimtab_tui.dialogs.form import Field, Values
@@ -22,7 +22,7 @@ from trimtab_tui.screens.health.steps import StepChoice, StepForm
 from trimtab_tui.shell.part import Part
 
 if TYPE_CHECKING:
-    from trimtab.change.plans import Plan
+    from trimtab.change.plan.model import Plan
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ _STEPS = ("the signal", "does it concern us?", "the assets", "the plan", "the re
 _NAMED = 4
 
 
-class Wizard:
+class AlignmentWizard:
     """Holds the draft between the steps, and after the person has left it."""
 
     def __init__(self, part: Part, stack: Stack, draft: Alignment, name: str = "") -> None:
@@ -68,7 +68,7 @@ class Wizard:
 
         def submit(values: Values) -> None:
             keep(values)
-            self._draft = aligning.checked(self._draft, self._rules)
+            self._draft = align.checked(self._draft, self._rules)
 
         def back(values: Values) -> None:
             keep(values)
@@ -76,7 +76,7 @@ class Wizard:
 
         sources = [source for pillar in trigger.pillars for source in alignment.pillars[pillar].sources]
         intro = [tones.text((trigger.label, tones.STRONG), f" ({trigger.priority})")]
-        intro += [tones.text(("You watch ", tones.MUTED), listing(sources, most=_NAMED))] * bool(sources)
+        intro += [tones.text(("You watch ", tones.MUTED), listing(sources, most=_NAMED))] if sources else []
         fields = [
             Field(
                 "source", "Source", self._draft.source, "an address, a release or a talk; the plan cites it"
@@ -87,8 +87,8 @@ class Wizard:
 
     def _concern(self) -> None:
         trigger = self._draft.trigger
-        touched = aligning.proposed(self._part.state.root, self._stack, trigger, self._rules)
-        self._reasons = {each.asset: each.reason for each in touched}
+        touched = align.proposed(self._part.state.root, self._stack, trigger, self._rules)
+        self._reasons = {other.asset: other.reason for other in touched}
         if self._mapped_for != trigger:
             self._mapped_for, self._draft = trigger, replace(self._draft, assets=tuple(self._reasons))
             self._planned["direction"] = ""
@@ -123,12 +123,12 @@ class Wizard:
         def submit(values: Values) -> None:
             self._planned = values
             try:
-                aligning.check_plan_name(values["name"], taken)
+                align.check_plan_name(values["name"], taken)
             except InputError as error:
                 raise InputError(error.cause, place="name", remedy=error.remedy) from None
 
         def preview(values: Values) -> list[str | Text]:
-            asset, scored = aligning.heaviest(
+            asset, scored = align.heaviest(
                 self._stack, self._draft, values["magnitude"], values["direction"], rules
             )
             gate = rules.gates[scored.gate]
@@ -138,7 +138,7 @@ class Wizard:
                 tones.text(f"  {scored.arithmetic} → ", (gate.label.upper(), tones.STRONG)),
             ]
 
-        magnitude, direction = aligning.starting_change(self._draft.trigger, rules)
+        magnitude, direction = align.starting_change(self._draft.trigger, rules)
         fields = [
             Field(
                 "magnitude",
@@ -176,7 +176,7 @@ class Wizard:
         root, draft, planned = self._part.state.root, self._draft, self._planned
 
         def work(_: object) -> "Plan":
-            return aligning.plan_for(
+            return align.plan_for(
                 root, self._stack, draft, planned["magnitude"], planned["direction"], self._rules
             )
 
@@ -187,7 +187,7 @@ class Wizard:
         self._part.derive("alignment plan", (object(),), work, self._record, failed=failed)
 
     def _record(self, plan: "Plan") -> None:
-        name, gate = self._planned["name"], self._rules.gates[aligning.gate_of(plan, self._rules)]
+        name, gate = self._planned["name"], self._rules.gates[align.gate_of(plan, self._rules)]
         response = (
             f"plan {name}: {count(len(plan.changes), 'change')} in {count(len(plan.sessions), 'session')}"
         )
@@ -201,7 +201,7 @@ class Wizard:
 
     def _no_action(self) -> None:
         def submit(values: Values) -> Alignment:
-            reason = aligning.reason_for_no_action(values["reason"])
+            reason = align.reason_for_no_action(values["reason"])
             return replace(self._draft, assets=(), no_action=reason, by=values["by"])
 
         def back(values: Values) -> None:
@@ -214,13 +214,13 @@ class Wizard:
         ]
         self._ask(StepForm(_title(5), fields, submit, intro=self._summary()), self._save, back)
 
-    def _save(self, alignment: Alignment, *others: Put) -> None:
+    def _save(self, alignment: Alignment, *others: DocumentEdit) -> None:
         state = self._part.state
         alignment = replace(alignment, date=state.today)
-        name = self._name or aligning.name_for(alignment, state.all(ALIGNMENTS), state.names(ALIGNMENTS))
+        name = self._name or align.name_for(alignment, state.all(ALIGNMENTS), state.names(ALIGNMENTS))
         self._is_saved = True
         self._part.edit("record the alignment", ALIGNMENTS.put(name, alignment), *others)
-        self._part.say(f"Recorded. The next alignment is due on {aligning.due_on(state.today, self._rules)}.")
+        self._part.say(f"Recorded. The next alignment is due on {align.due_on(state.today, self._rules)}.")
 
     def _summary(self) -> Sequence[str]:
         return [f"Signal    {self._draft.title(self._rules)}", f"Source    {self._draft.source}"]

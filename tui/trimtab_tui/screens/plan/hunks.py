@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from trimtab.project.planning.view import Hunk
-from trimtab.wording import one_line
+from trimtab.app_model.plan import Hunk
+from trimtab.words import one_line
 from trimtab_tui import tones
 
 _CONTEXT_WORDS = 6
@@ -42,7 +42,7 @@ def _around(old: str, new: str) -> tuple[str, str]:
     tail = max(0, _shared(before[head:][::-1], after[head:][::-1]) - _CONTEXT_WORDS)
 
     def cut(words: list[str]) -> str:
-        return " ".join(["…"] * bool(head) + words[head : len(words) - tail] + ["…"] * bool(tail))
+        return " ".join((["…"] if head else []) + words[head : len(words) - tail] + (["…"] if tail else []))
 
     return cut(before), cut(after)
 

@@ -8,9 +8,9 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
+from trimtab.api.plan import PLANS, PlanOutcome, Proposal
+from trimtab.app_model.plan import PlanPreview, plan_preview
 from trimtab.errors import TrimtabError
-from trimtab.project.planning import PLANS, PlanOutcome, Proposal
-from trimtab.project.planning.view import Walkthrough, walkthrough
 from trimtab_tui import tones
 from trimtab_tui.screens.plan import text
 from trimtab_tui.shell.view import View
@@ -18,7 +18,7 @@ from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
 
 if TYPE_CHECKING:
-    from trimtab.project.state import State
+    from trimtab.app_model.state import State
 
 
 class PlanPanels(View):
@@ -34,7 +34,7 @@ class PlanPanels(View):
         self._panels = Horizontal(self._steps, self._detail, classes="panels")
         self._name: str | None = None
         self._draft: tuple[Proposal, ...] = ()
-        self._walk: Walkthrough | None = None
+        self._walk: PlanPreview | None = None
         self._places: list[text.Place] = []
         self._asked_for: object = None
         self._fresh = self._evidence = False
@@ -64,7 +64,7 @@ class PlanPanels(View):
             self.shell.post(waiting)
         if self._name not in state.names(PLANS):
             unfinished = [
-                n for n, each in state.all(PLANS).items() if each.sessions[-1].checkpoint != "passed"
+                n for n, plan in state.all(PLANS).items() if plan.sessions[-1].checkpoint != "passed"
             ]
             self._name = next(iter(unfinished or state.names(PLANS)), None)
         name, draft = self._name, self._draft
@@ -85,7 +85,7 @@ class PlanPanels(View):
             self.derive(
                 "walkthrough",
                 (object(),),
-                lambda _: walkthrough(
+                lambda _: plan_preview(
                     state.root, draft or name or "", state.rules, read_only=state.read_only
                 ),
                 self._walked,
@@ -105,7 +105,7 @@ class PlanPanels(View):
         message = str(error).removeprefix(f"{self.state.root}{os.sep}")
         self._tell([tones.text((f"✗ {message}", tones.BAD))])
 
-    def _walked(self, walk: Walkthrough) -> None:
+    def _walked(self, walk: PlanPreview) -> None:
         before, self._walk, self._fresh = self._walk, walk, True
         shown = walk.outcome
         self._places = [(n, k) for n, session in enumerate(shown.sessions) for k in range(len(session.steps))]

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from trimtab.api.plan import PlanOutcome
+from trimtab.app_model.plan import PlanPreview
 from trimtab.errors import InputError
-from trimtab.project.planning import PlanOutcome
-from trimtab.project.planning.view import Walkthrough
-from trimtab.wording import count
+from trimtab.words import count
 from trimtab_tui import tones
 from trimtab_tui.dialogs.choice import Choice, Option, confirmation
 from trimtab_tui.dialogs.form import Field, Form, Values
@@ -27,18 +27,18 @@ class Questions:
 
     def __init__(self, part: Part, plan: PlanOutcome, then: Callable[[Answers], object]) -> None:
         self._part, self._then, self._answers = part, then, Answers()
-        offered = [each for each in plan.leftovers if each.offered]
-        self._possible = [each for each in offered if each.certainty == "possible"]
-        self._mentions = [each for each in offered if each.certainty == "mention"]
+        offered = [leftover for leftover in plan.leftovers if leftover.offered]
+        self._possible = [leftover for leftover in offered if leftover.certainty == "possible"]
+        self._mentions = [leftover for leftover in offered if leftover.certainty == "mention"]
 
     def begin(self, at: int = 0) -> None:
         if at >= len(self._possible):
             self._ask_mentions()
             return
-        each = self._possible[at]
+        leftover = self._possible[at]
 
         def answered(answer: str) -> None:
-            self._answers.possible += [each.place] * (answer == "y")
+            self._answers.possible += [leftover.place] if answer == "y" else []
             self.begin(len(self._possible) if answer == "a" else at + 1)
 
         options = [
@@ -46,7 +46,7 @@ class Questions:
             Option("n", "Leave it", key="n"),
             Option("a", "Leave it, and all the rest", key="a"),
         ]
-        intro = [tones.text((each.place, tones.MUTED)), tones.text(each.quote)]
+        intro = [tones.text((leftover.place, tones.MUTED)), tones.text(leftover.quote)]
         title = f"Is this a reference? ({at + 1} of {len(self._possible)})"
         self._part.ask(Choice(title, options, intro=intro, cursor=1), answered)
 
@@ -58,10 +58,12 @@ class Questions:
         if not self._mentions:
             answered(False)
             return
-        risky_first = sorted(self._mentions, key=lambda each: not each.risky)
+        risky_first = sorted(self._mentions, key=lambda mention: not mention.risky)
         lines = [
-            tones.text(each.place, ("  ! code, a test or configuration" * each.risky, tones.WARN))
-            for each in risky_first[:_MENTIONS_SHOWN]
+            tones.text(
+                leftover.place, ("  ! code, a test or configuration" if leftover.risky else "", tones.WARN)
+            )
+            for leftover in risky_first[:_MENTIONS_SHOWN]
         ]
         lines += [tones.text(f"and {more:,} more")] if (more := len(risky_first) - len(lines)) else []
         title = f"{count(len(self._mentions), 'mention')} outside the assets"
@@ -81,7 +83,7 @@ class Questions:
             answered(False)
 
 
-def approving(walk: Walkthrough) -> Form[str]:
+def approving(walk: PlanPreview) -> Form[str]:
     def named(values: Values) -> str:
         if not values["by"]:
             raise InputError("an approval needs a name", place="by", remedy="Type yours.")

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from trimtab.project.planning import PlanOutcome
-from trimtab.project.planning.steps import Checkpoint
-from trimtab.project.planning.view import StepPreview, Walkthrough
-from trimtab.project.rules import Rules
-from trimtab.wording import count
+from trimtab.api.apply import Checkpoint
+from trimtab.api.inputs.rules import Rules
+from trimtab.api.plan import PlanOutcome
+from trimtab.app_model.plan import PlanPreview, StepPreview
+from trimtab.words import count
 from trimtab_tui import tones
 from trimtab_tui.screens.plan.hunks import file_lines, shortened
 
 if TYPE_CHECKING:
-    from trimtab.project.state import State
+    from trimtab.app_model.state import State
 
 _ROOMY = 60
 """From this width, the four checks stand under the diff too."""
@@ -28,7 +28,7 @@ def gate_tone(gate: str, rules: Rules) -> str:
     return tones.grade(list(rules.gates).index(gate), len(rules.gates))
 
 
-def headline(walk: Walkthrough, at: Place, rules: Rules, width: int, *, brief: bool) -> Iterator[str | Text]:
+def headline(walk: PlanPreview, at: Place, rules: Rules, width: int, *, brief: bool) -> Iterator[str | Text]:
     """The change that the cursor is in, and where the whole plan stands."""
     plan = walk.outcome
     number = [change.asset for change in plan.changes].index(plan.sessions[at[0]].steps[at[1]].of)
@@ -63,7 +63,9 @@ def row(plan: PlanOutcome, at: Place) -> Text:
         due = at[0] + 1 == plan.next_session
         sign = {"passed": ("✓", tones.GOOD), "failed": ("✗", tones.BAD)}.get(session.checkpoint)
         sign = sign or ("●" if due else " ", tones.ACCENT)
-        label = tones.cell(tones.text(sign, (f" Session {at[0] + 1}", tones.STRONG * due)), label.cell_len)
+        label = tones.cell(
+            tones.text(sign, (f" Session {at[0] + 1}", tones.STRONG if due else "")), label.cell_len
+        )
     early = step.done and session.checkpoint != "passed"
     sign = ("✓", tones.GOOD) if early else ("✎" if step.by_hand and not step.done else " ", tones.WARN)
     return tones.text(label, " ", sign, " ", (_step_name(plan, at), tones.MUTED if step.done else ""))
@@ -74,22 +76,21 @@ def _step_name(plan: PlanOutcome, at: Place) -> str:
     return "VERIFY" if step.action == "verify" else f"{step.action.upper()} {step.name}"
 
 
-def diff(walk: Walkthrough, at: Place, width: int, *, alone: bool) -> Iterator[str | Text]:
+def diff(walk: PlanPreview, at: Place, width: int, *, alone: bool) -> Iterator[str | Text]:
     """The session's steps from the cursor on, or that one `alone`, after whatever stands in its way."""
     plan, index = walk.outcome, at[0]
     if plan.sessions[index].checkpoint == "passed":
         yield tones.text((f"✓ Session {index + 1} passed its checkpoint.", tones.GOOD))
-        yield from (
-            ["", "It changed:", *(f"  {shortened(path, width - 2)}" for path in walk.files[index])]
-            if walk.files[index]
-            else ()
-        )
+        if walk.files[index]:
+            yield ""
+            yield "It changed:"
+            yield from (f"  {shortened(path, width - 2)}" for path in walk.files[index])
         return
     due = index + 1 == plan.next_session
     yield from _obstacles(plan, index) if due else ()
     steps = plan.sessions[index].steps
     for number in [at[1]] if alone else range(at[1], len(steps)):
-        which = f"  session {index + 1}, step {number + 1} of {len(steps)}" * alone
+        which = f"  session {index + 1}, step {number + 1} of {len(steps)}" if alone else ""
         yield tones.text((_step_name(plan, (index, number)), tones.HEADING), (which, tones.MUTED))
         yield from _step(plan, (index, number), walk.previews[index][number], width)
         yield ""
@@ -111,7 +112,8 @@ def _obstacles(plan: PlanOutcome, index: int) -> Iterator[str | Text]:
     lines = [tones.text((f"✗ {fault}", tones.BAD)) for fault in faults or stored]
     lines += [tones.text((f"! {words}", tones.WARN)) for words in (*said, *plan.notes)]
     yield from lines
-    yield from [""] * bool(lines)
+    if lines:
+        yield ""
 
 
 def _step(plan: PlanOutcome, at: Place, preview: StepPreview, width: int) -> Iterator[str | Text]:
@@ -122,13 +124,13 @@ def _step(plan: PlanOutcome, at: Place, preview: StepPreview, width: int) -> Ite
     for path, hunks in groupby(preview.hunks, lambda hunk: hunk.path):
         yield from file_lines(path, list(hunks), width)
     if step.action == "verify" and not step.done:
-        yield "No certain reference may be left." + " These do not block:" * bool(preview.leftovers)
-        for each in preview.leftovers:
+        yield "No certain reference may be left." + (" These do not block:" if preview.leftovers else "")
+        for leftover in preview.leftovers:
             yield tones.text(
-                (f"{'! ' * each.risky}{each.certainty} ", tones.WARN),
-                (shortened(each.place, width - 11), tones.MUTED),
+                (f"{'! ' if leftover.risky else ''}{leftover.certainty} ", tones.WARN),
+                (shortened(leftover.place, width - 11), tones.MUTED),
             )
-            yield f"  {each.quote}"
+            yield f"  {leftover.quote}"
     elif not (step.done or preview.tasks or preview.hunks):
         yield tones.text(("Nothing to write.", tones.MUTED))
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from trimtab.api.apply import ManualStep, apply
+from trimtab.api.approve import approve
+from trimtab.api.plan import PLANS, PlanOutcome, Proposal, proposal_from
+from trimtab.api.plans.writes import editing
+from trimtab.api.undo import undo
+from trimtab.app_model.plan import save_plan
 from trimtab.errors import InputError, TrimtabError
-from trimtab.project.planning import PLANS, PlanOutcome, Proposal, approve, proposal_from
-from trimtab.project.planning.steps import Wait, apply
-from trimtab.project.planning.undo import undo
-from trimtab.project.planning.view import save_plan
-from trimtab.project.planning.writes import editing
 from trimtab_tui.dialogs.choice import Choice, Option, confirmation
 from trimtab_tui.screens.plan import text
 from trimtab_tui.screens.plan.panels import PlanPanels
@@ -30,7 +31,7 @@ class PlanView(PlanPanels):
     def scopes(self) -> tuple[str, ...]:
         if self._draft or self._walk is None:
             return ("plan.draft", "plan.shown", "plan") if self._draft else ("plan",)
-        return ("plan.saved", *["plan.begun"] * self._walk.begun, "plan.shown", "plan")
+        return ("plan.saved", *(["plan.begun"] if self._walk.begun else []), "plan.shown", "plan")
 
     def why_not(self, action: str) -> str:
         if action in ("propose", "add") and not (self.state.stack and self.state.stack.assets):
@@ -121,7 +122,7 @@ class PlanView(PlanPanels):
         self.go("diff", again=True)
 
     def action_rescan(self) -> None:
-        self.shell.scanning.rescan()
+        self.shell.shared_scan.rescan()
 
     def action_explain(self) -> None:
         if self._walk:
@@ -159,13 +160,13 @@ class PlanView(PlanPanels):
     def _apply(self, answers: Answers, checked: Sequence[str] = ()) -> None:
         self._run(apply, write=True, checked=checked, **vars(answers))
 
-    def _wait_here(self) -> Wait | None:
+    def _wait_here(self) -> ManualStep | None:
         session, number = self._places[self._steps.cursor]
         step = self._plan.sessions[session].steps[number]
         own = (
-            each
-            for each in self._plan.waiting
-            if (each.step.action, each.step.asset) == (step.action, step.asset)
+            manual_step
+            for manual_step in self._plan.waiting
+            if (manual_step.step.action, manual_step.step.asset) == (step.action, step.asset)
         )
         return (
             next(own, next(iter(self._plan.waiting), None))
@@ -179,7 +180,7 @@ class PlanView(PlanPanels):
         if wait := self._wait_here():
             with editing(self._plan, wait, stack=root, rules=self.state.rules) as path:
                 self.shell.open_editor(path.absolute(), wait.line)
-            self.shell.scanning.rescan()
+            self.shell.shared_scan.rescan()
         elif (path := root / self._plan.sessions[session].steps[number].asset).is_file():
             self.shell.open_editor(path.absolute())
         else:
@@ -205,7 +206,7 @@ class PlanView(PlanPanels):
         state, name = self.state, self._name
 
         def done(outcome: PlanOutcome) -> None:
-            self.shell.scanning.rescan()
+            self.shell.shared_scan.rescan()
             self.say(*text.result(outcome, undone=command is undo))
 
         self.perform(
@@ -216,5 +217,5 @@ class PlanView(PlanPanels):
         self._fresh = False
 
     def _read_again_after(self, error: TrimtabError) -> None:
-        self.shell.scanning.rescan()
+        self.shell.shared_scan.rescan()
         self.shell.fail(error)

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from trimtab.api.inputs.rules import Rules
+from trimtab.api.plan import Proposal, cost_of, make_plan
+from trimtab.app_model.plan import asset_choices, impact_view, is_cosmetic
 from trimtab.errors import InputError
-from trimtab.project.planning import Proposal, cost_of, make_plan
-from trimtab.project.planning.view import asset_choices, is_cosmetic, outlook
-from trimtab.project.rules import Rules
-from trimtab.wording import count, listing
+from trimtab.words import count, listing
 from trimtab_tui import tones
 from trimtab_tui.dialogs.form import Field, Form, Values
 from trimtab_tui.screens.plan.text import gate_tone
 
 if TYPE_CHECKING:
-    from trimtab.change.plans import ChangeKind
+    from trimtab.change.plan.model import ChangeKind
     from trimtab.stack.model import Stack
 
 _KINDS: "dict[str, tuple[ChangeKind, str]]" = {
@@ -121,7 +121,7 @@ def _proposal(values: Values, directed: bool) -> Proposal:
 
 
 def _preview(stack: "Stack", proposal: Proposal, rules: Rules) -> Iterator[str | Text]:
-    seen = outlook(stack, proposal, rules)
+    seen = impact_view(stack, proposal, rules)
     impact, tone = seen.impact, gate_tone(seen.impact.gate, rules)
 
     def line(label: str, words: str) -> Text:
@@ -143,4 +143,4 @@ def _preview(stack: "Stack", proposal: Proposal, rules: Rules) -> Iterator[str |
     yield line("Free", ", ".join(seen.free))
     if proposal.successors or proposal.kind in ("change", "remove"):
         cost = cost_of(stack, [proposal], rules)
-        yield line("Takes", count(cost.sessions, "session") + " and an approval" * cost.approval)
+        yield line("Takes", count(cost.sessions, "session") + (" and an approval" if cost.approval else ""))

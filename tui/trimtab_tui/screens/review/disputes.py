@@ -6,9 +6,9 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
 
-from trimtab.project import gaps
-from trimtab.project.reviewing import Dispute, opinions
-from trimtab.wording import count, figure
+from trimtab.app_model import gaps
+from trimtab.app_model.review_steps import Dispute, opinions
+from trimtab.words import count, figure
 from trimtab_tui import tones
 from trimtab_tui.dialogs.form import Field, Form
 from trimtab_tui.shell.view import View
@@ -16,7 +16,7 @@ from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
 
 if TYPE_CHECKING:
-    from trimtab.project.state import Put, State
+    from trimtab.app_model.state import DocumentEdit, State
     from trimtab.ranking.board import Gap
 
 _CRITERION_WIDTH = 16
@@ -54,7 +54,7 @@ class DisputesPage(View):
         return self._cells[self._list.cursor][1].id if self._cells else ""
 
     def show(self, state: "State") -> None:
-        review = self.shell.guide.meeting.review
+        review = self.shell.review_guide.meeting.review
         self._cells = cells = opinions.live_disputes(review, state.board)
         left = sum(not cell.settled for cell, _ in cells)
         distance = figure(state.rules.scoring.disagreement)
@@ -70,7 +70,7 @@ class DisputesPage(View):
 
     def action_digit(self, key: str) -> None:
         board, (cell, _) = self.state.board, self._cells[self._list.cursor]
-        ranked = gaps.standings(board, self.state.rules)
+        ranked = gaps.live_ranks(board, self.state.rules)
         if key.isdigit() and gaps.one_digit_scale(ranked, board.columns.index(cell.criterion), means=True):
             self._settle(cell, float(key))
         else:
@@ -85,7 +85,7 @@ class DisputesPage(View):
         form = Form(
             f"{cell.criterion} of {gap.name}",
             [field],
-            lambda values: self.shell.guide.meeting.settling(
+            lambda values: self.shell.review_guide.meeting.settling(
                 cell, gaps.typed_number(values["score"], "score")
             ),
         )
@@ -96,10 +96,10 @@ class DisputesPage(View):
         self.say(f"{self.key_for('meeting', 'meet')} goes back to the disputed cells.")
 
     def _settle(self, cell: Dispute, score: float | None) -> None:
-        self._settled(self.shell.guide.meeting.settling(cell, score))
+        self._settled(self.shell.review_guide.meeting.settling(cell, score))
 
-    def _settled(self, puts: "tuple[Put, ...]") -> None:
-        self.edit(f"settle {self.subject}", *puts)
+    def _settled(self, edits: "tuple[DocumentEdit, ...]") -> None:
+        self.edit(f"settle {self.subject}", *edits)
         self._list.move_to(self._list.cursor + 1)
 
     def _show_detail(self) -> None:

@@ -15,8 +15,8 @@ from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.page import Page
 
 if TYPE_CHECKING:
-    from trimtab.project.minuting import Section, Table
-    from trimtab.project.state import State
+    from trimtab.app_model.minutes import MinutesSection, TextTable
+    from trimtab.app_model.state import State
 
 
 class MinutesPage(View):
@@ -34,11 +34,11 @@ class MinutesPage(View):
         yield from (self._page, self._status)
 
     def show(self, state: "State") -> None:
-        name = self.shell.guide.review_name
+        name = self.shell.review_guide.review_name
         report = self.key_for("noting", "report")
 
-        def work(progress: Progress) -> "tuple[list[Section], list[Text]]":
-            from trimtab.project.minuting import minutes_of, outline, save_minutes
+        def work(progress: Progress) -> "tuple[list[MinutesSection], list[Text]]":
+            from trimtab.app_model.minutes import minutes_of, outline, save_minutes
 
             taken = minutes_of(state, name)
             progress(0, 1)
@@ -53,7 +53,7 @@ class MinutesPage(View):
                 status = tones.text((f"✗ The minutes are not saved: {error}", tones.BAD))
             return outline(taken), [*(tones.text((f"! {note}", tones.WARN)) for note in taken.notes), status]
 
-        def done(result: "tuple[list[Section], list[Text]]") -> None:
+        def done(result: "tuple[list[MinutesSection], list[Text]]") -> None:
             self._page.write(partial(self._lines_of, result[0]), keep_place=True)
             self._status.write(result[1])
 
@@ -62,9 +62,10 @@ class MinutesPage(View):
 
         self.derive("minutes", (name, state.revision), work, done, failed=failed)
 
-    def _lines_of(self, sections: "list[Section]", width: int) -> Iterator[str | Text]:
+    def _lines_of(self, sections: "list[MinutesSection]", width: int) -> Iterator[str | Text]:
         for at, section in enumerate(sections):
-            yield from [""] * bool(at)
+            if at:
+                yield ""
             yield tones.text((section.heading, tones.HEADING))
             yield from section.paragraphs
             if section.table:
@@ -74,7 +75,7 @@ class MinutesPage(View):
                     yield tones.text(("  " if row else "· ", tones.MUTED), line)
 
 
-def _table(table: "Table", width: int) -> Iterator[Text]:
+def _table(table: "TextTable", width: int) -> Iterator[Text]:
     """The widest column gives way until the table fits."""
     widths = [max(map(cell_len, column)) for column in zip(table.header, *table.rows, strict=True)]
     while sum(widths) + 2 * len(widths) > width and max(widths) > len("0.000"):

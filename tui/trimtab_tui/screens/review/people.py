@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 from textual.app import ComposeResult
 
-from trimtab.project import reviewing
-from trimtab.project.reviewing import Meeting, Person
-from trimtab.wording import count, listing
+from trimtab.app_model import review_steps
+from trimtab.app_model.review_steps import Meeting, Person
+from trimtab.words import count, listing
 from trimtab_tui import tones
 from trimtab_tui.dialogs.form import Field, Form
 from trimtab_tui.shell.part import Part
@@ -17,15 +17,17 @@ from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
 
 if TYPE_CHECKING:
-    from trimtab.project.state import State
+    from trimtab.app_model.state import State
 
 _NAME_WIDTH = 24
 
 
 def ask_for_names(part: Part) -> None:
     field = Field("names", "Names", hint="With commas between them: Ana, Bo, Chen")
-    form = Form("Who is here?", [field], lambda values: part.shell.guide.meeting.with_names(values["names"]))
-    part.ask(form, lambda puts: part.edit("add people", *puts))
+    form = Form(
+        "Who is here?", [field], lambda values: part.shell.review_guide.meeting.with_names(values["names"])
+    )
+    part.ask(form, lambda edits: part.edit("add people", *edits))
 
 
 class PeoplePage(View):
@@ -48,7 +50,7 @@ class PeoplePage(View):
         yield from (self._headline, self._list, self._detail)
 
     def show(self, state: "State") -> None:
-        meeting = self.shell.guide.meeting
+        meeting = self.shell.review_guide.meeting
         self._people = people = meeting.review.people
         add = "" if state.read_only else f" {self.key_for('review.people', 'add')} adds names."
         here = f"{count(len(people), 'person is', 'people are')} here." if people else ""
@@ -67,7 +69,7 @@ class PeoplePage(View):
 
     def action_delete(self) -> None:
         person = self._people[self._list.cursor]
-        self.edit(f"remove {person.name}", *self.shell.guide.meeting.without(person))
+        self.edit(f"remove {person.name}", *self.shell.review_guide.meeting.without(person))
 
     def action_tables(self) -> None:
         intro = [
@@ -77,15 +79,18 @@ class PeoplePage(View):
         field = Field(
             "files", "Files", hint="Paths or patterns, with commas: ana.csv, bo.xlsx or scores/*.csv"
         )
-        guide = self.shell.guide
+        review_guide = self.shell.review_guide
         form = Form(
-            "A table for each person", [field], lambda v: guide.meeting.with_tables(v["files"]), intro=intro
+            "A table for each person",
+            [field],
+            lambda v: review_guide.meeting.with_tables(v["files"]),
+            intro=intro,
         )
-        self.ask(form, lambda puts: self.edit("merge the tables", *puts))
+        self.ask(form, lambda edits: self.edit("merge the tables", *edits))
 
     def _agenda(self, state: "State", meeting: Meeting) -> Iterator[str | Text]:
         board, review = state.board, meeting.review
-        for error in state.damaged(reviewing.REVIEWS).values():
+        for error in state.damaged(review_steps.REVIEWS).values():
             yield tones.text((f"✗ {error}", tones.BAD))
         if review.tables:
             yield tones.text((review.tables, tones.STRONG))
@@ -94,7 +99,7 @@ class PeoplePage(View):
             yield f"On the board: {count(gaps, 'open gap')}, scored on {listing(board.columns, most=5)}."
         else:
             yield "The board is empty. The next step fills it, by hand or from the stack's findings."
-        if not meeting.begun and (last := reviewing.latest(state)):
+        if not meeting.begun and (last := review_steps.latest(state)):
             back = "" if state.read_only else f" {self.key_for('meeting', 'go_back')} opens it again."
             yield f"The last review was on {last[1].date}.{back}"
         if not state.read_only:

@@ -11,7 +11,7 @@ from trimtab_tui.screens.review.weights import WeightsPage
 from trimtab_tui.shell.view import View
 
 if TYPE_CHECKING:
-    from trimtab.project.state import State
+    from trimtab.app_model.state import State
 
 
 class ReviewView(View):
@@ -39,7 +39,7 @@ class ReviewView(View):
         return self._page.gap_id
 
     def show(self, state: "State") -> None:
-        self._page = self._pages.get(self.shell.guide.meeting.review.step, self._page)
+        self._page = self._pages.get(self.shell.review_guide.meeting.review.step, self._page)
         for page in self._pages.values():
             page.display = page is self._page
         if not self._page.has_focus_within:

@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 from textual.app import ComposeResult
 
+from trimtab.app_model.gaps import phrases, score_text
+from trimtab.app_model.review_steps import Person, opinions
 from trimtab.errors import InputError, TrimtabError
-from trimtab.project.gaps import phrases, score_text
-from trimtab.project.reviewing import Person, opinions
-from trimtab.wording import listing, one_line
+from trimtab.words import listing, one_line
 from trimtab_tui import tones
 from trimtab_tui.screens.review.people import ask_for_names
-from trimtab_tui.screens.review.weights_grid import Row, WeightsGrid
+from trimtab_tui.screens.review.weights_grid import WeightsGrid, WeightsRow
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.entry import Entry
 from trimtab_tui.widgets.page import Page
 
 if TYPE_CHECKING:
-    from trimtab.project.state import State
+    from trimtab.app_model.state import State
     from trimtab.ranking.board import Board
     from trimtab.ranking.people import People
 
@@ -59,7 +59,7 @@ class WeightsPage(View):
         return f"the weight of {criteria[self._grid.column].name}" if criteria else "the weights"
 
     def show(self, state: "State") -> None:
-        board, review = state.board, self.shell.guide.meeting.review
+        board, review = state.board, self.shell.review_guide.meeting.review
         if len(review.people) != len(self._people):
             self._grid.cursor = min(len(self._people), len(review.people))
         self._people, names = review.people, [criterion.name for criterion in board.criteria]
@@ -67,13 +67,17 @@ class WeightsPage(View):
         mean, own = opinions.mean_of(review, board), [criterion.weight for criterion in board.criteria]
         self._weights = [*shares, mean, own]
         rows = [
-            Row(p.name, [score_text(p.points.get(name)) for name in names], aside=_aside(p, given))
+            WeightsRow(p.name, [score_text(p.points.get(name)) for name in names], aside=_aside(p, given))
             for p, given in zip(review.people, shares, strict=True)
         ]
         rows.append(
-            Row("the mean", list(map(phrases.weight, mean or ())) or ["·"] * len(names), tones.ACCENT)
+            WeightsRow("the mean", list(map(phrases.weight, mean or ())) or ["·"] * len(names), tones.ACCENT)
         )
-        rows.append(Row("the board", list(map(phrases.weight, own)), tones.MUTED, "chosen" * review.weighed))
+        rows.append(
+            WeightsRow(
+                "the board", list(map(phrases.weight, own)), tones.MUTED, "chosen" if review.weighed else ""
+            )
+        )
         self._grid.show_rows(names, rows)
         self.derive(
             "agreement",
@@ -130,20 +134,22 @@ class WeightsPage(View):
 
     def action_explain(self) -> None:
         if self.state.board.criteria:
-            self.explain(self.shell.guide.meeting.why_weight(self._grid.column))
+            self.explain(self.shell.review_guide.meeting.why_weight(self._grid.column))
 
     def action_take(self) -> None:
         if (weights := self._weights[self._grid.cursor]) is None:
             raise InputError("This row has no weights yet", remedy="Give points to every criterion.")
-        self.edit("choose the weights", *self.shell.guide.meeting.with_weights(weights))
+        self.edit("choose the weights", *self.shell.review_guide.meeting.with_weights(weights))
         self.say("The board has these weights now, and keeps them when you go on.", tones.GOOD)
 
     def _commit(self) -> None:
         """Store what was typed. If it is refused, it stays in the cell to be corrected."""
         if self._entry and self._grid.cursor < len(self._people):
             person, criterion = self._people[self._grid.cursor], self.state.board.criteria[self._grid.column]
-            puts = self.shell.guide.meeting.with_points(person, criterion.name, self._entry.text.strip())
-            self.edit(f"give {criterion.name} points for {person.name}", *puts)
+            edits = self.shell.review_guide.meeting.with_points(
+                person, criterion.name, self._entry.text.strip()
+            )
+            self.edit(f"give {criterion.name} points for {person.name}", *edits)
         self._entry = None
         self._grid.redraw()
 

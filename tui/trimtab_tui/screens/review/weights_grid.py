@@ -14,7 +14,7 @@ _NAME_WIDTHS = 11, 20
 _CELL_WIDTHS = 8, 15
 
 
-class Row(NamedTuple):
+class WeightsRow(NamedTuple):
     name: str
     cells: Sequence[str]
     tone: str = ""
@@ -29,11 +29,11 @@ class WeightsGrid(Lines):
         self.column = 0
         self._entry = typing_entry
         self._titles: Sequence[str] = ()
-        self._rows: Sequence[Row] = ()
+        self._rows: Sequence[WeightsRow] = ()
         self._name_width = self._first = 0
         self._widths: dict[int, int] = {}
 
-    def show_rows(self, titles: Sequence[str], rows: Sequence[Row]) -> None:
+    def show_rows(self, titles: Sequence[str], rows: Sequence[WeightsRow]) -> None:
         self._titles, self._rows = titles, rows
         self.column = max(0, min(self.column, len(titles) - 1))
         self._name_width = _within(max(cell_len(row.name) for row in rows) + 2, _NAME_WIDTHS)
@@ -99,7 +99,7 @@ class WeightsGrid(Lines):
             else:
                 parts += [tones.cell(row.cells[column], cells - 1, row.tone, right=True), " "]
         fits = len(self._widths) == len(self._titles)
-        return tones.text(*parts, (f" {row.aside}" * fits, tones.MUTED))
+        return tones.text(*parts, (f" {row.aside}" if fits else "", tones.MUTED))
 
 
 def _within(width: int, bounds: tuple[int, int]) -> int:

@@ -10,10 +10,10 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
+from trimtab.app_model import rule_changes
+from trimtab.app_model.rule_changes import PACKAGED, TEAM_FILE, RuleChange
 from trimtab.errors import InputError
-from trimtab.project import rule_changes
-from trimtab.project.rule_changes import PACKAGED, TEAM_FILE, Proposal
-from trimtab.wording import count, listing
+from trimtab.words import count, listing
 from trimtab_tui import tones
 from trimtab_tui.dialogs.choice import Choice, Option
 from trimtab_tui.dialogs.filter import Filter, matches
@@ -23,7 +23,7 @@ from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
 
 if TYPE_CHECKING:
-    from trimtab.project.state import State
+    from trimtab.app_model.state import State
     from trimtab.rules import Rule
 
 _KEY_WIDTH = 42
@@ -86,13 +86,14 @@ class RulesView(View):
         self._narrow("")
 
     def action_change(self) -> None:
-        rule, desk = self._rule, self.shell.desk
+        rule, open_folder = self._rule, self.shell.open_folder
         hint = next(iter(rule_changes.comments_on(rule.key)), "")
         field = Field(
             "value", "Value", rule_changes.typed_form(rule), hint, replace=not isinstance(rule.value, list)
         )
         self.ask(
-            Form(rule.key, [field], lambda v: rule_changes.propose(desk, rule.key, v["value"])), self._weigh
+            Form(rule.key, [field], lambda v: rule_changes.propose(open_folder, rule.key, v["value"])),
+            self._weigh,
         )
 
     def action_add(self) -> None:
@@ -100,14 +101,18 @@ class RulesView(View):
             Field("key", "Key", hint="Such as tiers.T5.from, or directions.experimental.multiplier."),
             Field("value", "Value", hint="A new band or magnitude takes its other keys from the one below."),
         ]
-        desk = self.shell.desk
+        open_folder = self.shell.open_folder
         self.ask(
-            Form("A rule of your own", fields, lambda v: rule_changes.propose(desk, v["key"], v["value"])),
+            Form(
+                "A rule of your own",
+                fields,
+                lambda v: rule_changes.propose(open_folder, v["key"], v["value"]),
+            ),
             self._weigh,
         )
 
     def action_reset(self) -> None:
-        self._weigh(rule_changes.propose(self.shell.desk, self._rule.key, None))
+        self._weigh(rule_changes.propose(self.shell.open_folder, self._rule.key, None))
 
     def action_editor(self) -> None:
         problem = self.state.rules_problem
@@ -115,13 +120,13 @@ class RulesView(View):
         if path == Path(TEAM_FILE) and not (self.state.root / path).exists():
             self.edit("start the team's rules", rule_changes.first_file())
         self.shell.open_editor(path if path == Path(TEAM_FILE) else path.absolute())
-        self.shell.desk.load_rules()
+        self.shell.open_folder.load_rules()
 
-    def _weigh(self, proposal: Proposal) -> None:
+    def _weigh(self, proposal: RuleChange) -> None:
         work = partial(rule_changes.effects, self.state, proposal.rules)
         self.derive("effects", (object(),), work, partial(self._confirm, proposal), counting="comparing")
 
-    def _confirm(self, proposal: Proposal, effects: list[str]) -> None:
+    def _confirm(self, proposal: RuleChange, effects: list[str]) -> None:
         old, new = (rules.listed.get(proposal.key) for rules in (self.state.rules, proposal.rules))
         values = " → ".join(f"{rule.shown:.60}" if rule else "unset" for rule in (old, new))
         lines: list[str | Text] = [tones.text((values, tones.STRONG)), ""]
@@ -131,7 +136,7 @@ class RulesView(View):
             else "That moves no verdict, tier or gate in this folder."
         )
         lines += [f"  {effect}" for effect in effects[:_EFFECTS_SHOWN]]
-        lines += [f"  and {len(effects) - _EFFECTS_SHOWN} more"] * (len(effects) > _EFFECTS_SHOWN)
+        lines += [f"  and {len(effects) - _EFFECTS_SHOWN} more"] if len(effects) > _EFFECTS_SHOWN else []
         options = [Option(True, f"Save it to {TEAM_FILE}", key="y"), Option(False, "Leave it", key="n")]
 
         def answered(yes: bool) -> None:

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from trimtab.errors import TrimtabError
-from trimtab.wording import capitalized, count
+from trimtab.words import capitalized, count
 from trimtab_tui import tones
 
 if TYPE_CHECKING:
-    from trimtab.project.stability import CloseCall
+    from trimtab.app_model.stability import JudgedCloseCall
     from trimtab.ranking.perturbation import Perturbation
     from trimtab.rules import BandMatch
 
@@ -28,7 +28,12 @@ def verdict_tone(result: Perturbation, verdict: BandMatch) -> str:
 
 
 def answer(
-    result: Perturbation, calls: Sequence[CloseCall], compare_key: str, unranked: int, wrap: Wrap, width: int
+    result: Perturbation,
+    calls: Sequence[JudgedCloseCall],
+    compare_key: str,
+    unranked: int,
+    wrap: Wrap,
+    width: int,
 ) -> list[Text]:
     """The verdict, the shortlist and the leader, and any tie-break."""
     verdicts = result.rules.verdicts

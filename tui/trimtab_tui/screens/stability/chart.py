@@ -10,8 +10,8 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 from textual import events
 
-from trimtab.project.perturbation import phrases
-from trimtab.wording import one_line
+from trimtab.api.perturb import phrases
+from trimtab.words import one_line
 from trimtab_tui import tones
 from trimtab_tui.tones import cell, text
 from trimtab_tui.widgets.page import Page
@@ -47,8 +47,8 @@ class RankChart(Page):
 
     def on_click(self, event: events.Click) -> None:
         width = self.size.width - 2 - _LABEL
-        if (spot := event.get_content_offset(self)) is not None and width > 1:
-            self._on_weight(round(min(1, max(0, (spot.x - 1 - _LABEL) / (width - 1))), 2))
+        if (position := event.get_content_offset(self)) is not None and width > 1:
+            self._on_weight(round(min(1, max(0, (position.x - 1 - _LABEL) / (width - 1))), 2))
 
     def _drawing(
         self, result: Perturbation, path: RankPath, trial: WhatIf, trying: bool, width: int
@@ -74,7 +74,7 @@ class RankChart(Page):
             )
             lines.append(text(label, _ribbon(result, row, marker)))
         lines += [text(" " * _LABEL, line) for line in _axis(span, marker, own, weight, trying)]
-        return [*heading, *lines, *(_standings(result, trial, ranks, width) if roomy else ())]
+        return [*heading, *lines, *(_live_ranks(result, trial, ranks, width) if roomy else ())]
 
 
 def _heading(result: Perturbation, trial: WhatIf, trying: bool) -> Text:
@@ -151,7 +151,7 @@ def _axis(width: int, marker: int, own: float, weight: float, trying: bool) -> l
     return [ruler, text((before, tones.MUTED), (label, tones.KEY), (after, tones.MUTED))]
 
 
-def _standings(result: Perturbation, trial: WhatIf, ranks: int, width: int) -> Iterator[Text]:
+def _live_ranks(result: Perturbation, trial: WhatIf, ranks: int, width: int) -> Iterator[Text]:
     best = trial.best[:ranks]
     totals = phrases.totals([placing.total for placing in best])
     total_width = max(map(len, totals), default=0) + 2

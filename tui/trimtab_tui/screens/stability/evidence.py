@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
 
-from trimtab.project import stability_reasons as reasons
-from trimtab.project.perturbation import phrases
-from trimtab.wording import count
+from trimtab.api.perturb import phrases
+from trimtab.app_model import stability_explanations as reasons
+from trimtab.words import count
 from trimtab_tui import tones
 from trimtab_tui.screens.stability.answer import verdict_tone
 from trimtab_tui.tones import cell, text
 
 if TYPE_CHECKING:
-    from trimtab.project.explanation import Explanation
+    from trimtab.app_model.explanation import Explanation
     from trimtab.ranking.flips import Flips
     from trimtab.ranking.perturbation import Perturbation, Scenario
 
@@ -27,7 +27,7 @@ _NOTE_WIDTH = 64
 _PLACE_TONES = {"safe": tones.GOOD, "contested": tones.WARN, "out": tones.MUTED}
 
 
-class Row(NamedTuple):
+class EvidenceRow(NamedTuple):
     """One line. A heading has no explanation, and the cursor skips it."""
 
     draw: Callable[[int], Text]
@@ -38,7 +38,7 @@ class Row(NamedTuple):
     pair: tuple[str, str] | None = None
 
 
-_BLANK = Row(lambda width: Text())
+_BLANK = EvidenceRow(lambda width: Text())
 
 
 class Evidence:
@@ -55,7 +55,7 @@ class Evidence:
         self._head = list(self._sections())
         self.count = len(self._head) + len(ranking) - self._first
 
-    def __getitem__(self, index: int) -> Row:
+    def __getitem__(self, index: int) -> EvidenceRow:
         if index < len(self._head):
             return self._head[index]
         return self._gap(self._result.baseline_ranking[self._first + index - len(self._head)])
@@ -63,7 +63,7 @@ class Evidence:
     def index_of(self, subject: str) -> int | None:
         return next((at for at, row in enumerate(self._head) if subject and row.subject == subject), None)
 
-    def _sections(self) -> Iterator[Row]:
+    def _sections(self) -> Iterator[EvidenceRow]:
         result = self._result
         yield self._gap_heading(f"In the running for the top {result.top:,}")
         yield from map(self._gap, result.baseline_ranking[: self._first])
@@ -75,9 +75,9 @@ class Evidence:
                 f"Where the top {result.top:,} holds", result.shortlist_flips, of_leader=False
             )
         if notes := result.board_notes:
-            yield from (_BLANK, Row(lambda width: text(("Notes", tones.HEADING))))
+            yield from (_BLANK, EvidenceRow(lambda width: text(("Notes", tones.HEADING))))
             for line in (line for note in notes for line in textwrap.wrap(note, _NOTE_WIDTH)):
-                yield Row(partial(cell, line), partial(reasons.explain_notes, result), "the ranking")
+                yield EvidenceRow(partial(cell, line), partial(reasons.explain_notes, result), "the ranking")
         if self._first < len(result.baseline_ranking):
             yield from (_BLANK, self._gap_heading("The other gaps"))
 
@@ -88,39 +88,42 @@ class Evidence:
         rest = [cell(total, self._total_width, tone, right=True), cell(ranks, ranks_width, tone, right=True)]
         return text(cell(name, max(16, width - self._total_width - ranks_width - 23)), *rest, "  ", place)
 
-    def _gap_heading(self, title: str) -> Row:
+    def _gap_heading(self, title: str) -> EvidenceRow:
         name = text((title, tones.HEADING))
-        return Row(lambda width: self._gap_columns(name, "total", "ranks", Text(), width, tones.MUTED))
+        return EvidenceRow(
+            lambda width: self._gap_columns(name, "total", "ranks", Text(), width, tones.MUTED)
+        )
 
-    def _gap(self, gap: str) -> Row:
+    def _gap(self, gap: str) -> EvidenceRow:
         result = self._result
         title = result.matrix.title(gap)
 
         def draw(width: int) -> Text:
             (best, worst), place = result.rank_ranges[gap], result.place_of(gap)
-            rank = f"{'=' * result.is_tied(gap)}{result.baseline_ranks[gap]}"
+            rank = f"{'=' if result.is_tied(gap) else ''}{result.baseline_ranks[gap]}"
             name = text(cell(rank, self._rank_width, tones.MUTED, right=True), " ", cell(title, width))
             name.rstrip()
             marks = text(
-                cell(place, 10, _PLACE_TONES[place]), ("dominated" * (gap in result.dominated), tones.MUTED)
+                cell(place, 10, _PLACE_TONES[place]),
+                ("dominated" if gap in result.dominated else "", tones.MUTED),
             )
             total = self._totals.get(gap) or phrases.totals([result.totals[gap]])[0]
             return self._gap_columns(
                 name, total, str(best) if best == worst else f"{best}–{worst}", marks, width
             )
 
-        return Row(draw, partial(reasons.explain_gap, result, gap), f"gap {title}", gap=gap)
+        return EvidenceRow(draw, partial(reasons.explain_gap, result, gap), f"gap {title}", gap=gap)
 
-    def _flips(self, title: str, flips: dict[str, Flips], *, of_leader: bool) -> Iterator[Row]:
+    def _flips(self, title: str, flips: dict[str, Flips], *, of_leader: bool) -> Iterator[EvidenceRow]:
         def heading(width: int) -> Text:
             name, bar, _ = _flip_widths(width)
             axis = f"0{'0.5':^{bar - 2}}1  passed by"
             return text(cell(title, name + 22, tones.HEADING), (axis, tones.MUTED))
 
-        yield from (_BLANK, Row(heading))
+        yield from (_BLANK, EvidenceRow(heading))
         for span in sorted(flips.values(), key=lambda span: span.room):
             flip = span.nearest
-            yield Row(
+            yield EvidenceRow(
                 partial(self._flip_row, span),
                 partial(reasons.explain_flips, self._result, span, of_leader=of_leader),
                 f"weight of {span.criterion}{'' if of_leader else ' for the shortlist'}",
@@ -145,22 +148,22 @@ class Evidence:
             cell(self._result.label(flip.enters[0], taker) if flip else "", taker),
         )
 
-    def _scenarios(self) -> Iterator[Row]:
+    def _scenarios(self) -> Iterator[EvidenceRow]:
         result = self._result
         step = phrases.signed(result.rules.perturbation.step)[1:]
         title = text((f"Weights ±{step}", tones.HEADING), (f" ({result.renormalize})", tones.MUTED))
         muted = [
             text((word, tones.MUTED))
-            for word in ("τ", "ρ", "moved", "new leader" * bool(result.leader_changes))
+            for word in ("τ", "ρ", "moved", "new leader" if result.leader_changes else "")
         ]
-        yield from (_BLANK, Row(lambda width: _scenario_columns(title, *muted, width=width)))
+        yield from (_BLANK, EvidenceRow(lambda width: _scenario_columns(title, *muted, width=width)))
         moving = [scenario for scenario in result.telling_first if scenario.rank_changes]
         for scenario in moving:
             name, explain = (
                 reasons.scenario_name(scenario),
                 partial(reasons.explain_scenario, result, scenario),
             )
-            yield Row(
+            yield EvidenceRow(
                 partial(self._scenario_row, scenario),
                 explain,
                 f"scenario {name}",
@@ -173,7 +176,7 @@ class Evidence:
             f"the lowest τ of all is {phrases.correlation(result.min_kendall_tau)}: ",
             (result.verdict.label, verdict_tone(result, result.verdict)),
         )
-        yield Row(lambda width: summary, partial(reasons.explain_verdict, result), "the verdict")
+        yield EvidenceRow(lambda width: summary, partial(reasons.explain_verdict, result), "the verdict")
 
     def _scenario_row(self, scenario: Scenario, width: int) -> Text:
         result = self._result

@@ -10,19 +10,19 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 
+from trimtab.api.perturb import phrases
+from trimtab.app_model import stability
+from trimtab.app_model.judgments import JUDGMENTS
 from trimtab.errors import TrimtabError
-from trimtab.project import stability
-from trimtab.project.judging import JUDGMENTS
-from trimtab.project.perturbation import phrases
 from trimtab_tui.screens.stability.answer import answer, nothing_to_test
 from trimtab_tui.screens.stability.chart import DEPTH, RankChart
-from trimtab_tui.screens.stability.evidence import Evidence, Row
+from trimtab_tui.screens.stability.evidence import Evidence, EvidenceRow
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
 
 if TYPE_CHECKING:
-    from trimtab.project.state import State
+    from trimtab.app_model.state import State
     from trimtab.ranking.perturbation import Perturbation
     from trimtab.ranking.whatif import RankPath, WhatIf
 
@@ -47,7 +47,7 @@ class StabilityView(View):
         self._empty = Page(classes="fit")
         self._result: Perturbation | None = None
         self._evidence: Evidence | None = None
-        self._calls: list[stability.CloseCall] = []
+        self._calls: list[stability.JudgedCloseCall] = []
         self._criterion = ""
         self._tried: float | None = None
         self._paths: dict[str, RankPath] = {}
@@ -69,7 +69,7 @@ class StabilityView(View):
         return self._row.subject if self._evidence else ""
 
     @property
-    def _row(self) -> Row:
+    def _row(self) -> EvidenceRow:
         assert self._evidence
         return self._evidence[self._list.cursor]
 
@@ -182,7 +182,7 @@ class StabilityView(View):
             self.explain(explain())
 
     def action_compare(self) -> None:
-        from trimtab_tui.screens.compare.opening import open_judgment
+        from trimtab_tui.screens.compare.open_wizard import open_judgment
 
         if self._result:
             row = self._row

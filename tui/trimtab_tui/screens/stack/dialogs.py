@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 
 from rich.text import Text
 
-from trimtab.project.exploring import Asset, Atlas, Reference, Stack
-from trimtab.project.rules import Rules
-from trimtab.wording import count, listing, one_line
+from trimtab.api.inputs.rules import Rules
+from trimtab.app_model.stack import Asset, Reference, Stack, StackIndex
+from trimtab.words import count, listing, one_line
 from trimtab_tui import tones
 from trimtab_tui.dialogs.choice import Choice, Option
 from trimtab_tui.dialogs.form import Field, Form, Values
@@ -18,14 +18,16 @@ from trimtab_tui.shell.part import Part
 _RECORD_WIDTH = 140
 
 
-def impact_form(atlas: Atlas, asset: Asset, what_if: facts.WhatIf, rules: Rules) -> Form[facts.WhatIf]:
+def impact_form(
+    stack_index: StackIndex, asset: Asset, what_if: facts.TriedChange, rules: Rules
+) -> Form[facts.TriedChange]:
     """Choose a change, and watch its record."""
 
-    def chosen(values: Values) -> facts.WhatIf:
-        return facts.WhatIf(values["magnitude"], values["direction"], values["source"])
+    def chosen(values: Values) -> facts.TriedChange:
+        return facts.TriedChange(values["magnitude"], values["direction"], values["source"])
 
     def preview(values: Values) -> list[str | Text]:
-        impact = chosen(values).impact(atlas, asset, rules)
+        impact = chosen(values).impact(stack_index, asset, rules)
         record = [tones.text(line) for line in impact.record]
         for line in record:
             line.truncate(_RECORD_WIDTH, overflow="ellipsis")
@@ -33,7 +35,13 @@ def impact_form(atlas: Atlas, asset: Asset, what_if: facts.WhatIf, rules: Rules)
             (f"{rules.gates[impact.gate].label}: {impact.asks}.", facts.gate_tone(impact.gate, rules))
         )
         unsourced = f"! Without a source, {impact.score.unsourced} is scored as {impact.direction}."
-        return ["", *record, "", asks, *[tones.text((unsourced, tones.WARN))] * bool(impact.score.unsourced)]
+        return [
+            "",
+            *record,
+            "",
+            asks,
+            *([tones.text((unsourced, tones.WARN))] if impact.score.unsourced else []),
+        ]
 
     fields = [
         Field(
@@ -52,7 +60,7 @@ def impact_form(atlas: Atlas, asset: Asset, what_if: facts.WhatIf, rules: Rules)
         ),
         Field("source", "Source", what_if.source, "the guidance or practice that it follows"),
     ]
-    return Form(f"The impact of changing {atlas.names[asset.id]}", fields, chosen, preview=preview)
+    return Form(f"The impact of changing {stack_index.names[asset.id]}", fields, chosen, preview=preview)
 
 
 def which_lines(
@@ -70,7 +78,9 @@ def which_lines(
     if len(lines) == 1:
         then(references)
         return
-    options: list[Option[Sequence[Reference]]] = [Option(references, f"All {len(lines):,} lines")] * offer_all
+    options: list[Option[Sequence[Reference]]] = (
+        [Option(references, f"All {len(lines):,} lines")] if offer_all else []
+    )
     options += [Option(on, place.rpartition("/")[2], one_line(on[0].quote)) for place, on in lines.items()]
     part.ask(Choice(title, options), then)
 
@@ -96,7 +106,7 @@ def coverage(stack: Stack) -> Message:
         + ".",
     ]
     sections = {
-        "Skipped": [f"{each.path}: {each.reason}" for each in stack.skipped] or ["nothing"],
+        "Skipped": [f"{skipped.path}: {skipped.reason}" for skipped in stack.skipped] or ["nothing"],
         "Faults": [str(problem) for problem in stack.problems],
         "Notes": list(stack.notes),
     }

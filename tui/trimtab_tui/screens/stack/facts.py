@@ -5,13 +5,20 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from trimtab.project.explanation import Explanation
-from trimtab.project.exploring import Asset, Atlas, Neighbour, Neighbourhood, Reference, scores_by_magnitude
-from trimtab.project.impacts import Impact, Score, assess_impact, rules_behind, shown
-from trimtab.project.rules import Rules
-from trimtab.wording import count, listing, one_line
+from trimtab.api.impact import Impact, Score, assess_impact, rules_behind, shown
+from trimtab.api.inputs.rules import Rules
+from trimtab.app_model.explanation import Explanation
+from trimtab.app_model.stack import (
+    Asset,
+    Neighbour,
+    Neighbourhood,
+    Reference,
+    StackIndex,
+    scores_by_magnitude,
+)
+from trimtab.words import count, listing, one_line
 from trimtab_tui import tones
-from trimtab_tui.screens.stack.listing import tier_tones
+from trimtab_tui.screens.stack.asset_list import tier_tones
 
 _NAMES = 12
 _NEIGHBOURS = 10
@@ -20,16 +27,16 @@ _CYCLES = 5
 SIGNS = {"certain": ("─", tones.GOOD), "possible": ("?", tones.WARN), "dangling": ("✗", tones.BAD)}
 
 
-class WhatIf(NamedTuple):
+class TriedChange(NamedTuple):
     """The change that a person is trying out."""
 
     magnitude: str
     direction: str
     source: str = ""
 
-    def impact(self, atlas: Atlas, asset: Asset, rules: Rules) -> Impact:
+    def impact(self, stack_index: StackIndex, asset: Asset, rules: Rules) -> Impact:
         return assess_impact(
-            atlas.stack, asset, self.magnitude, rules, direction=self.direction, source=self.source
+            stack_index.stack, asset, self.magnitude, rules, direction=self.direction, source=self.source
         )
 
     def ladder(self, asset: Asset, rules: Rules) -> dict[str, Score]:
@@ -60,15 +67,15 @@ def gate_tone(gate: str, rules: Rules) -> str:
 
 
 def impact_lines(
-    ladder: dict[str, Score], what_if: WhatIf, rules: Rules, cite_key: str, width: int
+    ladder: dict[str, Score], what_if: TriedChange, rules: Rules, cite_key: str, width: int
 ) -> list[Text]:
     """The impact at every magnitude, and the arithmetic and gate of the chosen one."""
     steps = [
         tones.text(
             (f"●{name} ", tones.STRONG) if name == what_if.magnitude else (f"{name} ", tones.MUTED),
-            (shown(each.effective_impact), gate_tone(each.gate, rules)),
+            (shown(score.effective_impact), gate_tone(score.gate, rules)),
         )
-        for name, each in ladder.items()
+        for name, score in ladder.items()
     ]
     # Where not all fit on the line, those furthest from the chosen one go.
     at = list(ladder).index(what_if.magnitude)
@@ -102,10 +109,10 @@ def explanation(asset: Asset, impact: Impact, rules: Rules) -> Explanation:
     return Explanation(f"The tier and impact of {asset.name}", lines, behind)
 
 
-def details(around: Neighbourhood, chosen: Neighbour | None, atlas: Atlas) -> Iterator[str | Text]:
+def details(around: Neighbourhood, chosen: Neighbour | None, stack_index: StackIndex) -> Iterator[str | Text]:
     """The evidence for the chosen neighbour, the asset's reach, and the evidence for the others."""
     if chosen:
-        yield from _quotes(chosen.references, atlas, None)
+        yield from _quotes(chosen.references, stack_index, None)
         yield ""
     elif around.asset.description:
         yield from (tones.text((one_line(around.asset.description), "italic")), "")
@@ -115,10 +122,14 @@ def details(around: Neighbourhood, chosen: Neighbour | None, atlas: Atlas) -> It
         yield tones.text(
             ("Fault   ", tones.BAD), f"{problem.message} ({problem.file.rpartition('/')[2]}:{problem.line})"
         )
-    yield from _reach(around, atlas)
+    yield from _reach(around, stack_index)
     also = "Also " if chosen else ""
     for title, side in (("used by", around.dependents), ("uses", around.dependencies)):
-        yield from _side(f"{also}{title}".capitalize(), [each for each in side if each is not chosen], atlas)
+        yield from _side(
+            f"{also}{title}".capitalize(),
+            [neighbour for neighbour in side if neighbour is not chosen],
+            stack_index,
+        )
 
 
 def quoted(reference: Reference) -> Text:
@@ -133,14 +144,14 @@ def place(reference: Reference) -> str:
     return one_line(f"{reference.file}:{reference.line}" if reference.line else reference.file)
 
 
-def ends(reference: Reference, atlas: Atlas) -> str:
-    target = atlas.names.get(reference.target, reference.written)
-    return one_line(f"{atlas.names.get(reference.source, reference.file)} → {target}")
+def ends(reference: Reference, stack_index: StackIndex) -> str:
+    target = stack_index.names.get(reference.target, reference.written)
+    return one_line(f"{stack_index.names.get(reference.source, reference.file)} → {target}")
 
 
-def evidence(reference: Reference, atlas: Atlas) -> Iterator[Text]:
+def evidence(reference: Reference, stack_index: StackIndex) -> Iterator[Text]:
     """Where a reference stands, what the line says, and why it has its class."""
-    yield tones.text((ends(reference, atlas), tones.STRONG), "  ", (place(reference), tones.MUTED))
+    yield tones.text((ends(reference, stack_index), tones.STRONG), "  ", (place(reference), tones.MUTED))
     if reference.quote:
         yield tones.text("  ", quoted(reference))
     nearest = f" Did you mean {reference.nearest}?" if reference.nearest else ""
@@ -150,27 +161,27 @@ def evidence(reference: Reference, atlas: Atlas) -> Iterator[Text]:
         yield tones.text((f"  ! {reference.warning}", tones.WARN))
 
 
-def _quotes(references: Sequence[Reference], atlas: Atlas, most: int | None) -> Iterator[Text]:
+def _quotes(references: Sequence[Reference], stack_index: StackIndex, most: int | None) -> Iterator[Text]:
     for reference in references[:most]:
-        yield from evidence(reference, atlas)
+        yield from evidence(reference, stack_index)
     if most is not None and len(references) > most:
         yield tones.text((f"  and {count(len(references) - most, 'more line')}", tones.MUTED))
 
 
-def _side(title: str, neighbours: Sequence[Neighbour], atlas: Atlas) -> Iterator[str | Text]:
+def _side(title: str, neighbours: Sequence[Neighbour], stack_index: StackIndex) -> Iterator[str | Text]:
     if neighbours:
         yield from ("", tones.text((title, tones.HEADING)))
     for neighbour in neighbours[:_NEIGHBOURS]:
-        yield from _quotes(neighbour.references, atlas, _QUOTES)
+        yield from _quotes(neighbour.references, stack_index, _QUOTES)
     if len(neighbours) > _NEIGHBOURS:
         yield tones.text(
             (f"and {len(neighbours) - _NEIGHBOURS:,} more; walk the drawing to see each", tones.MUTED)
         )
 
 
-def _reach(around: Neighbourhood, atlas: Atlas) -> Iterator[Text]:
+def _reach(around: Neighbourhood, stack_index: StackIndex) -> Iterator[Text]:
     def names(ids: Iterable[str]) -> list[str]:
-        return [one_line(atlas.names[each]) for each in ids]
+        return [one_line(stack_index.names[asset_id]) for asset_id in ids]
 
     reach = "no asset depends on it indirectly"
     if around.indirect:

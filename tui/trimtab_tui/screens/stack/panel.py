@@ -6,23 +6,23 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from trimtab.project.exploring import Atlas, Neighbour, Neighbourhood
-from trimtab.project.rules import Rules
-from trimtab.wording import one_line
+from trimtab.api.inputs.rules import Rules
+from trimtab.app_model.stack import Neighbour, Neighbourhood, StackIndex
+from trimtab.words import one_line
 from trimtab_tui import tones
 from trimtab_tui.screens.stack import facts
-from trimtab_tui.screens.stack.drawing import Spot
+from trimtab_tui.screens.stack.asset_list import tier_tones
 from trimtab_tui.screens.stack.graph import Graph
-from trimtab_tui.screens.stack.listing import tier_tones
+from trimtab_tui.screens.stack.graph_layout import NeighbourPosition
 from trimtab_tui.widgets.page import Page
 
 
 class AssetPanel(Widget):
-    def __init__(self, picked: Callable[[Spot], object]) -> None:
+    def __init__(self, picked: Callable[[NeighbourPosition], object]) -> None:
         super().__init__(classes="asset")
         self.graph = Graph(self._show_facts, picked)
         self.around: Neighbourhood | None = None
-        self._atlas: Atlas | None = None
+        self._stack_index: StackIndex | None = None
         self._tier = Page(classes="fit")
         self._impact = Page(classes="fit")
         self._facts = Page(classes="facts under")
@@ -34,24 +34,26 @@ class AssetPanel(Widget):
     def chosen(self) -> Neighbour | None:
         return self.graph.chosen
 
-    def present(self, atlas: Atlas, asset: str, rules: Rules, spot: Spot | None) -> Neighbourhood:
-        """Show an asset. With a `spot`, a neighbour is chosen and the drawing can take the focus."""
-        if self.around is None or self._atlas is not atlas or self.around.asset.id != asset:
-            self._atlas, self.around = atlas, atlas.neighbourhood(asset)
+    def present(
+        self, stack_index: StackIndex, asset: str, rules: Rules, position: NeighbourPosition | None
+    ) -> Neighbourhood:
+        """Show an asset. With a `position`, a neighbour is chosen and the drawing can take the focus."""
+        if self.around is None or self._stack_index is not stack_index or self.around.asset.id != asset:
+            self._stack_index, self.around = stack_index, stack_index.neighbourhood(asset)
         self._facts.border_title = tones.text(one_line(asset))
         self._tier.write(facts.tier_line(self.around, rules))
-        self.graph.can_focus = spot is not None
-        self.graph.present(self.around, tier_tones(rules), spot)
+        self.graph.can_focus = position is not None
+        self.graph.present(self.around, tier_tones(rules), position)
         self._show_facts()
         return self.around
 
-    def try_out(self, what_if: facts.WhatIf, rules: Rules, cite_key: str) -> None:
-        if self._atlas and self.around:
+    def try_out(self, what_if: facts.TriedChange, rules: Rules, cite_key: str) -> None:
+        if self._stack_index and self.around:
             ladder = what_if.ladder(self.around.asset, rules)
             self._impact.write(partial(facts.impact_lines, ladder, what_if, rules, cite_key))
 
     def _show_facts(self) -> None:
-        around, chosen, atlas = self.around, self.chosen, self._atlas
-        if around and atlas:
+        around, chosen, stack_index = self.around, self.chosen, self._stack_index
+        if around and stack_index:
             # A function, so that nothing is worded while the panel is hidden.
-            self._facts.write(lambda width: facts.details(around, chosen, atlas))
+            self._facts.write(lambda width: facts.details(around, chosen, stack_index))

@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from trimtab.project.checkups import Finding, dangling_finding
-from trimtab.project.exploring import (
-    IntendedChange,
-    Reference,
-)
+from trimtab.app_model.health import Finding, dangling_finding
+from trimtab.app_model.stack import IntendedChange, Reference
 from trimtab_tui.dialogs.filter import Filter
-from trimtab_tui.screens.stack import correcting, dialogs, facts
-from trimtab_tui.screens.stack.browser import START, Browser, Stop
-from trimtab_tui.screens.stack.drawing import Spot
-from trimtab_tui.screens.stack.listing import ORDERS
+from trimtab_tui.screens.stack import corrections, dialogs, facts
+from trimtab_tui.screens.stack.asset_list import ORDERS
+from trimtab_tui.screens.stack.browser import START, Browser, VisitedAsset
+from trimtab_tui.screens.stack.graph_layout import NeighbourPosition
 
 
 class StackView(Browser):
@@ -24,7 +21,7 @@ class StackView(Browser):
 
     @property
     def scopes(self) -> tuple[str, ...]:
-        if self._atlas is None:
+        if self._stack_index is None:
             return ("stack.empty",)
         if self._is_settling:
             return ("stack.settle",)
@@ -32,19 +29,19 @@ class StackView(Browser):
 
     @property
     def subject(self) -> str:
-        return f"asset {self._asset.name}" if self._atlas and self._asset_id else ""
+        return f"asset {self._asset.name}" if self._stack_index and self._asset_id else ""
 
     @property
     def finding(self) -> Finding | None:
         """The dangling reference that has focus, or else the first of the asset that has."""
-        if self._atlas is None:
+        if self._stack_index is None:
             return None
-        chosen = self._references or self._atlas.dangling.get(self._asset_id, ())
+        chosen = self._references or self._stack_index.dangling.get(self._asset_id, ())
         dangling = (reference for reference in chosen if reference.certainty == "dangling")
-        return next((dangling_finding(self._atlas.stack, reference) for reference in dangling), None)
+        return next((dangling_finding(self._stack_index.stack, reference) for reference in dangling), None)
 
     def why_not(self, action: str) -> str:
-        if self._atlas is None:
+        if self._stack_index is None:
             return ""
         if (
             action in ("open", "plan", "impact", "explain", "edit_asset", "add", "doubt")
@@ -55,7 +52,9 @@ class StackView(Browser):
             return "Nothing is left to settle." if self._is_settling else "This asset has no neighbours."
         if action == "walk" and not self._references[0].target:
             return f"{self._references[0].written} does not exist, so there is nowhere to walk to."
-        if action == "confirm" and not any(each.certainty == "possible" for each in self._references):
+        if action == "confirm" and not any(
+            reference.certainty == "possible" for reference in self._references
+        ):
             return f"Only a possible reference can be confirmed; this is {self._references[0].certainty}."
         return ""
 
@@ -65,7 +64,9 @@ class StackView(Browser):
     def action_walk(self) -> None:
         if (chosen := self._panel.chosen) and chosen.asset:
             self._keep_spot()
-            self._trail.append(Stop(chosen.asset.id, Spot(self._trail[-1].spot.side, 0)))
+            self._trail.append(
+                VisitedAsset(chosen.asset.id, NeighbourPosition(self._trail[-1].position.side, 0))
+            )
             self._draw()
 
     def action_back(self) -> None:
@@ -93,7 +94,7 @@ class StackView(Browser):
 
     def action_sort(self) -> None:
         self._order = _after(self._order, ORDERS)
-        self._arrived(self._atlas)
+        self._arrived(self._stack_index)
 
     def action_magnitude(self) -> None:
         self._try(
@@ -130,33 +131,33 @@ class StackView(Browser):
         self.shell.open_editor(Path(self._asset_id))
 
     def action_confirm(self) -> None:
-        correcting.confirm(self, self._known, self._references)
+        corrections.confirm(self, self._known, self._references)
 
     def action_reject(self) -> None:
-        correcting.reject(self, self._known, self._references)
+        corrections.reject(self, self._known, self._references)
 
     def action_add(self) -> None:
-        correcting.add(self, self._known, self._asset)
+        corrections.add(self, self._known, self._asset)
 
     def action_doubt(self) -> None:
-        correcting.doubt(self, self._asset)
+        corrections.doubt(self, self._asset)
 
     def action_exclude(self) -> None:
-        correcting.exclude(self, self._known, self._asset_id)
+        corrections.exclude(self, self._known, self._asset_id)
 
     def action_corrections(self) -> None:
-        correcting.review(self)
+        corrections.review(self)
 
     def action_coverage(self) -> None:
         self.ask(dialogs.coverage(self._known.stack))
 
     def action_rescan(self) -> None:
-        self.shell.scanning.rescan()
+        self.shell.shared_scan.rescan()
         self.say("Scanning again.")
 
     def _filter(self, query: str) -> None:
         self._query = query
-        self._arrived(self._atlas)
+        self._arrived(self._stack_index)
 
 
 def _after(current: str, choices: Sequence[str]) -> str:

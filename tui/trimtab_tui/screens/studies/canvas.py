@@ -8,7 +8,7 @@ from rich.text import Text
 from trimtab_tui import tones
 
 
-class Scale:
+class ColumnScale:
     """Puts numbers into columns, with all the given ones in view."""
 
     def __init__(self, values: Iterable[float], width: int) -> None:
@@ -23,10 +23,10 @@ class Scale:
         return self.low <= value <= self.high
 
 
-class Strokes:
+class CanvasLine:
     """One line. What is drawn later covers what was drawn before."""
 
-    def __init__(self, scale: Scale) -> None:
+    def __init__(self, scale: ColumnScale) -> None:
         self._scale = scale
         self._cells = [(" ", "")] * scale.width
 

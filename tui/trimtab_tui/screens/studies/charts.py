@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from trimtab.project.studies import brief
-from trimtab.wording import count
+from trimtab.app_model.studies import brief
+from trimtab.words import count
 from trimtab_tui import tones
-from trimtab_tui.screens.studies.canvas import Scale, Strokes, line, widest
+from trimtab_tui.screens.studies.canvas import CanvasLine, ColumnScale, line, widest
 from trimtab_tui.tones import ACCENT, BAD, GOOD, MUTED, STRONG, WARN, cell
 
 if TYPE_CHECKING:
-    from trimtab.sensitivity.results import Bar, Forest, HoldsMap, Interval, RankShares, Tornado
+    from trimtab.studies.results import Bar, Forest, HoldsMap, Interval, RankShares, Tornado
 
 _MOST_BARS = 10
 _MOST_ROWS = 200
@@ -37,29 +37,38 @@ def tornado(chart: Tornado, width: int) -> Iterator[Text]:
     outputs = [chart.baseline, *(end.output for bar in bars for end in (bar.low, bar.high))]
     # A threshold far away would squeeze the bars to nothing.
     reach = 2 * (max(outputs) - min(outputs))
-    near = [each for each in chart.thresholds if min(outputs) - reach <= each <= max(outputs) + reach]
+    near = [
+        threshold
+        for threshold in chart.thresholds
+        if min(outputs) - reach <= threshold <= max(outputs) + reach
+    ]
     labels = [f"{bar.label}{_tried(bar)}" for bar in bars]
     names, numbers = widest(labels, width * 2 // 5), widest(map(brief, outputs), width)
-    scale = Scale([*outputs, *near], width - names - 2 * numbers - 6)
+    scale = ColumnScale([*outputs, *near], width - names - 2 * numbers - 6)
     yield _lead(chart.sentence)
     for bar in bars:
         label = tones.text(bar.label, (_tried(bar), MUTED))
         yield line(
             cell(label if label.cell_len <= names else bar.label, names),
-            cell(brief(bar.low.output) * (bar.low.output < chart.baseline), numbers + 2, MUTED, right=True),
+            cell(
+                brief(bar.low.output) if bar.low.output < chart.baseline else "",
+                numbers + 2,
+                MUTED,
+                right=True,
+            ),
             " ",
             _bar(bar, chart.baseline, near, scale),
             " ",
-            cell(brief(bar.high.output) * (bar.high.output > chart.baseline), numbers, MUTED),
+            cell(brief(bar.high.output) if bar.high.output > chart.baseline else "", numbers, MUTED),
             (" ✗" * bar.conclusion_changed, BAD),
         )
-    axis = Strokes(scale)
+    axis = CanvasLine(scale)
     for value in (chart.baseline, *near):
         axis.label(value, brief(value))
     yield line(" " * (names + numbers + 3), axis.text)
-    legend = ["│ baseline", *["┊ the conclusion turns"] * bool(near)]
-    legend += ["✗ changes it alone"] * any(bar.conclusion_changed for bar in bars)
-    legend += [f"{len(chart.bars) - len(bars):,} more under Scenarios"] * (len(chart.bars) > len(bars))
+    legend = ["│ baseline", *(["┊ the conclusion turns"] if near else [])]
+    legend += ["✗ changes it alone"] if any(bar.conclusion_changed for bar in bars) else []
+    legend += [f"{len(chart.bars) - len(bars):,} more under Scenarios"] if len(chart.bars) > len(bars) else []
     yield tones.text(("   ".join(legend), MUTED))
 
 
@@ -70,14 +79,14 @@ def _tried(bar: Bar) -> str:
     return f" at {' to '.join(numbers)}" if numbers else ""
 
 
-def _bar(bar: Bar, baseline: float, thresholds: list[float], scale: Scale) -> Text:
-    strokes = Strokes(scale)
+def _bar(bar: Bar, baseline: float, thresholds: list[float], scale: ColumnScale) -> Text:
+    strokes = CanvasLine(scale)
     for end in (bar.low, bar.high):
         strokes.span(baseline, end.output, "▬", ACCENT)
     for end in (bar.low, bar.high):
         if end.conclusion_changed:
             low, high = sorted((baseline, end.output))
-            turn = next((each for each in thresholds if low <= each <= high), baseline)
+            turn = next((threshold for threshold in thresholds if low <= threshold <= high), baseline)
             strokes.span(turn, end.output, "▒", BAD)
     for threshold in thresholds:
         strokes.point(threshold, "┊", WARN)
@@ -89,7 +98,7 @@ def holds_map(chart: HoldsMap, width: int) -> Iterator[Text]:
     ticks = [brief(value) for value in chart.y]
     name, numbers = widest([f"{chart.y_axis} ↑"], width // 4), widest(ticks, width)
     margin = name + numbers + 3
-    across, up = Scale(chart.x, width - margin - 1), Scale(chart.y, len(chart.y))
+    across, up = ColumnScale(chart.x, width - margin - 1), ColumnScale(chart.y, len(chart.y))
     here = min(
         range(len(chart.y)), key=lambda row: abs(up.column(chart.y[row]) - up.column(chart.baseline[1]))
     )
@@ -104,11 +113,11 @@ def holds_map(chart: HoldsMap, width: int) -> Iterator[Text]:
         label = f"{chart.y_axis} ↑" if row == len(chart.y) // 2 else ""
         tick = ticks[row] if row % 2 == 0 or row == len(chart.y) - 1 else ""
         yield line(cell(label, name), cell(tick, numbers + 1, MUTED, right=True), (" │", MUTED), *cells)
-    axis = Strokes(across)
+    axis = CanvasLine(across)
     for value in (chart.x[0], chart.x[-1], chart.baseline[0]):
         axis.label(value, brief(value))
     yield line(cell(f"{chart.x_axis} →", margin), axis.text)
-    undefined = "   ? no output" * any("?" in marks for marks in chart.cells)
+    undefined = "   ? no output" if any("?" in marks for marks in chart.cells) else ""
     yield tones.text((f"· holds   █ fails   ● baseline{undefined}", MUTED))
 
 
@@ -116,12 +125,14 @@ def forest(chart: Forest, width: int) -> Iterator[Text]:
     rows = chart.rows[:_MOST_ROWS]
     names = widest(["pooled", *(row.name for row in rows)], width // 4) + 2
     pairs = [(row.own, row.without) for row in rows] + [(chart.pooled, chart.pooled)]
-    numbers = widest((brief(each.estimate) for pair in pairs for each in pair), width) + 1
+    numbers = widest((brief(interval.estimate) for pair in pairs for interval in pair), width) + 1
     plot = (width - names - 2 * numbers - 4) // 2
-    own, rest = (Scale([0, *(end for p in pairs for end in (p[at].low, p[at].high))], plot) for at in (0, 1))
+    own, rest = (
+        ColumnScale([0, *(end for p in pairs for end in (p[at].low, p[at].high))], plot) for at in (0, 1)
+    )
 
-    def drawn(interval: Interval, scale: Scale, mark: str, tone: str) -> Text:
-        strokes = Strokes(scale)
+    def drawn(interval: Interval, scale: ColumnScale, mark: str, tone: str) -> Text:
+        strokes = CanvasLine(scale)
         strokes.span(interval.low, interval.high, "─", tone)
         strokes.point(0, "┼" if interval.low <= 0 <= interval.high else "┊", MUTED)
         strokes.point(interval.estimate, mark, tone)
@@ -131,7 +142,7 @@ def forest(chart: Forest, width: int) -> Iterator[Text]:
     yield line(" " * names, cell("its own effect", plot + numbers + 2, MUTED), ("pooled without it", MUTED))
     for row in rows:
         yield line(
-            cell(row.name + " !" * row.outlier, names - 1),
+            cell(row.name + (" !" if row.outlier else ""), names - 1),
             " ",
             drawn(row.own, own, "■", ""),
             "  ",
@@ -141,13 +152,13 @@ def forest(chart: Forest, width: int) -> Iterator[Text]:
     yield from _rest(len(chart.rows), len(rows), "more study", "more studies")
     pooled = [drawn(chart.pooled, scale, "◆", tones.HEADING) for scale in (own, rest)]
     yield line(cell("pooled", names, STRONG), pooled[0], "  ", pooled[1])
-    axes = [Strokes(own), Strokes(rest)]
+    axes = [CanvasLine(own), CanvasLine(rest)]
     for axis, scale in zip(axes, (own, rest), strict=True):
         for value in (0, scale.low, scale.high):
             axis.label(value, f"{value:.2g}")
     yield line(" " * names, axes[0].text, " " * (numbers + 2), axes[1].text)
-    legend = ["─ interval", "┊ zero", *["! outlier"] * any(row.outlier for row in rows)]
-    legend += ["✗ without it the conclusion changes"] * any(row.conclusion_changed for row in rows)
+    legend = ["─ interval", "┊ zero", *(["! outlier"] if any(row.outlier for row in rows) else [])]
+    legend += ["✗ without it the conclusion changes"] if any(row.conclusion_changed for row in rows) else []
     yield tones.text(("   ".join(legend), MUTED))
 
 
@@ -156,14 +167,14 @@ def heat_map(chart: RankShares, width: int) -> Iterator[Text]:
     heading = "% of draws at rank"
     names, last = widest([heading, *(row.name for row in rows)], width * 2 // 5), len(top) + 2
     ranks = max(1, min(len(rows[0].shares), (width - names - last) // _SHARE_WIDTH))
-    each = max(_SHARE_WIDTH, min(_WIDEST_SHARE, (width - names - last) // ranks))
-    numbers = "".join(f"{rank:>{each}}" for rank in range(1, ranks + 1))
+    share_width = max(_SHARE_WIDTH, min(_WIDEST_SHARE, (width - names - last) // ranks))
+    numbers = "".join(f"{rank:>{share_width}}" for rank in range(1, ranks + 1))
     yield _lead(chart.sentence)
     yield line(cell(heading, names, MUTED), (f"{numbers}{top:>{last}}", MUTED))
     for row in rows:
         yield line(
             cell(row.name, names),
-            *(_share(share, each) for share in row.shares[:ranks]),
+            *(_share(share, share_width) for share in row.shares[:ranks]),
             f"{row.shortlisted:>{last}.0%}",
         )
     yield from _rest(len(chart.rows), len(rows), "more gap")

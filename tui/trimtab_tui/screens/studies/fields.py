@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from trimtab.project import study_forms as texts
-from trimtab.project.perturbation import phrases
-from trimtab.project.rules import Rules
-from trimtab.project.state import State
-from trimtab.project.studies import Study, board_names, criteria_of, spelled
-from trimtab.wording import figure, listing
+from trimtab.api.inputs.rules import Rules
+from trimtab.api.perturb import phrases
+from trimtab.app_model import study_forms as texts
+from trimtab.app_model.state import State
+from trimtab.app_model.studies import Study, board_names, criteria_of, spelled
+from trimtab.words import figure, listing
 from trimtab_tui.dialogs.form import Field, Values
 
 _YES_NO = ("yes", "no")
@@ -147,8 +147,12 @@ def change(study: Study, rules: Rules) -> list[Field]:
         _field("title", "Question", study.title),
         _field("asset", "Asset", known.asset if known else ""),
         dependents._replace(when=lambda values: not values["asset"]),
-        _one_of("magnitude", magnitude, {name: each.meaning for name, each in rules.magnitudes.items()}),
-        _one_of("direction", direction, {name: each.meaning for name, each in rules.directions.items()}),
+        _one_of(
+            "magnitude", magnitude, {name: magnitude.meaning for name, magnitude in rules.magnitudes.items()}
+        ),
+        _one_of(
+            "direction", direction, {name: direction.meaning for name, direction in rules.directions.items()}
+        ),
         _field("source", "Source", known.source if known else ""),
     ]
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from trimtab.project import study_forms as texts
-from trimtab.project.studies import Study, check_study, criteria_of
+from trimtab.app_model import study_forms as texts
+from trimtab.app_model.studies import Study, check_study, criteria_of
 from trimtab_tui.dialogs.choice import Choice, Option
 from trimtab_tui.dialogs.form import Field, Form, Values
 from trimtab_tui.screens.studies import fields

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any
 from rich.cells import cell_len
 from rich.text import Text
 
+from trimtab.app_model.studies import Assessment, brief
 from trimtab.errors import TrimtabError
-from trimtab.project.studies import Assessment, brief
-from trimtab.wording import one_line
+from trimtab.words import one_line
 from trimtab_tui import tones
 from trimtab_tui.screens.studies import charts
 from trimtab_tui.screens.studies.canvas import line
 
 if TYPE_CHECKING:
-    from trimtab.sensitivity.results import ScenarioResult, Table
+    from trimtab.studies.results import EvidenceTable, ScenarioResult
 
 Drawing = Callable[[int], Iterable[Text]]
 
@@ -38,7 +38,7 @@ def headline(result: Assessment, damaged_run: TrimtabError | None) -> list[Text]
     fragility = (f" Fragility {result.fragility_shown}.", tones.MUTED)
     lines = [tones.text(verdict, "  ", result.summary, fragility)]
     if updates := result.evidence_updates:
-        more = f" (+{len(updates) - 1})" * (len(updates) > 1)
+        more = f" (+{len(updates) - 1})" if len(updates) > 1 else ""
         lines.append(tones.text((f"Since the saved run: {updates[0]}{more}", tones.OTHER)))
     if damaged_run:
         lines.append(tones.text((f"! The saved run is left aside. {damaged_run}", tones.WARN)))
@@ -55,11 +55,14 @@ def views(result: Assessment, wide: bool) -> dict[str, Drawing | None]:
         "Maps": _each(charts.holds_map, found.maps),
     }
     if wide:
-        drawings = {"Charts": [drawing for each in drawings.values() for drawing in each]}
+        drawings = {"Charts": [drawing for other in drawings.values() for drawing in other]}
     else:
         drawings["Findings"] = [partial(findings, result)]
     drawings["Tables"] = _each(_table, result.tables)
-    return {**{name: partial(_stacked, each) for name, each in drawings.items() if each}, SCENARIOS: None}
+    return {
+        **{name: partial(_stacked, drawing) for name, drawing in drawings.items() if drawing},
+        SCENARIOS: None,
+    }
 
 
 def _each(draw: Callable[[Any, int], Iterable[Text]], things: Iterable[object]) -> list[Drawing]:
@@ -68,7 +71,8 @@ def _each(draw: Callable[[Any, int], Iterable[Text]], things: Iterable[object]) 
 
 def _stacked(drawings: Sequence[Drawing], width: int) -> Iterator[Text]:
     for at, drawing in enumerate(drawings):
-        yield from [Text()] * bool(at)
+        if at:
+            yield Text()
         yield from drawing(width)
 
 
@@ -82,15 +86,16 @@ def findings(result: Assessment, width: int) -> Iterator[Text]:
         "Notes": result.notes,
     }
     for at, (title, points) in enumerate(item for item in sections.items() if item[1]):
-        yield from [Text()] * bool(at)
+        if at:
+            yield Text()
         yield tones.text((title, tones.STRONG))
         for point in points:
             first, *rest = textwrap.wrap(one_line(point), max(1, width - 2), break_on_hyphens=False) or [""]
             yield tones.text(("• ", tones.MUTED), first)
-            yield from (tones.text("  ", each) for each in rest)
+            yield from (tones.text("  ", line) for line in rest)
 
 
-def _table(table: Table, width: int) -> Iterator[Text]:
+def _table(table: EvidenceTable, width: int) -> Iterator[Text]:
     rows = table.rows[:_MOST_ROWS]
     used = [at for at in range(len(table.header)) if any(row[at] for row in rows)]
     widths = {at: min(width, max(cell_len(row[at]) for row in (table.header, *rows))) for at in used}

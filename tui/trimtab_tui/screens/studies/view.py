@@ -9,13 +9,13 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
+from trimtab.app_model import studies
+from trimtab.app_model.state import slug
+from trimtab.app_model.studies import RUNS, STUDIES, Assessment, Study
 from trimtab.errors import TrimtabError
-from trimtab.project import studies
-from trimtab.project.state import slug
-from trimtab.project.studies import RUNS, STUDIES, Assessment, Study
 from trimtab_tui.dialogs.filter import Filter, matches
 from trimtab_tui.dialogs.form import Field, Form, Values
-from trimtab_tui.screens.studies import listing, panels
+from trimtab_tui.screens.studies import panels, rows
 from trimtab_tui.screens.studies.forms import StudyForms
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
@@ -23,8 +23,8 @@ from trimtab_tui.widgets.page import Page
 from trimtab_tui.widgets.tabs import Tabs
 
 if TYPE_CHECKING:
-    from trimtab.project.state import State
-    from trimtab.sensitivity.results import ScenarioResult
+    from trimtab.app_model.state import State
+    from trimtab.studies.results import ScenarioResult
 
 _ABOUT_A_RESULT = ("next_view", "previous_view", "explain", "keep", "filter")
 
@@ -74,7 +74,7 @@ class StudiesView(View):
         outcomes = {name: run[1] for name, run in self._runs.items() if run[0] == self._inputs(name, state)}
         self._list.show(
             len(self._names),
-            partial(listing.row, self._names, state, outcomes),
+            partial(rows.row, self._names, state, outcomes),
             cursor=self._names.index(self._name_shown) if self._names else 0,
             empty="No study yet.",
         )
@@ -83,7 +83,7 @@ class StudiesView(View):
             self._headline.write(panels.headline(self._result, state.damaged(RUNS).get(self._name_shown)))
         else:
             self._result, keys = None, partial(self.key_for, "studies")
-            self._headline.write(listing.instead(outcome, keys) if self._names else listing.invitation(keys))
+            self._headline.write(rows.instead(outcome, keys) if self._names else rows.invitation(keys))
         self._draw()
 
     def reveal(self, study: str = "") -> None:
@@ -103,7 +103,7 @@ class StudiesView(View):
         if study is None:
             return state.damaged(STUDIES).get(name)
         if studies.needs_stack(study):
-            self.shell.scanning.need()
+            self.shell.shared_scan.need()
             if state.stack is None:
                 return state.stack_problem
         inputs = self._inputs(name, state)
@@ -134,12 +134,12 @@ class StudiesView(View):
             self._panel.write(drawing, keep_place=not from_top)
         else:
             found = (
-                each
-                for each in result.scenario_results
-                if matches(self._query, each.scenario_id, each.evidence)
+                scenario_result
+                for scenario_result in result.scenario_results
+                if matches(self._query, scenario_result.scenario_id, scenario_result.evidence)
             )
             listed = self._listed = sorted(
-                found, key=lambda each: (not each.conclusion_changed, not each.error)
+                found, key=lambda result: (not result.conclusion_changed, not result.error)
             )
             self._scenarios.show(
                 len(listed),

@@ -1,0 +1,290 @@
+"""Apply a plan's next session."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from trimtab.api.inputs.person import usual_person
+from trimtab.api.inputs.rules import Location, RulesArgument
+from trimtab.api.plans.context import PlanContext
+from trimtab.api.plans.outcome import outcome
+from trimtab.api.plans.writes import write_session
+from trimtab.change.edits import Edit, as_diff, combined, overlaid
+from trimtab.change.plan.checkpoints import Checkpoint, with_commands
+from trimtab.change.plan.model import Plan
+from trimtab.change.plan.progress import Progress
+from trimtab.change.plan.session_preview import SessionPreview, preview_session, with_checked
+from trimtab.change.plan.status import PlanOutcome, lacks_approval
+from trimtab.change.rewrite.draft import ManualStep
+from trimtab.change.rewrite.leftovers import Leftover
+from trimtab.change.rewrite.step_edits import VerifyChoices
+from trimtab.errors import InputError
+from trimtab.stack.lookup import find_asset
+from trimtab.storage.quality_commands import run_commands as run_team_commands
+from trimtab.words import count, listing
+
+__all__ = ["Checkpoint", "Leftover", "ManualStep", "apply"]
+
+_NAMED = 3
+
+
+def apply(
+    plan: str,
+    *,
+    write: bool = False,
+    all: bool = False,
+    mentions: bool | Callable[[Sequence[Leftover]], bool] = False,
+    possible: Sequence[str] | Callable[[Leftover], bool] = (),
+    checked: Sequence[str] = (),
+    run_commands: bool = False,
+    stack: Location = ".",
+    rules: RulesArgument = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> PlanOutcome:
+    """The diff and checkpoint of a saved plan's next session, or of `all` that remain. `write` makes them.
+
+    At VERIFY, `mentions` rewrites those outside assets, and `possible` the possible references at these
+    places (`FILE:LINE`). Either may be a function that is asked: once about all mentions, or about each
+    possible reference. `checked` names the assets whose step needs no further edit; `"all"` is every
+    dependent. `run_commands` lets the team's own quality gates run.
+    """
+    run = _Run(PlanContext(stack, rules), plan, write, mentions, possible, checked, run_commands)
+    while run.next_session() and all:
+        if progress:
+            progress(run.now.next_session or len(run.now.plan.sessions), len(run.now.plan.sessions))
+    return run.finish()
+
+
+def preview_next_session(context: PlanContext, plan: str) -> tuple[PlanOutcome, Progress]:
+    """The next session as `apply` would show it, with the progress that it starts from."""
+    run = _Run(context, plan, write=False, mentions=False, possible=(), checked=(), run_commands=False)
+    if run.start.next_session is not None:
+        run.next_session()
+    return run.finish(), run.start
+
+
+@dataclass
+class _Run:
+    context: PlanContext
+    name: str
+    write: bool
+    mentions: bool | Callable[[Sequence[Leftover]], bool]
+    possible: Sequence[str] | Callable[[Leftover], bool]
+    checked: Sequence[str]
+    run_commands: bool
+    blocked: str | None = None
+    session_previews: list[SessionPreview] = field(default_factory=list)
+    written: list[int] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.name, record, self.stored = self.context.load(self.name)
+        self.start = self.now = self.context.progress(record)
+        found = self.start.stack
+        self.checked = [
+            a if a == "all" else find_asset(found, a, root=self.context.root).id for a in self.checked
+        ]
+
+    def next_session(self) -> bool:
+        """Preview the next session, and make it if so asked. Returns whether another can follow."""
+        index, rules = self.now.next_session, self.context.rules
+        if index is None:
+            self.context.notes.append("The plan is finished, so there is nothing to apply.")
+            return False
+        unapproved = lacks_approval(self.now, rules)
+        session_preview = self._previewed(index, may_ask=self.write and not unapproved)
+        self.session_previews.append(session_preview)
+        self.edits += [] if self.write else session_preview.edits
+        self.context.notes += session_preview.notes
+        if unapproved:
+            gate = next(c.gate for c in self.now.plan.changes if rules.gates[c.gate].approval)
+            self.blocked = f"The gate is {gate}: nothing is applied before an approval."
+            self.blocked += f" Read the plan, then run: trimtab approve {self.name}"
+            if self.write:
+                return False
+        if session_preview.checkpoint is None:
+            self._stop(_waiting_for(session_preview, self.name), session_preview.before.plan)
+        elif not session_preview.checkpoint.passed:
+            session = replace(session_preview.before.plan.sessions[index], checkpoint="failed")
+            failed = session_preview.before.plan.with_session(
+                index, replace(session, faults=session_preview.checkpoint.faults)
+            )
+            self._stop(f"{_failure(session_preview.checkpoint)} No file of the stack was changed.", failed)
+        elif self.now.plan.sessions[index].failed_commands and not (self.run_commands and self.write):
+            failing = listing(self.now.plan.sessions[index].failed_commands, most=_NAMED)
+            self.blocked = f"The checkpoint of session {index + 1} failed on {failing}. Put that right, then"
+            self.blocked += f" run: trimtab apply {self.name} --write --run-commands"
+        else:
+            return (
+                self._make(session_preview, session_preview.checkpoint) and self.now.next_session is not None
+            )
+        return False
+
+    def _previewed(self, index: int, *, may_ask: bool) -> SessionPreview:
+        context, now = self.context, self.now
+        asked = self._given
+        session_preview = preview_session(now, index, asked, context.scan, context.rules)
+        vouched = [
+            wait.step
+            for wait in session_preview.waits
+            if wait.can_check
+            and (wait.step.asset in self.checked or ("all" in self.checked and wait.step.action == "migrate"))
+        ]
+        if vouched:
+            now = with_checked(now, index, vouched, usual_person(context.root))
+            session_preview = preview_session(now, index, asked, context.scan, context.rules)
+        offers = [leftover for leftover in session_preview.leftovers if leftover.offered]
+        self._refuse_stray_places(asked, index, offers)
+        if may_ask and not session_preview.waits and (answered := self._answered(offers)) != asked:
+            return preview_session(now, index, answered, context.scan, context.rules)
+        return session_preview
+
+    @property
+    def _given(self) -> VerifyChoices:
+        """What is to be rewritten without a question."""
+        return VerifyChoices(self.mentions is True, () if callable(self.possible) else tuple(self.possible))
+
+    def _answered(self, offers: list[Leftover]) -> VerifyChoices:
+        asked = self._given
+        if callable(self.possible):
+            chosen = (
+                offer.place for offer in offers if offer.certainty == "possible" and self.possible(offer)
+            )
+            asked = replace(asked, places=tuple(chosen))
+        if callable(self.mentions) and (found := [offer for offer in offers if offer.certainty == "mention"]):
+            asked = replace(asked, mentions=self.mentions(found))
+        return asked
+
+    def _refuse_stray_places(self, asked: VerifyChoices, index: int, offers: list[Leftover]) -> None:
+        """A mistyped place is refused while the old asset is still there, at the last VERIFY."""
+        sessions = self.now.plan.sessions
+        verifying = [
+            n for n, session in enumerate(sessions) if any(step.action == "verify" for step in session.steps)
+        ]
+        known = [
+            *offers,
+            *(
+                leftover
+                for session_preview in self.session_previews
+                for leftover in session_preview.leftovers
+            ),
+        ]
+        for place in asked.places if verifying[-1:] == [index] else ():
+            if not any(f"{leftover.place}:".startswith(f"{place}:") for leftover in known):
+                remedy = f"See the places with: trimtab apply {self.name}"
+                raise InputError(f"VERIFY offers nothing to rewrite at {place}", remedy=remedy)
+
+    def _stop(self, reason: str, plan: Plan) -> None:
+        """Keep what the plan has learned, such as a new dependent or a failure, and touch nothing else."""
+        self.blocked = self.blocked or reason
+        if self.write:
+            self.stored = write_session(self.context, self.name, self.stored, plan)
+            self.now = Progress(plan, self.now.stack, self.now.tree)
+
+    def _make(self, session_preview: SessionPreview, checkpoint: Checkpoint) -> bool:
+        context, index, after = self.context, session_preview.index, session_preview.after
+        commands = context.rules.plans.commands
+        if commands and not (self.run_commands and self.write):
+            skipped = f"The team's {count(len(commands), 'command')}: skipped."
+            context.notes.append(f"{skipped} They run only with --write --run-commands.")
+        plan = after.plan
+        if self.write and commands and self.run_commands:
+            plan = self._with_commands(session_preview, checkpoint)
+        elif self.write:
+            self.stored = write_session(context, self.name, self.stored, plan, session_preview.edits, index)
+        if self.write:
+            self.written.append(index + 1)
+            self.edits += session_preview.edits
+        tree = context.tree() if self.write else overlaid(self.start.tree, combined(self.edits))
+        self.now = context.following(Progress(plan, after.stack, tree))
+        return self.now.outcomes[index] == "passed"
+
+    def _with_commands(self, session_preview: SessionPreview, checkpoint: Checkpoint) -> Plan:
+        """Commands need the files on disk, so the checkpoint stays pending until they have run."""
+        context, index, passed = self.context, session_preview.index, session_preview.after.plan
+        session, earlier = passed.sessions[index], session_preview.before.plan.sessions[index]
+        before = []
+        if session_preview.edits and not session_preview.by_hand:
+            inherited = session_preview.before.predecessors
+            before = run_team_commands(context.root, {*checkpoint.scope, *inherited.values()}, context.rules)
+        pending = replace(session, checkpoint="pending", failed_commands=earlier.failed_commands)
+        interim = passed.with_session(index, pending)
+        self.stored = write_session(context, self.name, self.stored, interim, session_preview.edits, index)
+        runs = run_team_commands(context.root, checkpoint.scope, context.rules)
+        old = {(run.given, run.asset) for run in before if not run.passed}
+        failing = [run for run in runs if not run.passed]
+        new = [
+            r
+            for r in failing
+            if (r.given, session_preview.before.predecessors.get(r.asset, r.asset)) not in old
+        ]
+        context.notes += [
+            f"{run.command} fails, but did before this session too." for run in failing if run not in new
+        ]
+        faults = tuple(f"{run.command} failed: {run.said}" for run in new)
+        session_preview.checkpoint = with_commands(checkpoint, len(runs), faults)
+        if new:
+            failed = replace(
+                session, checkpoint="failed", faults=faults, failed_commands=tuple(r.command for r in new)
+            )
+            passed = passed.with_session(index, failed)
+            self.blocked = (
+                f"{_failure(session_preview.checkpoint)} Put that right and apply again, or take the"
+            )
+            self.blocked += f" session back with: trimtab undo {self.name}"
+        self.stored = write_session(context, self.name, self.stored, passed)
+        return passed
+
+    def finish(self) -> PlanOutcome:
+        leftovers = tuple(
+            leftover for session_preview in self.session_previews for leftover in session_preview.leftovers
+        )
+        steps = [
+            step
+            for session_preview in self.session_previews
+            for step in session_preview.before.plan.sessions[session_preview.index].steps
+        ]
+        if self._given != VerifyChoices() and not any(step.action == "verify" for step in steps):
+            self.context.notes.append(
+                "Mentions and possible references are rewritten only in the session with VERIFY."
+            )
+        if risky := sorted(
+            {leftover.file for leftover in leftovers if leftover.risky and not leftover.rewritten}
+        ):
+            self.context.notes.append(
+                f"Code, tests or configuration still use the old name: {listing(risky, most=_NAMED)}."
+            )
+        return outcome(
+            self.context,
+            self.name,
+            self.now if self.write else self.start,
+            diff=as_diff(combined(self.edits)),
+            blocked=self.blocked,
+            written=tuple(self.written),
+            checkpoints=tuple(
+                session_preview.checkpoint
+                for session_preview in self.session_previews
+                if session_preview.checkpoint
+            ),
+            waiting=tuple(
+                wait for session_preview in self.session_previews for wait in session_preview.waits
+            ),
+            leftovers=leftovers,
+        )
+
+
+def _waiting_for(session_preview: SessionPreview, name: str) -> str:
+    tasks = [f"{wait.task} ({wait.file})" for wait in session_preview.waits]
+    reason = f"Session {session_preview.index + 1} waits for a person: {listing(tasks, most=_NAMED)}."
+    if checkable := [
+        wait for wait in session_preview.waits if wait.can_check and wait.step.action != "change"
+    ]:
+        reason += (
+            f" If no further edit is needed: trimtab apply {name} --write --checked {checkable[0].step.asset}"
+        )
+    return reason
+
+
+def _failure(checkpoint: Checkpoint) -> str:
+    return f"The checkpoint of session {checkpoint.session} fails: {listing(checkpoint.faults, most=_NAMED)}."

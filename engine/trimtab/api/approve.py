@@ -1,0 +1,31 @@
+"""Put a name to a plan."""
+
+from msgspec.structs import replace
+
+from trimtab.api.inputs.person import usual_person
+from trimtab.api.inputs.rules import Location, RulesArgument
+from trimtab.api.plans.context import PlanContext
+from trimtab.api.plans.outcome import outcome
+from trimtab.change.plan.planner import gate_of
+from trimtab.change.plan.status import PlanOutcome
+from trimtab.errors import InputError
+from trimtab.storage.plans import PLANS
+from trimtab.words import one_line
+
+
+def approve(
+    plan: str, *, by: str | None = None, stack: Location = ".", rules: RulesArgument = None
+) -> PlanOutcome:
+    """Put a name to a plan, so that a gate that halts lets it go on. The name defaults to git's user."""
+    context = PlanContext(stack, rules)
+    name, record, _ = context.load(plan)
+    who = one_line(usual_person(context.root) if by is None else by).strip()
+    if not who:
+        raise InputError("an approval needs a name", remedy="Give --by NAME, or set user.name in git.")
+    if record.approved_by and record.approved_by != who:
+        context.notes.append(f"This replaces the approval by {record.approved_by}.")
+    if not context.rules.gates[gate := gate_of(record, context.rules)].approval:
+        context.notes.append(f"The gate is {gate}, which asks for no approval. It is recorded all the same.")
+    approved = replace(record, approved_by=who)
+    context.store.save(PLANS, name, approved, base=record)
+    return outcome(context, name, context.progress(approved))

@@ -1,0 +1,192 @@
+"""Find what a conclusion hangs on."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from trimtab.api.inputs.rules import Location, Rules, RulesArgument, home_of, rules_for
+from trimtab.api.inputs.study_sources import Sources
+from trimtab.api.perturb import NEVER
+from trimtab.errors import InputError
+from trimtab.rules.schema.studies import Measure
+from trimtab.storage.kinds import FOLDER, slug
+from trimtab.storage.store import Store
+from trimtab.storage.studies import RUNS, STUDIES
+from trimtab.studies.figures import brief
+from trimtab.studies.history import SavedRun, saved_run, updates
+from trimtab.studies.results import Assessment, EvidenceTable, ScenarioResult
+from trimtab.studies.runner import run_study, subject_class, subject_names
+from trimtab.studies.study import Study
+from trimtab.tables.options import TableOptions
+from trimtab.toml_files import convert, parse_toml, read_bytes
+from trimtab.words import suggestion
+
+__all__ = [
+    "Assessment",
+    "EvidenceTable",
+    "ScenarioResult",
+    "Study",
+    "assess",
+    "brief",
+    "meets_verdict",
+    "subject_names",
+]
+
+# A study that does not name its subject shows it by one of these keys.
+_TELLING_KEYS = {"board": "ranking", "trials": "meta-analysis", "change": "change"}
+
+
+def assess(
+    study: Location | Mapping[str, Any] | Study,
+    *,
+    function: Callable[..., float] | None = None,
+    subject: str | None = None,
+    subgroups: Iterable[str] = (),
+    outliers: Iterable[str] = (),
+    measure: Measure | None = None,
+    top: int | None = None,
+    options: TableOptions | None = None,
+    save: bool = False,
+    rules: RulesArgument = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Assessment:
+    """Run a sensitivity study: a study file, a board, a table of trials, or a study file's keys as a mapping.
+
+    `function` takes the place of a conclusion's formula, and is called with the inputs as keywords.
+    The other options are the flags of `trimtab assess`, and the result has its JSON fields as attributes.
+    """
+    path = None if isinstance(study, Mapping | Study) else Path(study)
+    home = home_of(path) if path else Path()
+    in_force = rules_for(home, rules)
+    root = home if home.is_dir() else home.parent
+    sources = Sources(root, path.parent if path else root, in_force, options or TableOptions())
+    flags = {"subgroups": list(subgroups), "outliers": list(outliers), "measure": measure, "top": top}
+    try:
+        if subject is not None and subject not in subject_names():
+            raise InputError(
+                f"{subject} is not a subject", place="--subject", remedy=suggestion(subject, subject_names())
+            )
+        declared, material = _declared(study, subject, sources)
+        keys = subject_class(declared, function).keys
+        declared = _with_flags(declared, flags, keys)
+        if function is not None and "output" not in keys:
+            raise InputError("only a conclusion takes a function", place="subject", remedy="Leave it out.")
+        result = run_study(declared, function or material or sources.material(declared), in_force, progress)
+    except InputError as error:
+        error.file = error.file or str(path or "")
+        raise
+    result = replace(result, notes=(*sources.notes, *result.notes))
+    if path is None or not path.exists():
+        if save:
+            raise InputError("only the run of a file can be saved", remedy="Write the study to a file first.")
+        return result
+    return _beside_last_run(result, Store(root, in_force), _run_name(path), save)
+
+
+def _declared(
+    study: Location | Mapping[str, Any] | Study, subject: str | None, sources: Sources
+) -> tuple[Study, object]:
+    """The study, and for a bare table what it holds."""
+    if isinstance(study, Study):
+        return with_subject(study, subject), None
+    if isinstance(study, Mapping):
+        return with_subject(convert(_plain(study), Study, ""), subject), None
+    path = Path(study)
+    if path.suffix.lower() == ".toml" and (found := _study_file(path, sources.rules)) is not None:
+        return with_subject(found, subject), None
+    bare = Study(subject or _subject_of_table(path, sources))
+    for key, read in (("trials", sources.read_trials), ("board", sources.read_board)):
+        if key in subject_class(bare).keys:
+            return bare, read(path)
+    remedy = "Give a study file, or leave out --subject."
+    raise InputError(f"a table cannot be studied as a {subject}", place="--subject", remedy=remedy)
+
+
+def _subject_of_table(path: Path, sources: Sources) -> str:
+    from trimtab.api.inputs.tables import table_kind
+
+    stored = path.is_dir() or path.suffix == ".toml"
+    return _TELLING_KEYS[
+        "board" if stored else table_kind(path, options=sources.options, rules=sources.rules)
+    ]
+
+
+def _plain(study: Mapping[str, Any]) -> object:
+    def plainer(value: Any) -> object:
+        if hasattr(value, "tolist"):
+            return value.tolist()
+        if isinstance(value, Mapping | Path):
+            return str(value) if isinstance(value, Path) else dict(value)
+        raise InputError(f"{value!r:.60} cannot be part of a study", remedy="Pass a callable as function=.")
+
+    return msgspec.to_builtins(dict(study), enc_hook=plainer)
+
+
+def _study_file(path: Path, rules: Rules) -> Study | None:
+    """None for a stored board. A loose file need not state its format."""
+    data = read_bytes(path, most=rules.workspace.max_file_bytes)
+    table = parse_toml(data, path)
+    if "subject" not in table and {"criteria", "gaps"} & table.keys():
+        return None
+    return STUDIES.decode(data, str(path)) if "format" in table else convert(table, Study, path)
+
+
+def with_subject(study: Study, subject: str | None = None) -> Study:
+    if subject and study.subject and subject != study.subject:
+        cause = f"it is a study of a {study.subject}, not of a {subject}"
+        raise InputError(cause, place="subject", remedy="Leave out --subject.")
+    shown = (name for key, name in _TELLING_KEYS.items() if getattr(study, key))
+    return replace(study, subject=study.subject or subject or next(shown, "conclusion"))
+
+
+def _with_flags(study: Study, flags: Mapping[str, object], keys: Collection[str]) -> Study:
+    given = {key: value for key, value in flags.items() if value not in (None, [])}
+    checked = convert(given, Study, "")
+    for key in given:
+        if key not in keys:
+            cause = f"a study of a {study.subject} does not use it"
+            raise InputError(cause, place=f"--{key.removesuffix('s')}", remedy="Leave it out.")
+    return replace(study, **{key: getattr(checked, key) for key in given})
+
+
+def _run_name(path: Path) -> str:
+    """A stored study's own name. Any other file keeps its suffix, so that the two never share a run."""
+    path = path.resolve()
+    stored = path.suffix == ".toml" and path.parent.parts[-2:] == (FOLDER, STUDIES.folder)
+    return (stored and STUDIES.name(f"{FOLDER}/{STUDIES.folder}/{path.name}")) or f"{slug(path.name)}.file"
+
+
+def _beside_last_run(result: Assessment, store: Store, name: str, save: bool) -> Assessment:
+    try:
+        last = store.load(RUNS, name)
+    except InputError as error:
+        if save:
+            raise
+        return replace(result, notes=(*result.notes, f"The last run is left aside. {error}"))
+    result = since(result, last)
+    if save:
+        store.update(RUNS, name, lambda _: saved_run(result))
+        return replace(result, notes=(*result.notes, f"Saved this run as {RUNS.path(name)}."))
+    return result
+
+
+def since(result: Assessment, last: SavedRun | None) -> Assessment:
+    """The result with what differs from the last saved run, if there is one."""
+    if last is None:
+        return result
+    differences = tuple(updates(last, saved_run(result)))
+    same = () if differences else ("Nothing differs from the last saved run.",)
+    return replace(result, evidence_updates=differences, findings=(*result.findings, *same))
+
+
+def meets_verdict(result: Assessment, verdict: str) -> bool:
+    """Whether the result has this verdict or a worse one. Nothing meets `never`."""
+    if verdict == NEVER:
+        return False
+    if verdict not in result.verdicts:
+        remedy = suggestion(verdict, [*result.verdicts, NEVER])
+        raise InputError(f"{verdict} is not a verdict", place="--fail-on", remedy=remedy)
+    return result.verdicts.index(result.stability_verdict) >= result.verdicts.index(verdict)

@@ -1,0 +1,42 @@
+"""A stack's health."""
+
+import datetime
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+
+from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
+from trimtab.api.scan import scan
+from trimtab.rules import Rules
+from trimtab.stack.health.summary import Health, examine
+from trimtab.stack.trees import FolderTree
+from trimtab.storage.alignments import ALIGNMENTS
+from trimtab.storage.store import Store
+
+__all__ = ["Health", "health", "status_reaches"]
+
+
+def health(
+    folder: Location = ".",
+    *,
+    rules: RulesArgument = None,
+    today: datetime.date | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Health:
+    """Count a stack's skills against their bands, and find weak descriptions, overlaps and unused skills.
+
+    `today` is the day on which an alignment is or is not due.
+    """
+    in_force = rules_for(folder, rules)
+    stack = scan(folder, rules=in_force, progress=progress)
+    alignments, damaged = Store(Path(folder), in_force).load_all(ALIGNMENTS)
+    result = examine(
+        stack, FolderTree(folder), alignments.values(), in_force, today=today or datetime.date.today()
+    )
+    return msgspec.structs.replace(result, notes=(*stack.notes, *damaged))
+
+
+def status_reaches(status: str, bound: str, rules: Rules) -> bool:
+    """Whether a status is `bound` or a worse one, as `--fail-on` asks."""
+    return rules.band_named("registry", status).index >= rules.band_named("registry", bound).index

@@ -1,0 +1,1 @@
+"""Load what a call names: rules, boards, tables, corrections and people."""

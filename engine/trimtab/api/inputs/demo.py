@@ -1,0 +1,45 @@
+"""Lay out the bundled example: a team's stack, and their board of gaps about it."""
+
+from collections.abc import Iterator
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+from trimtab.api.inputs.rules import Location
+from trimtab.errors import InputError
+
+__all__ = ["copy_demo"]
+
+# Packagers drop dot folders, and a host would load the example's skills from a checkout.
+_DOT = "dot-"
+
+
+def copy_demo(folder: Location) -> Path:
+    """Write the example into a folder, made if need be, and return it. Nothing is overwritten."""
+    root = Path(folder)
+    contents = dict(_contents(files("trimtab") / "example", root))
+    try:
+        for path in contents:
+            if path.exists():
+                raise InputError(
+                    "the demo would overwrite this file", file=path, remedy="Choose an empty folder."
+                )
+        for path, content in contents.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+    except OSError as error:
+        raise InputError(
+            f"the demo cannot be written here ({error.strerror})",
+            file=root,
+            remedy="Choose a folder that you can write to.",
+        ) from error
+    return root
+
+
+def _contents(source: Traversable, target: Path) -> Iterator[tuple[Path, bytes]]:
+    for entry in sorted(source.iterdir(), key=lambda entry: entry.name):
+        name = "." + entry.name.removeprefix(_DOT) if entry.name.startswith(_DOT) else entry.name
+        if entry.is_dir():
+            yield from _contents(entry, target / name)
+        else:
+            yield target / name, entry.read_bytes()

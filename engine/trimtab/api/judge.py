@@ -1,0 +1,63 @@
+"""Judge two gaps against each other."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from trimtab.api.inputs.board_files import board_at, is_stored
+from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
+from trimtab.api.inputs.tables import TableOptions, read_table
+from trimtab.errors import InputError
+from trimtab.pairwise.answers import Answer, parse_answer
+from trimtab.pairwise.judgment import Judgment, judge_gaps
+from trimtab.ranking.board import Board
+from trimtab.ranking.board_edits import with_weights
+from trimtab.ranking.gates import checked_weights
+from trimtab.rules import Rules
+
+__all__ = ["Answer", "Judgment", "judge"]
+
+
+def judge(
+    board: Board | Location,
+    a: str,
+    b: str,
+    *,
+    answers: Iterable[Answer | str] = (),
+    lean: str | None = None,
+    options: TableOptions | None = None,
+    rules: RulesArgument = None,
+) -> Judgment:
+    """Settle two gaps of a board, a table or a folder against each other. Nothing is stored.
+
+    An answer is an `Answer` or `"CRITERION=GAP:N"`; a criterion without one is answered from the
+    scores. Answers that cancel out raise `InputError` unless `lean` names a gap.
+    """
+    file = None if isinstance(board, Board) else board
+    in_force = rules_for(file, rules)
+    found, notes = (
+        (board, ()) if isinstance(board, Board) else _read(board, options or TableOptions(), in_force)
+    )
+    try:
+        given = [
+            parse_answer(answer, found, in_force) if isinstance(answer, str) else answer for answer in answers
+        ]
+        judgment = judge_gaps(found, a, b, given, in_force, lean=lean)
+    except InputError as error:
+        error.file = error.file or str(file or "")
+        raise
+    return replace(judgment, notes=(*notes, *judgment.notes))
+
+
+def _read(path: Location, options: TableOptions, rules: Rules) -> tuple[Board, tuple[str, ...]]:
+    if is_stored(Path(path)):
+        board, notes = board_at(Path(path), options, rules)
+        if options.normalize:
+            names, points = [c.name for c in board.criteria], [c.weight for c in board.criteria]
+            board = with_weights(board, checked_weights(names, points, rules, normalize=True))
+        return board, notes
+    reading = read_table(path, options=options, strict=False, rules=rules)
+    # A blank score matters only where no answer stands in for it, and the judgment says so itself.
+    faults = tuple(problem for problem in reading.problems if problem.text.strip() or not problem.gap)
+    return replace(reading, problems=faults).checked().board, tuple(reading.notes)

@@ -1,0 +1,1 @@
+"""What the functions on plans share: the folder, and writing a session."""

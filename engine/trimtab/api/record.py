@@ -1,0 +1,203 @@
+"""Draft and save the record of a diff."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+
+from trimtab.api.diffs.checkout import SHORT, Checkout, opened
+from trimtab.api.diffs.comparer import Progress, TreeComparison
+from trimtab.api.inputs.person import usual_person
+from trimtab.api.inputs.rules import Location, RulesArgument
+from trimtab.change.edits import fingerprint
+from trimtab.checks.record_draft import Declaration, cautions, chosen_changes, draft, summary_of, with_record
+from trimtab.checks.record_rewrite import rewriting
+from trimtab.checks.records import ChangeRecord, RecordEntry
+from trimtab.checks.results import CheckResult, Violation
+from trimtab.checks.rules.remedies import CheckCall
+from trimtab.checks.verdict import findings_in, verdict
+from trimtab.errors import InputError, StorageError
+from trimtab.stack.trees import Tree, entry_at
+from trimtab.storage import files
+from trimtab.storage.kinds import FOLDER, slug
+from trimtab.storage.records import RECORDS
+from trimtab.storage.store import Store
+
+__all__ = ["RECORDS", "Declaration", "RecordDraft", "RecordResult", "drafted", "record"]
+
+_FOLDER = f"{FOLDER}/{RECORDS.folder}"
+_TITLE_LENGTH = 28
+_MARK_LENGTH = 4
+
+
+class RecordResult(msgspec.Struct, frozen=True, kw_only=True):
+    """The saved record, and what `check` still says. `file` is None if there was nothing to record."""
+
+    file: str | None
+    changes: tuple[RecordEntry, ...]
+    accepted: tuple[str, ...]
+    rewritten: tuple[str, ...]
+    passed: bool
+    violations: tuple[Violation, ...]
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class RecordDraft:
+    """A record before it is saved: its name, the one it replaces, and the check as it would then be."""
+
+    name: str
+    record: ChangeRecord
+    replaces: ChangeRecord | None
+    outcome: CheckResult
+    notes: tuple[str, ...]
+
+
+def record(
+    assets: Sequence[str] = (),
+    *,
+    stack: Location = ".",
+    base: str | None = None,
+    commit: str | None = None,
+    summary: str | None = None,
+    magnitude: str | None = None,
+    tier: str | None = None,
+    direction: str | None = None,
+    source: str | None = None,
+    internal: bool = False,
+    checked: Sequence[str] = (),
+    accept: Sequence[str] = (),
+    why: str | None = None,
+    approve: bool = False,
+    by: str | None = None,
+    rewrite: bool = False,
+    rules: RulesArgument = None,
+    progress: Progress | None = None,
+) -> RecordResult:
+    """Draft the record of the diff that `check` sees, for these assets or all, and save it.
+
+    A record that is not yet committed is drafted again rather than doubled. With `commit`, the
+    record is about that one commit. `rewrite` first points what is left of an old name at the new
+    one; nothing else here touches an asset.
+    """
+    if commit is not None and (base is not None or rewrite):
+        raise InputError("--commit names the whole diff", remedy="Leave out --base and --rewrite.")
+    with opened(stack, base, rules) as checkout:
+        said = Declaration(
+            assets=[_from_root(argument, checkout.folder) for argument in _listed(assets)],
+            summary=summary or "",
+            magnitude=magnitude or "",
+            tier=tier or "",
+            direction=direction or "",
+            source=source or "",
+            internal=internal,
+            checked=[_from_root(argument, checkout.folder) for argument in _listed(checked)],
+            accept=_listed(accept),
+            why=why or "",
+            approve=approve,
+            by=usual_person(checkout.folder) if by is None else by,
+        )
+        found, setting = (
+            _of_commit(checkout, commit) if commit else (checkout.current(progress), checkout.setting())
+        )
+        if not found.diff.changes:
+            remedy = "Change an asset first, or name an earlier --base, such as origin/main."
+            raise InputError(
+                "no asset differs from the base, so there is nothing to record", file=stack, remedy=remedy
+            )
+        now = datetime.now(UTC)
+        # Drafting first refuses a wrong flag before any file is rewritten.
+        result = drafted(found, said, setting, checkout.head_tree, checkout.work_tree(), now)
+        rewritten = _rewrite(checkout.folder, found, said) if rewrite else ()
+        if rewritten:
+            result = drafted(
+                checkout.current(progress), said, setting, checkout.head_tree, checkout.work_tree(), now
+            )
+    notes, file = [*found.notes, *result.notes], None
+    if result.record.changes or result.record.accepted:
+        Store(Path(stack), found.diff.rules).save(RECORDS, result.name, result.record, base=result.replaces)
+        file = RECORDS.path(result.name)
+    else:
+        notes.append("New assets and a plan's steps need no record, so none was written.")
+    impacts = {change.asset: change.effective_impact for change in result.outcome.changes}
+    return RecordResult(
+        file=file,
+        changes=tuple(sorted(result.record.changes, key=lambda entry: -impacts[entry.asset])),
+        accepted=tuple(result.record.accepted),
+        rewritten=rewritten,
+        passed=result.outcome.passed,
+        violations=result.outcome.violations,
+        notes=tuple(notes),
+    )
+
+
+def drafted(
+    found: TreeComparison, said: Declaration, setting: CheckCall, head: Tree, tree: Tree, now: datetime
+) -> RecordDraft:
+    """The record that a declaration gives. `head` is what is committed, and `tree` what is on disk."""
+    open_ones = [
+        name
+        for name, record in found.records.items()
+        if not entry_at(head, RECORDS.path(name)) and record.commit == setting.commit
+    ]
+    replaces = found.records[open_ones[-1]] if open_ones else None
+    start = replaces or ChangeRecord(commit=setting.commit)
+    stamp = f"{now:%Y-%m-%dT%H:%M:%SZ}"
+    new = msgspec.structs.replace(draft(found.diff, said, start), at=stamp, base=setting.base_commit)
+    diff = with_record(found.diff, new, start)
+    if open_ones:
+        name = open_ones[-1]
+    else:
+        first = max(
+            chosen_changes(diff, said.assets) or diff.changes,
+            key=lambda change: change.score.effective_impact,
+        )
+        title = said.summary or (f"{first.name} {summary_of(first)}" if first.pair.goes else first.name)
+        # Two branches that record the same asset on one day must not add the same file.
+        marks = "".join(diff.after.digest(change.pair.file) for change in diff.changes)
+        unique = fingerprint(f"{setting.base_commit}{marks}".encode())[:_MARK_LENGTH]
+        taken = {child.removesuffix(".toml") for side in (head, tree) for child in side.children(_FOLDER)}
+        name = slug(f"{now:%Y-%m-%d} {title[:_TITLE_LENGTH]} {unique}", taken)
+    outcome = verdict(diff, findings_in(diff, found.new_corrections), setting)
+    return RecordDraft(name, new, replaces, outcome, tuple(cautions(diff, new)))
+
+
+def _listed(words: Sequence[str]) -> list[str]:
+    return [words] if isinstance(words, str) else list(words)
+
+
+def _from_root(argument: str, root: Path) -> str:
+    """A path from the working folder as one from the stack's root; any other argument as it is."""
+    if "/" not in argument or "\0" in argument:
+        return argument
+    path, top = Path(argument).resolve(), root.resolve()
+    return path.relative_to(top).as_posix() if path.is_relative_to(top) else argument
+
+
+def _of_commit(checkout: Checkout, revision: str) -> tuple[TreeComparison, CheckCall]:
+    commit = checkout.revisions.single(revision)
+    tree = checkout.work_tree()
+    comparer = checkout.comparer(tree, [])
+    before = comparer.version(checkout.tree(commit.parent))
+    found = comparer.compare(before, comparer.version(checkout.tree(commit.id), before))
+    setting = replace(checkout.setting(commit), base_commit=commit.parent[:SHORT])
+    later = comparer.records_added(before.tree, tree, []).items()
+    records = {name: record for name, record in found.records.items() if not record.commit}
+    records |= {name: record for name, record in later if record.commit == setting.commit}
+    return replace(found, records=records, diff=replace(found.diff, records=list(records.values()))), setting
+
+
+def _rewrite(root: Path, found: TreeComparison, said: Declaration) -> tuple[str, ...]:
+    edits = rewriting(found.diff, {change.id for change in chosen_changes(found.diff, said.assets)})
+    targets = [files.inside(root, edit.path) for edit in edits]
+    for edit, target in zip(edits, targets, strict=True):
+        if not edit.before or target.read_bytes() != edit.before.data:
+            raise StorageError(
+                "it changed while it was being read", file=target, remedy="Run the command again."
+            )
+    for edit, target in zip(edits, targets, strict=True):
+        assert edit.after
+        files.replace_file(target, edit.after.data)
+    return tuple(edit.path for edit in edits)

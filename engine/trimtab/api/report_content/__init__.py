@@ -1,0 +1,1 @@
+"""Gather the results that `report` shows."""

@@ -1,0 +1,105 @@
+"""Scan a folder's stack."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
+from trimtab.errors import InputError
+from trimtab.stack.cache import ScanCache
+from trimtab.stack.graph_text import dot, mermaid
+from trimtab.stack.lookup import find_asset, shortest_argument
+from trimtab.stack.model import Asset, Correction, Problem, Reference, Stack
+from trimtab.stack.scanner import scan_tree
+from trimtab.stack.summary import Summary, as_listing, summarize
+from trimtab.stack.trees import FolderTree
+from trimtab.stack.walk import Progress
+from trimtab.storage import scan_cache
+from trimtab.storage.corrections import read_corrections
+from trimtab.storage.kinds import FOLDER
+from trimtab.words import count, listing
+
+__all__ = [
+    "Asset",
+    "Problem",
+    "Reference",
+    "ScanCache",
+    "Stack",
+    "Summary",
+    "as_listing",
+    "dot",
+    "find_asset",
+    "mermaid",
+    "open_cache",
+    "save_cache",
+    "scan",
+    "scan_folder",
+    "shortest_argument",
+    "summarize",
+]
+
+
+def scan(folder: Location = ".", *, rules: RulesArgument = None, progress: Progress | None = None) -> Stack:
+    """Find a folder's assets, their references and their tiers, under the team's corrections.
+
+    `progress` gets the number of files done and their total, and may raise `CancelledError`.
+    Raises `InputError` if the folder holds no assets.
+    """
+    stack = scan_folder(folder, rules=rules, progress=progress)
+    if not stack.assets:
+        skipped = listing([f"{skipped.path} ({skipped.reason})" for skipped in stack.skipped], most=3)
+        remedy = (
+            "Name the root of a repository with skills (NAME/SKILL.md), agents, commands, prompts or "
+            "instructions (CLAUDE.md, AGENTS.md), or try trimtab demo."
+        )
+        cause = "no assets were found" + (
+            f"; {count(len(stack.skipped), 'path')} skipped: {skipped}" if skipped else ""
+        )
+        raise InputError(cause, file=folder, remedy=remedy)
+    return stack
+
+
+def scan_folder(
+    folder: Location,
+    *,
+    rules: RulesArgument = None,
+    corrections: Sequence[Correction] | None = None,
+    progress: Progress | None = None,
+) -> Stack:
+    """`scan` for the app: no assets is a result too, and the corrections may be ones not yet saved."""
+    tree = FolderTree(folder)
+    in_force = rules_for(folder, rules)
+    cache, notes = scan_cache.load(tree.root)
+    if corrections is None:
+        stored, damaged = read_corrections(tree, in_force.workspace.max_file_bytes)
+        corrections, notes = tuple(stored.values()), notes + damaged
+    if _is_interrupted(tree.root):
+        notes.append(
+            "An apply is under way or was interrupted; trimtab status PLAN takes an interrupted one back."
+        )
+    stack = scan_tree(tree, in_force, corrections=corrections, cache=cache, progress=progress)
+    if stack.assets:
+        cache.keep_only(stack.digests)
+        notes += scan_cache.save(tree.root, cache)
+    return replace(stack, notes=(*stack.notes, *notes))
+
+
+def _is_interrupted(root: Path) -> bool:
+    if not (root / FOLDER).is_dir():
+        return False
+    from trimtab.storage.stack_writer import interrupted  # loading it would slow every rescan
+
+    return interrupted(root)
+
+
+def open_cache(folder: Location) -> ScanCache:
+    """The folder's stored cache, to share between several calls of `scan_tree`."""
+    return scan_cache.load(Path(folder))[0]
+
+
+def save_cache(folder: Location, cache: ScanCache, *, keep: Stack | None = None) -> None:
+    """Store a cache; with `keep`, only what is about that scan's files."""
+    if keep:
+        cache.keep_only(keep.digests)
+    scan_cache.save(Path(folder), cache)

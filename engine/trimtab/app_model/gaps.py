@@ -1,0 +1,244 @@
+"""What a person does to a board in the matrix, from the text that they typed."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from itertools import pairwise, starmap
+from operator import gt
+
+from msgspec.structs import replace
+
+from trimtab.errors import InputError
+from trimtab.ranking import board_edits, phrases
+from trimtab.ranking.board import Board, Criterion, Gap, IntendedChange
+from trimtab.ranking.completeness import lacking_fields, status
+from trimtab.ranking.formula import method_of, scaling_of
+from trimtab.ranking.gates import check_method
+from trimtab.ranking.live_ranks import LiveRanks, live_ranks
+from trimtab.review.findings_to_gaps import SUGGESTED
+from trimtab.rules import Rules
+from trimtab.storage.boards import BOARDS
+from trimtab.storage.kinds import slug
+from trimtab.words import figure
+
+__all__ = [
+    "BOARDS",
+    "GAP_TEXTS",
+    "board_edits",
+    "lacking_fields",
+    "live_ranks",
+    "method_of",
+    "phrases",
+    "scaling_of",
+    "status",
+]
+
+GAP_TEXTS = ("title", "description", "domain", "source", "evidence", "context")
+
+_RANGE = re.compile(r"(.+?)\s*(?:to|\.\.|[-–…])\s*(.+)")
+_LARGEST_DIGIT = 9
+# These many rows tell how a column is scored, and a key on a huge board reads no more.
+_TELLING_ROWS = 500
+_LONGEST_TYPED = 12
+
+
+def typed_number(text: str, place: str = "") -> float:
+    from trimtab.tables.numbers import parse_number
+
+    if (number := parse_number(text)) is None:
+        raise InputError(
+            f"{text or 'nothing'} is not a number", place=place, remedy="Type one such as 4 or 2.5."
+        )
+    return number
+
+
+def typed_score(text: str, place: str = "") -> float | None:
+    """A score, or None for an emptied cell."""
+    return typed_number(text, place) if text.strip() else None
+
+
+def typed_weight(text: str, place: str = "") -> float:
+    """A share, a fraction or a percentage. A whole number above 1 can only be a percentage."""
+    number = typed_number(text, place)
+    is_percent = 1 < number <= 100 and number.is_integer() and "%" not in text
+    weight = number / 100 if is_percent else number
+    if not 0 <= weight <= 1:
+        raise InputError(f"a weight lies between 0 and 1, not {text}", place=place, remedy="Type 0.3 or 30%.")
+    return weight
+
+
+def scored(board: Board, index: int, column: str, score: float | None, why: str | None = None) -> Board:
+    """The board with a person's score, which takes the place of a suggestion and its rationale."""
+    gap = board.gaps[index]
+    if score != gap.scores.get(column):
+        refuse_computed(board, gap, column)
+    if (gap.rationales.get(column, "") if why is None else why).startswith(SUGGESTED):
+        why = ""
+    return board_edits.with_score(board, index, column, score, why)
+
+
+def refuse_computed(board: Board, gap: Gap, column: str) -> None:
+    if is_computed(board, gap, column):
+        remedy = "Edit that change instead."
+        raise InputError(f"{column} is computed from this gap's intended change", remedy=remedy)
+
+
+def score_text(score: float | None) -> str:
+    """A score for a cell. A mean of several people's is cut short, where a typed one is as it was typed."""
+    if score is None:
+        return "·"
+    text = figure(score)
+    return f"{score:.3g}" if len(text) > _LONGEST_TYPED and abs(score) < 100 else text
+
+
+def is_computed(board: Board, gap: Gap, column: str) -> bool:
+    return bool(gap.changes) and any(c.computed and c.name == column for c in board.criteria)
+
+
+def one_digit_scale(ranked: LiveRanks, column: int, *, means: bool = False) -> tuple[float, float] | None:
+    """The criterion's scale, if one key is enough for any of its scores. `means` need not be whole."""
+    if column >= len(ranked.board.criteria):
+        return None
+    low, high = ranked.scale(column)
+    name = ranked.board.criteria[column].name
+    whole = means or all(gap.scores.get(name, 0) % 1 == 0 for gap in ranked.board.gaps[:_TELLING_ROWS])
+    return (low, high) if whole and low >= 0 and 1 < high <= _LARGEST_DIGIT else None
+
+
+def nudged_weight(board: Board, column: int, direction: int, rules: Rules) -> Board:
+    weight = board.criteria[column].weight + direction * rules.perturbation.what_if_step
+    return board_edits.with_weight(board, column, min(1.0, max(0.0, weight)))
+
+
+def weight_sum(board: Board) -> float:
+    return sum(criterion.weight for criterion in board.criteria)
+
+
+def described_gap(board: Board, index: int | None, values: Mapping[str, str]) -> Board:
+    """The board with a gap's record as it was typed in a form; a new gap if the index is None."""
+    if not values["title"] and (index is None or board.gaps[index].title):
+        raise InputError("a gap needs a title", place="title")
+    gap = Gap(slug(values["title"], {gap.id for gap in board.gaps})) if index is None else board.gaps[index]
+    gap = replace(
+        gap,
+        **{name: values[name] for name in GAP_TEXTS},
+        assets=tuple(filter(None, map(str.strip, values["assets"].split(",")))),
+        incomplete=values["status"] == "incomplete",
+        closed=(values["closed"] or "done") if values["status"] == "closed" else "",
+    )
+    return (
+        board_edits.with_gaps_added(board, [gap])
+        if index is None
+        else board_edits.with_gap(board, index, gap)
+    )
+
+
+def described_criterion(board: Board, column: int | None, values: Mapping[str, str], rules: Rules) -> Board:
+    """The board with a criterion as it was typed in a form; a new one if the column is None."""
+    old = Criterion("", 1 / (len(board.criteria) + 1)) if column is None else board.criteria[column]
+    scale = None
+    if values["scale"]:
+        if not (ends := _RANGE.fullmatch(values["scale"])):
+            raise InputError(f"{values['scale']} is not a scale", place="scale", remedy="Write it as 1-5.")
+        scale = typed_number(ends[1], "scale"), typed_number(ends[2], "scale")
+    unchanged = values["weight"] in ("", phrases.weight(old.weight))
+    criterion = replace(
+        old,
+        name=values["name"],
+        weight=old.weight if unchanged else typed_weight(values["weight"], "weight"),
+        cost=values["better"] == "lower",
+        scale=None if old.computed else scale,
+        description=values["description"],
+    )
+    return board_edits.with_criterion(board, column, criterion, rules)
+
+
+def described_board(board: Board, values: Mapping[str, str], rules: Rules) -> Board:
+    """The board with its options as they were chosen. One left alone still follows the rules."""
+    top = typed_number(values["top"], "top")
+    if top < 1 or top % 1:
+        raise InputError(
+            f"{figure(top)} gaps cannot be picked", place="top", remedy="Give a whole number from 1."
+        )
+    chosen = {
+        "method": values["method"],
+        "scaling": values["scaling"],
+        "renormalize": values["renormalize"],
+        "top": int(top),
+    }
+    changed = {name: value for name, value in chosen.items() if value != board_options(board, rules)[name]}
+    edited = replace(board, title=values["title"], **changed)
+    check_method(method_of(edited, rules), scaling_of(edited, rules))
+    return replace(edited, customary=None) if changed.keys() & {"method", "scaling"} else edited
+
+
+def with_pasted(board: Board, pasted: Board) -> Board:
+    """The board with the pasted gaps. An empty board also takes the criteria of a pasted table."""
+    if not board.gaps and pasted.criteria:
+        return replace(pasted, title=board.title, top=board.top)
+    return board_edits.with_gaps_added(board, pasted.gaps)
+
+
+def board_options(board: Board, rules: Rules) -> dict[str, str | int]:
+    return {
+        "method": method_of(board, rules),
+        "scaling": scaling_of(board, rules),
+        "renormalize": board.renormalize or rules.perturbation.renormalize,
+        "top": board.top or rules.perturbation.top,
+    }
+
+
+def change_words(change: IntendedChange) -> str:
+    """`rename verify → evidence-check`, or `modification of rca`."""
+    if change.kind == "change":
+        return f"{change.magnitude} of {change.asset}"
+    return f"{change.kind} {change.asset}{' → ' if change.successors else ''}{', '.join(change.successors)}"
+
+
+def sorted_gaps(ranked: LiveRanks, column: int | None = None) -> list[int]:
+    """Indices by rank, by name (column -1), or by one score, best first. The unranked come last."""
+    gaps, columns = ranked.board.gaps, ranked.board.columns
+    unranked = (index for index, rank in enumerate(ranked.ranks) if rank is None)
+    by_rank = [*ranked.order, *sorted(unranked, key=lambda index: bool(gaps[index].closed))]
+    if column is None or column >= len(columns):
+        return by_rank
+    if column < 0:
+        return sorted(by_rank, key=lambda index: gaps[index].name.casefold())
+    name, criteria = columns[column], ranked.board.criteria
+    sign = 1 if column >= len(criteria) or criteria[column].cost else -1
+    return sorted(by_rank, key=lambda i: (name not in gaps[i].scores, sign * gaps[i].scores.get(name, 0)))
+
+
+def waiting_gaps(ranked: LiveRanks) -> int:
+    """How many open gaps have no rank."""
+    if len(ranked.order) == len(ranked.ranks):
+        return 0
+    return sum(
+        rank is None and not gap.closed for rank, gap in zip(ranked.ranks, ranked.board.gaps, strict=True)
+    )
+
+
+def is_in_rank_order(ranked: LiveRanks, rows: Sequence[int]) -> bool:
+    ranks = filter(None, map(ranked.ranks.__getitem__, rows))
+    return not any(starmap(gt, pairwise(ranks)))
+
+
+def total_share(ranked: LiveRanks, index: int) -> float:
+    """A gap's total as a share of the leader's, for a bar."""
+    total = ranked.totals[index]
+    if total is None:
+        return 0.0
+    best, worst = (ranked.totals[ranked.order[end]] or 0.0 for end in (0, -1))
+    share = (total - min(worst, 0)) / (best - min(worst, 0)) if best > min(worst, 0) else 0.0
+    return share if math.isfinite(share) else 1.0
+
+
+def closest_rival(ranked: LiveRanks, index: int) -> int:
+    """The gap next to this one in the ranking whose total is nearest."""
+    if ranked.ranks[index] is None or len(ranked.order) < 2:
+        raise InputError(
+            "a comparison needs two ranked gaps", remedy="Give this gap and another all their scores."
+        )
+    place, total = ranked.order.index(index), ranked.totals[index] or 0.0
+    neighbours = [ranked.order[at] for at in (place - 1, place + 1) if 0 <= at < len(ranked.order)]
+    return min(neighbours, key=lambda other: abs((ranked.totals[other] or 0.0) - total))

@@ -1,0 +1,1 @@
+"""Turn changes into sessions of steps, and follow their progress."""

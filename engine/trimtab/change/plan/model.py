@@ -1,0 +1,172 @@
+"""A plan as it is stored. It holds what cannot be read from the tree; progress is not among that."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Annotated, Literal
+
+import msgspec
+
+from trimtab.change.impact import short_name
+from trimtab.errors import InputError
+
+ChangeKind = Literal["change", "rename", "replace", "split", "remove"]
+Action = Literal["change", "mark", "bridge", "migrate", "verify", "remove"]
+Outcome = Literal["pending", "passed", "failed"]
+Protocol = Literal["alone", "together", "follow", "stepwise"]
+"""How dependents take part: not at all, in the asset's own session, after it, or by the five steps."""
+
+DEPRECATION: tuple[Action, ...] = ("mark", "bridge", "migrate", "verify", "remove")
+ABSENT = "none"
+"""The fingerprint of a file that is not there."""
+
+Name = Annotated[str, msgspec.Meta(min_length=1)]
+FileChange = Annotated[str, msgspec.Meta(pattern=r"^\w+\.\.\w+$")]
+
+
+class PlanPart(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A part of a plan's file."""
+
+
+class Successor(PlanPart, frozen=True, kw_only=True):
+    name: Name
+    id: str
+
+
+class Change(PlanPart, frozen=True, kw_only=True):
+    """One change, with its tier, score and gate as they were at the time of planning."""
+
+    kind: ChangeKind
+    asset: str
+    name: Name
+    successors: tuple[Successor, ...] = ()
+    magnitude: str
+    direction: str = ""
+    source: str = ""
+    tier: str
+    dependents: int
+    impact: float
+    arithmetic: str
+    gate: str
+    protocol: Protocol
+    record: tuple[str, ...] = ()
+    """The seven lines, where the tier asks for them."""
+
+    @property
+    def departs(self) -> bool:
+        """Whether the asset goes away, rather than changing where it is."""
+        return self.kind != "change"
+
+    @property
+    def successor(self) -> Successor | None:
+        """What references can be pointed at without a person's judgment."""
+        return self.successors[0] if self.kind in ("rename", "replace") else None
+
+    @property
+    def title(self) -> str:
+        name, successors = (
+            short_name(self.name),
+            [short_name(successor.name) for successor in self.successors],
+        )
+        if self.kind == "change":
+            return f"Change {name} ({self.magnitude})"
+        return f"{self.kind.capitalize()} {name}" + (f" → {', '.join(successors)}" if successors else "")
+
+
+class Step(PlanPart, frozen=True, kw_only=True):
+    """`asset` is the changed asset, or for a migration the dependent, which moves away from `of`."""
+
+    action: Action
+    asset: str
+    of: str = ""
+    checked_by: str = ""
+    """Who looked at a person's step and said that it needs no further edit."""
+
+    @property
+    def subject(self) -> str:
+        """The asset whose change this step belongs to."""
+        return self.of or self.asset
+
+
+class Session(PlanPart, frozen=True, kw_only=True):
+    steps: Annotated[tuple[Step, ...], msgspec.Meta(min_length=1)]
+    checkpoint: Outcome = "pending"
+    faults: tuple[str, ...] = ()
+    """Why the checkpoint failed."""
+    failed_commands: tuple[str, ...] = ()
+    """The team's commands that newly failed. The checkpoint cannot pass without running them again."""
+    files: dict[str, FileChange] = {}
+    """Each file that the session changed, by Trimtab or by hand, as `before..after` fingerprints."""
+
+    def changed_files(self) -> Iterator[tuple[str, str, str]]:
+        """Each path, with its fingerprints before and after."""
+        for path, both in self.files.items():
+            before, _, after = both.partition("..")
+            yield path, before, after
+
+
+class Plan(PlanPart, frozen=True, kw_only=True):
+    approved_by: str | None = None
+    gaps: tuple[str, ...] = ()
+    """The gaps that its last checkpoint closes."""
+    board: str = ""
+    """The board that has those gaps, if not the one that the folder opens on."""
+    cycles: tuple[tuple[str, ...], ...] = ()
+    old_faults: tuple[str, ...] = ()
+    """Fingerprints of the faults that were there at planning, which fail no checkpoint."""
+    changes: Annotated[tuple[Change, ...], msgspec.Meta(min_length=1)]
+    sessions: Annotated[tuple[Session, ...], msgspec.Meta(min_length=1)]
+    seen: dict[str, str] = {}
+    """The fingerprint of each file that the plan watches, as it last saw it."""
+
+    @property
+    def title(self) -> str:
+        more = f" and {len(self.changes) - 1} more" if len(self.changes) > 1 else ""
+        return self.changes[0].title + more
+
+    def change_of(self, step: Step) -> Change:
+        return next(change for change in self.changes if change.asset == step.subject)
+
+    def with_session(self, index: int, session: Session) -> "Plan":
+        sessions = (*self.sessions[:index], session, *self.sessions[index + 1 :])
+        return msgspec.structs.replace(self, sessions=sessions)
+
+
+def check_plan(plan: Plan) -> None:
+    """Refuse a plan whose file was edited so that a step is missing or out of order, or a path escapes."""
+    remedy = "Restore the file from version control, or make the plan again."
+    steps = [step for session in plan.sessions for step in session.steps]
+    for path in _paths(plan, steps):
+        if "\0" in path or {"", ".", "..", ".git"} & set(path.casefold().replace("\\", "/").split("/")):
+            raise InputError(f"{path!r} is not a path inside the stack", remedy=remedy)
+    if stray := {step.subject for step in steps} - {change.asset for change in plan.changes}:
+        raise InputError(
+            f"a step belongs to {min(stray)}, which is not changed", place="sessions", remedy=remedy
+        )
+    for number, change in enumerate(plan.changes, 1):
+        least, most = {"rename": (1, 1), "replace": (1, 1), "split": (2, None)}.get(change.kind, (0, 0))
+        if len(change.successors) < least or (most is not None and len(change.successors) > most):
+            raise InputError(
+                f"these do not fit a {change.kind}", place=f"changes.{number}.successors", remedy=remedy
+            )
+        taken = [
+            action for action, _ in groupby(step.action for step in steps if step.subject == change.asset)
+        ]
+        orders = _orders(change)
+        if not any(
+            taken in (list(order), [action for action in order if action != "migrate"]) for order in orders
+        ):
+            cause = f"the steps for {change.name} are not {', '.join(orders[0])}, in that order"
+            raise InputError(cause, place="sessions", remedy=remedy)
+
+
+def _orders(change: Change) -> tuple[tuple[Action, ...], ...]:
+    if change.protocol == "stepwise":
+        return (DEPRECATION,)
+    # A leaf needs no notice, and nothing to bridge unless it has a successor.
+    return (DEPRECATION, DEPRECATION[1:], DEPRECATION[2:]) if change.departs else (("change", "migrate"),)
+
+
+def _paths(plan: Plan, steps: Iterable[Step]) -> Iterator[str]:
+    yield from plan.seen
+    yield from (step.asset for step in steps)
+    yield from (successor.id for change in plan.changes for successor in change.successors)

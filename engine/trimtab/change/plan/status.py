@@ -1,0 +1,130 @@
+"""A plan as it is shown: its gate, its sessions, and what the tree says is done."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from trimtab.change.plan.checkpoints import Checkpoint
+from trimtab.change.plan.model import Action, Change, Outcome, Session, Step
+from trimtab.change.plan.planner import gate_of
+from trimtab.change.plan.progress import Progress
+from trimtab.change.rewrite.draft import ManualStep
+from trimtab.change.rewrite.leftovers import Leftover
+from trimtab.change.score import migration_magnitude
+from trimtab.rules import Rules
+from trimtab.words import count, listing
+
+_NAMED = 8
+
+
+class StepStatus(msgspec.Struct, frozen=True, kw_only=True):
+    """`asset` is the changed asset's id, or for a migration the dependent's."""
+
+    action: Action
+    asset: str
+    magnitude: str
+    done: bool
+    name: str
+    """What the step is about in words: for a bridge, the successors."""
+    of: str
+    """The id of the asset whose change this step belongs to."""
+    by_hand: bool
+
+
+class SessionStatus(msgspec.Struct, frozen=True, kw_only=True):
+    steps: tuple[StepStatus, ...]
+    checkpoint: Outcome
+    faults: tuple[str, ...]
+
+
+class PlanStatus(msgspec.Struct, frozen=True, kw_only=True):
+    """`gate` is the strictest of the changes' gates. `next_session` counts from 1, and is None at the end."""
+
+    name: str | None
+    title: str
+    summary: str
+    gate: str
+    approved_by: str | None
+    needs_approval: bool
+    next_session: int | None
+    changes: tuple[Change, ...]
+    sessions: tuple[SessionStatus, ...]
+    cycles: tuple[tuple[str, ...], ...]
+    gaps: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+class PlanOutcome(PlanStatus, frozen=True, kw_only=True):
+    """A plan after `approve`, `apply` or `undo`. `blocked` says why it went no further."""
+
+    diff: str = ""
+    blocked: str | None = None
+    written: tuple[int, ...] = ()
+    """The sessions that were made, or taken back."""
+    checkpoints: tuple[Checkpoint, ...] = ()
+    waiting: tuple[ManualStep, ...] = ()
+    leftovers: tuple[Leftover, ...] = ()
+
+
+def status_of(progress: Progress, name: str | None, rules: Rules, notes: Iterable[str] = ()) -> PlanStatus:
+    plan, due = progress.plan, progress.next_session
+    gate = gate_of(plan, rules)
+    needs_approval = lacks_approval(progress, rules)
+    total = count(len(plan.sessions), "session")
+    if due is None:
+        summary = f"Finished: {total}, every checkpoint passed."
+    elif needs_approval:
+        summary = f"{total}, and an approval before the first."
+    elif progress.outcomes[due] == "failed":
+        summary = f"The checkpoint of session {due + 1} of {len(plan.sessions)} failed."
+    else:
+        summary = (
+            f"Session {due + 1} of {len(plan.sessions)} is next." if due else f"{total}, ready to begin."
+        )
+    cycles = [
+        f"{listing([*map(progress.name_of, cycle)], most=_NAMED)} form a cycle, so they are kept adjacent."
+        for cycle in plan.cycles
+    ]
+    return PlanStatus(
+        name=name,
+        title=plan.title,
+        summary=summary,
+        gate=gate,
+        approved_by=plan.approved_by,
+        needs_approval=needs_approval,
+        next_session=None if due is None else due + 1,
+        changes=plan.changes,
+        sessions=tuple(
+            SessionStatus(
+                steps=tuple(_step(progress, step, session, rules) for step in session.steps),
+                checkpoint=outcome,
+                faults=session.faults,
+            )
+            for session, outcome in zip(plan.sessions, progress.outcomes, strict=True)
+        ),
+        cycles=plan.cycles,
+        gaps=plan.gaps,
+        notes=tuple(dict.fromkeys((*cycles, *notes))),
+    )
+
+
+def lacks_approval(progress: Progress, rules: Rules) -> bool:
+    asks = any(rules.gates[change.gate].approval for change in progress.plan.changes)
+    return asks and not (progress.plan.approved_by or "").strip()
+
+
+def _step(progress: Progress, step: Step, session: Session, rules: Rules) -> StepStatus:
+    change, name = progress.changes[step.subject], progress.name_of(step.asset)
+    if step.action == "bridge" and change.departs:
+        name = (
+            ", ".join(progress.name_of(successor.id) for successor in change.successors) or "(no successor)"
+        )
+    return StepStatus(
+        action=step.action,
+        asset=step.asset,
+        magnitude=migration_magnitude(rules) if step.action == "migrate" else change.magnitude,
+        done=progress.is_done(step, session),
+        name=name,
+        of=change.asset,
+        by_hand=progress.is_by_hand(step),
+    )

@@ -1,0 +1,1 @@
+"""The edits that rename, replace, split or remove an asset."""

@@ -1,0 +1,155 @@
+"""Point a reference at the successor, in the form in which it was written."""
+
+import posixpath
+import re
+from collections.abc import Callable, Container
+from urllib.parse import quote, unquote
+
+import msgspec
+
+from trimtab.change.edits import Splice
+from trimtab.stack.model import Asset, Reference
+
+_SEPARATOR = re.compile(r"([/\\])")
+_LABEL = re.compile(r"\[[`*_]*[/@$]?([^\[\]\n`*]+?)[`*_]*\]\(<?$")
+_LABEL_REACH = 300
+
+
+class AssetMove(msgspec.Struct, frozen=True):
+    """An asset and its successor, which need not exist yet. `files` are those that the successor has."""
+
+    old: Asset
+    new: Asset
+    files: Container[str]
+
+    def counterpart(self, path: str) -> str | None:
+        """The successor's file or folder in place of one of the old asset's."""
+        if path == self.old.id:
+            return self.new.id
+        if path == self.old.folder:
+            return self.new.folder if self.new.kind == "skill" else self.new.id
+        if {self.old.kind, self.new.kind} != {"skill"} or not path.startswith(f"{self.old.folder}/"):
+            return None
+        twin = self.new.folder + path.removeprefix(self.old.folder)
+        return twin if twin in self.files else None
+
+
+def rewrite(
+    text: str, reference: Reference, move: AssetMove, caller: Asset | None = None
+) -> list[Splice] | None:
+    """The splices for one reference in its file's text; None if only a person can move it."""
+    start, end = reference.start, reference.end
+    if not reference.line or text[start:end] != reference.name:
+        return None
+    if reference.origin == "path":
+        path = _path(reference, move)
+        return (
+            None
+            if path is None or path == reference.name
+            else [(start, end, path), *_label(text, reference, move, path)]
+        )
+    name = _name(reference.name, reference.origin, move)
+    old, new = move.old, move.new
+    if reference.namespace and old.namespace != new.namespace:
+        at = text.rfind(reference.namespace, 0, start)
+        joint = text[at + len(reference.namespace) : start]
+        return [(at, end, f"{new.namespace}{joint}{name}" if new.namespace else name)]
+    crosses = new.namespace and new.plugin not in (old.plugin, caller.plugin if caller else None)
+    if crosses and not reference.namespace and reference.origin != "title":
+        name = f"{new.namespace}:{name}"
+    return [(start, end, name)]
+
+
+def _name(written: str, origin: str, move: AssetMove) -> str:
+    old, new = move.old, move.new
+    if written == old.name:
+        return new.name
+    if written == old.declared:
+        return new.declared or new.name
+    if written == old.stem:
+        return new.stem
+    if origin != "title" and " " not in written:
+        name = new.stem if origin == "stem" else new.name
+        return name.upper() if written.isupper() else name.title() if written[0].isupper() else name
+    if " " in new.name:
+        return new.name
+    words = re.sub(r"[-_]+", " ", new.name)
+    style: Callable[[str], str] = str.title
+    if written.isupper() or written.islower():
+        style = str.upper if written.isupper() else str.lower
+    elif written == written.capitalize() and " " in written:
+        style = str.capitalize
+    return style(words)
+
+
+def _path(reference: Reference, move: AssetMove) -> str | None:
+    written, target = reference.name, reference.target_file or move.old.id
+    wanted = move.counterpart(target)
+    if wanted is None:
+        return None
+    before, after = target.split("/"), wanted.split("/")
+    differing = [n for n in range(len(before)) if before[n : n + 1] != after[n : n + 1]]
+    if len(before) == len(after) and len(differing) == 1 and _is_own_part(differing[0], move):
+        return _with_part(
+            written, len(before) - differing[0], before[differing[0]], after[differing[0]], move
+        )
+    return _rebuilt(written, reference.file, before, wanted)
+
+
+def _is_own_part(index: int, move: AssetMove) -> bool:
+    """Whether this part of a path is the asset's own name: a skill's folder, else its file."""
+    return index == (move.old.folder if move.old.kind == "skill" else move.old.id).count("/")
+
+
+def _with_part(written: str, from_end: int, old: str, new: str, move: AssetMove) -> str:
+    """A path with one part renamed, and all else as it was spelled. It may not reach that part at all."""
+    body = written.rstrip("/\\")
+    parts = _SEPARATOR.split(body)
+    linked = [
+        link.split("/")[-2 if move.old.kind == "skill" else -1] for link in move.old.links if "/" in link
+    ]
+    spellings = dict.fromkeys(linked, new) | {old: new}
+    if move.old.kind != "skill":
+        # A file is also written without its ending, or with only the last part of it.
+        endings = ("", posixpath.splitext(old)[1], posixpath.splitext(old)[0].removeprefix(move.old.stem))
+        spellings = {move.old.stem + ending: move.new.stem + ending for ending in endings} | spellings
+    folded = {key.casefold(): value for key, value in spellings.items()}
+    for index in (len(parts) - 2 * from_end + 1, *range(len(parts) - 1, -1, -2)):
+        if index >= 0 and (part := unquote(parts[index]).casefold()) in folded:
+            parts[index] = quote(folded[part]) if "%" in parts[index] else folded[part]
+            break
+    return "".join(parts) + written[len(body) :]
+
+
+def _rebuilt(written: str, file: str, target: list[str], wanted: str) -> str:
+    """A path to a file elsewhere, counted from the same place as the written one."""
+    plain = unquote(written).replace("\\", "/")
+    folder, slash = posixpath.dirname(file), "/" if plain.endswith("/") and "." not in wanted[-5:] else ""
+    parts, shared = plain.rstrip("/").split("/"), 0
+    while shared < min(len(parts), len(target)) and parts[-1 - shared] == target[-1 - shared]:
+        shared += 1
+    base = "/".join(target[: len(target) - shared])
+    if posixpath.normpath(posixpath.join(folder, plain)) == "/".join(target):
+        path = posixpath.relpath(f"/{wanted}", f"/{folder}")
+        path = f"./{path}" if plain.startswith("./") and not path.startswith("..") else path
+    elif shared < len(parts) or not base or wanted.startswith(f"{base}/"):
+        path = "/".join([*parts[: len(parts) - shared], posixpath.relpath(f"/{wanted}", f"/{base}")])
+    else:
+        path = wanted
+    path = path.replace("/", "\\") if "\\" in written else path
+    return (quote(path, safe="/${}") if "%" in written else path) + slash
+
+
+def _label(text: str, reference: Reference, move: AssetMove, path: str) -> list[Splice]:
+    """A link's text follows its target where it is just the asset's name, its file or the path."""
+    found = _LABEL.search(text, max(0, reference.start - _LABEL_REACH), reference.start)
+    if found is None:
+        return []
+    label, old, new = found[1], move.old, move.new
+    same = {reference.name: path, old.id: new.id, posixpath.basename(old.id): posixpath.basename(new.id)}
+    if label in same:
+        return [(*found.span(1), same[label])]
+    if label in old.names:
+        return [(*found.span(1), _name(label, "declared", move))]
+    titles = {re.sub(r"[-_]+", " ", name).casefold() for name in old.names}
+    return [(*found.span(1), _name(label, "title", move))] if label.casefold() in titles else []

@@ -1,0 +1,236 @@
+"""What each step writes, and what it leaves to a person."""
+
+from collections.abc import Iterable, Sequence
+
+import msgspec
+
+from trimtab.change.edits import Content, fingerprint, overlaid
+from trimtab.change.plan.model import ABSENT, Change, Session, Step
+from trimtab.change.plan.new_names import taken
+from trimtab.change.plan.progress import Progress
+from trimtab.change.rewrite import registries
+from trimtab.change.rewrite.deprecation_notice import marking, unmarking
+from trimtab.change.rewrite.draft import EditDraft, ManualStep
+from trimtab.change.rewrite.leftovers import Leftover, is_at, is_changelog, is_risky, place_of, uncertain
+from trimtab.change.rewrite.references import rewrite
+from trimtab.change.rewrite.successors import copies, move_to, own_paths
+from trimtab.change.rewrite.symlinks import broken_links, host_link_copies, host_links, link_to
+from trimtab.rules import Rules
+from trimtab.stack.model import Reference
+from trimtab.words import listing
+
+_NAMED = 4
+
+
+class VerifyChoices(msgspec.Struct, frozen=True):
+    """What a person has asked VERIFY to rewrite: all mentions, and possible references by their places."""
+
+    mentions: bool = False
+    places: tuple[str, ...] = ()
+
+
+def draft_in_place(progress: Progress, session: Session, steps: Sequence[Step], rules: Rules) -> EditDraft:
+    """A change of content is a person's; only the notice on an old interface is Trimtab's."""
+    draft = EditDraft(progress.stack, progress.tree)
+    for step in steps:
+        change = progress.changes[step.subject]
+        tasks = {
+            "change": f"make the planned edit to {change.name}",
+            "bridge": f"add the new interface of {change.name} beside the old one",
+            "migrate": f"move {progress.name_of(step.asset)} to the new interface of {change.name}",
+            "remove": f"take the old interface out of {change.name}",
+        }
+        if step.action in tasks and not progress.has_had_its_edit(step, session):
+            file, line = next(((r.file, r.line) for r in progress.left_in(step) if r.line), (step.asset, 1))
+            draft.waits.append(
+                ManualStep(step=step, file=file, line=line, task=tasks[step.action], can_check=True)
+            )
+        asset = progress.stack.by_id.get(change.asset)
+        if asset and step.action == "mark" and not progress.is_done(step, session):
+            draft.splice(asset.id, [marking(draft.text(asset.id), asset, change, rules)])
+        elif asset and step.action == "remove":
+            draft.splice(asset.id, unmarking(draft.text(asset.id)))
+    return draft
+
+
+class DeprecationSteps:
+    """Drafts the steps of an asset that is renamed, replaced, split or removed."""
+
+    def __init__(self, progress: Progress, change: Change, asked: VerifyChoices, rules: Rules) -> None:
+        self.progress, self.change, self.asked, self.rules = progress, change, asked, rules
+        self.stack, self.tree = progress.stack, progress.tree
+        self.old = self.stack.by_id[change.asset]
+        self.moves = [move_to(self.stack, self.tree, self.old, successor) for successor in change.successors]
+        self.draft = EditDraft(self.stack, self.tree)
+        self.leftovers: list[Leftover] = []
+        self._copies: dict[str, tuple[str, Content]] = {}
+        self.carried: list[str] = []
+        """The old asset's files whose later edits this draft takes over to the successor."""
+
+    def take(self, steps: Sequence[Step]) -> None:
+        actions = {step.action for step in steps}
+        wanted = self._verify() if "verify" in actions else ()
+        for step in steps:
+            if step.action == "mark" and "remove" not in actions and not self.progress.is_marked(self.change):
+                notice = marking(self.draft.text(self.old.id), self.old, self.change, self.rules)
+                self.draft.splice(self.old.id, [notice])
+            elif step.action == "bridge":
+                self._bridge(step, wanted)
+                if "remove" not in actions:
+                    registries.gain(self.draft, self.old, self.moves)
+            elif step.action == "migrate":
+                self._point(step, self.progress.left_in(step))
+            elif step.action == "remove":
+                self._remove(step, marked="bridge" not in actions and "mark" not in actions)
+
+    def _wait(self, step: Step, file: str, task: str, *, line: int = 1, can_check: bool = False) -> None:
+        self.draft.waits.append(ManualStep(step=step, file=file, line=line, task=task, can_check=can_check))
+
+    def _bridge(self, step: Step, wanted: tuple[Reference, ...]) -> None:
+        change, name = self.change, self.change.name
+        if not change.successors:
+            self.draft.notes.append(f"{name} has no successor, so there is nothing to bridge.")
+        for successor, move in zip(change.successors, self.moves, strict=True):
+            if successor.id in self.stack.by_id:
+                ours = self.progress.is_marked(change) or step.checked_by or change.kind != "rename"
+                if not ours and self._drift()[1]:
+                    task = f"{successor.name} has appeared since planning and is no copy of {name}"
+                    self._wait(step, successor.id, f"{task}: move it away, or accept it", can_check=True)
+            elif change.kind == "split":
+                self._wait(step, successor.id, f"write {successor.name}, one part of {name}")
+            elif change.kind == "replace":
+                self._wait(step, successor.id, f"{successor.name} is gone: restore it, or plan again")
+            elif reason := taken(self.stack, self.tree, self.old, successor):
+                self._wait(step, successor.id, f"{reason}: move that away, or plan again")
+            else:
+                made = copies(self.stack, self.tree, self.old, successor, self.rules, wanted)
+                for path, (twin, content) in made.items():
+                    self.draft.put(twin, content, like=path)
+            for path, link in host_link_copies(self.tree, move).items() if change.kind != "replace" else ():
+                if self.draft.content(path) is None:
+                    self.draft.put(path, link)
+
+    def _point(self, step: Step, references: Iterable[Reference]) -> None:
+        """Point references at the successor, or ask a person where there is none or no way to."""
+        asked_for: set[str] = set()
+        for reference in references:
+            if self._rewritten(reference) or reference.file in asked_for:
+                continue
+            asked_for.add(reference.file)
+            source, names = (
+                self.progress.name_of(reference.source),
+                [successor.name for successor in self.change.successors],
+            )
+            task = f"make {source} do without {self.change.name}"
+            if names:
+                task = f"point {source} at {listing(names, last='or')} instead of {self.change.name}"
+            file, line = reference.file or reference.source, reference.line
+            self._wait(step, file, task, line=line or 1, can_check=not line)
+
+    def _rewritten(self, reference: Reference) -> bool:
+        if self.change.successor is None:
+            return False
+        content, move = self.draft.text(reference.file), self.moves[0]
+        splices = rewrite(content, reference, move, self.stack.by_id.get(reference.source))
+        if splices and reference.key and (entry := self.draft.entry(reference)):
+            # A merge must not leave a list with the successor in it twice.
+            twice = any(
+                (r.key, r.target) == (reference.key, move.new.id) for r in self.draft.neighbours(reference)
+            )
+            if twice and content[entry.start : entry.end].strip("-\"' \t").endswith(reference.name):
+                splices = [entry.replaced_by([])]
+        self.draft.splice(reference.file, splices or ())
+        return splices is not None
+
+    def _verify(self) -> tuple[Reference, ...]:
+        """List what is uncertain and rewrite what was asked for. Returns those for the successor's copy."""
+        wanted = []
+        for reference in uncertain(self.stack, self.tree, self.change, self.rules):
+            offered = self.change.successor is not None and not is_changelog(reference.file, self.rules)
+            asked = any(is_at(reference, place) for place in self.asked.places)
+            asked = offered and (asked or (self.asked.mentions and reference.certainty == "mention"))
+            if asked and reference.file in self.old.files:
+                wanted.append(reference)
+            self.leftovers.append(
+                Leftover(
+                    file=reference.file,
+                    place=place_of(reference),
+                    certainty=reference.certainty,
+                    quote=reference.quote,
+                    risky=is_risky(reference.file, self.rules),
+                    offered=offered,
+                    rewritten=asked and self._rewritten(reference),
+                )
+            )
+        return tuple(wanted)
+
+    def _remove(self, step: Step, *, marked: bool) -> None:
+        change, old = self.change, self.old
+        for successor in change.successors if marked else ():
+            if successor.id not in self.stack.by_id:
+                self._wait(step, successor.id, f"{successor.name} is gone: restore it")
+        if marked and not self.draft.waits:
+            unsettled = self.carry_over() if change.kind == "rename" else self.progress.edited_files(old.id)
+            names = listing([successor.name for successor in change.successors])
+            for path in unsettled:
+                task = f"{path} has changed since {change.name} was marked, and would be deleted"
+                task += f": carry the edit over to {names}" if names else ": make sure that nobody needs it"
+                self._wait(
+                    step, (self.moves and self.moves[0].counterpart(path)) or path, task, can_check=True
+                )
+        self._point(
+            step, (reference for reference in registries.lose(self.draft, old, self.moves) if reference.line)
+        )
+        inward = [
+            reference
+            for reference in (*self.stack.internal, *self.stack.references_to(old.id))
+            if (reference.target, reference.certainty) == (old.id, "certain")
+            and any(reference.source == successor.id for successor in change.successors)
+        ]
+        self._point(step, inward)
+        if inward and change.successor:
+            self.draft.notes.append(
+                f"{change.successor.name} named {change.name} and now names itself: read it."
+            )
+        for path in (*own_paths(self.stack, self.tree, old), *host_links(self.tree, old)):
+            self.draft.put(path, None)
+        after = overlaid(self.tree, self.draft.edits())
+        for link, target in broken_links(self.stack, self.tree, after):
+            if twin := change.successor and self.moves[0].counterpart(target):
+                self.draft.put(link, link_to(twin, at=link))
+            else:
+                self._wait(step, link, f"the link {link} leads into {change.name}: repoint or delete it")
+        if old.kind == "skill" and (staying := after.children(old.folder)):
+            names = listing(sorted(staying), most=_NAMED)
+            self.draft.notes.append(
+                f"Ignored files, empty folders and other assets stay in {old.folder}: {names}."
+            )
+
+    def carry_over(self) -> list[str]:
+        """Take later edits of the marked asset to its untouched copy. Returns those that need a person."""
+        fresh, unsettled = self._drift()
+        for path, twin in fresh.items():
+            made = self._copies.get(path)
+            self.draft.put(twin, made[1] if made else None, like=path)
+            self.carried.append(path)
+        if fresh:
+            name = self.change.successors[0].name
+            self.draft.notes.append(f"The edits to {listing(list(fresh))} are carried over to {name}.")
+        return unsettled
+
+    def _drift(self) -> tuple[dict[str, str], list[str]]:
+        """The old asset's files that its successor lags behind: those safe to copy again, and the rest."""
+        seen, old, new = self.progress.plan.seen, self.old, self.moves[0].new
+        self._copies = copies(self.stack, self.tree, old, self.change.successors[0], self.rules)
+        bridged = new.id in seen
+        fresh, unsettled = {}, []
+        for path in self.progress.edited_files(old.id) if bridged else self._copies:
+            twin = new.id if path == old.id else new.folder + path.removeprefix(old.folder)
+            made, now = self._copies.get(path), self.draft.content(twin)
+            if fingerprint(made[1].data if made else None) == fingerprint(now.data if now else None):
+                continue
+            if bridged and old.id in seen and self.progress.fingerprint(twin) == seen.get(twin, ABSENT):
+                fresh[path] = twin
+            else:
+                unsettled.append(path)
+        return fresh, unsettled

@@ -1,0 +1,108 @@
+"""A successor as a copy of the old asset: every file and link, naming itself by its new name."""
+
+import posixpath
+from collections import defaultdict
+
+from trimtab.change.edits import Content, Splice, spliced
+from trimtab.change.plan.model import Successor
+from trimtab.change.plan.new_names import as_asset
+from trimtab.change.rewrite.deprecation_notice import unmarking
+from trimtab.change.rewrite.leftovers import is_changelog
+from trimtab.change.rewrite.references import AssetMove, rewrite
+from trimtab.change.rewrite.symlinks import link_to, links_under
+from trimtab.change.rewrite.unscanned_names import title_of
+from trimtab.errors import InputError
+from trimtab.rules import Rules
+from trimtab.stack import text
+from trimtab.stack.model import Asset, Reference, Stack
+from trimtab.stack.trees import Tree, entry_at
+
+
+def content_at(tree: Tree, path: str) -> Content | None:
+    """The file or link at a path, which is not followed."""
+    entry = entry_at(tree, path)
+    try:
+        if entry is None or entry.kind not in ("file", "link"):
+            return None
+        if entry.kind == "link":
+            return Content(text.encode(tree.link(path)), link=True)
+        return Content(tree.read(path))
+    except OSError as error:
+        remedy = "Make it readable, then try again."
+        raise InputError(f"it cannot be read ({error.strerror})", file=path, remedy=remedy) from None
+
+
+def own_paths(stack: Stack, tree: Tree, asset: Asset) -> list[str]:
+    """The files and links that go with an asset. Ignored files, and another asset's, stay where they are."""
+    if asset.kind != "skill":
+        return [asset.id]
+    inside = {path for path in asset.files if path.startswith(f"{asset.folder}/")}
+    others = {asset.folder for asset in stack.assets if asset.kind == "skill"}
+    return sorted({asset.id, *inside, *links_under(stack, tree, asset.folder, others)})
+
+
+def move_to(stack: Stack, tree: Tree, old: Asset, successor: Successor) -> AssetMove:
+    """The move to a successor as it is, or as its copy will be."""
+    new = stack.by_id.get(successor.id)
+    if new is None:
+        return _planned(stack, tree, old, successor)
+    return AssetMove(old, new, _with_folders(own_paths(stack, tree, new)))
+
+
+def _planned(stack: Stack, tree: Tree, old: Asset, successor: Successor) -> AssetMove:
+    new = as_asset(old, successor)
+    twins = [new.folder + path.removeprefix(old.folder) for path in own_paths(stack, tree, old)]
+    return AssetMove(old, new, _with_folders(twins))
+
+
+def _with_folders(paths: list[str]) -> set[str]:
+    return {"/".join(parts[:n]) for parts in (p.split("/") for p in paths) for n in range(1, len(parts) + 1)}
+
+
+def copies(
+    stack: Stack,
+    tree: Tree,
+    old: Asset,
+    successor: Successor,
+    rules: Rules,
+    asked: tuple[Reference, ...] = (),
+) -> dict[str, tuple[str, Content]]:
+    """By the old asset's paths, the successor's path and content. `asked` adds possible references."""
+    move = _planned(stack, tree, old, successor)
+    references: dict[str, list[Reference]] = defaultdict(list)
+    own = (r for r in stack.internal if r.target == old.id and r.certainty != "possible")
+    for reference in (*own, *asked, *stack.mentions_of(old.id)):
+        references[reference.file].append(reference)
+    found = {}
+    for path in own_paths(stack, tree, old):
+        content, twin = content_at(tree, path), move.counterpart(path)
+        if content is None or twin is None:
+            continue
+        if content.link:
+            content = _relinked(content, path, twin, move)
+        elif path == old.id or (references[path] and not is_changelog(path, rules)):
+            content = _renamed(content, references[path], move, main=path == old.id)
+        found[path] = twin, content
+    return found
+
+
+def _renamed(content: Content, references: list[Reference], move: AssetMove, *, main: bool) -> Content:
+    original = text.decode(content.data)
+    splices: list[Splice] = [splice for r in references for splice in rewrite(original, r, move) or ()]
+    if main:
+        splices += unmarking(original)
+        if (title := title_of(original, move.old, move.old)) and title.certainty == "certain":
+            splices += rewrite(original, title, move) or ()
+        if name := move.old.front_matter.scalar("name"):
+            splices = [splice for splice in splices if not name.start <= splice[0] < name.end]
+            splices.append((name.start, name.end, move.new.declared))
+    return Content(text.encode(spliced(original, splices), content.data))
+
+
+def _relinked(content: Content, path: str, twin: str, move: AssetMove) -> Content:
+    """A link that reaches its own skill by way of the folder's name must use the new one."""
+    written = text.decode(content.data)
+    target = move.counterpart(posixpath.normpath(posixpath.join(posixpath.dirname(path), written)))
+    if target is None or move.old.stem not in written.split("/"):
+        return content
+    return link_to(target, at=twin)

@@ -1,0 +1,1 @@
+"""Read a diff: which assets changed, in what, and by how much."""

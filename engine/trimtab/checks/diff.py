@@ -1,0 +1,179 @@
+"""Score each changed asset under what its record or its plan declares."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from trimtab.change.plan.model import Plan
+from trimtab.change.score import Score, height, is_cosmetic, score
+from trimtab.checks.changes.asset_pairs import AssetPair, changed_pairs
+from trimtab.checks.changes.magnitude import MagnitudeReader, MagnitudeResult
+from trimtab.checks.changes.plan_steps import PlannedStep, PlanReader
+from trimtab.checks.changes.versions import Version
+from trimtab.checks.records import ChangeRecord, RecordEntry, approves, declared
+from trimtab.rules import Rules
+from trimtab.stack.model import Reference, Stack
+
+
+@dataclass(frozen=True)
+class ScoredChange:
+    """One changed asset. `magnitude` is the one that it is scored by."""
+
+    reading: MagnitudeResult
+    name: str
+    entry: RecordEntry | None
+    step: PlannedStep | None
+    magnitude: str
+    tier: str
+    score: Score
+    approved_by: str
+    understated: str
+    """The lower magnitude that was declared for it and does not stand."""
+
+    @property
+    def pair(self) -> AssetPair:
+        return self.reading.pair
+
+    @property
+    def id(self) -> str:
+        return self.pair.asset.id
+
+    @property
+    def gate(self) -> str:
+        return self.step.change.gate if self.step else self.score.gate
+
+    @property
+    def place(self) -> tuple[str, int]:
+        """Where the difference that decides its magnitude stands."""
+        first = self.reading.differences[0]
+        return first.file, first.line
+
+
+@dataclass(frozen=True)
+class Diff:
+    """Two versions of a stack, with the records that the second adds and the plans that it holds."""
+
+    before: Version
+    after: Version
+    rules: Rules
+    readings: tuple[MagnitudeResult, ...]
+    records: Sequence[ChangeRecord] = ()
+    """Oldest first."""
+    plans: Mapping[str, Plan] = field(default_factory=dict)
+    earlier_plans: Mapping[str, Plan] = field(default_factory=dict)
+    corrected: Stack | None = None
+    """The base under the corrections as the diff leaves them, if it changes them."""
+
+    @cached_property
+    def changes(self) -> tuple[ScoredChange, ...]:
+        return tuple(map(self._assessed, self.readings))
+
+    @cached_property
+    def by_id(self) -> dict[str, ScoredChange]:
+        return {change.id: change for change in self.changes}
+
+    @cached_property
+    def substantial(self) -> list[ScoredChange]:
+        """The changes to existing assets that are more than cosmetic."""
+        return [
+            change
+            for change in self.changes
+            if change.pair.old and not is_cosmetic(change.magnitude, self.rules)
+        ]
+
+    @cached_property
+    def predecessors(self) -> dict[str, str]:
+        """For an asset that was renamed, moved or made as a successor: its id at the base."""
+        marked = {new: asset.id for asset in self.after.stack.assets for new in asset.successors}
+        moved = {change.pair.file: change.id for change in self.changes if change.pair.moved}
+        return self._plans.predecessors() | marked | moved
+
+    def leftovers(self, change: ScoredChange) -> list[Reference]:
+        """The references that still use an asset's old name or path."""
+        return [reference for reference in self.after.stack.dangling if reference.former == change.id]
+
+    def departed(self, reference: Reference) -> ScoredChange | None:
+        """The removed, renamed or moved asset that a reference still names."""
+        change = self.by_id.get(reference.former)
+        return change if change and (change.pair.goes or change.pair.moved) else None
+
+    def stale_mentions(self) -> list[Reference]:
+        """Where a document or program outside the assets still uses an old name. A changelog may."""
+        past = [word.casefold() for word in self.rules.check.history_files]
+        named = (
+            mention for mention in self.after.stack.mentions if mention.former and self.departed(mention)
+        )
+        return [
+            reference for reference in named if not any(word in reference.file.casefold() for word in past)
+        ]
+
+    def fits_one_session(self, change: ScoredChange) -> bool:
+        """Whether the five steps of its rename or removal may share this diff."""
+        kept = (
+            dependent
+            for dependent in change.pair.asset.dependents
+            if self.before.stack.by_id[dependent].kind != "registry"
+        )
+        if all(asset_id in self.by_id and self.by_id[asset_id].pair.new is None for asset_id in kept):
+            return True  # its dependents go with it, so that nobody is left to migrate
+        # A lower magnitude, even an approved one, does not excuse the steps.
+        return not self.rules.gates[
+            _score(change.pair, change.reading.magnitude, change.entry, self.rules).gate
+        ].stepwise
+
+    @cached_property
+    def _plans(self) -> PlanReader:
+        return PlanReader(self.before, self.after, self.plans, self.earlier_plans, self.rules)
+
+    def _covers(self, step: PlannedStep, reading: MagnitudeResult) -> bool:
+        """Whether an edit takes its plan's gate. Understating a change is no way round an approval."""
+        rules, change = self.rules, step.change
+        if change.gate not in rules.gates or change.magnitude not in rules.magnitudes:
+            return False
+        if not step.outgrown:
+            return True
+        dependents = len(reading.pair.asset.dependents)
+        real = score(dependents, reading.magnitude, rules, direction=change.direction, source=change.source)
+        return step.applied and not (reading.pair.goes or rules.gates[real.gate].approval)
+
+    def _assessed(self, reading: MagnitudeResult) -> ScoredChange:
+        rules, pair, found = self.rules, reading.pair, reading.magnitude
+        entry = declared(self.records, pair, rules) if pair.old else None
+        step = self._plans.step(reading)
+        magnitude, understated = found, ""
+        if step and step.outgrown and not entry:
+            understated = step.outgrown
+        if step and not self._covers(step, reading):
+            step = None
+        if entry and height(entry.magnitude, rules) < height(found, rules):
+            if entry.found and entry.why and approves(entry, [found], rules):
+                magnitude = entry.magnitude
+            elif not step:
+                understated = entry.magnitude
+        elif entry and entry.found:
+            magnitude = entry.magnitude
+        tiers = list(rules.tiers)
+        tier = (
+            max(pair.old.tier, entry.tier if entry and entry.tier else tiers[0], key=tiers.index)
+            if pair.old
+            else tiers[0]
+        )
+        approver = entry.approved_by if entry and approves(entry, [found, magnitude], rules) else ""
+        approver = approver or (step and step.planned_session.plan.approved_by) or ""
+        scored = _score(pair, magnitude, entry, rules)
+        name = (self.before if pair.old else self.after).label(pair.asset)
+        return ScoredChange(reading, name, entry, step, magnitude, tier, scored, approver, understated)
+
+
+def _score(pair: AssetPair, magnitude: str, entry: RecordEntry | None, rules: Rules) -> Score:
+    dependents = len(pair.old.dependents) if pair.old else 0
+    direction, source = (entry.direction, entry.source) if entry else ("", "")
+    return score(dependents, magnitude, rules, direction=direction, source=source)
+
+
+def read_changes(
+    before: Version, after: Version, rules: Rules, converted: Callable[[str], bool] | None = None
+) -> tuple[MagnitudeResult, ...]:
+    """What became of each asset that differs, in order of id."""
+    pairs = changed_pairs(before, after, rules.check.same_asset_from)
+    return tuple(filter(None, map(MagnitudeReader(before, after, pairs, rules, converted).read, pairs)))

@@ -1,0 +1,107 @@
+"""The record of a diff as it is stored, and what a diff's records declare together."""
+
+from collections.abc import Iterable, Sequence
+
+import msgspec
+
+from trimtab.change.plan.model import PlanPart
+from trimtab.change.score import height, highest
+from trimtab.checks.changes.asset_pairs import AssetPair
+from trimtab.rules import Rules
+
+
+class RecordEntry(PlanPart, frozen=True, kw_only=True):
+    """What a record says of one asset."""
+
+    asset: str
+    magnitude: str
+    found: str = ""
+    """The magnitude that was read from the diff, where a person declared another."""
+    tier: str = ""
+    direction: str = ""
+    source: str = ""
+    internal: bool = False
+    checked: tuple[str, ...] = ()
+    """The dependents that were looked at and need no edit."""
+    why: str = ""
+    approved_by: str = ""
+    approved: str = ""
+    """The magnitude that the approval covers."""
+    steps_done: bool = False
+    """Whether a hand-made rename or removal was verified as complete."""
+    lines: tuple[str, ...] = ()
+    """The seven lines, for people. `check` works them out again."""
+
+
+class Acceptance(PlanPart, frozen=True, kw_only=True):
+    by: str
+    why: str
+
+
+class ChangeRecord(PlanPart, frozen=True, kw_only=True):
+    """It counts only in the diff that adds its file."""
+
+    summary: str = ""
+    by: str = ""
+    at: str = ""
+    """When it was last drafted, in UTC. Of two records that disagree, the later one holds."""
+    base: str = ""
+    commit: str = ""
+    """The one commit that it is about, if it was written after that commit."""
+    accepted: dict[str, Acceptance] = msgspec.field(default_factory=dict)
+    changes: tuple[RecordEntry, ...] = ()
+
+
+def declared(records: Sequence[ChangeRecord], pair: AssetPair, rules: Rules) -> RecordEntry | None:
+    """All that the records, oldest first, say of one asset. A branch may add one with each commit."""
+    ids = {asset.id for asset in (pair.old, pair.new) if asset}
+    entries = [entry for record in records for entry in record.changes if entry.asset in ids]
+    if not entries:
+        return None
+    latest = entries[-1]
+    largest = latest if latest.found else max(reversed(entries), key=lambda e: height(e.magnitude, rules))
+    approvals = [entry for entry in entries if entry.approved_by]
+    approval = max(approvals, key=lambda e: height(e.approved or e.magnitude, rules), default=None)
+    # Dependents that were checked against a smaller change were not checked against this one.
+    as_large = [
+        entry for entry in entries if height(entry.magnitude, rules) >= height(largest.magnitude, rules)
+    ]
+    tiers = list(rules.tiers)
+    return msgspec.structs.replace(
+        largest,
+        tier=max((entry.tier for entry in entries if entry.tier), key=tiers.index, default=""),
+        direction=_last(entry.direction for entry in entries),
+        source=_last(entry.source for entry in entries),
+        internal=any(entry.internal for entry in entries),
+        checked=tuple(sorted({asset for entry in as_large for asset in entry.checked})),
+        approved_by=approval.approved_by if approval else "",
+        approved=approval.approved or approval.magnitude if approval else "",
+        steps_done=any(entry.steps_done for entry in entries),
+    )
+
+
+def _last(values: Iterable[str]) -> str:
+    return next(filter(None, reversed(list(values))), "")
+
+
+def approves(entry: RecordEntry | None, magnitudes: Iterable[str], rules: Rules) -> bool:
+    """Whether an approval covers these magnitudes. A higher one than it approved voids it."""
+    if entry is None or not entry.approved_by:
+        return False
+    return height(highest(magnitudes, rules), rules) <= height(entry.approved, rules)
+
+
+def unknown_name(record: ChangeRecord, rules: Rules) -> tuple[str, str, Iterable[str]] | None:
+    """The first value that the rules do not know: its key, the value, and the choices."""
+    for entry in record.changes:
+        for key, choices in (
+            ("magnitude", rules.magnitudes),
+            ("found", rules.magnitudes),
+            ("approved", rules.magnitudes),
+            ("tier", rules.tiers),
+            ("direction", rules.directions),
+        ):
+            value = getattr(entry, key)
+            if (value or key == "magnitude") and value not in choices:
+                return f"changes.{entry.asset}.{key}", value, choices
+    return None

@@ -1,0 +1,94 @@
+"""What a check gives."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Literal
+
+import msgspec
+
+from trimtab.words import count
+
+Level = Literal["error", "warning"]
+
+
+class CheckedChange(msgspec.Struct, frozen=True, kw_only=True):
+    """One changed asset. `asset` is its id at the base, if it had one, and `file` its main file now."""
+
+    asset: str
+    magnitude: str
+    reasons: tuple[str, ...]
+    tier: str
+    effective_impact: Decimal
+    gate: str
+    name: str
+    status: Literal["added", "changed", "moved", "renamed", "removed"]
+    file: str
+    dependents: tuple[str, ...]
+    arithmetic: str
+    recorded: bool
+    plan: str | None
+    approved_by: str | None
+    commit: str | None = None
+
+
+class Violation(msgspec.Struct, frozen=True, kw_only=True):
+    """`remedy` is a shell command that clears it; `advice` says what that does, and what else would."""
+
+    rule: str
+    severity: Level
+    asset: str
+    file: str
+    line: int
+    message: str
+    remedy: str
+    advice: str
+    commit: str | None = None
+
+
+class CheckedCommit(msgspec.Struct, frozen=True, kw_only=True):
+    """One commit against its parent. The work tree's `commit` is None."""
+
+    commit: str | None
+    subject: str
+    changes: int
+    passed: bool
+    errors: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+class RuleCount(msgspec.Struct, frozen=True, kw_only=True):
+    """In how many commits a rule was an error, and in how many others only a warning."""
+
+    rule: str
+    failed: int
+    warned: int
+
+
+class CheckResult(msgspec.Struct, frozen=True, kw_only=True):
+    """Files are counted from the stack's root, which is `prefix` within its repository."""
+
+    changes: tuple[CheckedChange, ...]
+    violations: tuple[Violation, ...]
+    passed: bool
+    summary: str
+    base: str
+    prefix: str
+    older_faults: int
+    commits: tuple[CheckedCommit, ...] = ()
+    by_rule: tuple[RuleCount, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def fails(self, on: str) -> bool:
+        """Whether it holds a violation of this severity or a worse one; `never` is never met."""
+        return {"error": not self.passed, "warning": bool(self.violations)}.get(on, False)
+
+
+def passes(violations: Iterable[Violation]) -> bool:
+    return all(violation.severity != "error" for violation in violations)
+
+
+def tally(violations: Iterable[Violation]) -> str:
+    """`2 errors and 1 warning`, or `no violations`."""
+    levels = [violation.severity for violation in violations]
+    parts = [count(levels.count(level), level) for level in ("error", "warning") if level in levels]
+    return " and ".join(parts) or "no violations"

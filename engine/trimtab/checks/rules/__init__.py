@@ -1,0 +1,1 @@
+"""The rules that a diff is held to."""

@@ -1,0 +1,253 @@
+"""The rules about one changed asset: its record, its gate, its interface and its deprecation."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from trimtab.change.score import changes_interface, default_direction, is_cosmetic, shown
+from trimtab.checks.diff import Diff, ScoredChange
+from trimtab.checks.record_rewrite import splices_for
+from trimtab.checks.rules.findings import (
+    KEPT,
+    RecordFlags,
+    RuleFinding,
+    RunCommand,
+    TakeBack,
+    about,
+    record_with,
+)
+from trimtab.stack.lookup import shortest_argument
+from trimtab.words import count, listing
+
+REWRITE_ADVICE = "Have the old name or path rewritten wherever it certainly means this asset (--rewrite)."
+_NAMES_SHOWN = 5
+
+
+def gate_findings(diff: Diff) -> Iterator[RuleFinding]:
+    for change in diff.changes:
+        if change.pair.old:
+            for rule in (_record, _creep, _tier, _direction, _gate, _interface, _deprecation):
+                for finding in rule(change, diff):
+                    # Recording a change that must be taken back anyway would be no help.
+                    if isinstance(finding.cure, RecordFlags) and must_return(change, diff):
+                        finding = replace(
+                            finding, advice=return_advice(change, diff), cure=restoring(change, diff)
+                        )
+                    yield finding
+
+
+def _record(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
+    tier = diff.rules.tiers[change.tier]
+    if tier.record and not (change.entry or change.step or is_cosmetic(change.magnitude, diff.rules)):
+        dependents = count(len(change.pair.asset.dependents), "dependent")
+        standing = f"{change.tier}{' in doubt' if change.pair.asset.raised else ''}, {dependents}"
+        message = f"{change.name} ({standing}) is changed ({change.magnitude}) without a record"
+        advice = "Record the change; the record is drafted from the diff."
+        yield about(change, "missing-record", message, advice, RecordFlags(), mild=not tier.request)
+
+
+def _creep(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
+    if change.understated:
+        declared = "declared" if change.entry else "planned as"
+        message = (
+            f"{change.name} was {declared} {change.understated}, but the change is {change.magnitude}: "
+            f"{change.reading.differences[0].text}"
+        )
+        advice = "Draft the record again. A lower magnitude stands only with --why and --approve."
+        if not change.entry:
+            advice = "Record the change as it is."
+        # A session that passed its checkpoint passes here too.
+        yield about(change, "cosmetic-creep", message, advice, RecordFlags(), mild=change.step is not None)
+
+
+def _tier(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
+    tiers, asset = list(diff.rules.tiers), change.pair.asset
+    if change.entry and change.entry.tier and tiers.index(change.entry.tier) < tiers.index(asset.tier):
+        message = (
+            f"the record calls {change.name} {change.entry.tier}, but its dependents make it {asset.tier}"
+        )
+        yield about(
+            change, "importance-tier", message, "Draft the record again, with the real tier.", RecordFlags()
+        )
+
+
+def _direction(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
+    scored, rules = change.score, diff.rules
+    if change.step:
+        return
+    if scored.unsourced:
+        message = f"{change.name} claims the {scored.unsourced} discount without a source, so it is not given"
+        advice = "Cite the source with trimtab record --source, or withdraw the claim."
+        cure = RecordFlags((("--direction", default_direction(rules)),), _argument(change, diff))
+        yield about(change, "direction-inflation", message, advice, cure)
+    if rules.gates[scored.gate].stepwise and not (scored.source or (change.entry and change.entry.internal)):
+        message = f"{change.name} scores {scored.arithmetic} and cites no outside signal"
+        advice = (
+            "Say that it is internal on purpose (--internal), or cite a signal with --direction and --source."
+        )
+        yield about(change, "ecosystem-ignorance", message, advice, record_with("--internal"))
+
+
+def _gate(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
+    gate, entry = diff.rules.gates[change.gate], change.entry
+    if change.approved_by or not (gate.approval or gate.stepwise):
+        return
+    if change.step:
+        if gate.approval:
+            plan = change.step.planned_session.name
+            message = (
+                f"{change.name} is a step of the plan {plan}, which is at {change.gate} and not approved"
+            )
+            yield about(
+                change, "stability-theater", message, "Have the plan approved.", RunCommand(("approve", plan))
+            )
+        return
+    others = [
+        scored_change
+        for scored_change in diff.substantial
+        if scored_change is not change and not scored_change.reading.follows
+    ]
+    alone = not (gate.approval or others or changes_interface(change.magnitude, diff.rules))
+    if alone and entry:
+        return
+    lack = (
+        "has no record"
+        if alone
+        else "is not approved"
+        if gate.approval
+        else "is neither planned nor approved"
+    )
+    if entry and entry.approved_by:
+        lack = f"has outgrown the {entry.approved} change that {entry.approved_by} approved"
+    message = f"{change.name} is at {change.gate} ({change.score.arithmetic}) and {lack}"
+    if alone:
+        advice, cure = "As the diff's only real change, it needs just a record.", RecordFlags()
+    else:
+        other = "" if gate.approval else ", or make it in steps with trimtab plan"
+        advice, cure = f"Have someone approve it (--approve, --by NAME){other}.", record_with("--approve")
+    yield about(change, "stability-theater", message, advice, cure)
+
+
+def unattended(change: ScoredChange, diff: Diff) -> list[str]:
+    """The dependents that the diff neither updates, nor records as checked, nor leaves to a later session."""
+    attended = {change.id for change in diff.substantial}
+    # A manifest only says where an asset is; if that is no longer so, its entry dangles.
+    attended |= {dependent for dependent in change.pair.asset.dependents if dependent.endswith(".json")}
+    for asset in change.entry.checked if change.entry else ():
+        attended |= {asset, diff.predecessors.get(asset, asset)}
+    if change.step:
+        planned_session = change.step.planned_session
+        steps = () if planned_session.passed else planned_session.session.steps
+        due = {step.asset for step in steps if step.of == change.id and not step.checked_by}
+        attended |= set(change.pair.asset.dependents) - due
+    return [dependent for dependent in change.pair.asset.dependents if dependent not in attended]
+
+
+def _interface(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
+    if changes_interface(change.magnitude, diff.rules) and (left := unattended(change, diff)):
+        names = listing(
+            [diff.before.label(diff.before.stack.by_id[asset_id]) for asset_id in left], most=_NAMES_SHOWN
+        )
+        what = (
+            change.reading.differences[0].text
+            if change.magnitude == change.reading.magnitude
+            else "as declared"
+        )
+        message = (
+            f"the interface of {change.name} changes ({what}), "
+            f"but {names} {'is' if len(left) == 1 else 'are'} neither updated nor recorded as checked"
+        )
+        advice = "Update the dependents, or read them and record that they still fit (--checked)."
+        cure = record_with("--checked", "all")
+        if change.pair.new and set(left) <= {
+            reference.source for reference in diff.leftovers(change) if splices_for(reference, diff)
+        }:
+            advice, cure = REWRITE_ADVICE, record_with("--rewrite")
+        yield about(change, "silent-interface-change", message, advice, cure)
+
+
+def needs_steps(change: ScoredChange, diff: Diff) -> bool:
+    return change.pair.goes and diff.rules.tiers[change.tier].deprecation and not change.step
+
+
+def _deprecation(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
+    if not needs_steps(change, diff):
+        return
+    new, left, fits = change.pair.new, diff.leftovers(change), diff.fits_one_session(change)
+    if fits and not left and change.entry and change.entry.steps_done:
+        return
+    message = f"{change.name} ({change.tier}) was {f'renamed to {new.name}' if new else 'removed'}"
+    advice, cure = REWRITE_ADVICE, record_with("--rewrite")
+    if not fits:
+        impact = shown(change.score.effective_impact)
+        message += f" at once, but at an impact of {impact} the five steps take several sessions"
+    elif left:
+        message += f", but {count(len(left), 'reference')} to it {'is' if len(left) == 1 else 'are'} left"
+    else:
+        message += " by hand, and that is not yet verified"
+        advice, cure = "No reference is left, so a record saves the five steps as done.", RecordFlags()
+    yield about(change, "deprecation-skip", message, advice, cure)
+
+
+def must_return(change: ScoredChange, diff: Diff) -> bool:
+    """Whether no record can make an asset's going right."""
+    if change.step or not change.pair.goes:
+        return False
+    too_large = needs_steps(change, diff) and not diff.fits_one_session(change)
+    return too_large or not all(splices_for(reference, diff) for reference in diff.leftovers(change))
+
+
+def return_advice(change: ScoredChange, diff: Diff) -> str:
+    if needs_steps(change, diff) and not diff.fits_one_session(change):
+        return (
+            f"Nothing excuses the five steps. The command brings back {change.name} and its dependents, "
+            f"and shows the plan that takes the steps. {KEPT}"
+        )
+    return (
+        f"Replace each reference to {change.name}. As a last resort, the command brings it back "
+        f"with a plan for its going. {KEPT}"
+    )
+
+
+def restoring(change: ScoredChange, diff: Diff) -> TakeBack:
+    """Bring back an asset that went, and plan its going.
+
+    The files that named it come back too: planned without its dependents, it would pass as a leaf.
+    """
+    old, new = change.pair.asset, change.pair.new
+    paths = (old.folder,) if old.kind == "skill" and old.folder and new is None else old.files
+    naming = {
+        reference.file
+        for reference in diff.before.stack.references_to(old.id)
+        if reference.certainty == "certain"
+    }
+    edited = sorted(file for file in naming if diff.after.digest(file) not in ("", diff.before.digest(file)))
+    if old.successors:
+        # It is already on its way out, and the plan for that only has to go on.
+        going = [
+            name
+            for name, plan in diff.plans.items()
+            if any(c.departs and c.asset == old.id for c in plan.changes)
+        ]
+        if going:
+            return TakeBack(paths, ("status", going[-1]))
+        request, verb = ("--replace", f"{old.id}={old.successors[0]}"), "replace"
+    elif new is None:
+        request, verb = ("--remove", old.id), "remove"
+    elif change.pair.moved and old.name != new.name:
+        request, verb = ("--replace", f"{old.id}={new.id}"), "replace"
+    else:
+        paths, request, verb = (old.id,), ("--rename", f"{old.id}={new.name}"), "rename"
+    stem = (
+        "".join(character if character.isalnum() else "-" for character in old.stem or old.name)
+        .strip("-")
+        .lower()
+    )
+    names = (f"{verb}-{stem}{f'-{number}' if number > 1 else ''}" for number in range(1, len(diff.plans) + 2))
+    return TakeBack(
+        (*paths, *edited),
+        ("plan", *request, "--save", next(name for name in names if name not in diff.plans)),
+    )
+
+
+def _argument(change: ScoredChange, diff: Diff) -> str:
+    return shortest_argument(diff.before.stack, change.pair.asset)

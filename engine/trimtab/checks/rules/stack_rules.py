@@ -1,0 +1,249 @@
+"""The rules about the stack that a diff leaves behind. Only what the diff introduces breaks them."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+
+from trimtab.change.coherence import Fault, new_faults, scope_of
+from trimtab.change.score import is_cosmetic
+from trimtab.checks.diff import Diff, ScoredChange
+from trimtab.checks.record_rewrite import splices_for
+from trimtab.checks.rules.asset_rules import REWRITE_ADVICE, must_return, restoring, return_advice
+from trimtab.checks.rules.findings import KEPT, Cure, RuleFinding, TakeBack, record_with
+from trimtab.stack.health.descriptions import unwrapped, weaknesses
+from trimtab.stack.health.overhead import counted_skills, groups
+from trimtab.stack.model import Reference, Stack
+from trimtab.stack.trees import entry_at
+from trimtab.words import listing
+
+_NAMES_SHOWN = 5
+_SET_ASIDE = f"As a last resort, the command takes your edit back. {KEPT}"
+
+
+def stack_findings(
+    diff: Diff, new_corrections: tuple[str, ...], failed_commands: Sequence[Fault]
+) -> Iterator[RuleFinding]:
+    yield from _dangling(diff)
+    yield from _incoherent(diff, failed_commands)
+    yield from _corrections(diff, new_corrections)
+    yield from _sprawl(diff)
+    yield from _descriptions(diff)
+
+
+def _broken(stack: Stack) -> list[Reference]:
+    """What dangles, and the paths that reach an asset but none of its files."""
+    return [
+        *stack.dangling,
+        *(reference for reference in stack.references if reference.warning and reference.origin == "path"),
+    ]
+
+
+def newly_dangling(diff: Diff) -> list[Reference]:
+    """A fault that moved with its asset, or that a successor inherited, is not new."""
+    old = _broken(diff.before.stack)
+    known, carried = (
+        {(reference.source, reference.name) for reference in old},
+        {(reference.name, reference.quote) for reference in old},
+    )
+    return [
+        reference
+        for reference in _broken(diff.after.stack)
+        if not {(reference.source, reference.name), (diff.predecessors.get(reference.source), reference.name)}
+        & known
+        and (
+            reference.former
+            or reference.file in diff.before.stack.digests
+            or (reference.name, reference.quote) not in carried
+        )
+    ]
+
+
+def older_faults(diff: Diff) -> int:
+    """How many dangling references and other faults were there before the diff, and still are."""
+    known = {(problem.asset, problem.code) for problem in diff.before.stack.problems}
+    problems = (
+        problem
+        for problem in diff.after.stack.problems
+        if (diff.predecessors.get(problem.asset, problem.asset), problem.code) in known
+    )
+    return len(set(diff.after.stack.dangling) - set(newly_dangling(diff))) + len(list(problems))
+
+
+def doubtful_leftovers(diff: Diff) -> Iterator[str]:
+    """A note for each gone asset that lines may still mean. A plain word is too weak to fail a diff."""
+    for change in diff.changes:
+        places = []
+        for reference in (
+            diff.before.stack.references_to(change.id) if change.pair.goes and not change.step else ()
+        ):
+            if reference.certainty == "possible":
+                rows = enumerate(diff.after.text(reference.file).split("\n"), 1)
+                places += [f"{reference.file}:{number}" for number, row in rows if reference.quote in row]
+        if places:
+            where = listing(list(dict.fromkeys(places)), most=_NAMES_SHOWN)
+            yield f"{change.name} is gone, and may still be meant at {where}."
+
+
+def _dangling(diff: Diff) -> Iterator[RuleFinding]:
+    seen = set()
+    for reference in (*newly_dangling(diff), *diff.stale_mentions()):
+        gone = diff.departed(reference)
+        is_mention = not reference.source
+        key = reference.file, reference.line, reference.former or reference.name
+        # A plan's VERIFY step has already listed the mentions.
+        if key in seen or (is_mention and gone and gone.step):
+            continue
+        seen.add(key)
+        message, advice, cure = _stale(reference, gone, diff) if gone else _unresolved(reference, diff)
+        asset = diff.predecessors.get(reference.source, reference.source) or reference.former
+        place = reference.file, reference.line
+        yield RuleFinding("dangling-reference", asset, place, message, advice, cure, mild=is_mention)
+
+
+def _stale(reference: Reference, gone: ScoredChange, diff: Diff) -> tuple[str, str, Cure]:
+    new, fate = gone.pair.new, "removed"
+    if new:
+        renamed = new.name not in (gone.pair.asset.name, new.id)
+        fate = f"renamed to {new.name}" if renamed else f"moved to {new.id}"
+    message = f"{reference.written} is still named here, but was {fate}"
+    if new is None or must_return(gone, diff):
+        return message, return_advice(gone, diff), restoring(gone, diff)
+    if splices_for(reference, diff) is None:
+        return message, f"Correct the line. {_SET_ASIDE}", _undoing(new.id, new.id, diff)
+    return message, REWRITE_ADVICE, record_with("--rewrite")
+
+
+def _unresolved(reference: Reference, diff: Diff) -> tuple[str, str, Cure]:
+    hint = f" (did you mean {reference.nearest}?)" if reference.nearest else ""
+    message = f"{reference.written} leads nowhere{hint}"
+    if target := _deleted_target(reference, diff):
+        advice = f"Correct the line. As a last resort, the command brings back {target}."
+        return f"{reference.written} leads nowhere, since {target} is gone", advice, TakeBack((target,))
+    return (
+        message,
+        f"Correct the line, or add what it names. {_SET_ASIDE}",
+        _undoing(reference.source, reference.file, diff),
+    )
+
+
+def _deleted_target(reference: Reference, diff: Diff) -> str:
+    """The file or folder that a path led to at the base, if the diff deleted it."""
+    earlier = [
+        other.target_file
+        for other in diff.before.references_in(reference.file)
+        if other.name == reference.name
+    ]
+    folders = posixpath.dirname(reference.file), posixpath.dirname(reference.source), ""
+    tries = [*earlier, *(posixpath.normpath(posixpath.join(folder, reference.name)) for folder in folders)]
+    return next(
+        (p for p in tries if p and entry_at(diff.before.tree, p) and not entry_at(diff.after.tree, p)), ""
+    )
+
+
+def _undoing(asset: str, file: str, diff: Diff) -> TakeBack:
+    """Take back what put a fault into a file: its own edit, or else that of what its asset depends on."""
+    own = next((change for change in diff.changes if change.pair.file == asset), None)
+    if own and not own.pair.moved and diff.before.digest(file) != diff.after.digest(file):
+        return TakeBack((file,))
+    causes = [own] if own else [change for change in diff.changes if asset in change.pair.asset.dependents]
+    sides = (side for change in causes or diff.changes for side in (change.pair.old, change.pair.new) if side)
+    files = {path for side in sides for path in side.files}
+    return TakeBack(
+        tuple(sorted(path for path in files if diff.before.digest(path) != diff.after.digest(path)))
+        or (file,)
+    )
+
+
+def checked_scope(diff: Diff) -> set[str]:
+    """The assets that are checked after the diff's changes, each by its tier, under their new ids."""
+    now = {old: new for new, old in diff.predecessors.items() if old not in diff.after.stack.by_id}
+    scope: set[str] = set()
+    for change in diff.changes:
+        if (
+            change.pair.old
+            and len(scope) < len(diff.before.stack.assets)
+            and not is_cosmetic(change.magnitude, diff.rules)
+        ):
+            scope |= scope_of(diff.before.stack, change.pair.old, diff.rules, change.tier)
+    return {now.get(asset, asset) for asset in scope} & diff.after.stack.by_id.keys()
+
+
+def _incoherent(diff: Diff, failed_commands: Sequence[Fault]) -> Iterator[RuleFinding]:
+    scope = checked_scope(diff)
+    changed = {change.pair.file for change in diff.changes if change.pair.new}
+    # Whatever its tier, an asset that loaded before must still load.
+    unloadable = {
+        problem.asset for problem in diff.after.stack.problems if problem.code == "front-matter"
+    } & changed
+    faults = new_faults(
+        diff.before.stack, diff.after.stack, scope | unloadable, diff.rules, diff.predecessors
+    )
+    dead = {(reference.file, reference.line) for reference in _broken(diff.after.stack) if reference.warning}
+    for fault in (*faults, *failed_commands):
+        if fault.check == "quality" or (fault.check == "interface" and (fault.file, fault.line) not in dead):
+            asset = diff.after.stack.by_id.get(fault.asset)
+            yield RuleFinding(
+                "incoherent",
+                diff.predecessors.get(fault.asset, fault.asset),
+                (fault.file, fault.line),
+                f"{asset.name}: {fault.message}" if asset else fault.message,
+                f"Put it right there. {_SET_ASIDE}",
+                _undoing(fault.asset, fault.file, diff),
+            )
+
+
+def _corrections(diff: Diff, files: tuple[str, ...]) -> Iterator[RuleFinding]:
+    tiers = list(diff.rules.tiers)
+    for change in diff.changes if diff.corrected else ():
+        old, now = change.pair.old, diff.corrected.by_id.get(change.id) if diff.corrected else None
+        if old and not change.step and tiers.index(now.tier if now else tiers[0]) < tiers.index(old.tier):
+            effect = (
+                f"lowers {old.name} from {old.tier} to {now.tier}"
+                if now
+                else f"hides {old.name} ({old.tier})"
+            )
+            message = f"a new correction {effect} in the diff that changes it"
+            advice = f"Send the correction in a diff of its own. The command takes it out of this one. {KEPT}"
+            yield RuleFinding("importance-tier", old.id, (files[0], 1), message, advice, TakeBack(files))
+
+
+def _sprawl(diff: Diff) -> Iterator[RuleFinding]:
+    added = {change.id: change for change in diff.changes if not change.pair.old and not change.step}
+    was, now = counted_skills(diff.before.stack), counted_skills(diff.after.stack)
+    for group in groups(diff.after.stack, diff.rules) if diff.changes else ():
+        skills = now[group.folder]
+        new = [skill for skill in skills if skill.id in added and skill.id not in diff.predecessors]
+        # Skills that came with a moved folder were loaded together before, too.
+        carried = sum(
+            diff.predecessors.get(skill.id, skill.id) in diff.before.stack.by_id for skill in skills
+        )
+        before = max(len(was.get(group.folder, ())), carried)
+        if new and group.skills > before and diff.rules.registry[group.status].full:
+            status = diff.rules.band_named("registry", group.status)
+            message = (
+                f"{listing([asset.name for asset in new], most=_NAMES_SHOWN)} "
+                f"{'takes' if len(new) == 1 else 'take'} "
+                f"{group.name} from {before:,} to {group.skills:,} skills ({group.status}: {status.span})"
+            )
+            advice = f"Merge or retire as many others; trimtab health lists candidates. {_SET_ASIDE}"
+            cure = TakeBack(tuple(asset.folder or asset.id for asset in new))
+            yield RuleFinding("skill-sprawl", new[0].id, (new[0].id, 1), message, advice, cure)
+
+
+def _descriptions(diff: Diff) -> Iterator[RuleFinding]:
+    for change in diff.changes:
+        new = change.pair.new
+        old = change.pair.old or diff.before.stack.by_id.get(diff.predecessors.get(change.id, ""))
+        if not new or (change.step and change.step.action != "change"):
+            continue
+        if not old or unwrapped(old.description) != unwrapped(new.description):
+            for weak in weaknesses(new, diff.after.tree, diff.rules):
+                message = f"{new.name}: {weak.message} ({weak.problem})"
+                advice = f"Reword the description. {_SET_ASIDE}"
+                yield RuleFinding(
+                    "description",
+                    change.id,
+                    (new.id, weak.line),
+                    message,
+                    advice,
+                    _undoing(new.id, new.id, diff),
+                )

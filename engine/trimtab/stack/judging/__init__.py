@@ -1,1 +1,0 @@
-"""Decide what each sighting refers to, and how surely."""

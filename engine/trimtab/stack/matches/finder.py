@@ -1,0 +1,147 @@
+"""Everything in one file that may refer to an asset."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from trimtab.rules.schema.stack import Kind, ScanRules
+from trimtab.stack.matches.invocations import Invocations
+from trimtab.stack.matches.keys import KeyReader
+from trimtab.stack.matches.markup import Markup, Spans
+from trimtab.stack.matches.match import FileMatches, Match, Role, is_plain, qualified
+from trimtab.stack.matches.prose import ProseReader
+from trimtab.stack.matches.wordlists import Wordlists
+from trimtab.stack.matches.written_paths import PathFinder
+from trimtab.stack.model import FrontMatter
+
+_NOTICE = re.compile(r"trimtab:successor[ \t]++([^\r\n>]*+)")
+_ROW = re.compile(r"\n[ \t]*\|?[ \t]*[`*\[]*/?([a-z0-9][\w:-]*)[`*\]]*[ \t]*\|")
+_ENTRY = re.compile(r"<name>\s*([\w:-]+)\s*</name>")
+
+
+class MatchFinder:
+    def __init__(self, rules: ScanRules) -> None:
+        self._limits, self._bodies, self._tools = rules.limits, rules.keys.bodies, rules.keys.tools
+        self._words = Wordlists(rules)
+        self._invocations = Invocations(self._words)
+        self._keys = KeyReader(self._words, self._invocations)
+        self._paths = PathFinder(self._words)
+
+    def search(self, text: str, spans: list[tuple[int, int]], front: FrontMatter, role: Role) -> FileMatches:
+        """`spans` are the known names in the text."""
+        most, cut_short = self._limits.references, False
+        if role == "manifest":
+            found = self._keys.in_manifest(text, front)
+        else:
+            names = frozenset(map(str.lower, {text[start:end] for start, end in spans}))
+            found, values = self._keys.in_front_matter(text, front, names)
+            bounds = [bound for value in values for bound in (value.start, value.end)]
+            readable = Spans([*bounds, front.body])
+            spans = [span for span in spans if span[0] >= front.body or span[0] in readable]
+            ordinary = self._words.is_loose if role == "program" else self._words.is_ordinary
+            spans = [(start, end) for start, end in spans if not ordinary(text, start, end)]
+            cut_short = len(spans) > most
+            read = text[: spans[most][0]] if cut_short else text
+            if "\n" not in read:
+                read = read.replace("\r", "\n")
+            markup = Markup(read, prose=role != "program")
+            for match in self._in_text(markup, spans[:most], names, role):
+                if match.start >= front.body:
+                    found.append(match)
+                elif match.start in readable:
+                    match.key = ".".join(values[bisect_right(bounds, match.start) // 2].keys)
+                    match.must_exist &= match.key in self._bodies
+                    if match.is_path or match.key.partition(".")[0] not in self._tools:
+                        found.append(match)
+        # A path goes before a name inside it, which counts only if the path leads nowhere.
+        found.sort(key=lambda match: (match.start, not match.is_path))
+        kept = found[:most]
+        self._add_lines(text, kept)
+        successors = tuple(notice.removesuffix("--").rstrip() for notice in _NOTICE.findall(text))
+        return FileMatches(kept, successors, cut_short or len(found) > most)
+
+    def _in_text(
+        self, markup: Markup, spans: list[tuple[int, int]], names: frozenset[str], role: Role
+    ) -> Iterator[Match]:
+        prose = ProseReader(markup, self._words)
+        paths = sorted(self._paths.find(markup, spans), key=lambda path: path.start)
+        starts = [path.start for path in paths]
+
+        def path_around(position: int) -> Match | None:
+            index = bisect_right(starts, position)
+            return paths[index - 1] if index and position < paths[index - 1].end else None
+
+        if paths:
+            spans = [s for s in spans if not (path := path_around(s[0])) or _may_be_a_name(path, s, names)]
+        by_end = {match.end: match for match in prose.names(spans)}
+        for match in by_end.values() if paths else ():
+            path = path_around(match.start)
+            if path and not match.cue and not _is_all_names(path, names):
+                if path.cue:
+                    match.cue, match.evidence, match.doubt = (
+                        "verb",
+                        "it ends a path that is invoked",
+                        "",
+                    )
+                else:
+                    match.doubt = "it is a part of a path"
+        entries = self._catalogue(markup) if role == "instructions" else ()
+        for match in (*self._invocations.find(markup, prose, by_end), *entries):
+            known = by_end.get(match.end)
+            if known and known.start <= match.start and not match.exact:
+                known.must_exist |= match.must_exist
+                known.in_catalogue |= match.in_catalogue
+            elif not path_around(match.start):
+                by_end[match.end] = match
+        yield from by_end.values()
+        for path in paths:
+            if role == "instructions" and not path.in_code:
+                listed = self._words.kinds_in(markup.column(path.start) or "")
+                path.in_catalogue = bool(listed) or path.start in markup.catalogue
+            if path.form != "url":
+                yield path
+
+    def _catalogue(self, markup: Markup) -> Iterator[Match]:
+        """The entries of an instructions file's `<skills>` block, and of its tables of assets."""
+        text, rows = markup.text, markup.tables[0]
+        entries: list[tuple[re.Match[str], tuple[Kind, ...]]]
+        entries = [(match, ()) for match in _ENTRY.finditer(text) if match.start() in markup.catalogue]
+        for start, end in zip(rows.bounds[::2], rows.bounds[1::2], strict=True):
+            title = markup.column(start + 1) or ""
+            if (kinds := self._words.kinds_in(title)) and start not in markup.code:
+                entries += [(row, kinds) for row in _ROW.finditer(text, start, end)]
+        for entry, kinds in entries:
+            match = qualified(entry[1], entry.start(1), "catalogue")
+            match.cue, match.evidence, match.kinds = "section", "a catalogue lists it", kinds
+            match.in_catalogue, match.must_exist = True, True
+            yield match
+
+    def _add_lines(self, text: str, matches: list[Match]) -> None:
+        most = self._limits.quote
+        line, line_start, position = 1, int(text.startswith("\ufeff")), 0
+        for match in matches:
+            start = match.start
+            if breaks := text.count("\n", position, start):
+                line, line_start = line + breaks, text.rfind("\n", position, start) + 1
+            position = start
+            match.line, match.column = line, start - line_start + 1
+            line_end = text.find("\n", start, line_start + most)
+            if line_end < 0:
+                first = max(line_start, start - most // 2)
+                quote, ended, _ = text[first : first + most].partition("\n")
+                cut = not ended and first + most < len(text)
+                match.quote = f"{'…' if first > line_start else ''}{quote.strip()}{'…' * cut}"
+            else:
+                match.quote = text[line_start:line_end].strip()
+
+
+def _is_all_names(path: Match, names: frozenset[str]) -> bool:
+    return names.issuperset(path.name.lower().split("/"))
+
+
+def _may_be_a_name(path: Match, span: tuple[int, int], names: frozenset[str]) -> bool:
+    """Whether a name in something like a path may stand for itself: `one-skill/other-skill`, `group/name`."""
+    if path.form != "path" or "." in path.name or path.name.startswith(("/", "~", "$")):
+        return False
+    name = path.name[span[0] - path.start : span[1] - path.start]
+    return not is_plain(name) and (span[1] == path.end or _is_all_names(path, names))

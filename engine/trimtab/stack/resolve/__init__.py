@@ -1,0 +1,1 @@
+"""Decide what each match refers to, and how surely."""

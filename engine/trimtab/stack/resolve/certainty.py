@@ -1,0 +1,103 @@
+"""How sure it is that a name means the asset that has it."""
+
+from trimtab.stack.formats import are_kin
+from trimtab.stack.matches.match import ADJECTIVE, AMONG_STRANGERS, Match, is_plain
+from trimtab.stack.resolve.names import AssetName
+from trimtab.stack.resolve.resolution import Resolution
+
+_NAMED_BY_PATH = ("instructions", "template")
+
+
+def fits_kind(answer: AssetName, match: Match) -> bool:
+    return not match.kinds or answer.asset.kind in match.kinds
+
+
+def weigh(match: Match, answer: AssetName, caller: str, *, near: bool, example: bool) -> Resolution | None:
+    """`caller` is the stem of the asset that speaks.
+
+    `near`: a host loads the two together. `example`: the sentence gives the name as one.
+    """
+    asset = answer.asset
+    plain = not match.namespace and is_plain(match.name)
+    if (plain or answer.origin == "title") and _is_only_a_word(match, answer, near):
+        return None
+    doubt = "" if match.namespace else _doubt(match, answer, plain, caller)
+    if not (doubt or near or match.namespace):
+        doubt = _doubt_from_afar(match, fits_kind(answer, match), plain, example)
+    if not doubt:
+        reason = f"it is called under {match.namespace}" if match.namespace else match.evidence
+        reason = reason or "it is the asset's exact name"
+        return Resolution("certain", reason, asset, answer.origin, answer.gone, _warning(match, answer))
+    in_backticks = match.form == "backticks"
+    # A plain word is worth a person's time only in backticks, in a sentence, with nothing against it.
+    latent = plain and not match.cue and (not in_backticks or match.doubt or match.is_entry)
+    verdict = Resolution("latent" if latent else "possible", doubt, asset, answer.origin, answer.gone)
+    clear = not match.doubt and answer.origin != "title"
+    verdict.by_repetition = (clear and (in_backticks or not plain)) or match.doubt == AMONG_STRANGERS
+    is_real = near or not (example or match.in_code)
+    verdict.by_company = is_real and (clear or match.doubt == ADJECTIVE)
+    return verdict
+
+
+def _is_only_a_word(match: Match, answer: AssetName, near: bool) -> bool:
+    """Only an outright call carries ordinary words across kinds, and only a kind word across plugins."""
+    kind = answer.asset.kind
+    outright = match.exact or (match.cue == "word" and match.marked)
+    if not fits_kind(answer, match) and not (near and outright):
+        return True
+    if not near and match.cue not in ("word", "call"):
+        return True
+    if match.form == "aside":
+        return kind != "agent"
+    return kind in _NAMED_BY_PATH and not match.kinds and not match.exact
+
+
+def _doubt(match: Match, answer: AssetName, plain: bool, caller: str) -> str:
+    kind = answer.asset.kind
+    # An agent's name is a noun, as in "code-reviewer checks it", and so is `tdd-red` in `tdd-green`.
+    is_noun = kind == "agent" or are_kin(caller, answer.text)
+    if match.doubt and not (match.doubt == ADJECTIVE and is_noun):
+        return match.doubt
+    if answer.origin == "title" and match.name.islower():
+        return "it may describe the work rather than name the asset"
+    if plain and not match.cue:
+        return "it is a plain word, and nothing says that the asset is meant"
+    if kind in _NAMED_BY_PATH and not (match.form == "backticks" or match.exact or kind in match.kinds):
+        return f"{article(kind)} is usually named by its path"
+    return ""
+
+
+def _doubt_from_afar(match: Match, fits: bool, plain: bool, example: bool) -> str:
+    """Tutorials borrow real names for their examples, so across plugins it takes more."""
+    if match.exact:
+        return ""
+    if example or (match.in_code and (plain or match.cue != "call")):
+        return "it stands in an example, and the asset is in another plugin"
+    # Nobody hits on a name of three words by chance.
+    telling = match.cue or (match.marked and match.name.count("-") > 1)
+    in_words = (plain or " " in match.name) and not match.marked and match.cue != "call"
+    if not telling or not fits or in_words:
+        return "it is a weak match, and the asset is in another plugin"
+    return ""
+
+
+def _warning(match: Match, answer: AssetName) -> str:
+    """Why the host might not find the asset under what is written."""
+    asset = answer.asset
+    told = match.cue in ("word", "call") and match.form != "at"
+    if told and not fits_kind(answer, match) and match.kinds[0] in ("skill", "agent"):
+        return f"it is called as {article(match.kinds[0])}, but it is {article(asset.kind)}"
+    invoked = match.namespace or (match.cue == "call" and match.kinds)
+    if not invoked or asset.kind in (*_NAMED_BY_PATH, "registry"):
+        return ""
+    if match.name != asset.name.rpartition(":")[2] and (match.exact or answer.origin != "title"):
+        return f"the host calls this {asset.kind} {asset.name}, not {match.name}"
+    by_tool = match.exact and match.form != "manifest"
+    if by_tool and asset.kind == "agent" and asset.namespace and not match.namespace and not asset.host:
+        return f"a plugin's agent needs its prefix: {asset.namespace}:{asset.name}"
+    return ""
+
+
+def article(kind: str) -> str:
+    noun = "instructions file" if kind == "instructions" else kind
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"

@@ -1,0 +1,132 @@
+"""A table's own totals: spotting those that do not say so, and checking them against the scores."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+
+from trimtab.ranking.board import Board
+from trimtab.ranking.live_ranks import live_ranks
+from trimtab.tables.context import Context
+from trimtab.tables.layout.columns import ColumnInfo, having
+from trimtab.tables.layout.header import Frame
+from trimtab.tables.normalize import mentions
+from trimtab.tables.scores import read_scores
+from trimtab.words import figure, listing
+
+_DECIMALS = re.compile(r"\d[.,](\d+)")
+_FORMULAS: tuple[Callable[[Sequence[float]], float], ...] = (
+    sum,
+    math.prod,
+    lambda row: sum(row) / len(row),
+    lambda row: sum(row[:-1]) / row[-1],
+    lambda row: math.prod(row[:-1]) / row[-1],
+)
+_FEWEST = 3
+"""With fewer rows, or fewer other criteria than that less one, a sum may be chance."""
+
+
+def spot_total(column_infos: list[ColumnInfo], context: Context) -> None:
+    """A last column without a weight may be a total under any name, and would count the others twice."""
+    criteria = having(column_infos, "criterion")
+    if len(criteria) >= _FEWEST and not (criteria[-1].weight or criteria[-1].kept):
+        most = context.rules.tables.sample_rows
+        columns = [column_info.column.cells[:most] for column_info in criteria]
+        values = [map(read_scores(cells, "", context.trial()).values.get, cells) for cells in columns]
+        rows = [[v for v in row if v is not None] for row in zip(*values, strict=True) if None not in row]
+        last = criteria[-1]
+        called_so = mentions(last.name, context.words.total) and not any(
+            mentions(column_info.name, context.words.total) for column_info in criteria[:-1]
+        )
+        if _follows(rows, _rounding(columns[-1])) or (called_so and _stands_out(rows)):
+            last.role, last.detail = "total", "guessed"
+            context.doubt(f"{last.name} looks like a total of the others; --keep makes it a criterion.")
+
+
+def _follows(rows: list[list[float]], rounding: float) -> bool:
+    if len({row[-1] for row in rows}) < _FEWEST:
+        return False
+    # Whole scores are often near the mean of the others by chance, so they must be it exactly.
+    margin = rounding if rounding < 0.5 else 1e-9
+    return all(row[-2] for row in rows) and any(
+        all(abs(formula(row[:-1]) - row[-1]) <= margin for row in rows) for formula in _FORMULAS
+    )
+
+
+def _stands_out(rows: list[list[float]]) -> bool:
+    """Whether the last column is on another scale than the rest, which share one."""
+    if not rows:
+        return False
+    others, last = [value for row in rows for value in row[:-1]], [row[-1] for row in rows]
+    whole = all(value.is_integer() for value in others)
+    return whole and (max(last) > 2 * max(others) or not all(value.is_integer() for value in last))
+
+
+def _rounding(cells: Sequence[str]) -> float:
+    decimals = max((len(found[1]) for cell in cells if (found := _DECIMALS.search(cell))), default=0)
+    return 0.5 * 10.0 ** -min(decimals, 12) + 1e-12
+
+
+def check_totals(
+    board: Board, column_infos: list[ColumnInfo], frame: Frame, weight_sum: float, context: Context
+) -> None:
+    """Note the totals that the scores do not give, even times the weights' sum or out of 100."""
+    stated = [
+        column_info
+        for column_info in having(column_infos, "total")
+        if column_info.numeric and not column_info.detail
+    ]
+    if not stated:
+        return
+    totals = live_ranks(board, context.rules).totals
+    tops = {high for _, high in context.rules.board.inferred_scales if high}
+    factors = [1.0, weight_sum, 100.0, 0.01, *(100 / top for top in tops), *(1 / top for top in tops)]
+    if board.customary:
+        factors = [1.0, 100.0] if board.customary == "RICE" else [1.0]
+    found = [(_mismatches(column_info, totals, factors, context), column_info) for column_info in stated]
+    (wrong, compared), column_info = min(
+        found, key=lambda attempt: len(attempt[0][0]) / max(attempt[0][1], 1)
+    )
+    if not wrong:
+        return
+    shown = [
+        f"{board.gaps[row].id} totals {figure(float(f'{total:.5g}'))}, not {column_info.column.cells[row]} "
+        f"({frame.grid.place(frame.line(row, column_info.column))})"
+        for row, total in wrong[:3]
+    ]
+    shown += [f"{len(wrong) - 3:,} more differ"] if len(wrong) > 3 else []
+    context.notes.append(
+        f"{column_info.name} does not follow from the scores, which were used: {listing(shown)}."
+    )
+    # When all differ, the table has a formula of its own, or was misread.
+    context.doubtful = context.doubtful or len(wrong) * 2 > compared
+
+
+def _mismatches(
+    column_info: ColumnInfo, totals: Sequence[float | None], factors: list[float], context: Context
+) -> tuple[list[tuple[int, float]], int]:
+    cells, most = column_info.column.cells, context.rules.tables.sample_rows
+    values = read_scores(cells, column_info.name, context).values
+    pairs = [
+        (row, values[cells[row]], total)
+        for row, total in enumerate(totals)
+        if total is not None and cells[row] in values
+    ]
+    rounding = _rounding(cells[:most]) * (0.01 if "%" in "".join(cells[:most]) else 1)
+    share = context.rules.tables.total_tolerance
+
+    def wrong(factor: float, among: list[tuple[int, float, float]]) -> list[tuple[int, float]]:
+        return [
+            (row, total * factor)
+            for row, value, total in among
+            if abs(total * factor - value) > rounding + share * abs(value)
+            and not (
+                _DECIMALS.search(cells[row])
+                and "%" not in cells[row]
+                and abs(total * factor - value) <= _rounding([cells[row]])
+            )
+        ]
+
+    def distance(factor: float) -> tuple[int, float]:
+        return len(wrong(factor, pairs[:most])), sum(abs(t * factor - v) for _, v, t in pairs[:most])
+
+    return wrong(min(factors, key=distance), pairs), len(pairs)

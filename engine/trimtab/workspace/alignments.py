@@ -1,6 +1,0 @@
-"""The log of alignments: one file for each signal."""
-
-from trimtab.stack.health.alignment import Alignment
-from trimtab.workspace.kinds import Kind
-
-ALIGNMENTS = Kind("alignments", Alignment)

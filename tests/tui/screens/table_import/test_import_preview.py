@@ -1,0 +1,79 @@
+import shutil
+
+import pytest
+
+from tests.engine.tables.builders import SAMPLES, ranked
+from tests.tui.driver import after, make_app
+from trimtab.api.inputs.tables import TableOptions
+from trimtab.app_model.table_import import Importer
+
+AMBIGUOUS = "Laptop,Weight,Battery\nAir,2,9\nPro [b],3,7\n"
+
+
+@pytest.fixture
+def table(tmp_path, monkeypatch):
+    """A sample, or some text, under a name without the temporary folder in it."""
+    monkeypatch.chdir(tmp_path)
+
+    def make(name, text=None):
+        if text is None:
+            return shutil.copy(SAMPLES / name, name)
+        (tmp_path / name).write_text(text)
+        return name
+
+    return make
+
+
+@pytest.mark.parametrize("size", [(80, 24), (160, 48)])
+def test_snapshot(snap, table, size):
+    assert snap(make_app(table("same-in-a-document.md")), "i", *["down"] * 5, "right", size=size)
+
+
+def test_snapshot_of_a_problem(snap, table):
+    assert snap(make_app(table("bad-typo.csv")), "i")
+
+
+def test_snapshot_of_a_refusal(snap, table):
+    assert snap(make_app(table("laptops.csv", AMBIGUOUS)), "i")
+
+
+def test_a_column_becomes_a_cost(table, rules):
+    app = make_app(table("words.md"))
+    after(app, "i", *["down"] * 5, "right", "enter")
+    order = [gap for gap, _ in ranked(app.open_folder.state.board, rules)]
+    assert order == ["Cache lookups", "New icons", "Rewrite the parser"]
+
+
+def test_an_ambiguous_table_opens_once_it_is_settled(table):
+    app = make_app(table("laptops.csv", AMBIGUOUS))
+    assert "Pro [b]" in after(app, "i", "enter", "down", "right", "enter")
+    assert app.open_folder.state.board.columns == ("Weight", "Battery")
+
+
+def test_one_escape_loses_no_correction(table):
+    steps = ("i", *["down"] * 5, "right", "escape")
+    assert "Not used yet" in after(make_app(table("words.md")), *steps)
+    app = make_app("words.md")
+    after(app, *steps, "escape", size=(20, 5))
+    assert not any(criterion.cost for criterion in app.open_folder.state.board.criteria)
+
+
+@pytest.mark.parametrize("name", ["same-transposed.csv", "same-in-a-document.md", "rice.md"])
+def test_every_setting_goes_round_and_comes_back(rules, name):
+    importer = Importer(SAMPLES / name, rules)
+    first = importer.preview(TableOptions())
+    for setting in first.settings:
+        now, seen = setting, []
+        for _ in setting.choices:
+            preview = importer.preview(now.step(1))
+            now = next(other for other in preview.settings if other.key == setting.key)
+            seen.append(now.value)
+        assert sorted(seen) == sorted(setting.choices)
+        assert preview.reading == first.reading
+
+
+def test_the_encodings_on_offer_are_a_rule(rules_with):
+    preview = Importer(SAMPLES / "plain.csv", rules_with('tables.other_encodings = ["koi8_r"]')).preview(
+        TableOptions()
+    )
+    assert "koi8_r" in preview.settings[-1].choices

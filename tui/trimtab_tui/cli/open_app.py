@@ -1,0 +1,111 @@
+"""`trimtab [PATH]` and `trimtab demo`: the app, or its main results where there is no terminal."""
+
+import gc
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from trimtab.api.inputs.tables import TableOptions
+from trimtab_tui.cli.options import F, rules_option
+from trimtab_tui.cli.table_options import table_options
+from trimtab_tui.screens import SCREENS
+
+
+def _app_options(command: F) -> F:
+    options: list[Callable[[F], F]] = [
+        click.option(
+            "--screen", type=click.Choice(SCREENS), default=SCREENS[0], help="The screen to start on."
+        ),
+        click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII only."),
+        rules_option,
+        click.option("--debug", is_flag=True, help="End on a fault, with its traceback."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.command("open")
+@click.argument("path", type=click.Path(path_type=Path, allow_dash=True), default=".")
+@click.option("--read-only", is_flag=True, help="Follow along: show each saved edit, and write nothing.")
+@_app_options
+@table_options
+def open_command(
+    path: Path,
+    read_only: bool,
+    screen: str,
+    ascii_only: bool,
+    rules: Path | None,
+    debug: bool,
+    options: TableOptions,
+) -> int:
+    """Open the app on a folder or a table. Without a terminal, print the main results.
+
+    \b
+    Examples:
+      trimtab
+      trimtab backlog.xlsx --cost Effort
+      trimtab ~/stack --screen review --read-only
+    """
+    return _open(path, options, screen, rules, read_only=read_only, ascii_only=ascii_only, debug=debug)
+
+
+@click.command("demo")
+@click.option(
+    "--keep", type=click.Path(path_type=Path), metavar="DIR", help="Put the copy here, and keep it."
+)
+@_app_options
+def demo_command(keep: Path | None, screen: str, ascii_only: bool, rules: Path | None, debug: bool) -> int:
+    """Open the app on a scratch copy of the bundled example: a team's stack and their board.
+
+    \b
+    Examples:
+      trimtab demo
+      trimtab demo --screen plan
+      trimtab demo --keep example && cd example
+    """
+    from tempfile import TemporaryDirectory
+
+    from trimtab.api.inputs.demo import copy_demo
+
+    with TemporaryDirectory(prefix="trimtab-", ignore_cleanup_errors=True) as scratch:
+        path = copy_demo(keep or Path(scratch, "demo"))
+        return _open(path, TableOptions(), screen, rules, read_only=False, ascii_only=ascii_only, debug=debug)
+
+
+def _open(
+    path: Path,
+    options: TableOptions,
+    screen: str,
+    rules: Path | None,
+    *,
+    read_only: bool,
+    ascii_only: bool,
+    debug: bool,
+) -> int:
+    if not _has_terminal() or str(path) == "-":
+        from trimtab_tui.cli.overview import print_overview
+
+        print_overview(path, rules, options)
+        return 0
+    # Start-up makes many objects and no garbage.
+    gc.disable()
+    # A key is painted at the next frame, and a computing thread must not keep it waiting for long.
+    os.environ.setdefault("TEXTUAL_FPS", "250")
+    sys.setswitchinterval(0.001)
+    from trimtab.app_model.open_path import open_path, unused_options
+    from trimtab_tui.terminal import run_app
+
+    open_folder = open_path(path, rules=rules, read_only=read_only, options=options)
+    return run_app(
+        open_folder, screen, unused_options(open_folder.state, options), ascii_only=ascii_only, debug=debug
+    )
+
+
+def _has_terminal() -> bool:
+    """The app reads standard input and draws on standard error. A redirected output asks for text."""
+    streams = (sys.stdin, sys.stdout, sys.stderr)
+    return all(stream and stream.isatty() for stream in streams) and os.environ.get("TERM") != "dumb"

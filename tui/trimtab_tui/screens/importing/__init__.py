@@ -1,5 +1,0 @@
-"""The import preview, in which a person corrects the reader's guesses."""
-
-from trimtab_tui.screens.importing.preview import ImportPreview
-
-__all__ = ["ImportPreview"]

@@ -1,0 +1,143 @@
+"""The list of assets: its orders, its filter and its rows."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
+
+from rich.text import Text
+
+from trimtab.api.inputs.rules import Rules
+from trimtab.app_model.stack import Asset, StackIndex
+from trimtab.words import count, one_line
+from trimtab_tui import tones
+
+ORDERS = ("tier", "name", "kind", "folder")
+
+_KIND_WIDTH = len("instructions") + 1
+_NUMBER_WIDTH = 8
+_MARKS_WIDTH = 10
+_NAME_WIDTH = 34
+_LEAST_BAR = 6
+
+
+def tier_tones(rules: Rules) -> dict[str, str]:
+    """The lowest tier is quiet, and the highest loud."""
+    quiet, *rest = rules.tiers
+    loudest_first = (tones.OTHER, tones.WARN, *[tones.ACCENT] * len(rest))
+    return {quiet: tones.MUTED} | dict(zip(reversed(rest), loudest_first, strict=False))
+
+
+class AssetList:
+    """The assets that pass a filter, in an order. A row is an asset or the heading of a group."""
+
+    def __init__(self, stack_index: StackIndex, rules: Rules, order: str, query: str) -> None:
+        self._stack_index, self._rules, self._order = stack_index, rules, order
+        self._tones = tier_tones(rules)
+        words = query.casefold().split()
+        self.assets = [asset for asset in stack_index.stack.assets if self._matches(asset, words)]
+        self.assets.sort(key=self._place())
+        self._most = max((len(asset.dependents) for asset in stack_index.stack.assets), default=0)
+        self._longest = max((len(stack_index.names[asset.id]) for asset in self.assets), default=0)
+        self.rows: list[Asset | Text] = []
+        for heading, group in groupby(self.assets, self._group):
+            members = list(group)
+            self.rows += [self._heading(heading, members), *members] if heading else members
+
+    def index_of(self, asset_id: str) -> int | None:
+        found = (at for at, row in enumerate(self.rows) if isinstance(row, Asset) and row.id == asset_id)
+        return next(found, None)
+
+    def asset_at(self, index: int) -> Asset | None:
+        row = self.rows[index] if 0 <= index < len(self.rows) else None
+        return row if isinstance(row, Asset) else None
+
+    def header(self, width: int) -> list[Text]:
+        name = tones.cell(f"by {self._order}", self._name_width(width) + 4)
+        dependents = tones.cell("used by", _NUMBER_WIDTH, right=True)
+        return [tones.cell(tones.text(name, "kind".ljust(_KIND_WIDTH), dependents), width, tones.MUTED)]
+
+    def row(self, index: int, width: int) -> Text:
+        asset = self.rows[index]
+        if isinstance(asset, Text):
+            return asset
+        tone, name_width = self._tones.get(asset.tier, ""), self._name_width(width)
+        room = width - name_width - 4 - _KIND_WIDTH - _NUMBER_WIDTH - _MARKS_WIDTH
+        bar = tones.bar(len(asset.dependents) / max(self._most, 1), room) if room >= _LEAST_BAR else ""
+        return tones.text(
+            tones.cell(asset.tier, 3, tone),
+            tones.cell(self._stack_index.names[asset.id], name_width),
+            " ",
+            tones.cell(asset.kind, _KIND_WIDTH, tones.MUTED),
+            tones.cell(f"{len(asset.dependents):,}", _NUMBER_WIDTH, right=True),
+            tones.cell(self._marks(asset), _MARKS_WIDTH),
+            (bar, tone),
+        )
+
+    def _name_width(self, width: int) -> int:
+        room = width - 4 - _KIND_WIDTH - _NUMBER_WIDTH - _MARKS_WIDTH
+        return max(_LEAST_BAR, min(room, _NAME_WIDTH, max(self._longest, len("by folder"))))
+
+    def _marks(self, asset: Asset) -> Text:
+        possible = len(asset.possible_dependents)
+        return tones.text(
+            (f" +{possible}?".ljust(5) if possible else " " * 5, tones.WARN),
+            (" ↻" if asset.id in self._stack_index.in_cycles else "  ", tones.OTHER),
+            (" ✗" if asset.id in self._stack_index.dangling else "", tones.BAD),
+        )
+
+    def _matches(self, asset: Asset, words: Sequence[str]) -> bool:
+        """A word may be part of a name or path, or the whole of a kind, a tier or a mark."""
+        if not words:
+            return True
+        marks = {
+            asset.kind: True,
+            asset.tier.casefold(): True,
+            "possible": bool(asset.possible_dependents),
+            "cycle": asset.id in self._stack_index.in_cycles,
+            "dangling": asset.id in self._stack_index.dangling,
+        }
+        text = f"{self._stack_index.names[asset.id]} {asset.id}".casefold()
+        return all(marks.get(word) or word in text for word in words)
+
+    def _place(self) -> Callable[[Asset], tuple[object, ...]]:
+        height = {tier: index for index, tier in enumerate(self._rules.tiers)}
+        names = self._stack_index.names
+        places: Mapping[str, Callable[[Asset], tuple[object, ...]]] = {
+            "tier": lambda a: (-height.get(a.tier, 0), -len(a.dependents), names[a.id].casefold()),
+            "name": lambda a: (names[a.id].casefold(),),
+            "kind": lambda a: (a.kind, -len(a.dependents), names[a.id].casefold()),
+            "folder": lambda a: (a.tree, a.id),
+        }
+        return places[self._order]
+
+    def _group(self, asset: Asset) -> str:
+        """A row shows its tier and its kind, so only folders need a heading."""
+        return f"{asset.tree or '.'}/" if self._order == "folder" else ""
+
+    def _heading(self, folder: str, members: Sequence[Asset]) -> Text:
+        return tones.text(
+            (one_line(folder), tones.HEADING), (f" · {count(len(members), 'asset')}", tones.MUTED)
+        )
+
+
+def headline(
+    stack_index: StackIndex, rules: Rules, settle_key: str, unsettled: Mapping[str, int]
+) -> list[Text]:
+    """What the stack leans on most, and what waits for a person."""
+    assets = stack_index.stack.assets
+    most = min(assets, key=lambda asset: -len(asset.dependents))
+    tiers, shades = Counter(asset.tier for asset in assets), tier_tones(rules)
+    counts = [tones.text((f"{tiers[t]:,} {t}", shades[t])) for t in reversed(rules.tiers) if tiers[t]]
+    first = tones.text((count(len(assets), "asset"), tones.STRONG), ": ", Text(", ").join(counts), ". ")
+    if most.dependents:
+        first += tones.text("Most used: ", (one_line(stack_index.names[most.id]), tones.STRONG))
+        first += tones.text(f", by {len(most.dependents):,}.")
+    else:
+        first += tones.text("None refers to another.")
+    dangling, possible = unsettled.get("dangling", 0), unsettled.get("possible", 0)
+    if not dangling and not possible:
+        return [first, tones.text(("✓ No reference dangles, and none is in doubt.", tones.GOOD))]
+    waiting = [tones.text((f"✗ {count(dangling, 'dangling reference')}", tones.BAD))] if dangling else []
+    waiting += [tones.text((f"? {count(possible, 'possible reference')}", tones.WARN))] if possible else []
+    waiting += [tones.text((settle_key, tones.KEY), " settles them one by one")] if settle_key else []
+    return [first, Text("  ").join(waiting)]

@@ -1,0 +1,147 @@
+"""A dialog with the reader's every decision, each of which an arrow key changes."""
+
+from pathlib import Path
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual.widget import Widget
+
+from trimtab.api.inputs.rules import Rules
+from trimtab.api.inputs.tables import TableOptions, TableReading
+from trimtab.app_model.table_import import ImportChoice, Importer
+from trimtab.errors import TrimtabError
+from trimtab.words import capitalized, count, one_line
+from trimtab_tui import tones
+from trimtab_tui.dialogs.dialog import Dialog
+from trimtab_tui.widgets.lines import Lines
+from trimtab_tui.widgets.page import Page
+
+_MOST_PROBLEMS = 20
+
+
+class _Settings(Lines):
+    def clicked(self, index: int, x: int) -> bool:
+        super().clicked(index, x)
+        return False
+
+
+class ImportPreview(Dialog[tuple[TableOptions, TableReading]]):
+    def __init__(self, path: Path, options: TableOptions, rules: Rules) -> None:
+        super().__init__(f"How {path.name} is read", classes="table_import")
+        self._importer = Importer(path, rules)
+        self._preview = self._importer.preview(options)
+        self._first, self._leaving = options, False
+        self._headline = Page(classes="fit headline")
+        self._list = _Settings(classes="settings")
+        self._notes = Page(classes="under notes")
+        self._notes.border_title = "What was decided"
+
+    @property
+    def scopes(self) -> tuple[str, ...]:
+        return ("importing",)
+
+    def body(self) -> list[Widget]:
+        return [self._headline, self._list, self._notes]
+
+    def opened(self) -> None:
+        self.focus_on(self._list)
+        self._show()
+
+    def take_key(self, key: str) -> bool:
+        self._leaving = self._leaving and key in self.shell.keys.action("importing", "close").keys
+        return False
+
+    def why_not(self, action: str) -> str:
+        if action == "accept" and self._preview.error:
+            return "It cannot be read this way. Change a setting, or correct the file."
+        return ""
+
+    def action_accept(self) -> None:
+        if reading := self._preview.reading:
+            self.answer((self._preview.options, reading))
+
+    def action_later(self) -> None:
+        self._read(self._setting.step(1))
+
+    def action_earlier(self) -> None:
+        self._read(self._setting.step(-1))
+
+    def action_reset(self) -> None:
+        self._read(TableOptions())
+
+    def action_other_panel(self) -> None:
+        self.focus_on(self._list if self.focused is self._notes else self._notes)
+
+    def action_close(self) -> None:
+        """A stray Escape must not lose the corrections, so it takes two."""
+        if self._leaving or self._preview.options == self._first:
+            self.close()
+            return
+        self._leaving = True
+        accept, close = (self.key_for("importing", name) for name in ("accept", "close"))
+        self.say(f"Not used yet: {accept} reads it so, and {close} again drops the changes.", tones.WARN)
+
+    @property
+    def _setting(self) -> ImportChoice:
+        return self._preview.settings[self._list.cursor]
+
+    def _read(self, options: TableOptions) -> None:
+        key = self._setting.key
+        self._preview = self._importer.preview(options)
+        self._show(next((at for at, setting in enumerate(self._preview.settings) if setting.key == key), 0))
+
+    def _show(self, cursor: int = 0) -> None:
+        preview, settings = self._preview, self._preview.settings
+        labels = max(cell_len(one_line(setting.label)) for setting in settings) + 2
+        self._list.show(len(settings), lambda at, width: _row(settings[at], labels, width), cursor=cursor)
+        reading = preview.reading
+        if reading is None:
+            error = preview.error or TrimtabError("")
+            self._headline.write([_signed(tones.BAD, TrimtabError(error.cause, place=error.place))])
+            self._notes.border_title = "The way out"
+            self._notes.write([error.remedy, "The settings above do what those flags do."])
+            return
+        tone = tones.WARN if reading.problems else tones.GOOD
+        marked = f" {count(len(reading.problems), 'thing')} to put right." if reading.problems else ""
+        self._headline.write([_signed(tone, preview.headline + marked)])
+        problems = [TrimtabError(p.cause, place=p.place) for p in reading.problems[:_MOST_PROBLEMS]]
+        self._notes.border_title = "What was decided"
+        self._notes.write([*(_signed(tones.WARN, problem) for problem in problems), *reading.notes])
+
+
+def _signed(tone: str, message: object) -> Text:
+    text = str(message)
+    return tones.text((f"{tones.SIGNS[tone]} ", tone), (capitalized(text), tones.STRONG))
+
+
+def _whole_cells(cells: str, width: int) -> str:
+    """As many of a column's first cells as fit."""
+    while cell_len(cells) > width and ", " in cells:
+        cells = cells.rpartition(", ")[0]
+    return cells
+
+
+def _row(setting: ImportChoice, labels: int, width: int) -> Text:
+    labels = min(labels, width // 3)
+    label = tones.cell(
+        f"  {setting.label}" if setting.is_column else setting.label,
+        labels + 1,
+        "" if setting.is_column else tones.STRONG,
+    )
+    value = tones.text(
+        ("‹ ", tones.MUTED),
+        (one_line(setting.value), tones.KEY if setting.corrected else tones.ACCENT),
+        (" ›", tones.MUTED),
+        ("*" if setting.corrected else "", tones.KEY),
+    )
+    if not setting.is_column:
+        return tones.text(label, " ", value)
+    room = max(value.cell_len + 1, min(24, width // 3))
+    return tones.text(
+        label,
+        " ",
+        tones.cell(value, room),
+        tones.cell(
+            _whole_cells(setting.detail, width - labels - room - 2), width - labels - room - 2, tones.MUTED
+        ),
+    )
