@@ -16,7 +16,7 @@ GAPS, CRITERIA = 100_000, 8
 READ = """
 import sys, time
 from trimtab.errors import InputError
-from trimtab.project.rules import load_rules
+from trimtab.rules import load_rules
 from trimtab.api.inputs.tables import read_table
 rules, began = load_rules(), time.process_time()
 try:
