@@ -1,5 +1,7 @@
 """Hold a diff to the method."""
 
+from dataclasses import replace
+
 import msgspec
 
 from trimtab.api.diffs import commits
@@ -7,10 +9,9 @@ from trimtab.api.diffs.checkout import Checkout, opened
 from trimtab.api.diffs.comparer import Progress
 from trimtab.api.diffs.quality_commands import failed_commands
 from trimtab.api.inputs.rules import Location, RulesArgument
-from trimtab.change.coherence import Fault
 from trimtab.checks.results import CheckedChange, CheckResult, Violation
 from trimtab.checks.rules.remedies import is_record
-from trimtab.checks.verdict import findings_in, verdict
+from trimtab.checks.verdict import verdict
 from trimtab.errors import InputError
 from trimtab.reports.check_github import as_annotations
 from trimtab.reports.check_markdown import as_markdown
@@ -67,7 +68,6 @@ def check(
 def _work_tree(checkout: Checkout, run_commands: bool, progress: Progress | None) -> CheckResult:
     found = checkout.current(progress)
     diff, notes = found.diff, list(found.notes)
-    faults: list[Fault] = []
     older = 0
     if not diff.changes:
         if checkout.revisions.shallow and checkout.base is None:
@@ -81,9 +81,10 @@ def _work_tree(checkout: Checkout, run_commands: bool, progress: Progress | None
         )
     elif diff.rules.plans.commands and run_commands:
         faults, older = failed_commands(checkout.folder, diff)
+        diff = replace(diff, failed_commands=faults)
     elif diff.rules.plans.commands:
         notes.append("The team's quality commands were skipped; --run-commands runs them.")
-    result = verdict(diff, findings_in(diff, found.new_corrections, faults), checkout.setting())
+    result = verdict(diff, checkout.call())
     return msgspec.structs.replace(
         result, older_faults=result.older_faults + older, notes=(*notes, *result.notes)
     )

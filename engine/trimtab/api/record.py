@@ -17,7 +17,7 @@ from trimtab.checks.record_rewrite import rewriting
 from trimtab.checks.records import ChangeRecord, RecordEntry
 from trimtab.checks.results import CheckResult, Violation
 from trimtab.checks.rules.remedies import CheckCall
-from trimtab.checks.verdict import findings_in, verdict
+from trimtab.checks.verdict import verdict
 from trimtab.errors import InputError, StorageError
 from trimtab.stack.trees import Tree, entry_at
 from trimtab.storage import files
@@ -99,8 +99,8 @@ def record(
             approve=approve,
             by=usual_person(checkout.folder) if by is None else by,
         )
-        found, setting = (
-            _of_commit(checkout, commit) if commit else (checkout.current(progress), checkout.setting())
+        found, call = (
+            _of_commit(checkout, commit) if commit else (checkout.current(progress), checkout.call())
         )
         if not found.diff.changes:
             remedy = "Change an asset first, or name an earlier --base, such as origin/main."
@@ -109,11 +109,11 @@ def record(
             )
         now = datetime.now(UTC)
         # Drafting first refuses a wrong flag before any file is rewritten.
-        result = drafted(found, said, setting, checkout.head_tree, checkout.work_tree(), now)
+        result = drafted(found, said, call, checkout.head_tree, checkout.work_tree(), now)
         rewritten = _rewrite(checkout.folder, found, said) if rewrite else ()
         if rewritten:
             result = drafted(
-                checkout.current(progress), said, setting, checkout.head_tree, checkout.work_tree(), now
+                checkout.current(progress), said, call, checkout.head_tree, checkout.work_tree(), now
             )
     notes, file = [*found.notes, *result.notes], None
     if result.record.changes or result.record.accepted:
@@ -134,18 +134,18 @@ def record(
 
 
 def drafted(
-    found: TreeComparison, said: Declaration, setting: CheckCall, head: Tree, tree: Tree, now: datetime
+    found: TreeComparison, said: Declaration, call: CheckCall, head: Tree, tree: Tree, now: datetime
 ) -> RecordDraft:
     """The record that a declaration gives. `head` is what is committed, and `tree` what is on disk."""
     open_ones = [
         name
         for name, record in found.records.items()
-        if not entry_at(head, RECORDS.path(name)) and record.commit == setting.commit
+        if not entry_at(head, RECORDS.path(name)) and record.commit == call.commit
     ]
     replaces = found.records[open_ones[-1]] if open_ones else None
-    start = replaces or ChangeRecord(commit=setting.commit)
+    start = replaces or ChangeRecord(commit=call.commit)
     stamp = f"{now:%Y-%m-%dT%H:%M:%SZ}"
-    new = msgspec.structs.replace(draft(found.diff, said, start), at=stamp, base=setting.base_commit)
+    new = msgspec.structs.replace(draft(found.diff, said, start), at=stamp, base=call.base_commit)
     diff = with_record(found.diff, new, start)
     if open_ones:
         name = open_ones[-1]
@@ -157,10 +157,10 @@ def drafted(
         title = said.summary or (f"{first.name} {summary_of(first)}" if first.pair.goes else first.name)
         # Two branches that record the same asset on one day must not add the same file.
         marks = "".join(diff.after.digest(change.pair.file) for change in diff.changes)
-        unique = fingerprint(f"{setting.base_commit}{marks}".encode())[:_MARK_LENGTH]
+        unique = fingerprint(f"{call.base_commit}{marks}".encode())[:_MARK_LENGTH]
         taken = {child.removesuffix(".toml") for side in (head, tree) for child in side.children(_FOLDER)}
         name = slug(f"{now:%Y-%m-%d} {title[:_TITLE_LENGTH]} {unique}", taken)
-    outcome = verdict(diff, findings_in(diff, found.new_corrections), setting)
+    outcome = verdict(diff, call)
     return RecordDraft(name, new, replaces, outcome, tuple(cautions(diff, new)))
 
 
@@ -182,11 +182,11 @@ def _of_commit(checkout: Checkout, revision: str) -> tuple[TreeComparison, Check
     comparer = checkout.comparer(tree, [])
     before = comparer.version(checkout.tree(commit.parent))
     found = comparer.compare(before, comparer.version(checkout.tree(commit.id), before))
-    setting = replace(checkout.setting(commit), base_commit=commit.parent[:SHORT])
+    call = replace(checkout.call(commit), base_commit=commit.parent[:SHORT])
     later = comparer.records_added(before.tree, tree, []).items()
     records = {name: record for name, record in found.records.items() if not record.commit}
-    records |= {name: record for name, record in later if record.commit == setting.commit}
-    return replace(found, records=records, diff=replace(found.diff, records=list(records.values()))), setting
+    records |= {name: record for name, record in later if record.commit == call.commit}
+    return replace(found, records=records, diff=replace(found.diff, records=list(records.values()))), call
 
 
 def _rewrite(root: Path, found: TreeComparison, said: Declaration) -> tuple[str, ...]:

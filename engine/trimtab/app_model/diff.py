@@ -21,7 +21,7 @@ from trimtab.checks.records import ChangeRecord, unknown_name
 from trimtab.checks.results import CheckResult
 from trimtab.checks.rules.asset_rules import unattended
 from trimtab.checks.rules.remedies import CheckCall
-from trimtab.checks.verdict import findings_in, verdict
+from trimtab.checks.verdict import verdict
 from trimtab.errors import InputError
 from trimtab.rules import Rules
 from trimtab.stack.cache import ScanCache
@@ -37,7 +37,7 @@ class CurrentDiff:
     """`against` says in words what the work tree is compared with."""
 
     found: TreeComparison
-    setting: CheckCall
+    call: CheckCall
     head: Tree
     against: str
     user: str = ""
@@ -52,7 +52,7 @@ class CurrentDiff:
     def result(self) -> CheckResult:
         diff = self.found.diff
         try:
-            return verdict(diff, findings_in(diff, self.found.new_corrections), self.setting)
+            return verdict(diff, self.call)
         finally:
             self.release()
 
@@ -72,7 +72,7 @@ class CurrentDiff:
         """The record that this declaration gives, and the check as it would then be. Nothing is saved."""
         try:
             return drafted(
-                self.found, said, self.setting, self.head, self.found.diff.after.tree, datetime.now(UTC)
+                self.found, said, self.call, self.head, self.found.diff.after.tree, datetime.now(UTC)
             )
         finally:
             self.release()
@@ -165,7 +165,7 @@ def current_diff(
             against = f"where this branch left {base}" if base else "the last commit"
             release = checkout.revisions.repository.close
             return CurrentDiff(
-                found, checkout.setting(), checkout.head_tree, against, usual_person(root), release
+                found, checkout.call(), checkout.head_tree, against, usual_person(root), release
             )
     except InputError:
         if base or (root / ".git").exists() or (example := example_base(root)) is None:

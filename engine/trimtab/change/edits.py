@@ -1,4 +1,4 @@
-"""What `change` hands to `workspace`: edits, each with what must be there before it is made."""
+"""What `change` hands to `storage`: edits, each with what must be there before it is made."""
 
 import hashlib
 from collections.abc import Iterable, Iterator

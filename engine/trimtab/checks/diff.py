@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from trimtab.change.coherence import Fault
 from trimtab.change.plan.model import Plan
 from trimtab.change.score import Score, height, is_cosmetic, score
 from trimtab.checks.changes.asset_pairs import AssetPair, changed_pairs
@@ -63,6 +64,10 @@ class Diff:
     earlier_plans: Mapping[str, Plan] = field(default_factory=dict)
     corrected: Stack | None = None
     """The base under the corrections as the diff leaves them, if it changes them."""
+    correction_files: tuple[str, ...] = ()
+    """The files of corrections that it changes."""
+    failed_commands: Sequence[Fault] = ()
+    """The team's quality commands that newly fail, if they were run."""
 
     @cached_property
     def changes(self) -> tuple[ScoredChange, ...]:
@@ -92,7 +97,7 @@ class Diff:
         """The references that still use an asset's old name or path."""
         return [reference for reference in self.after.stack.dangling if reference.former == change.id]
 
-    def departed(self, reference: Reference) -> ScoredChange | None:
+    def former_target(self, reference: Reference) -> ScoredChange | None:
         """The removed, renamed or moved asset that a reference still names."""
         change = self.by_id.get(reference.former)
         return change if change and (change.pair.goes or change.pair.moved) else None
@@ -101,7 +106,7 @@ class Diff:
         """Where a document or program outside the assets still uses an old name. A changelog may."""
         past = [word.casefold() for word in self.rules.check.history_files]
         named = (
-            mention for mention in self.after.stack.mentions if mention.former and self.departed(mention)
+            mention for mention in self.after.stack.mentions if mention.former and self.former_target(mention)
         )
         return [
             reference for reference in named if not any(word in reference.file.casefold() for word in past)

@@ -10,6 +10,7 @@ from trimtab.change.score import changes_interface, direction_named, height, mag
 from trimtab.checks.diff import Diff, ScoredChange
 from trimtab.checks.records import Acceptance, ChangeRecord, RecordEntry
 from trimtab.checks.rules.asset_rules import needs_steps
+from trimtab.checks.rules.table import CHECK_RULES
 from trimtab.errors import InputError
 from trimtab.stack.lookup import find_asset, matching
 from trimtab.stack.model import Asset
@@ -66,7 +67,7 @@ def draft(diff: Diff, said: Declaration, start: ChangeRecord) -> ChangeRecord:
 
 def with_record(diff: Diff, record: ChangeRecord, instead_of: ChangeRecord) -> Diff:
     """The diff as it is once the record is saved."""
-    return replace(diff, records=[*(record for record in diff.records if record != instead_of), record])
+    return replace(diff, records=[*(other for other in diff.records if other != instead_of), record])
 
 
 def chosen_changes(diff: Diff, arguments: Sequence[str]) -> list[ScoredChange]:
@@ -101,11 +102,7 @@ def _asset_id(diff: Diff, argument: str, likely: set[str]) -> str:
 
 def _checked(diff: Diff, arguments: Sequence[str], chosen: Sequence[ScoredChange]) -> set[str]:
     dependents = {dependent for change in chosen for dependent in change.pair.asset.dependents}
-    possible = dependents | {
-        possible_dependent
-        for change in chosen
-        for possible_dependent in change.pair.asset.possible_dependents
-    }
+    possible = dependents.union(*(change.pair.asset.possible_dependents for change in chosen))
     checked: set[str] = set()
     for argument in arguments:
         found = dependents if argument == ALL else {_asset_id(diff, argument, possible)}
@@ -128,7 +125,7 @@ def _validated(said: Declaration, diff: Diff) -> Declaration:
     for rule in said.accept:
         if rule not in rules.check.acceptable:
             remedy = suggestion(rule, rules.check.acceptable)
-            if rule in rules.severity:
+            if rule in CHECK_RULES:
                 remedy = f"Only {listing(rules.check.acceptable) or 'no rule'} can be; see trimtab check."
             raise InputError(f"{rule} cannot be accepted", place="accept", remedy=remedy)
     if said.accept and not said.why:

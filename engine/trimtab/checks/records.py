@@ -59,9 +59,13 @@ def declared(records: Sequence[ChangeRecord], pair: AssetPair, rules: Rules) -> 
     if not entries:
         return None
     latest = entries[-1]
-    largest = latest if latest.found else max(reversed(entries), key=lambda e: height(e.magnitude, rules))
+    largest = (
+        latest if latest.found else max(reversed(entries), key=lambda entry: height(entry.magnitude, rules))
+    )
     approvals = [entry for entry in entries if entry.approved_by]
-    approval = max(approvals, key=lambda e: height(e.approved or e.magnitude, rules), default=None)
+    approval = max(
+        approvals, key=lambda entry: height(entry.approved or entry.magnitude, rules), default=None
+    )
     # Dependents that were checked against a smaller change were not checked against this one.
     as_large = [
         entry for entry in entries if height(entry.magnitude, rules) >= height(largest.magnitude, rules)

@@ -8,7 +8,7 @@ import msgspec
 
 from trimtab.words import count
 
-Level = Literal["error", "warning"]
+ViolationSeverity = Literal["error", "warning"]
 
 
 class CheckedChange(msgspec.Struct, frozen=True, kw_only=True):
@@ -35,7 +35,7 @@ class Violation(msgspec.Struct, frozen=True, kw_only=True):
     """`remedy` is a shell command that clears it; `advice` says what that does, and what else would."""
 
     rule: str
-    severity: Level
+    severity: ViolationSeverity
     asset: str
     file: str
     line: int
@@ -89,6 +89,6 @@ def passes(violations: Iterable[Violation]) -> bool:
 
 def tally(violations: Iterable[Violation]) -> str:
     """`2 errors and 1 warning`, or `no violations`."""
-    levels = [violation.severity for violation in violations]
-    parts = [count(levels.count(level), level) for level in ("error", "warning") if level in levels]
+    severities = [violation.severity for violation in violations]
+    parts = [count(severities.count(name), name) for name in ("error", "warning") if name in severities]
     return " and ".join(parts) or "no violations"

@@ -1,58 +1,43 @@
 """Hold one diff to all the rules, and put the outcome into words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice
 
-from trimtab.change.coherence import Fault
 from trimtab.change.score import changes_interface, is_cosmetic
 from trimtab.checks.changes.quoted_tokens import quoted_losses
 from trimtab.checks.diff import Diff, ScoredChange
 from trimtab.checks.results import CheckedChange, CheckResult, Violation, passes, tally
-from trimtab.checks.rules.asset_rules import gate_findings
-from trimtab.checks.rules.findings import RuleFinding
 from trimtab.checks.rules.remedies import CheckCall, Remedies
-from trimtab.checks.rules.session_rules import session_findings
-from trimtab.checks.rules.stack_rules import doubtful_leftovers, older_faults, stack_findings
+from trimtab.checks.rules.runner import broken_rules
+from trimtab.checks.rules.stack_rules import doubtful_leftovers, older_faults
 from trimtab.words import count, listing
 
 _REASONS_KEPT = 8
 _HINTS_KEPT = 3
 
 
-def findings_in(
-    diff: Diff, new_corrections: tuple[str, ...], failed_commands: Sequence[Fault] = ()
-) -> list[RuleFinding]:
-    """What breaks a rule that is not turned off."""
-    found = (
-        *stack_findings(diff, new_corrections, failed_commands),
-        *gate_findings(diff),
-        *session_findings(diff),
-    )
-    return [finding for finding in found if diff.rules.severity[finding.rule] != "off"]
-
-
-def verdict(diff: Diff, findings: Sequence[RuleFinding], setting: CheckCall) -> CheckResult:
-    remedies = Remedies(findings, diff.before.tree, diff.after.tree, setting)
+def verdict(diff: Diff, call: CheckCall) -> CheckResult:
+    """The diff's changes, and its violations with errors first. Their remedies repeat the `call`."""
+    found = list(broken_rules(diff))
+    remedies = Remedies(found, diff.before.tree, diff.after.tree, call)
     violations = [
         Violation(
-            rule=finding.rule,
-            severity="error"
-            if diff.rules.severity[finding.rule] == "error" and not finding.mild
-            else "warning",
-            asset=finding.asset,
-            file=finding.place[0],
-            line=finding.place[1],
-            message=finding.message,
-            remedy=remedies.command(finding),
-            advice=finding.advice,
-            commit=setting.commit or None,
+            rule=broken.rule,
+            severity=broken.severity,
+            asset=broken.asset,
+            file=broken.place[0],
+            line=broken.place[1],
+            message=broken.message,
+            remedy=remedies.command(broken),
+            advice=broken.advice,
+            commit=call.commit or None,
         )
-        for finding in findings
+        for broken in found
     ]
     violations.sort(key=lambda violation: violation.severity != "error")
     hints = {change.id: list(_hints(change, diff)) for change in diff.changes}
-    changes = tuple(_checked(change, hints[change.id], setting.commit or None) for change in diff.changes)
+    changes = tuple(_checked(change, hints[change.id], call.commit or None) for change in diff.changes)
     outcome = "Passes" if passes(violations) else "Fails"
     changed = f"{count(len(changes), 'asset')} changed, with {tally(violations)}"
     return CheckResult(
@@ -60,7 +45,7 @@ def verdict(diff: Diff, findings: Sequence[RuleFinding], setting: CheckCall) -> 
         violations=tuple(violations),
         passed=passes(violations),
         summary=f"{outcome}: {changed if changes or violations else 'no asset changed'}.",
-        base=setting.base_commit,
+        base=call.base_commit,
         prefix="",
         older_faults=older_faults(diff),
         notes=(
@@ -108,17 +93,7 @@ def _checked(change: ScoredChange, hints: list[str], commit: str | None) -> Chec
         effective_impact=Decimal(str(step.change.impact)) if step else change.score.effective_impact,
         gate=change.gate,
         name=change.name,
-        status=(
-            "added"
-            if not pair.old
-            else "removed"
-            if not pair.new
-            else "renamed"
-            if pair.renamed
-            else "moved"
-            if pair.moved
-            else "changed"
-        ),
+        status=pair.status,
         file=pair.file,
         dependents=pair.old.dependents if pair.old else (),
         arithmetic=step.change.arithmetic if step else change.score.arithmetic,

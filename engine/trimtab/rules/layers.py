@@ -13,6 +13,7 @@ from trimtab.rules import ladders
 from trimtab.rules.ladders import Table
 from trimtab.rules.model import Rule, Rules, RuleValues
 from trimtab.rules.schema.base import Family, Fault
+from trimtab.rules.schema.check import check_rule_named
 from trimtab.toml_files import convert, is_finite, leaves, parse_toml, read_bytes
 from trimtab.words import suggestion
 
@@ -132,8 +133,8 @@ def _layer_faults(table: Table, packaged: Table) -> Iterator[Fault]:
     for keys, value in leaves(table):
         if not is_finite(value):
             yield ".".join(keys), "nan and inf are not allowed", "Give a finite number."
-        if keys[0] == "severity" and keys[1:] and keys[1] not in packaged["severity"]:
-            yield ".".join(keys), "there is no such rule", suggestion(keys[1], packaged["severity"])
+        if (rule := check_rule_named(keys)) is not None and rule not in packaged["severity"]:
+            yield ".".join(keys), "there is no such rule", suggestion(rule, packaged["severity"])
 
 
 def _family_faults(value: object, prefix: str) -> Iterator[Fault]:

@@ -94,7 +94,7 @@ class Checkout:
         )
         return InputError("git sees no agents, skills or prompts here", file=self.folder, remedy=remedy)
 
-    def setting(self, commit: Commit | None = None) -> CheckCall:
+    def call(self, commit: Commit | None = None) -> CheckCall:
         """What a remedy must repeat to work on the same diff."""
         extra = self.extra_rules
         elsewhere = self.base_commit != self.revisions.head

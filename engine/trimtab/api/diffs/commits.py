@@ -14,7 +14,7 @@ from trimtab.checks.changes.versions import Version
 from trimtab.checks.results import CheckedCommit, CheckResult, RuleCount, passes
 from trimtab.checks.revisions import Commit
 from trimtab.checks.rules.remedies import CheckCall, is_record
-from trimtab.checks.verdict import findings_in, verdict
+from trimtab.checks.verdict import verdict
 from trimtab.errors import InputError
 from trimtab.words import count
 
@@ -35,8 +35,8 @@ def each_commit(checkout: Checkout, progress: Progress | None) -> CheckResult:
         raise checkout.no_assets()
     left = comparer.compare(before, after, checkout.revisions.converts_line_ends)
     if left.diff.changes:
-        setting = replace(checkout.setting(), base="", base_commit=checkout.revisions.head[:SHORT], head=None)
-        outcomes.append((None, _judged(left, setting)))
+        call = replace(checkout.call(), base="", base_commit=checkout.revisions.head[:SHORT], head=None)
+        outcomes.append((None, _result_of(left, call)))
     if not commits:
         notes.append(
             "There is no commit after the base. Name an earlier one with --base, such as origin/main."
@@ -74,7 +74,9 @@ def history(checkout: Checkout, number: int, progress: Progress | None) -> Check
         )
     # Past commits were made without records, so the bare rate overstates what enforcing would cost.
     if cleared := sum(not result.passed and _lacks_only_a_record(result) for result in touching):
-        which = f"{cleared:,} of them" if cleared < failed else "each" if failed > 1 else "it"
+        which = "each" if failed > 1 else "it"
+        if cleared < failed:
+            which = f"{cleared:,} of them"
         summary += f" One trimtab record would have cleared {which}."
     notes = [f"The history has only {count(len(commits), 'commit')}."] if len(commits) < number else []
     return _joined(outcomes, summary, commits[0].parent if commits else "", notes)
@@ -111,12 +113,12 @@ def _replayed(
         ]
         yield (
             commit,
-            _judged(replace(found, diff=replace(found.diff, records=records)), checkout.setting(commit)),
+            _result_of(replace(found, diff=replace(found.diff, records=records)), checkout.call(commit)),
         )
 
 
-def _judged(found: TreeComparison, setting: CheckCall) -> CheckResult:
-    result = verdict(found.diff, findings_in(found.diff, found.new_corrections), setting)
+def _result_of(found: TreeComparison, call: CheckCall) -> CheckResult:
+    result = verdict(found.diff, call)
     return msgspec.structs.replace(result, notes=(*found.notes, *result.notes))
 
 

@@ -42,7 +42,6 @@ class TreeComparison:
 
     diff: Diff
     records: dict[str, ChangeRecord]
-    new_corrections: tuple[str, ...]
     notes: tuple[str, ...]
 
 
@@ -86,24 +85,22 @@ class Comparer:
         if changed and self.strict:
             notes.append("This diff changes the scan's corrections. It is checked under those of the base.")
             corrected = replace(self, corrections=corrections_in(after.tree)).version(before.tree)
-            diff = replace(diff, corrected=corrected.stack)
-        return TreeComparison(diff, records, changed, tuple(notes))
+            diff = replace(diff, corrected=corrected.stack, correction_files=changed)
+        return TreeComparison(diff, records, tuple(notes))
 
     def records_added(self, before: Tree, after: Tree, notes: list[str]) -> dict[str, ChangeRecord]:
         """The records that count for a diff, oldest first. An old one does not, even under a new name."""
         old = _names(RECORDS, before)
         new = [name for name in _names(RECORDS, after) if name not in old]
         known = [record for _, record in self._documents(RECORDS, before, before, [])] if new else []
-        found = (
-            document
-            for document in self._documents(RECORDS, after, before, notes, new)
-            if document[1] not in known
-        )
-        return dict(
-            sorted(
-                found, key=lambda named_record: (named_record[1].at, len(named_record[0]), named_record[0])
-            )
-        )
+        found = {
+            name: record
+            for name, record in self._documents(RECORDS, after, before, notes, new)
+            if record not in known
+        }
+        return {
+            name: found[name] for name in sorted(found, key=lambda name: (found[name].at, len(name), name))
+        }
 
     def _documents(
         self, kind: Kind[T], tree: Tree, base: Tree, notes: list[str], names: Sequence[str] | None = None

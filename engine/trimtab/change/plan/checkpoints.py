@@ -51,7 +51,7 @@ def run_checkpoint(
     """
     changes = [before.changes[subject] for subject in dict.fromkeys(step.subject for step in session.steps)]
     scope = {step.asset for step in session.steps} | {
-        successor.id for c in changes for successor in c.successors
+        successor.id for change in changes for successor in change.successors
     }
     for change in changes:
         sides = [
@@ -63,7 +63,12 @@ def run_checkpoint(
                 scope_of(stack, stack.by_id[asset], rules, change.tier) if asset in stack.by_id else set()
             )
     scope |= {reference.source for reference in after.stack.dangling if reference.former}
-    scope |= {r.source for change in changes if change.departs for r in before.references_left(change)}
+    scope |= {
+        reference.source
+        for change in changes
+        if change.departs
+        for reference in before.references_left(change)
+    }
     suspects = _with_dependents(after.stack, by_hand)
     predecessors, planned = before.predecessors, set(before.plan.old_faults)
     # A call that was in the wrong form before a merge is the same fault after it.

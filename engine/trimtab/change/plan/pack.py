@@ -198,13 +198,17 @@ class _Search:
         if session:
             ready = {n: piece for n, piece in ready.items() if self._mix(self.pieces[session[0]], piece)}
         # In an empty session, a free piece would shut out one that must be alone.
-        hurts = not session and any(p.load[0].magnitude in self.rules.plans.alone for p in ready.values())
+        hurts = not session and any(
+            piece.load[0].magnitude in self.rules.plans.alone for piece in ready.values()
+        )
         choices = []
         for n, piece in ready.items():
             own = piece.load[0]
             # Cosmetic changes have a budget of their own.
             slight = is_cosmetic(own.magnitude, self.rules)
-            rivals = [p.load[0] for p in held if is_cosmetic(p.load[0].magnitude, self.rules) == slight]
+            rivals = [
+                other.load[0] for other in held if is_cosmetic(other.load[0].magnitude, self.rules) == slight
+            ]
             names, magnitudes = {rival.asset for rival in rivals}, {rival.magnitude for rival in rivals}
             again = any((rival.asset, rival.magnitude) == (own.asset, own.magnitude) for rival in rivals)
             free = again or not self._counts(piece, followers)

@@ -25,7 +25,10 @@ def lay_out(stack: Stack, changes: Sequence[Change], rules: Rules) -> tuple[Plan
     """The plan for these changes, with notes. It reads no file, so it is cheap enough for a live column."""
     by_asset = {change.asset: change for change in changes}
     merges = [
-        (c.asset, successor.id) for c in changes for successor in c.successors if successor.id in by_asset
+        (change.asset, successor.id)
+        for change in changes
+        for successor in change.successors
+        if successor.id in by_asset
     ]
     order = order_of(stack, by_asset, merges)
     ordered = [by_asset[asset] for group in order.groups for asset in group]
@@ -63,7 +66,11 @@ def movers(stack: Stack, change: Change) -> set[str]:
 
     Registries follow the asset without a step, and a deprecated asset moves as one with its successor.
     """
-    sources = {r.source for r in stack.references_to(change.asset) if r.certainty == "certain"}
+    sources = {
+        reference.source
+        for reference in stack.references_to(change.asset)
+        if reference.certainty == "certain"
+    }
     sources -= {successor.id for successor in change.successors}
     sources -= {id for source in sources for id in stack.by_id[source].successors}
     return {id for id in sources if stack.by_id[id].kind != "registry"}
@@ -124,7 +131,11 @@ def _pieces(
         for place, asset in enumerate(group):
             # Within a cycle only plain edits may swap places: the others' steps name each other's successors.
             plain = changes[asset].protocol == "alone"
-            inside = {last_stage(a) for a in group[:place] if not (plain and changes[a].protocol == "alone")}
+            inside = {
+                last_stage(earlier)
+                for earlier in group[:place]
+                if not (plain and changes[earlier].protocol == "alone")
+            }
             phases = sorted({work.phase for work in works[asset]})
             for work in works[asset]:
                 piece = WorkItem(

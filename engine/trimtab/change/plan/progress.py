@@ -144,7 +144,11 @@ class Progress:
 
     def _naming(self, change: Change) -> Iterator[Reference]:
         if change.asset in self.stack.by_id:
-            yield from (r for r in self.stack.references_to(change.asset) if r.certainty == "certain")
+            yield from (
+                reference
+                for reference in self.stack.references_to(change.asset)
+                if reference.certainty == "certain"
+            )
         elif not self.is_finished(change):
             own = posixpath.dirname(change.asset) if self._is_folder(change.asset) else change.asset
             names = {change.name, posixpath.basename(own)}

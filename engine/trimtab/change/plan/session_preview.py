@@ -186,7 +186,11 @@ def _weakened(session: Session, before: Progress, after: Progress) -> list[str]:
     for step in session.steps:
         successor = before.changes[step.subject].successor
         if step.action == "migrate" and successor and before.left_in(step):
-            found = {r.source for r in after.stack.references_to(successor.id) if r.certainty == "certain"}
+            found = {
+                reference.source
+                for reference in after.stack.references_to(successor.id)
+                if reference.certainty == "certain"
+            }
             if found.isdisjoint(after.covered(step)):
                 weak.append(
                     f"It is no longer certain that {after.name_of(step.asset)} depends on {successor.name}."

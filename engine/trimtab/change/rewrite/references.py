@@ -70,7 +70,9 @@ def _name(written: str, origin: str, move: AssetMove) -> str:
         return new.stem
     if origin != "title" and " " not in written:
         name = new.stem if origin == "stem" else new.name
-        return name.upper() if written.isupper() else name.title() if written[0].isupper() else name
+        if written.isupper():
+            return name.upper()
+        return name.title() if written[0].isupper() else name
     if " " in new.name:
         return new.name
     words = re.sub(r"[-_]+", " ", new.name)

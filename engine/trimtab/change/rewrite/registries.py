@@ -54,7 +54,11 @@ def _copies(
     for move in moves:
         named = [reference for reference in draft.neighbours(first) if reference.target == move.new.id]
         if not any(reference.key == first.key and draft.entry(reference) for reference in named):
-            splices = [splice for r in references for splice in rewrite(content, r, move, registry) or ()]
+            splices = [
+                splice
+                for reference in references
+                for splice in rewrite(content, reference, move, registry) or ()
+            ]
             shifted = [(start - entry.start, end - entry.start, new) for start, end, new in splices]
             found += [spliced(content[entry.start : entry.end], shifted)] if splices else []
     return found

@@ -41,7 +41,8 @@ def draft_in_place(progress: Progress, session: Session, steps: Sequence[Step], 
             "remove": f"take the old interface out of {change.name}",
         }
         if step.action in tasks and not progress.has_had_its_edit(step, session):
-            file, line = next(((r.file, r.line) for r in progress.left_in(step) if r.line), (step.asset, 1))
+            places = ((left.file, left.line) for left in progress.left_in(step) if left.line)
+            file, line = next(places, (step.asset, 1))
             draft.waits.append(
                 ManualStep(step=step, file=file, line=line, task=tasks[step.action], can_check=True)
             )
@@ -135,7 +136,8 @@ class DeprecationSteps:
         if splices and reference.key and (entry := self.draft.entry(reference)):
             # A merge must not leave a list with the successor in it twice.
             twice = any(
-                (r.key, r.target) == (reference.key, move.new.id) for r in self.draft.neighbours(reference)
+                (other.key, other.target) == (reference.key, move.new.id)
+                for other in self.draft.neighbours(reference)
             )
             if twice and content[entry.start : entry.end].strip("-\"' \t").endswith(reference.name):
                 splices = [entry.replaced_by([])]

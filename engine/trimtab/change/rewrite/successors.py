@@ -56,7 +56,9 @@ def _planned(stack: Stack, tree: Tree, old: Asset, successor: Successor) -> Asse
 
 
 def _with_folders(paths: list[str]) -> set[str]:
-    return {"/".join(parts[:n]) for parts in (p.split("/") for p in paths) for n in range(1, len(parts) + 1)}
+    return {
+        "/".join(parts[:n]) for parts in (path.split("/") for path in paths) for n in range(1, len(parts) + 1)
+    }
 
 
 def copies(
@@ -70,7 +72,11 @@ def copies(
     """By the old asset's paths, the successor's path and content. `asked` adds possible references."""
     move = _planned(stack, tree, old, successor)
     references: dict[str, list[Reference]] = defaultdict(list)
-    own = (r for r in stack.internal if r.target == old.id and r.certainty != "possible")
+    own = (
+        reference
+        for reference in stack.internal
+        if reference.target == old.id and reference.certainty != "possible"
+    )
     for reference in (*own, *asked, *stack.mentions_of(old.id)):
         references[reference.file].append(reference)
     found = {}
@@ -88,7 +94,9 @@ def copies(
 
 def _renamed(content: Content, references: list[Reference], move: AssetMove, *, main: bool) -> Content:
     original = text.decode(content.data)
-    splices: list[Splice] = [splice for r in references for splice in rewrite(original, r, move) or ()]
+    splices: list[Splice] = [
+        splice for reference in references for splice in rewrite(original, reference, move) or ()
+    ]
     if main:
         splices += unmarking(original)
         if (title := title_of(original, move.old, move.old)) and title.certainty == "certain":

@@ -4,6 +4,7 @@ import posixpath
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -46,6 +47,16 @@ class AssetPair:
         """Whether its dependents can no longer call it as they did."""
         return self.new is None or self.renamed
 
+    @property
+    def status(self) -> Literal["added", "changed", "moved", "renamed", "removed"]:
+        if not self.old:
+            return "added"
+        if not self.new:
+            return "removed"
+        if self.renamed:
+            return "renamed"
+        return "moved" if self.moved else "changed"
+
     def files(self) -> Iterator[tuple[str | None, str | None]]:
         """Its files before and after, matched by their place in its folder."""
         assert self.old and self.new
@@ -74,7 +85,11 @@ def changed_pairs(before: Version, after: Version, same_from: float) -> list[Ass
     come = [asset for asset in after.stack.assets if asset.id not in old]
     # A manifest that has become one of a plugin's several, or a file that has become a link, is still there.
     linked = {link for asset in after.stack.assets if asset.id in old for link in asset.links}
-    absorbed = [a for a in gone if a.id in linked or (a.kind == "registry" and a.id in after.stack.owners)]
+    absorbed = [
+        asset
+        for asset in gone
+        if asset.id in linked or (asset.kind == "registry" and asset.id in after.stack.owners)
+    ]
     pairs += [
         AssetPair(asset, replace(asset, files=tuple(filter(after.digest, asset.files)))) for asset in absorbed
     ]
@@ -114,7 +129,10 @@ def _unpaired(
     gone: list[Asset], come: list[Asset], pairs: list[AssetPair]
 ) -> tuple[list[Asset], list[Asset]]:
     taken = {asset.id for pair in pairs for asset in (pair.old, pair.new) if asset}
-    return [a for a in gone if a.id not in taken], [a for a in come if a.id not in taken]
+    return (
+        [asset for asset in gone if asset.id not in taken],
+        [asset for asset in come if asset.id not in taken],
+    )
 
 
 def _alike(

@@ -16,3 +16,10 @@ class Difference(msgspec.Struct, frozen=True):
     file: str
     line: int = 1
     typos: int = 0
+
+
+def verb_for(*, was_there: bool, is_there: bool) -> str:
+    """What became of a key or a section that differs."""
+    if not was_there:
+        return "was added"
+    return "changed" if is_there else "was removed"

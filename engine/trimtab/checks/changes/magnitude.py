@@ -52,8 +52,10 @@ class MagnitudeReader:
         """`converted` says whether git itself gives a file other line ends in the work tree."""
         self._converted = converted
         self._before, self._after, self._rules = before, after, rules
-        self._departed = {pair.old.id for pair in pairs if pair.old and (pair.goes or pair.moved)}
-        self._arrived = {p.new.id for p in pairs if p.new and (not p.old or p.renamed or p.moved)}
+        self._lost_ids = {pair.old.id for pair in pairs if pair.old and (pair.goes or pair.moved)}
+        self._gained_ids = {
+            pair.new.id for pair in pairs if pair.new and (not pair.old or pair.renamed or pair.moved)
+        }
 
     @cached_property
     def _texts(self) -> TextReader:
@@ -70,7 +72,9 @@ class MagnitudeReader:
         if (typos := sum(difference.typos for difference in found)) > self._rules.check.typos.most:
             text = f"{typos} words were respelled, too many to pass as typo fixes"
             found.append(Difference("edit", text, found[0].file, found[0].line))
-        ordered = sorted(dict.fromkeys(found), key=lambda d: -height(self._magnitude(d), self._rules))
+        ordered = sorted(
+            dict.fromkeys(found), key=lambda difference: -height(self._magnitude(difference), self._rules)
+        )
         return MagnitudeResult(pair, self._magnitude(ordered[0]), tuple(ordered), self._follows(pair))
 
     def _magnitude(self, difference: Difference) -> str:
@@ -130,7 +134,7 @@ class MagnitudeReader:
     def _follows(self, pair: AssetPair) -> bool:
         if not (pair.old and pair.new and pair.asset.kind == "registry") or pair.moved:
             return False
-        if not (self._departed or self._arrived):
+        if not (self._lost_ids or self._gained_ids):
             return False
         contents = self._contents(pair)
         for old, new in pair.files():
@@ -139,10 +143,12 @@ class MagnitudeReader:
             left = [
                 reference
                 for reference in self._before.references_in(old)
-                if reference.target in self._departed
+                if reference.target in self._lost_ids
             ]
             came = [
-                reference for reference in self._after.references_in(new) if reference.target in self._arrived
+                reference
+                for reference in self._after.references_in(new)
+                if reference.target in self._gained_ids
             ]
             was = without_entries(contents.document(self._before, old), left)
             now = without_entries(contents.document(self._after, new), came)

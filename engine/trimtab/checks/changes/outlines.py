@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from trimtab.checks.changes.differences import Difference
+from trimtab.checks.changes.differences import Difference, verb_for
 from trimtab.checks.changes.lines import TokenLine
 from trimtab.checks.changes.texts import TextReader
 
@@ -48,7 +48,7 @@ def section_differences(
     for title in dict.fromkeys([*was, *now]):
         before, after = was.get(title, []), now.get(title, [])
         if not reader.says_the_same(before, after):
-            verb = "was added" if not before else "was removed" if not after else "changed"
+            verb = verb_for(was_there=bool(before), is_there=bool(after))
             line = reader.edit(before, after, file).line
             yield (
                 title,

@@ -109,7 +109,7 @@ class PlanReader:
             if goal not in reached:
                 return None
             planned_sessions = filter(None, (last, reached[goal]))
-            last = max(planned_sessions, key=lambda planned_session: planned_session.index, default=None)
+            last = max(planned_sessions, key=lambda planned: planned.index, default=None)
         return last
 
     def _planned(

@@ -69,7 +69,9 @@ class TextReader:
             following = {at: way for at, way in ways.items() if seen - at <= spare}
             for at, (kept, fixes) in ways.items():
                 here = wanted[at : at + size]
-                more = () if here == line.tokens else self._fixes(here, line) if most else None
+                if here != line.tokens and not most:
+                    continue
+                more = () if here == line.tokens else self._fixes(here, line)
                 if more is not None and len(fixes) + len(more) <= most:
                     rival = following.get(at + size)
                     if rival is None or len(rival[1]) > len(fixes) + len(more):

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from trimtab.checks.changes.differences import Difference, Kind
+from trimtab.checks.changes.differences import Difference, Kind, verb_for
 from trimtab.rules import Rules
 
 Keys = tuple[str, ...]
@@ -56,7 +56,7 @@ class ValueReader:
         elif self._settled(key, old, self.masked) == self._settled(key, new, self.masked):
             yield self._at((key,), "edit", f"a reference in {key} was replaced")
         else:
-            verb = "was added" if old is None else "was removed" if new is None else "changed"
+            verb = verb_for(was_there=old is not None, is_there=new is not None)
             if _among(key, self.rules.check.unordered_keys) and verb == "changed":
                 verb += _gains(*(set(_ITEM.findall(_flat(value))) for value in (old, new)))
             yield self._at((key,), "interface", f"the interface key {key} {verb}")

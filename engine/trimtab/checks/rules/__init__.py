@@ -1,1 +1,1 @@
-"""The rules that a diff is held to."""
+"""The rules that a diff is held to. `table.py` lists them, and says how to add one."""

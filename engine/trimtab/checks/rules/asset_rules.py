@@ -1,7 +1,6 @@
-"""The rules about one changed asset: its record, its gate, its interface and its deprecation."""
+"""Finders of the rules about one changed asset: its record, its gate, its interface and its deprecation."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from trimtab.change.score import changes_interface, default_direction, is_cosmetic, shown
 from trimtab.checks.diff import Diff, ScoredChange
@@ -18,76 +17,57 @@ from trimtab.checks.rules.findings import (
 from trimtab.stack.lookup import shortest_argument
 from trimtab.words import count, listing
 
+APPROVE = "Have someone approve it (--approve, --by NAME)"
 REWRITE_ADVICE = "Have the old name or path rewritten wherever it certainly means this asset (--rewrite)."
 _NAMES_SHOWN = 5
 
 
-def gate_findings(diff: Diff) -> Iterator[RuleFinding]:
-    for change in diff.changes:
-        if change.pair.old:
-            for rule in (_record, _creep, _tier, _direction, _gate, _interface, _deprecation):
-                for finding in rule(change, diff):
-                    # Recording a change that must be taken back anyway would be no help.
-                    if isinstance(finding.cure, RecordFlags) and must_return(change, diff):
-                        finding = replace(
-                            finding, advice=return_advice(change, diff), cure=restoring(change, diff)
-                        )
-                    yield finding
-
-
-def _record(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
+def missing_record(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
     tier = diff.rules.tiers[change.tier]
     if tier.record and not (change.entry or change.step or is_cosmetic(change.magnitude, diff.rules)):
         dependents = count(len(change.pair.asset.dependents), "dependent")
         standing = f"{change.tier}{' in doubt' if change.pair.asset.raised else ''}, {dependents}"
         message = f"{change.name} ({standing}) is changed ({change.magnitude}) without a record"
-        advice = "Record the change; the record is drafted from the diff."
-        yield about(change, "missing-record", message, advice, RecordFlags(), mild=not tier.request)
+        yield about(change, message, mild=not tier.request)
 
 
-def _creep(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
+def understated_magnitude(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
     if change.understated:
         declared = "declared" if change.entry else "planned as"
         message = (
             f"{change.name} was {declared} {change.understated}, but the change is {change.magnitude}: "
             f"{change.reading.differences[0].text}"
         )
-        advice = "Draft the record again. A lower magnitude stands only with --why and --approve."
-        if not change.entry:
-            advice = "Record the change as it is."
+        advice = None if change.entry else "Record the change as it is."
         # A session that passed its checkpoint passes here too.
-        yield about(change, "cosmetic-creep", message, advice, RecordFlags(), mild=change.step is not None)
+        yield about(change, message, advice, mild=change.step is not None)
 
 
-def _tier(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
+def tier_lowered_by_record(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
     tiers, asset = list(diff.rules.tiers), change.pair.asset
     if change.entry and change.entry.tier and tiers.index(change.entry.tier) < tiers.index(asset.tier):
         message = (
             f"the record calls {change.name} {change.entry.tier}, but its dependents make it {asset.tier}"
         )
+        yield about(change, message)
+
+
+def unsourced_discount(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
+    if not change.step and (direction := change.score.unsourced):
+        message = f"{change.name} claims the {direction} discount without a source, so it is not given"
+        asset = shortest_argument(diff.before.stack, change.pair.asset)
         yield about(
-            change, "importance-tier", message, "Draft the record again, with the real tier.", RecordFlags()
+            change, message, fix=RecordFlags((("--direction", default_direction(diff.rules)),), asset)
         )
 
 
-def _direction(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
-    scored, rules = change.score, diff.rules
-    if change.step:
-        return
-    if scored.unsourced:
-        message = f"{change.name} claims the {scored.unsourced} discount without a source, so it is not given"
-        advice = "Cite the source with trimtab record --source, or withdraw the claim."
-        cure = RecordFlags((("--direction", default_direction(rules)),), _argument(change, diff))
-        yield about(change, "direction-inflation", message, advice, cure)
-    if rules.gates[scored.gate].stepwise and not (scored.source or (change.entry and change.entry.internal)):
-        message = f"{change.name} scores {scored.arithmetic} and cites no outside signal"
-        advice = (
-            "Say that it is internal on purpose (--internal), or cite a signal with --direction and --source."
-        )
-        yield about(change, "ecosystem-ignorance", message, advice, record_with("--internal"))
+def no_outside_signal(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
+    explained = change.step or change.score.source or (change.entry and change.entry.internal)
+    if diff.rules.gates[change.score.gate].stepwise and not explained:
+        yield about(change, f"{change.name} scores {change.score.arithmetic} and cites no outside signal")
 
 
-def _gate(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
+def unmet_gate(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
     gate, entry = diff.rules.gates[change.gate], change.entry
     if change.approved_by or not (gate.approval or gate.stepwise):
         return
@@ -97,39 +77,32 @@ def _gate(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
             message = (
                 f"{change.name} is a step of the plan {plan}, which is at {change.gate} and not approved"
             )
-            yield about(
-                change, "stability-theater", message, "Have the plan approved.", RunCommand(("approve", plan))
-            )
+            yield about(change, message, "Have the plan approved.", RunCommand(("approve", plan)))
         return
-    others = [
-        scored_change
-        for scored_change in diff.substantial
-        if scored_change is not change and not scored_change.reading.follows
-    ]
+    others = [other for other in diff.substantial if other is not change and not other.reading.follows]
     alone = not (gate.approval or others or changes_interface(change.magnitude, diff.rules))
     if alone and entry:
         return
-    lack = (
-        "has no record"
-        if alone
-        else "is not approved"
-        if gate.approval
-        else "is neither planned nor approved"
-    )
     if entry and entry.approved_by:
         lack = f"has outgrown the {entry.approved} change that {entry.approved_by} approved"
+    elif alone:
+        lack = "has no record"
+    elif gate.approval:
+        lack = "is not approved"
+    else:
+        lack = "is neither planned nor approved"
     message = f"{change.name} is at {change.gate} ({change.score.arithmetic}) and {lack}"
     if alone:
-        advice, cure = "As the diff's only real change, it needs just a record.", RecordFlags()
+        yield about(change, message, "As the diff's only real change, it needs just a record.", RecordFlags())
+    elif gate.approval:
+        yield about(change, message)
     else:
-        other = "" if gate.approval else ", or make it in steps with trimtab plan"
-        advice, cure = f"Have someone approve it (--approve, --by NAME){other}.", record_with("--approve")
-    yield about(change, "stability-theater", message, advice, cure)
+        yield about(change, message, f"{APPROVE}, or make it in steps with trimtab plan.")
 
 
 def unattended(change: ScoredChange, diff: Diff) -> list[str]:
     """The dependents that the diff neither updates, nor records as checked, nor leaves to a later session."""
-    attended = {change.id for change in diff.substantial}
+    attended = {other.id for other in diff.substantial}
     # A manifest only says where an asset is; if that is no longer so, its entry dangles.
     attended |= {dependent for dependent in change.pair.asset.dependents if dependent.endswith(".json")}
     for asset in change.entry.checked if change.entry else ():
@@ -142,7 +115,7 @@ def unattended(change: ScoredChange, diff: Diff) -> list[str]:
     return [dependent for dependent in change.pair.asset.dependents if dependent not in attended]
 
 
-def _interface(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
+def unchecked_dependents(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
     if changes_interface(change.magnitude, diff.rules) and (left := unattended(change, diff)):
         names = listing(
             [diff.before.label(diff.before.stack.by_id[asset_id]) for asset_id in left], most=_NAMES_SHOWN
@@ -156,36 +129,38 @@ def _interface(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
             f"the interface of {change.name} changes ({what}), "
             f"but {names} {'is' if len(left) == 1 else 'are'} neither updated nor recorded as checked"
         )
-        advice = "Update the dependents, or read them and record that they still fit (--checked)."
-        cure = record_with("--checked", "all")
-        if change.pair.new and set(left) <= {
+        rewritable = {
             reference.source for reference in diff.leftovers(change) if splices_for(reference, diff)
-        }:
-            advice, cure = REWRITE_ADVICE, record_with("--rewrite")
-        yield about(change, "silent-interface-change", message, advice, cure)
+        }
+        if change.pair.new and set(left) <= rewritable:
+            yield about(change, message, REWRITE_ADVICE, record_with("--rewrite"))
+        else:
+            yield about(change, message)
 
 
 def needs_steps(change: ScoredChange, diff: Diff) -> bool:
     return change.pair.goes and diff.rules.tiers[change.tier].deprecation and not change.step
 
 
-def _deprecation(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
+def skipped_deprecation(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
     if not needs_steps(change, diff):
         return
     new, left, fits = change.pair.new, diff.leftovers(change), diff.fits_one_session(change)
     if fits and not left and change.entry and change.entry.steps_done:
         return
     message = f"{change.name} ({change.tier}) was {f'renamed to {new.name}' if new else 'removed'}"
-    advice, cure = REWRITE_ADVICE, record_with("--rewrite")
     if not fits:
         impact = shown(change.score.effective_impact)
         message += f" at once, but at an impact of {impact} the five steps take several sessions"
+        yield about(change, message)
     elif left:
         message += f", but {count(len(left), 'reference')} to it {'is' if len(left) == 1 else 'are'} left"
+        yield about(change, message)
     else:
         message += " by hand, and that is not yet verified"
-        advice, cure = "No reference is left, so a record saves the five steps as done.", RecordFlags()
-    yield about(change, "deprecation-skip", message, advice, cure)
+        yield about(
+            change, message, "No reference is left, so a record saves the five steps as done.", RecordFlags()
+        )
 
 
 def must_return(change: ScoredChange, diff: Diff) -> bool:
@@ -226,7 +201,7 @@ def restoring(change: ScoredChange, diff: Diff) -> TakeBack:
         going = [
             name
             for name, plan in diff.plans.items()
-            if any(c.departs and c.asset == old.id for c in plan.changes)
+            if any(planned.departs and planned.asset == old.id for planned in plan.changes)
         ]
         if going:
             return TakeBack(paths, ("status", going[-1]))
@@ -247,7 +222,3 @@ def restoring(change: ScoredChange, diff: Diff) -> TakeBack:
         (*paths, *edited),
         ("plan", *request, "--save", next(name for name in names if name not in diff.plans)),
     )
-
-
-def _argument(change: ScoredChange, diff: Diff) -> str:
-    return shortest_argument(diff.before.stack, change.pair.asset)

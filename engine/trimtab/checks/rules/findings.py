@@ -1,10 +1,12 @@
-"""A broken rule, before it has its severity and its command."""
+"""What a rule's finder gives, and the kinds of fix that clear it."""
 
 from dataclasses import dataclass
 
 from trimtab.checks.diff import ScoredChange
+from trimtab.checks.results import ViolationSeverity
 
 KEPT = "No work is lost: what is not yet committed goes into git stash."
+SET_ASIDE = f"As a last resort, the command takes your edit back. {KEPT}"
 
 
 @dataclass(frozen=True)
@@ -30,26 +32,47 @@ class RunCommand:
     words: tuple[str, ...]
 
 
-Cure = RecordFlags | TakeBack | RunCommand
+Fix = RecordFlags | TakeBack | RunCommand
 
 
 @dataclass(frozen=True)
 class RuleFinding:
-    rule: str
+    """One place where a rule is broken. The table of rules says which rule, and what usually clears it."""
+
     asset: str
     place: tuple[str, int]
     message: str
-    advice: str
-    cure: Cure
+    advice: str | None = None
+    """Given where the rule's own advice does not fit."""
+    fix: Fix | None = None
+    """Given where the rule has no fix of its own, or that one does not fit."""
     mild: bool = False
     """Whether it is a warning at most, whatever the rule's severity."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class BrokenRule:
+    """A finding with its rule, severity and remedy settled. One that a record accepts has no advice."""
+
+    rule: str
+    severity: ViolationSeverity
+    asset: str
+    place: tuple[str, int]
+    message: str
+    advice: str
+    fix: Fix
+
+
 def about(
-    change: ScoredChange, rule: str, message: str, advice: str, cure: Cure, *, mild: bool = False
+    change: ScoredChange,
+    message: str,
+    advice: str | None = None,
+    fix: Fix | None = None,
+    *,
+    mild: bool = False,
 ) -> RuleFinding:
     """A finding at the place that decides a change's magnitude."""
-    return RuleFinding(rule, change.id, change.place, message, advice, cure, mild)
+    return RuleFinding(change.id, change.place, message, advice, fix, mild)
 
 
 def record_with(*flags: str) -> RecordFlags:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from trimtab.checks.changes.versions import digest_at
-from trimtab.checks.rules.findings import Cure, RecordFlags, RuleFinding, RunCommand, TakeBack
+from trimtab.checks.rules.findings import BrokenRule, RecordFlags, RunCommand, TakeBack
 from trimtab.stack.trees import Tree, entry_at
 
 
@@ -34,42 +34,38 @@ def is_record(command: str) -> bool:
 class Remedies:
     """Whatever a record can clear is cleared by one command, the same for the whole diff."""
 
-    def __init__(self, findings: Sequence[RuleFinding], base: Tree, tree: Tree, setting: CheckCall) -> None:
-        self._base, self._tree, self._setting = base, tree, setting
-        cures = [
-            finding.cure for finding in findings if finding.advice and isinstance(finding.cure, RecordFlags)
+    def __init__(self, broken_rules: Sequence[BrokenRule], base: Tree, tree: Tree, call: CheckCall) -> None:
+        self._base, self._tree, self._call = base, tree, call
+        fixes = [
+            broken.fix for broken in broken_rules if broken.advice and isinstance(broken.fix, RecordFlags)
         ]
-        self._shared = tuple(dict.fromkeys(flag for cure in cures if not cure.asset for flag in cure.flags))
+        self._shared = tuple(dict.fromkeys(flag for fix in fixes if not fix.asset for flag in fix.flags))
 
-    def command(self, finding: RuleFinding) -> str:
-        cure: Cure = finding.cure
-        if isinstance(cure, RunCommand):
-            return self._trimtab(cure.words)
-        rewrites = isinstance(cure, RecordFlags) and ("--rewrite",) in cure.flags
-        if self._setting.commit and (rewrites or isinstance(cure, TakeBack)):
+    def command(self, broken: BrokenRule) -> str:
+        fix = broken.fix
+        if isinstance(fix, RunCommand):
+            return self._trimtab(fix.words)
+        rewrites = isinstance(fix, RecordFlags) and ("--rewrite",) in fix.flags
+        if self._call.commit and (rewrites or isinstance(fix, TakeBack)):
             # What a commit holds can only be changed by making it again.
-            return self._git("rebase", "--interactive", f"{self._setting.commit}^")
-        if isinstance(cure, TakeBack):
-            then = [self._trimtab(cure.then)] if cure.then else []
-            return " && ".join([*self._taking_back(cure.paths), *then])
-        return self._record(cure.asset, self._shared if finding.advice and not cure.asset else cure.flags)
+            return self._git("rebase", "--interactive", f"{self._call.commit}^")
+        if isinstance(fix, TakeBack):
+            then = [self._trimtab(fix.then)] if fix.then else []
+            return " && ".join([*self._taking_back(fix.paths), *then])
+        return self._record(fix.asset, self._shared if broken.advice and not fix.asset else fix.flags)
 
     def _record(self, asset: str, flags: Sequence[tuple[str, ...]]) -> str:
-        setting = self._setting
-        flags = [flag for flag in flags if not (setting.commit and flag == ("--rewrite",))]
+        call = self._call
+        flags = [flag for flag in flags if not (call.commit and flag == ("--rewrite",))]
         words = [word for flag in sorted(flags) for word in flag]
-        diff = (
-            ("--commit", setting.commit)
-            if setting.commit
-            else ("--base", setting.base)
-            if setting.base
-            else ()
-        )
+        diff = ("--base", call.base) if call.base else ()
+        if call.commit:
+            diff = ("--commit", call.commit)
         return self._trimtab(("record", *([asset] if asset else []), *diff, *words))
 
     def _taking_back(self, paths: Sequence[str]) -> Iterator[str]:
         """Uncommitted work goes into a stash before anything is overwritten, so that none is lost."""
-        head, disk = self._setting.head, self._setting.disk or self._tree
+        head, disk = self._call.head, self._call.disk or self._tree
         paths = [file for path in paths for file in self._differing(path, disk)]
         present = [path for path in paths if entry_at(self._tree, path)]
         # To git, a file that it was told to ignore is gone, and restoring it would overwrite it.
@@ -82,7 +78,7 @@ class Remedies:
             path for path in present if head and (entry_at(head, path) or entry_at(self._base, path))
         ]
         if restored := [path for path in paths if path in committed or not entry_at(disk, path)]:
-            source = f"--source={self._setting.base_commit}"
+            source = f"--source={self._call.base_commit}"
             yield self._git("restore", source, "--staged", "--worktree", "--", *restored)
 
     def _differing(self, path: str, disk: Tree) -> Iterator[str]:
@@ -95,11 +91,11 @@ class Remedies:
             yield path
 
     def _git(self, *words: str) -> str:
-        folder = ("-C", self._setting.folder) if self._setting.folder != "." else ()
+        folder = ("-C", self._call.folder) if self._call.folder != "." else ()
         literal = ["--literal-pathspecs"] if any(mark in word for word in words for mark in "*?[") else []
         return shlex.join(["git", *folder, *literal, *words])
 
     def _trimtab(self, words: Sequence[str]) -> str:
-        folder = ("--stack", self._setting.folder) if self._setting.folder != "." else ()
-        rules = ("--rules", self._setting.rules) if self._setting.rules else ()
+        folder = ("--stack", self._call.folder) if self._call.folder != "." else ()
+        rules = ("--rules", self._call.rules) if self._call.rules else ()
         return shlex.join(["trimtab", *words, *folder, *rules])

@@ -1,14 +1,14 @@
-"""The rules about the stack that a diff leaves behind. Only what the diff introduces breaks them."""
+"""Finders of the rules about the stack that a diff leaves. Only what the diff introduces breaks them."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from trimtab.change.coherence import Fault, new_faults, scope_of
+from trimtab.change.coherence import new_faults, scope_of
 from trimtab.change.score import is_cosmetic
 from trimtab.checks.diff import Diff, ScoredChange
 from trimtab.checks.record_rewrite import splices_for
-from trimtab.checks.rules.asset_rules import REWRITE_ADVICE, must_return, restoring, return_advice
-from trimtab.checks.rules.findings import KEPT, Cure, RuleFinding, TakeBack, record_with
+from trimtab.checks.rules.asset_rules import must_return, restoring, return_advice
+from trimtab.checks.rules.findings import KEPT, SET_ASIDE, Fix, RuleFinding, TakeBack
 from trimtab.stack.health.descriptions import unwrapped, weaknesses
 from trimtab.stack.health.overhead import counted_skills, groups
 from trimtab.stack.model import Reference, Stack
@@ -16,17 +16,6 @@ from trimtab.stack.trees import entry_at
 from trimtab.words import listing
 
 _NAMES_SHOWN = 5
-_SET_ASIDE = f"As a last resort, the command takes your edit back. {KEPT}"
-
-
-def stack_findings(
-    diff: Diff, new_corrections: tuple[str, ...], failed_commands: Sequence[Fault]
-) -> Iterator[RuleFinding]:
-    yield from _dangling(diff)
-    yield from _incoherent(diff, failed_commands)
-    yield from _corrections(diff, new_corrections)
-    yield from _sprawl(diff)
-    yield from _descriptions(diff)
 
 
 def _broken(stack: Stack) -> list[Reference]:
@@ -83,23 +72,23 @@ def doubtful_leftovers(diff: Diff) -> Iterator[str]:
             yield f"{change.name} is gone, and may still be meant at {where}."
 
 
-def _dangling(diff: Diff) -> Iterator[RuleFinding]:
+def dangling_references(diff: Diff) -> Iterator[RuleFinding]:
     seen = set()
     for reference in (*newly_dangling(diff), *diff.stale_mentions()):
-        gone = diff.departed(reference)
+        gone = diff.former_target(reference)
         is_mention = not reference.source
         key = reference.file, reference.line, reference.former or reference.name
         # A plan's VERIFY step has already listed the mentions.
         if key in seen or (is_mention and gone and gone.step):
             continue
         seen.add(key)
-        message, advice, cure = _stale(reference, gone, diff) if gone else _unresolved(reference, diff)
+        message, advice, fix = _stale(reference, gone, diff) if gone else _unresolved(reference, diff)
         asset = diff.predecessors.get(reference.source, reference.source) or reference.former
         place = reference.file, reference.line
-        yield RuleFinding("dangling-reference", asset, place, message, advice, cure, mild=is_mention)
+        yield RuleFinding(asset, place, message, advice, fix, mild=is_mention)
 
 
-def _stale(reference: Reference, gone: ScoredChange, diff: Diff) -> tuple[str, str, Cure]:
+def _stale(reference: Reference, gone: ScoredChange, diff: Diff) -> tuple[str, str | None, Fix | None]:
     new, fate = gone.pair.new, "removed"
     if new:
         renamed = new.name not in (gone.pair.asset.name, new.id)
@@ -108,11 +97,11 @@ def _stale(reference: Reference, gone: ScoredChange, diff: Diff) -> tuple[str, s
     if new is None or must_return(gone, diff):
         return message, return_advice(gone, diff), restoring(gone, diff)
     if splices_for(reference, diff) is None:
-        return message, f"Correct the line. {_SET_ASIDE}", _undoing(new.id, new.id, diff)
-    return message, REWRITE_ADVICE, record_with("--rewrite")
+        return message, f"Correct the line. {SET_ASIDE}", _undoing(new.id, new.id, diff)
+    return message, None, None
 
 
-def _unresolved(reference: Reference, diff: Diff) -> tuple[str, str, Cure]:
+def _unresolved(reference: Reference, diff: Diff) -> tuple[str, str, Fix]:
     hint = f" (did you mean {reference.nearest}?)" if reference.nearest else ""
     message = f"{reference.written} leads nowhere{hint}"
     if target := _deleted_target(reference, diff):
@@ -120,7 +109,7 @@ def _unresolved(reference: Reference, diff: Diff) -> tuple[str, str, Cure]:
         return f"{reference.written} leads nowhere, since {target} is gone", advice, TakeBack((target,))
     return (
         message,
-        f"Correct the line, or add what it names. {_SET_ASIDE}",
+        f"Correct the line, or add what it names. {SET_ASIDE}",
         _undoing(reference.source, reference.file, diff),
     )
 
@@ -135,7 +124,12 @@ def _deleted_target(reference: Reference, diff: Diff) -> str:
     folders = posixpath.dirname(reference.file), posixpath.dirname(reference.source), ""
     tries = [*earlier, *(posixpath.normpath(posixpath.join(folder, reference.name)) for folder in folders)]
     return next(
-        (p for p in tries if p and entry_at(diff.before.tree, p) and not entry_at(diff.after.tree, p)), ""
+        (
+            path
+            for path in tries
+            if path and entry_at(diff.before.tree, path) and not entry_at(diff.after.tree, path)
+        ),
+        "",
     )
 
 
@@ -167,7 +161,7 @@ def checked_scope(diff: Diff) -> set[str]:
     return {now.get(asset, asset) for asset in scope} & diff.after.stack.by_id.keys()
 
 
-def _incoherent(diff: Diff, failed_commands: Sequence[Fault]) -> Iterator[RuleFinding]:
+def coherence_faults(diff: Diff) -> Iterator[RuleFinding]:
     scope = checked_scope(diff)
     changed = {change.pair.file for change in diff.changes if change.pair.new}
     # Whatever its tier, an asset that loaded before must still load.
@@ -178,21 +172,19 @@ def _incoherent(diff: Diff, failed_commands: Sequence[Fault]) -> Iterator[RuleFi
         diff.before.stack, diff.after.stack, scope | unloadable, diff.rules, diff.predecessors
     )
     dead = {(reference.file, reference.line) for reference in _broken(diff.after.stack) if reference.warning}
-    for fault in (*faults, *failed_commands):
+    for fault in (*faults, *diff.failed_commands):
         if fault.check == "quality" or (fault.check == "interface" and (fault.file, fault.line) not in dead):
             asset = diff.after.stack.by_id.get(fault.asset)
             yield RuleFinding(
-                "incoherent",
                 diff.predecessors.get(fault.asset, fault.asset),
                 (fault.file, fault.line),
                 f"{asset.name}: {fault.message}" if asset else fault.message,
-                f"Put it right there. {_SET_ASIDE}",
-                _undoing(fault.asset, fault.file, diff),
+                fix=_undoing(fault.asset, fault.file, diff),
             )
 
 
-def _corrections(diff: Diff, files: tuple[str, ...]) -> Iterator[RuleFinding]:
-    tiers = list(diff.rules.tiers)
+def tier_lowered_by_correction(diff: Diff) -> Iterator[RuleFinding]:
+    tiers, files = list(diff.rules.tiers), diff.correction_files
     for change in diff.changes if diff.corrected else ():
         old, now = change.pair.old, diff.corrected.by_id.get(change.id) if diff.corrected else None
         if old and not change.step and tiers.index(now.tier if now else tiers[0]) < tiers.index(old.tier):
@@ -203,10 +195,10 @@ def _corrections(diff: Diff, files: tuple[str, ...]) -> Iterator[RuleFinding]:
             )
             message = f"a new correction {effect} in the diff that changes it"
             advice = f"Send the correction in a diff of its own. The command takes it out of this one. {KEPT}"
-            yield RuleFinding("importance-tier", old.id, (files[0], 1), message, advice, TakeBack(files))
+            yield RuleFinding(old.id, (files[0], 1), message, advice, TakeBack(files))
 
 
-def _sprawl(diff: Diff) -> Iterator[RuleFinding]:
+def too_many_skills(diff: Diff) -> Iterator[RuleFinding]:
     added = {change.id: change for change in diff.changes if not change.pair.old and not change.step}
     was, now = counted_skills(diff.before.stack), counted_skills(diff.after.stack)
     for group in groups(diff.after.stack, diff.rules) if diff.changes else ():
@@ -224,12 +216,11 @@ def _sprawl(diff: Diff) -> Iterator[RuleFinding]:
                 f"{'takes' if len(new) == 1 else 'take'} "
                 f"{group.name} from {before:,} to {group.skills:,} skills ({group.status}: {status.span})"
             )
-            advice = f"Merge or retire as many others; trimtab health lists candidates. {_SET_ASIDE}"
-            cure = TakeBack(tuple(asset.folder or asset.id for asset in new))
-            yield RuleFinding("skill-sprawl", new[0].id, (new[0].id, 1), message, advice, cure)
+            fix = TakeBack(tuple(asset.folder or asset.id for asset in new))
+            yield RuleFinding(new[0].id, (new[0].id, 1), message, fix=fix)
 
 
-def _descriptions(diff: Diff) -> Iterator[RuleFinding]:
+def weak_descriptions(diff: Diff) -> Iterator[RuleFinding]:
     for change in diff.changes:
         new = change.pair.new
         old = change.pair.old or diff.before.stack.by_id.get(diff.predecessors.get(change.id, ""))
@@ -238,12 +229,4 @@ def _descriptions(diff: Diff) -> Iterator[RuleFinding]:
         if not old or unwrapped(old.description) != unwrapped(new.description):
             for weak in weaknesses(new, diff.after.tree, diff.rules):
                 message = f"{new.name}: {weak.message} ({weak.problem})"
-                advice = f"Reword the description. {_SET_ASIDE}"
-                yield RuleFinding(
-                    "description",
-                    change.id,
-                    (new.id, weak.line),
-                    message,
-                    advice,
-                    _undoing(new.id, new.id, diff),
-                )
+                yield RuleFinding(change.id, (new.id, weak.line), message, fix=_undoing(new.id, new.id, diff))

@@ -1,8 +1,10 @@
 """Rules for checking a diff."""
 
+from collections.abc import Iterator
 from typing import Literal
 
-from trimtab.rules.schema.base import Count, PositiveCount, Section, Share
+from trimtab.rules.schema.base import Count, Family, Fault, PositiveCount, Section, Share
+from trimtab.words import suggestion
 
 Severity = Literal["error", "warning", "off"]
 
@@ -26,7 +28,8 @@ class TypoRules(Section, frozen=True, kw_only=True):
     shortest_negated: PositiveCount
 
 
-class CheckRules(Section, frozen=True, kw_only=True):
+class CheckRules(Family, frozen=True, kw_only=True):
+    level: str
     big_bang_from: PositiveCount
     acceptable: tuple[str, ...]
     same_asset_from: Share
@@ -39,3 +42,17 @@ class CheckRules(Section, frozen=True, kw_only=True):
     max_commits: PositiveCount
     reads: Readings
     typos: TypoRules
+    titles: dict[str, str]
+    levels: dict[str, dict[str, Severity]]
+
+    def faults(self) -> Iterator[Fault]:
+        if self.level not in self.levels:
+            yield "level", f"there is no level {self.level}", suggestion(self.level, self.levels)
+
+
+def check_rule_named(keys: tuple[str, ...]) -> str | None:
+    """The id of the check's rule that a key gives a value for, if it is such a key."""
+    match keys:
+        case ("severity", rule, *_) | ("check", "titles", rule, *_) | ("check", "levels", _, rule, *_):
+            return rule
+    return None
