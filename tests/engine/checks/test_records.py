@@ -129,6 +129,42 @@ def test_bad_input_is_refused_and_nothing_is_written(declared, message, repo):
     assert not (stack.root / ".trimtab").exists()
 
 
+@pytest.fixture
+def over_budget(repo):
+    return repo(0, 3).modify("leaf-0", "leaf-1", "leaf-2")
+
+
+@pytest.mark.parametrize("why", ["", " \t\n"])
+def test_the_library_accepts_no_rule_without_a_reason(why, over_budget):
+    with pytest.raises(InputError, match="takes a reason"):
+        record(stack=over_budget.root, accept=["over-budget"], why=why)
+    assert (stored(over_budget), over_budget.broken()) == ([], {"over-budget": "error"})
+
+
+@pytest.mark.parametrize("why", [(), ("--why", ""), ("--why", "  ")])
+def test_the_command_accepts_no_rule_without_a_reason(why, over_budget, capsys):
+    assert over_budget.trimtab("record", "--accept", "over-budget", *why) == 2
+    assert "takes a reason" in capsys.readouterr().err
+    assert (stored(over_budget), over_budget.broken()) == ([], {"over-budget": "error"})
+
+
+def accepted_by_hand(stack, keys):
+    return stack.write({".trimtab/records/mine.toml": f"format = 1\n[accepted.over-budget]\n{keys}\n"})
+
+
+@pytest.mark.parametrize(
+    ("by", "why", "severity"),
+    [("Bo", "one fix", "warning"), ("Bo", "", "error"), ("Bo", "  ", "error"), (" ", "one fix", "error")],
+)
+def test_a_record_written_by_hand_accepts_only_with_a_name_and_a_reason(by, why, severity, over_budget):
+    assert accepted_by_hand(over_budget, f'by = "{by}"\nwhy = "{why}"').broken() == {"over-budget": severity}
+
+
+def test_a_record_written_by_hand_cannot_leave_the_reason_out(over_budget):
+    with pytest.raises(InputError, match=r"mine\.toml.*why"):
+        accepted_by_hand(over_budget, 'by = "Bo"').check()
+
+
 def test_a_team_can_forbid_accepting(repo, rules_with):
     stack = repo(0, 3).modify("leaf-0", "leaf-1", "leaf-2")
     record(stack=stack.root, accept=["over-budget"], why="one fix")

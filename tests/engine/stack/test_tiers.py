@@ -34,6 +34,17 @@ def test_tiers_follow_the_dependents_and_doubt_raises_by_one_at_most(certain, po
     assert (asset.tier, len(asset.dependents), len(asset.possible_dependents)) == (tier, certain, possible)
 
 
+@pytest.mark.parametrize(("dependents", "tier"), [(1, "T1"), (4, "T2"), (7, "T3")])
+def test_a_dependent_that_is_both_certain_and_possible_counts_once(dependents, tier):
+    """Each count is one short of the next tier."""
+    # In the same file as the call, the doubtful line would be certain too.
+    stack = scanned(with_dependents(dependents) | {".claude/skills/s0/notes.md": "Keep `verify` near."})
+    asset, both = named(stack, "verify"), named(stack, "s0")
+    references = [reference for reference in stack.references_to(asset.id) if reference.source == both.id]
+    assert {reference.certainty for reference in references} == {"certain", "possible"}
+    assert (asset.tier, len(asset.dependents), asset.possible_dependents) == (tier, dependents, ())
+
+
 def test_a_raised_tier_says_why():
     reason = named(scanned(with_dependents(4, 1)), "verify").tier_reason
     assert reason == "4 dependents would be T2; one tier higher because 1 possible dependent would make it T3"

@@ -67,6 +67,24 @@ def test_two_peoples_edits_both_survive(store):
     assert merged.gaps[0].scores == {"value": 5, "ease": 5}
 
 
+@pytest.mark.parametrize(
+    ("theirs", "mine", "merged"),
+    [
+        (("both", "theirs"), ("mine", "both"), ("both", "theirs", "mine")),
+        (("both",), ("both", "mine"), ("both", "mine")),
+        (("both", "theirs"), ("both",), ("both", "theirs")),
+    ],
+)
+def test_an_entry_that_two_people_append_is_kept_once(theirs, mine, merged, store):
+    def with_assets(*added):
+        return replace(BOARD, gaps=(replace(BOARD.gaps[0], assets=("old", *added)), BOARD.gaps[1]))
+
+    store.save(BOARDS, "main", with_assets(), base=BOARD)
+    store.save(BOARDS, "main", with_assets(*theirs), base=with_assets())
+    store.save(BOARDS, "main", with_assets(*mine), base=with_assets())
+    assert store.load(BOARDS, "main") == with_assets(*merged)
+
+
 def test_the_same_cell_changed_twice_is_a_conflict_and_the_file_stays(store, file):
     store.save(BOARDS, "main", board_edits.with_score(BOARD, 0, "value", 5), base=BOARD)
     before = file.read_bytes()
