@@ -60,7 +60,9 @@ def weight(value: float) -> str:
 def percent(share: float) -> str:
     """The size of a move, without its sign."""
     size = abs(share) * 100
-    return f"{size:,.0f}%" if size >= 1 else f"{size:.1g}%" if size >= 0.01 else f"{size:.0e}%"
+    if size >= 1:
+        return f"{size:,.0f}%"
+    return f"{size:.1g}%" if size >= 0.01 else f"{size:.0e}%"
 
 
 def move(share: float) -> str:

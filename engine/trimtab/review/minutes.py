@@ -71,7 +71,8 @@ def take_minutes(
     rules: Rules,
 ) -> Minutes:
     """`start` and `board` are the board at the two ends. `now` is the review's ending, or stands for it."""
-    result, agreement = None, [f"Their tables: {review.tables}"] if review.tables else []
+    result = None
+    agreement = [f"Their tables: {review.tables}"] if review.tables else []
     try:
         result = perturb_board(board, rules, skip_unranked=True)
         stability = tuple(result.sentences)

@@ -16,7 +16,7 @@ from trimtab.tables.gaps import build_gaps, read_columns, without_nameless
 from trimtab.tables.grid import RAISE_LIMIT, Grid
 from trimtab.tables.layout import schemes, totals
 from trimtab.tables.layout.blocks import Chosen, choose, label, split_tables
-from trimtab.tables.layout.columns import ColumnInfo, column_infos_of, having, named
+from trimtab.tables.layout.columns import Column, columns_of, having, named
 from trimtab.tables.layout.header import Frame, frame_of, label_columns
 from trimtab.tables.layout.orientation import oriented
 from trimtab.tables.layout.roles import assign_roles
@@ -74,30 +74,26 @@ def merit(grid: Grid, context: Context) -> int:
     most = context.rules.tables.sample_rows
     grid = msgspec.structs.replace(grid, rows=[*grid.rows[:most]], lines=[*grid.lines[:most]])
     try:
-        frame, column_infos, _ = _laid_out(grid, trial)
-        is_scheme = schemes.recognise(column_infos, grid.name, trial) is not None
+        frame, columns, _ = _laid_out(grid, trial)
+        is_scheme = schemes.recognise(columns, grid.name, trial) is not None
     except InputError:
         numbers = sum(sum(map(trial.cells.is_number, row)) > 1 for row in grid.rows)
         return 3 if numbers > 1 else 0
-    scored = [column_info for column_info in having(column_infos, "criterion", "size") if column_info.scored]
+    scored = [column for column in having(columns, "criterion", "size") if column.scored]
     if len(scored) < 2 or len(frame.lines) < 2:
         return int(bool(scored))
-    numeric = sum(column_info.numeric for column_info in scored) > 1
-    decisive = is_scheme or any(column_info.weight for column_info in scored)
-    return (
-        2
-        + numeric
-        + (
-            2
-            if decisive
-            else any(column_info.numeric for column_info in having(column_infos, "total")) and numeric
-        )
-    )
+    numeric = sum(column.numeric for column in scored) > 1
+    decisive = is_scheme or any(column.weight for column in scored)
+    if decisive:
+        return 5 if numeric else 4
+    if not numeric:
+        return 2
+    return 4 if any(column.numeric for column in having(columns, "total")) else 3
 
 
 def _laid_out(
     grid: Grid, context: Context, tables: list[Grid] | None = None
-) -> tuple[Frame, list[ColumnInfo], str]:
+) -> tuple[Frame, list[Column], str]:
     """The gaps' rows, the columns with their roles, and the place of the weights if they have a row."""
     frame = frame_of(grid, context.options, context.cells, context.notes)
     _check_kept(frame, context)
@@ -108,12 +104,14 @@ def _laid_out(
         remedy = f"If those are the gaps, use --criteria-in. {RAISE_LIMIT.format('headings')}"
         raise grid.refusal(f"the table has more than {most:,} {frame.noun}s of criteria", remedy)
     frame, about = set_apart(frame, context)
-    column_infos = column_infos_of(frame, about, context)
-    context.chose(columns=notes.uses_of(column_infos))
-    weights.borrow_weights(column_infos, frame, tables or [], context)
-    assign_roles(column_infos, frame, context)
-    context.chose(columns=notes.uses_of(column_infos))
-    return frame, column_infos, about["weight"].place or "the document" if "weight" in about else ""
+    columns = columns_of(frame, about, context)
+    context.chose(columns=notes.uses_of(columns))
+    weights.borrow_weights(columns, frame, tables or [], context)
+    assign_roles(columns, frame, context)
+    context.chose(columns=notes.uses_of(columns))
+    if "weight" not in about:
+        return frame, columns, ""
+    return frame, columns, about["weight"].place or "the document"
 
 
 def _check_kept(frame: Frame, context: Context) -> None:
@@ -133,46 +131,42 @@ def _read(chosen: Chosen, context: Context) -> TableReading:
         keep=asked.keep + settings.keep,
         criteria_in=asked.criteria_in or settings.criteria_in,
     )
-    frame, column_infos, weights_place = _laid_out(grid, context, chosen.tables)
-    numeric = [
-        column_info.column
-        for column_info in having(column_infos, "criterion", "total")
-        if column_info.numeric
-    ]
-    settle_decimal_mark(frame, numeric, (column_info.weight for column_info in column_infos), context)
+    frame, columns, weights_place = _laid_out(grid, context, chosen.tables)
+    numeric = [column.raw for column in having(columns, "criterion", "total") if column.numeric]
+    settle_decimal_mark(frame, numeric, (column.weight for column in columns), context)
     context.settled = True
-    scheme = schemes.recognise(column_infos, grid.name, context)
-    _apply_flags(column_infos, frame, context)
-    totals.spot_total(column_infos, context)
-    weights.drop_unweighted(column_infos, frame, context)
-    _check_headed(column_infos, frame)
-    frame = without_nameless(frame, column_infos, context)
-    criteria = _checked_criteria(column_infos, frame)
-    shares, weight_sum = weights.shares_of(column_infos, frame, weights_place, context)
-    if not scheme and options.weights is None and not any(column_info.weight for column_info in criteria):
+    scheme = schemes.recognise(columns, grid.name, context)
+    _apply_flags(columns, frame, context)
+    totals.spot_total(columns, context)
+    weights.drop_unweighted(columns, frame, context)
+    _check_headed(columns, frame)
+    frame = without_nameless(frame, columns, context)
+    criteria = _checked_criteria(columns, frame)
+    shares, weight_sum = weights.shares_of(columns, frame, weights_place, context)
+    if not scheme and options.weights is None and not any(column.weight for column in criteria):
         context.notes.append("The table has no weights, so they are equal; --weights gives others.")
-    scores = read_columns(column_infos, context)
+    scores = read_columns(columns, context)
     method = options.method or settings.method or (schemes.METHODS[scheme] if scheme else None)
     customary = scheme or settings.customary
     board = Board(
         tuple(
-            _criterion(column_info, share, scores[column_info], settings, context)
-            for column_info, share in zip(criteria, shares, strict=True)
+            _criterion(column, share, scores[column], settings, context)
+            for column, share in zip(criteria, shares, strict=True)
         ),
         title=settings.title,
         method=method,
         scaling=options.scale or settings.scaling,
-        per=next((column_info.name for column_info in having(column_infos, "size")), None),
+        per=next((column.name for column in having(columns, "size")), None),
         customary=customary if customary and not _departs(asked, customary) else None,
         renormalize=settings.renormalize,
         top=settings.top,
     )
-    gaps = build_gaps(frame, column_infos, scores, method_of(board, context.rules), context)
+    gaps = build_gaps(frame, columns, scores, method_of(board, context.rules), context)
     board = msgspec.structs.replace(board, gaps=gaps)
     if asked.weights is None and asked.scale != "minmax" and customary == board.customary:
-        totals.check_totals(board, column_infos, frame, weight_sum, context)
+        totals.check_totals(board, columns, frame, weight_sum, context)
     notes.warn(board, scores, context)
-    uses = notes.uses_of(column_infos)
+    uses = notes.uses_of(columns)
     context.chose(columns=uses, doubtful=context.doubtful or chosen.rivalled)
     return TableReading(
         file=grid.file,
@@ -192,30 +186,28 @@ def _departs(asked: TableOptions, scheme: schemes.Name) -> bool:
     )
 
 
-def _apply_flags(column_infos: list[ColumnInfo], frame: Frame, context: Context) -> None:
+def _apply_flags(columns: list[Column], frame: Frame, context: Context) -> None:
     options = context.options
-    scored = having(column_infos, "criterion", "size")
+    scored = having(columns, "criterion", "size")
     for name in options.cost:
         named(scored, name, "--cost", frame).cost = True
     if options.per:
         size = named(scored, options.per, "--per", frame)
-        for column_info in having(column_infos, "size"):
-            column_info.skip("--per names another size")
+        for column in having(columns, "size"):
+            column.skip("--per names another size")
         size.role = "size"
 
 
-def _check_headed(column_infos: list[ColumnInfo], frame: Frame) -> None:
-    for column_info in having(column_infos, "criterion"):
-        if column_info.column.headless and not column_info.kept:
-            remedy = f"Give it one, or leave it out with --ignore {column_info.name[1:-1]}."
+def _check_headed(columns: list[Column], frame: Frame) -> None:
+    for column in having(columns, "criterion"):
+        if column.headless and not column.kept:
+            remedy = f"Give it one, or leave it out with --ignore {column.name[1:-1]}."
             cause = f"a {frame.noun} of scores has no heading"
-            raise frame.grid.refusal(
-                cause, remedy, column_info.column.line or frame.header_line, column_info.name[1:-1]
-            )
+            raise frame.grid.refusal(cause, remedy, column.raw.line or frame.header_line, column.name[1:-1])
 
 
-def _checked_criteria(column_infos: list[ColumnInfo], frame: Frame) -> list[ColumnInfo]:
-    criteria = having(column_infos, "criterion")
+def _checked_criteria(columns: list[Column], frame: Frame) -> list[Column]:
+    criteria = having(columns, "criterion")
     if not criteria:
         remedy = "Add scores, or show the way with --header-line, --criteria-in, --separator or --keep."
         raise frame.grid.refusal(f"no {frame.noun} holds scores", remedy, frame.header_line)
@@ -225,39 +217,28 @@ def _checked_criteria(column_infos: list[ColumnInfo], frame: Frame) -> list[Colu
             f"Give each gap a {'row' if frame.across is None else 'column'} of scores.",
             frame.header_line,
         )
-    seen: dict[str, ColumnInfo] = {}
-    for column_info in having(column_infos, "criterion", "size"):
-        if (
-            seen.setdefault(
-                column_info.name if column_info.kept else column_info.name.casefold(), column_info
-            )
-            is not column_info
-        ):
-            line = column_info.column.line or frame.header_line
+    seen: dict[str, Column] = {}
+    for column in having(columns, "criterion", "size"):
+        name = column.name if column.kept else column.name.casefold()
+        if seen.setdefault(name, column) is not column:
+            line = column.raw.line or frame.header_line
             raise frame.grid.refusal(
-                f"two {frame.noun}s are called {column_info.name}", "Rename or delete one.", line
+                f"two {frame.noun}s are called {column.name}", "Rename or delete one.", line
             )
     return criteria
 
 
 def _criterion(
-    column_info: ColumnInfo, weight: float, scores: Scores, settings: Settings, context: Context
+    column: Column, weight: float, scores: Scores, settings: Settings, context: Context
 ) -> Criterion:
-    scale, values = column_info.scale, scores.values.values()
+    scale, values = column.scale, scores.values.values()
     if scale and values and not scale[0] <= min(values) <= max(values) <= scale[1]:
         stray = min(values) if min(values) < scale[0] else max(values)
         span = f"{figure(scale[0])} to {figure(scale[1])}"
-        context.doubt(
-            f"{column_info.name} has a score of {figure(stray)}, so its scale of {span} was not used."
-        )
+        context.doubt(f"{column.name} has a score of {figure(stray)}, so its scale of {span} was not used.")
         scale = None
     if not scale and scores.top and min(values, default=0) >= 0:
         scale = None if inferred_scale(values, context.rules)[1] == scores.top else (0, scores.top)
     return Criterion(
-        column_info.name,
-        weight,
-        bool(column_info.cost),
-        scale,
-        column_info.description,
-        settings.computed.get(column_info.name),
+        column.name, weight, bool(column.cost), scale, column.description, settings.computed.get(column.name)
     )

@@ -9,7 +9,7 @@ import msgspec
 from trimtab.ranking.board import Gap, IntendedChange, Method
 from trimtab.ranking.gates import score_fault
 from trimtab.tables.context import Context
-from trimtab.tables.layout.columns import ColumnInfo, having
+from trimtab.tables.layout.columns import Column, having
 from trimtab.tables.layout.header import Frame, spans
 from trimtab.tables.normalize import fold, is_one_of
 from trimtab.tables.result import CellProblem
@@ -17,46 +17,38 @@ from trimtab.tables.scores import Scores, read_scores
 from trimtab.words import listing
 
 
-def without_nameless(frame: Frame, column_infos: list[ColumnInfo], context: Context) -> Frame:
+def without_nameless(frame: Frame, columns: list[Column], context: Context) -> Frame:
     """A row with neither a name nor a score, such as one of units, is skipped. One with scores is refused."""
-    names = [column_info.column.cells for column_info in having(column_infos, "id", "title")]
+    names = [column.cells for column in having(columns, "id", "title")]
     nameless = [row for row, cell in enumerate(names[0]) if not cell and not names[-1][row]]
     for row in nameless:
-        if any(
-            context.cells.is_score(column_info.column.cells[row])
-            for column_info in having(column_infos, "criterion", "size")
-        ):
+        if any(context.cells.is_score(column.cells[row]) for column in having(columns, "criterion", "size")):
             remedy = "Give it one (weight, if it holds the weights), or choose the names with --name-column."
-            raise frame.refusal(
-                "these scores have no name", remedy, row, having(column_infos, "id")[0].column
-            )
+            raise frame.refusal("these scores have no name", remedy, row, having(columns, "id")[0].raw)
     if nameless:
         places = listing([frame.place(row) for row in nameless[:6]], most=4)
         context.notes.append(f"Skipped {places}: no name and no score.")
     frame = frame.without(set(nameless))
-    for column_info, column in zip(column_infos, frame.columns, strict=True):
-        column_info.column = column
+    for column, raw in zip(columns, frame.columns, strict=True):
+        column.raw = raw
     return frame
 
 
-def read_columns(column_infos: list[ColumnInfo], context: Context) -> dict[ColumnInfo, Scores]:
-    columns = having(column_infos, "criterion", "size")
-    _share_words(columns, context)
-    found = {
-        column_info: read_scores(column_info.column.cells, column_info.name, context, column_info.words)
-        for column_info in columns
-    }
+def read_columns(columns: list[Column], context: Context) -> dict[Column, Scores]:
+    scored = having(columns, "criterion", "size")
+    _share_words(scored, context)
+    found = {column: read_scores(column.cells, column.name, context, column.words) for column in scored}
     legends: dict[str, list[str]] = {}
-    for column_info, scores in found.items():
+    for column, scores in found.items():
         if scores.legend:
-            legends.setdefault(scores.legend, []).append(column_info.name)
-        elif column_info.percent and max(scores.values.values(), default=0) > _highest_usual(context):
+            legends.setdefault(scores.legend, []).append(column.name)
+        elif column.percent and max(scores.values.values(), default=0) > _highest_usual(context):
             # Beside 80, a 1 is not plainly 1% or 100%.
             scores.faults.update(
                 {t: "may be a share or a percentage" for t, v in scores.values.items() if v <= 1}
             )
             scores.values = {text: value / 100 for text, value in scores.values.items() if value > 1}
-            context.notes.append(f"{column_info.name} was read as percentages.")
+            context.notes.append(f"{column.name} was read as percentages.")
     context.notes += [f"In {listing(names, most=6)}, {legend}." for legend, names in legends.items()]
     return found
 
@@ -65,51 +57,38 @@ def _highest_usual(context: Context) -> float:
     return max(high for _, high in (*context.rules.board.inferred_scales, context.rules.board.scale))
 
 
-def _share_words(columns: list[ColumnInfo], context: Context) -> None:
+def _share_words(columns: list[Column], context: Context) -> None:
     """One set of words for the whole table, if one fits: beside a column with H, an L is not large."""
-    worded = [
-        column_info
-        for column_info in columns
-        if column_info.scored and not column_info.numeric and not column_info.words
-    ]
-    texts = {
-        text
-        for column_info in worded
-        for text in column_info.column.cells
-        if not context.cells.is_missing(text)
-    }
+    worded = [column for column in columns if column.scored and not column.numeric and not column.words]
+    texts = {text for column in worded for text in column.cells if not context.cells.is_missing(text)}
     used = {cell.word for cell in map(context.cells.read, texts) if cell}
     fitting = [scale for scale in context.rules.tables.score_words.values() if used <= set(map(fold, scale))]
     if fitting and (len(fitting) == 1 or any(len(word) > 1 for word in used)):
-        for column_info in worded:
-            column_info.words = fitting[0]
+        for column in worded:
+            column.words = fitting[0]
 
 
 def build_gaps(
-    frame: Frame,
-    column_infos: list[ColumnInfo],
-    scores: dict[ColumnInfo, Scores],
-    method: Method,
-    context: Context,
+    frame: Frame, columns: list[Column], scores: dict[Column, Scores], method: Method, context: Context
 ) -> tuple[Gap, ...]:
-    ids, titles = _names(frame, column_infos)
-    names = [column_info.name for column_info in scores]
-    columns = [list(map(found.values.get, column_info.column.cells)) for column_info, found in scores.items()]
-    cells: list[dict[str, Any]] = list(map(dict, map(zip, repeat(names), zip(*columns, strict=True))))
-    fields = _fields(frame, column_infos, scores, context)
+    ids, titles = _names(frame, columns)
+    names = [column.name for column in scores]
+    numbers = [list(map(found.values.get, column.cells)) for column, found in scores.items()]
+    cells: list[dict[str, Any]] = list(map(dict, map(zip, repeat(names), zip(*numbers, strict=True))))
+    fields = _fields(frame, columns, scores, context)
     closed = fields.get("closed", [""] * len(ids))
     problems = []
-    for order, ((column_info, found), values) in enumerate(zip(scores.items(), columns, strict=True)):
-        is_size = column_info.role == "size"
+    for order, ((column, found), values) in enumerate(zip(scores.items(), numbers, strict=True)):
+        is_size = column.role == "size"
         lowest = min(found.values.values(), default=1)
         if None not in values and not score_fault(lowest, is_size=is_size, method=method):
             continue
         for row, value in enumerate(values):
             if value is None:
-                del cells[row][column_info.name]
+                del cells[row][column.name]
             fault = score_fault(value, is_size=is_size, method=method)
-            if fault and not (closed[row] and column_info.column.cells[row] not in found.faults):
-                problems.append((row, order, _problem(frame, row, column_info, ids[row], found, fault)))
+            if fault and not (closed[row] and column.cells[row] not in found.faults):
+                problems.append((row, order, _problem(frame, row, column, ids[row], found, fault)))
     context.problems += [
         problem for *_, problem in sorted(problems, key=lambda problem: (problem[2].line, *problem[:2]))
     ]
@@ -123,28 +102,25 @@ def build_gaps(
 
 
 def _problem(
-    frame: Frame, row: int, column_info: ColumnInfo, gap: str, found: Scores, fault: tuple[str, str]
+    frame: Frame, row: int, column: Column, gap: str, found: Scores, fault: tuple[str, str]
 ) -> CellProblem:
-    text = column_info.column.cells[row]
+    text = column.cells[row]
     if text in found.faults:
-        cause = f"the {column_info.name} of {gap} is {text[:60]}, which {found.faults[text]}"
+        cause = f"the {column.name} of {gap} is {text[:60]}, which {found.faults[text]}"
         remedy = f"Correct the cell, or leave out the {frame.noun} or the gap with --ignore NAME."
     elif text in found.values:
-        cause, remedy = f"for the {column_info.name} of {gap}, {fault[0]}", fault[1]
+        cause, remedy = f"for the {column.name} of {gap}, {fault[0]}", fault[1]
     else:
-        cause, remedy = (
-            f"{gap} has no {column_info.name}",
-            "Score it, or leave the gap out with --ignore NAME.",
-        )
-    line, place = frame.line(row, column_info.column), frame.place(row, column_info.column)
+        cause, remedy = (f"{gap} has no {column.name}", "Score it, or leave the gap out with --ignore NAME.")
+    line, place = frame.line(row, column.raw), frame.place(row, column.raw)
     return CellProblem(
-        gap=gap, criterion=column_info.name, text=text, line=line, place=place, cause=cause, remedy=remedy
+        gap=gap, criterion=column.name, text=text, line=line, place=place, cause=cause, remedy=remedy
     )
 
 
-def _names(frame: Frame, column_infos: list[ColumnInfo]) -> tuple[Sequence[str], Sequence[str]]:
-    key = having(column_infos, "id")[0].column
-    titles = next((column_info.column.cells for column_info in having(column_infos, "title")), key.cells)
+def _names(frame: Frame, columns: list[Column]) -> tuple[Sequence[str], Sequence[str]]:
+    key = having(columns, "id")[0].raw
+    titles = next((column.cells for column in having(columns, "title")), key.cells)
     ids = [cell or title for cell, title in zip(key.cells, titles, strict=True)]
     check_names_differ(frame, ids, "gap")
     return ids, titles
@@ -162,25 +138,31 @@ def check_names_differ(frame: Frame, names: Sequence[str], what: str) -> None:
 
 
 def _fields(
-    frame: Frame, column_infos: list[ColumnInfo], scores: dict[ColumnInfo, Scores], context: Context
+    frame: Frame, columns: list[Column], scores: dict[Column, Scores], context: Context
 ) -> dict[str, Sequence[Any]]:
     """The gaps' other fields, by their name in `Gap`."""
     fields: dict[str, Sequence[Any]] = {}
-    for column_info in having(column_infos, "field"):
-        cells = column_info.column.cells
-        if column_info.detail == "status":
+    for column in having(columns, "field"):
+        cells = column.cells
+        if column.detail == "status":
             marked = {cell for cell in set(cells) if cell and is_one_of(cell, context.marks.incomplete)}
             fields["incomplete"] = [cell in marked for cell in cells]
-        elif column_info.detail == "assets":
+        elif column.detail == "assets":
             fields["assets"] = [tuple(filter(None, map(str.strip, _listed(cell)))) for cell in cells]
-        elif column_info.detail == "changes":
-            fields["changes"] = [_changes(frame, row, column_info) for row in range(len(cells))]
+        elif column.detail == "changes":
+            fields["changes"] = [_changes(frame, row, column) for row in range(len(cells))]
         else:
-            fields[column_info.detail] = cells
-    reasons = [(s.name, list(map(f.remarks.get, s.column.cells))) for s, f in scores.items() if f.remarks]
-    names = {column_info.name for column_info in scores}
+            fields[column.detail] = cells
+    reasons = [
+        (column.name, list(map(found.remarks.get, column.cells)))
+        for column, found in scores.items()
+        if found.remarks
+    ]
+    names = {column.name for column in scores}
     reasons += [
-        (s.detail, list(s.column.cells)) for s in having(column_infos, "rationale") if s.detail in names
+        (column.detail, list(column.cells))
+        for column in having(columns, "rationale")
+        if column.detail in names
     ]
     if reasons:
         rows = range(len(frame.lines))
@@ -192,11 +174,11 @@ def _listed(cell: str) -> list[str]:
     return cell.split(";" if ";" in cell else ",")
 
 
-def _changes(frame: Frame, row: int, column_info: ColumnInfo) -> tuple[IntendedChange, ...]:
+def _changes(frame: Frame, row: int, column: Column) -> tuple[IntendedChange, ...]:
     try:
-        return msgspec.json.decode(column_info.column.cells[row] or "[]", type=tuple[IntendedChange, ...])
+        return msgspec.json.decode(column.cells[row] or "[]", type=tuple[IntendedChange, ...])
     except (ValueError, RecursionError, msgspec.MsgspecError) as failure:
         remedy = "Export the board again, or leave the column out with --ignore."
         raise frame.refusal(
-            f"these are not changes as an export writes them ({failure})", remedy, row, column_info.column
+            f"these are not changes as an export writes them ({failure})", remedy, row, column.raw
         ) from None

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from trimtab.ranking.board import Board
 from trimtab.ranking.formula import method_of, scaling_of
 from trimtab.tables.context import Context
-from trimtab.tables.layout.columns import ColumnInfo, having
+from trimtab.tables.layout.columns import Column, having
 from trimtab.tables.layout.header import Frame
 from trimtab.tables.normalize import mentions
 from trimtab.tables.result import ColumnUse
@@ -16,32 +16,28 @@ _SHOWN = 8
 _FOLD = {10.0: "tenfold"}
 
 
-def uses_of(column_infos: list[ColumnInfo]) -> tuple[ColumnUse, ...]:
-    def use(column_info: ColumnInfo) -> ColumnUse:
-        match column_info.role:
+def uses_of(columns: list[Column]) -> tuple[ColumnUse, ...]:
+    def use(column: Column) -> ColumnUse:
+        match column.role:
             case "id" | "title":
                 return ColumnUse(
-                    column_info.name,
-                    "name",
-                    column_info.role if len(having(column_infos, "id", "title")) > 1 else "",
+                    column.name, "name", column.role if len(having(columns, "id", "title")) > 1 else ""
                 )
             case "criterion" | "size":
-                return ColumnUse(column_info.name, column_info.role)
+                return ColumnUse(column.name, column.role)
             case "field":
-                return ColumnUse(column_info.name, "text", column_info.detail)
+                return ColumnUse(column.name, "text", column.detail)
             case "rationale":
-                return ColumnUse(column_info.name, "text", f"reasons for {column_info.detail}")
+                return ColumnUse(column.name, "text", f"reasons for {column.detail}")
             case _:
                 return ColumnUse(
-                    column_info.name,
-                    "skipped",
-                    "a total" if column_info.role == "total" else column_info.detail,
+                    column.name, "skipped", "a total" if column.role == "total" else column.detail
                 )
 
     return tuple(
-        replace(use(column_info), cells=tuple(column_info.column.cells[:_SHOWN]))
-        for column_info in column_infos
-        if any(column_info.column.cells) or not column_info.column.headless
+        replace(use(column), cells=tuple(column.cells[:_SHOWN]))
+        for column in columns
+        if any(column.cells) or not column.headless
     )
 
 
@@ -61,17 +57,11 @@ def layout_notes(board: Board, uses: tuple[ColumnUse, ...], frame: Frame) -> lis
     return notes
 
 
-def warn(board: Board, scores: dict[ColumnInfo, Scores], context: Context) -> None:
+def warn(board: Board, scores: dict[Column, Scores], context: Context) -> None:
     """Note what would make the ranking mislead although every cell was read."""
-    unmarked = [
-        column_info for column_info in scores if column_info.role == "criterion" and column_info.cost is None
-    ]
+    unmarked = [column for column in scores if column.role == "criterion" and column.cost is None]
     if not board.customary and (
-        costly := [
-            column_info.name
-            for column_info in unmarked
-            if mentions(column_info.name, context.marks.cost_like)
-        ]
+        costly := [column.name for column in unmarked if mentions(column.name, context.marks.cost_like)]
     ):
         looks = "looks like a cost, but was" if len(costly) == 1 else "look like costs, but were"
         flag = f'"{costly[0]}"' if " " in costly[0] else costly[0]
@@ -79,9 +69,9 @@ def warn(board: Board, scores: dict[ColumnInfo, Scores], context: Context) -> No
             f"{listing(costly, most=6)} {looks} read as higher is better. If lower is, add --cost {flag}."
         )
     spans = {
-        column_info.name: max(found.values.values()) - min(found.values.values())
-        for column_info, found in scores.items()
-        if column_info.role == "criterion" and found.values
+        column.name: max(found.values.values()) - min(found.values.values())
+        for column, found in scores.items()
+        if column.role == "criterion" and found.values
     }
     spans = {name: span for name, span in spans.items() if span}
     ratio = context.rules.tables.range_ratio

@@ -75,7 +75,8 @@ def _fitted(reading: TableReading, board: Board) -> TableReading:
             key = f"{gap.id} ({number})"
         taken.add(key)
         ids[gap.id] = key
-        renamed += [gap.id] if key != gap.id else []
+        if key != gap.id:
+            renamed.append(gap.id)
         scores = {names[name]: score for name, score in gap.scores.items() if name in names}
         reasons = {names[name]: why for name, why in gap.rationales.items() if name in names}
         gaps.append(msgspec.structs.replace(gap, id=key, scores=scores, rationales=reasons))

@@ -13,7 +13,7 @@ from trimtab.tables.formats.sources import Source, read_grids
 from trimtab.tables.gaps import check_names_differ
 from trimtab.tables.grid import Grid
 from trimtab.tables.layout.blocks import choose, split_tables
-from trimtab.tables.layout.header import Column, Frame, frame_of, sample
+from trimtab.tables.layout.header import Frame, RawColumn, frame_of, sample
 from trimtab.tables.layout.headings import only_of
 from trimtab.tables.layout.rows import without_asides, without_ignored
 from trimtab.tables.normalize import is_one_of
@@ -138,11 +138,13 @@ def _framed(grid: Grid, context: Context) -> Frame:
                 context.notes.append(f"{frame.columns[0].heading} was taken for a heading.")
             return frame
     cells = list(zip(*grid.rows, strict=True))
-    columns = [Column(f"({at + 1})", column, headless=True) for at, column in enumerate(cells) if any(column)]
+    columns = [
+        RawColumn(f"({at + 1})", column, headless=True) for at, column in enumerate(cells) if any(column)
+    ]
     return Frame(grid=grid, columns=columns, lines=grid.lines, header_line=0)
 
 
-def _columns(frame: Frame, context: Context) -> tuple[Column, list[Column]]:
+def _columns(frame: Frame, context: Context) -> tuple[RawColumn, list[RawColumn]]:
     """The names, and the columns that may say the order, the likeliest first."""
     words, reader = context.words, context.cells
     if not frame.lines:
@@ -175,7 +177,7 @@ def _columns(frame: Frame, context: Context) -> tuple[Column, list[Column]]:
     return names, keys
 
 
-def _order(frame: Frame, names: Column, keys: list[Column], context: Context) -> list[float]:
+def _order(frame: Frame, names: RawColumn, keys: list[RawColumn], context: Context) -> list[float]:
     """For each row a number that is lower for the better one."""
     places = [float(row) for row in range(len(frame.lines))]
     # Markdown lets every item of a list be numbered 1.

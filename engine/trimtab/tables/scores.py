@@ -9,7 +9,7 @@ from operator import methodcaller
 
 from trimtab.tables.cells import ScoreCell
 from trimtab.tables.context import Context
-from trimtab.tables.layout.header import Column, Frame, sample
+from trimtab.tables.layout.header import Frame, RawColumn, sample
 from trimtab.tables.normalize import fold, mentions
 from trimtab.tables.numbers import marks_shown, value_of
 from trimtab.tables.options import DecimalMark
@@ -37,7 +37,7 @@ class Scores:
 
 
 def settle_decimal_mark(
-    frame: Frame, columns: Sequence[Column], more: Iterable[str], context: Context
+    frame: Frame, columns: Sequence[RawColumn], more: Iterable[str], context: Context
 ) -> None:
     """Decide what `1,200` and `1.200` are from the table's other numbers, or refuse to guess."""
     if context.options.decimal:

@@ -10,7 +10,7 @@ from trimtab.tables.formats.sources import Source, read_grids
 from trimtab.tables.gaps import check_names_differ
 from trimtab.tables.grid import Grid
 from trimtab.tables.layout.blocks import choose, split_tables
-from trimtab.tables.layout.header import Column, Frame, frame_of, label_columns, sample
+from trimtab.tables.layout.header import Frame, RawColumn, frame_of, label_columns, sample
 from trimtab.tables.layout.headings import only_of
 from trimtab.tables.layout.rows import without_asides, without_ignored
 from trimtab.tables.normalize import fold, is_one_of
@@ -92,14 +92,14 @@ def _fits(grid: Grid, context: Context) -> list[int]:
     return [sum(last.get(fold(cell), -1) > at for cell in set(row) if cell) for at, row in enumerate(rows)]
 
 
-def _on_diagonal(frame: Frame, labels: Column, name: str) -> bool:
+def _on_diagonal(frame: Frame, labels: RawColumn, name: str) -> bool:
     row = labels.cells.index(name)
     return any(fold(c.heading) == fold(name) and parse_number(c.cells[row]) == 1 for c in frame.columns)
 
 
 def _without_figures(
-    frame: Frame, labels: Column, headings: set[str], context: Context
-) -> tuple[Frame, Column]:
+    frame: Frame, labels: RawColumn, headings: set[str], context: Context
+) -> tuple[Frame, RawColumn]:
     """Without the rows that hold the table's own results, such as its weights or its consistency."""
     words, at = context.words, frame.columns.index(labels)
     rows = {
@@ -115,7 +115,9 @@ def _without_figures(
     return frame, frame.columns[at]
 
 
-def _matched(frame: Frame, labels: Column, context: Context) -> tuple[tuple[str, ...], dict[str, Column]]:
+def _matched(
+    frame: Frame, labels: RawColumn, context: Context
+) -> tuple[tuple[str, ...], dict[str, RawColumn]]:
     """The items, and the column of each that has one."""
     words, names = context.words, list(labels.cells)
     if "" in names:
@@ -123,7 +125,7 @@ def _matched(frame: Frame, labels: Column, context: Context) -> tuple[tuple[str,
     check_names_differ(frame, list(map(str.casefold, names)), "item")
     by_name = {name.casefold(): name for name in names} | {name: name for name in names}
     by_name = {fold(name): name for name in names} | by_name
-    columns: dict[str, Column] = {}
+    columns: dict[str, RawColumn] = {}
     strangers, skipped = [], []
     for column in (column for column in frame.columns if column is not labels):
         spellings = (column.heading, column.heading.casefold(), fold(column.heading))
@@ -170,7 +172,7 @@ def _matched(frame: Frame, labels: Column, context: Context) -> tuple[tuple[str,
     raise frame.refusal(f"{shape}no column is called {lonely[0]}", remedy, names.index(lonely[0]))
 
 
-def _abbreviate(columns: list[Column], names: list[str]) -> bool:
+def _abbreviate(columns: list[RawColumn], names: list[str]) -> bool:
     """Whether each heading is its row's number, its beginning or its initials."""
     return all(
         (short := fold(column.heading)) in (str(number), "".join(word[0] for word in fold(name).split()))
@@ -179,7 +181,7 @@ def _abbreviate(columns: list[Column], names: list[str]) -> bool:
     )
 
 
-def _is_staircase(frame: Frame, names: list[str], lonely: list[str], strangers: list[Column]) -> bool:
+def _is_staircase(frame: Frame, names: list[str], lonely: list[str], strangers: list[RawColumn]) -> bool:
     """A triangle without its diagonal has an empty row and an empty column, and may leave out both."""
     if len(strangers) != 1 or lonely not in (names[:1], names[-1:]):
         return False
@@ -195,7 +197,7 @@ def _is_staircase(frame: Frame, names: list[str], lonely: list[str], strangers: 
 
 
 def _cell(
-    frame: Frame, row: int, name: str, item: str, column: Column, context: Context
+    frame: Frame, row: int, name: str, item: str, column: RawColumn, context: Context
 ) -> SquareCell | None:
     text = column.cells[row]
     if context.cells.is_missing(text):

@@ -10,7 +10,7 @@ from trimtab.tables.formats.sources import Source, read_grids
 from trimtab.tables.gaps import check_names_differ
 from trimtab.tables.grid import Grid
 from trimtab.tables.layout.blocks import choose, split_tables
-from trimtab.tables.layout.header import Column, Frame, frame_of, sample
+from trimtab.tables.layout.header import Frame, RawColumn, frame_of, sample
 from trimtab.tables.layout.rows import without_asides, without_ignored
 from trimtab.tables.normalize import BRACKETS, is_one_of
 from trimtab.tables.numbers import parse_number
@@ -120,8 +120,8 @@ def _upright(grid: Grid, context: Context) -> Grid:
     )
 
 
-def _measures(frame: Frame, context: Context) -> dict[str, Column]:
-    candidates: dict[str, list[Column]] = {}
+def _measures(frame: Frame, context: Context) -> dict[str, RawColumn]:
+    candidates: dict[str, list[RawColumn]] = {}
     for column in frame.columns:
         candidates.setdefault(_meaning(column.heading, context), []).append(column)
     forms = [form for form in _FORMS if all(key in candidates for key in form)]
@@ -142,7 +142,7 @@ def _measures(frame: Frame, context: Context) -> dict[str, Column]:
     return found
 
 
-def _names(frame: Frame, others: list[Column], context: Context) -> list[str]:
+def _names(frame: Frame, others: list[RawColumn], context: Context) -> list[str]:
     words = context.rules.tables.trials
     texts = [c for c in others if not all(map(context.cells.is_number, sample(c.cells, context.cells)))]
     called = [column for column in others if is_one_of(column.heading, words.name)]
@@ -176,7 +176,7 @@ def _names(frame: Frame, others: list[Column], context: Context) -> list[str]:
 
 
 def _figures(
-    frame: Frame, row: int, name: str, found: dict[str, Column], context: Context
+    frame: Frame, row: int, name: str, found: dict[str, RawColumn], context: Context
 ) -> dict[str, float]:
     values = {}
     for key, column in found.items():

@@ -7,7 +7,7 @@ from trimtab.ranking.gates import checked_weights
 from trimtab.tables.context import Context
 from trimtab.tables.grid import Grid
 from trimtab.tables.layout.blocks import label
-from trimtab.tables.layout.columns import ColumnInfo, having, named
+from trimtab.tables.layout.columns import Column, having, named
 from trimtab.tables.layout.header import Frame, sample
 from trimtab.tables.layout.headings import is_weight_label
 from trimtab.tables.layout.orientation import is_whole
@@ -18,45 +18,37 @@ from trimtab.tables.scores import read_scores
 from trimtab.words import figure, listing
 
 
-def borrow_weights(
-    column_infos: list[ColumnInfo], frame: Frame, tables: list[Grid], context: Context
-) -> None:
+def borrow_weights(columns: list[Column], frame: Frame, tables: list[Grid], context: Context) -> None:
     """Take the weights from worked cells, or from another table of the file that lists these criteria."""
-    if any(column_info.weight for column_info in column_infos) or _worked_weights(column_infos, context):
+    if any(column.weight for column in columns) or _worked_weights(columns, context):
         return
-    scored = {stem(column_info.name): column_info for column_info in column_infos if column_info.scored}
+    scored = {stem(column.name): column for column in columns if column.scored}
     for grid in (grid for grid in tables if grid.rows is not frame.grid.rows):
         if len(grid.rows) > context.rules.tables.sample_rows:
             continue
         found = _listed_weights(grid, scored, context)
         if len(found) > 1 and len(found) * 2 > len(scored):
-            for column_info, (text, line) in found.items():
-                column_info.weight, column_info.weight_line, column_info.weight_place = (
-                    text,
-                    line,
-                    grid.place(line),
-                )
-                column_info.weight_source = f"another table, {label(grid)}"
+            for column, (text, line) in found.items():
+                column.weight, column.weight_line, column.weight_place = text, line, grid.place(line)
+                column.weight_source = f"another table, {label(grid)}"
             return
 
 
-def _worked_weights(column_infos: list[ColumnInfo], context: Context) -> bool:
+def _worked_weights(columns: list[Column], context: Context) -> bool:
     """In 4 × 3 = 12 and 5 × 3 = 15, the 3 is the criterion's weight."""
     found = {}
-    for column_info in (column_info for column_info in column_infos if column_info.numeric):
-        cells = [context.cells.read(text) for text in sample(column_info.column.cells, context.cells)]
+    for column in (column for column in columns if column.numeric):
+        cells = [context.cells.read(text) for text in sample(column.cells, context.cells)]
         if len(times := {cell and cell.times for cell in cells}) == 1 and (weight := times.pop()):
-            found[column_info] = weight
+            found[column] = weight
     if len(found) < 2:
         return False
-    for column_info, weight in found.items():
-        column_info.weight, column_info.weight_source = weight, "the cells"
+    for column, weight in found.items():
+        column.weight, column.weight_source = weight, "the cells"
     return True
 
 
-def _listed_weights(
-    grid: Grid, scored: dict[str, ColumnInfo], context: Context
-) -> dict[ColumnInfo, tuple[str, int]]:
+def _listed_weights(grid: Grid, scored: dict[str, Column], context: Context) -> dict[Column, tuple[str, int]]:
     labelled = (
         at for row in grid.rows[:3] for at, cell in enumerate(row) if cell and is_weight_label(cell, context)
     )
@@ -65,67 +57,58 @@ def _listed_weights(
         return {}
     found = {}
     for line, row in zip(grid.lines, grid.rows, strict=True):
-        column_info = next(filter(None, (scored.get(stem(cell)) for cell in row if cell)), None)
+        column = next(filter(None, (scored.get(stem(cell)) for cell in row if cell)), None)
         numbers = [cell for cell in row if context.cells.is_number(cell)]
-        if column_info and (text := row[at] if at else "".join(numbers[:1])):
-            found[column_info] = text, line
+        if column and (text := row[at] if at else "".join(numbers[:1])):
+            found[column] = text, line
     return found
 
 
-def drop_unweighted(column_infos: list[ColumnInfo], frame: Frame, context: Context) -> None:
+def drop_unweighted(columns: list[Column], frame: Frame, context: Context) -> None:
     """Where the weights are complete without a column, it is not a criterion."""
-    criteria, given = having(column_infos, "criterion"), context.options.weights
+    criteria, given = having(columns, "criterion"), context.options.weights
     if given is not None:
-        listed = [named(criteria + having(column_infos, "size"), name, "--weights", frame) for name in given]
-        unweighted = [column_info for column_info in criteria if column_info not in listed]
-        if forgotten := [
-            column_info.name for column_info in unweighted if column_info.numeric or column_info.weight
-        ]:
+        listed = [named(criteria + having(columns, "size"), name, "--weights", frame) for name in given]
+        unweighted = [column for column in criteria if column not in listed]
+        if forgotten := [column.name for column in unweighted if column.numeric or column.weight]:
             remedy = "Give every criterion one, if only 0, or leave it out with --ignore NAME."
             raise frame.grid.refusal(f"--weights has no weight for {listing(forgotten, most=5)}", remedy)
-    elif any(column_info.heading.multiplies for column_info in criteria):
-        for column_info in (column_info for column_info in criteria if not column_info.weight):
-            column_info.weight = "1"
+    elif any(column.heading.multiplies for column in criteria):
+        for column in (column for column in criteria if not column.weight):
+            column.weight = "1"
         return
-    elif is_whole([column_info.weight for column_info in having(column_infos, "criterion", "size")], context):
-        unweighted = [
-            column_info for column_info in criteria if not column_info.weight and not column_info.kept
-        ]
+    elif is_whole([column.weight for column in having(columns, "criterion", "size")], context):
+        unweighted = [column for column in criteria if not column.weight and not column.kept]
     else:
+        any_weight = any(column.weight for column in criteria)
         unweighted = [
-            s for s in criteria if not (s.weight or s.numeric or s.kept) and any(c.weight for c in criteria)
+            column
+            for column in criteria
+            if any_weight and not (column.weight or column.numeric or column.kept)
         ]
-    for column_info in unweighted:
-        if mentions(column_info.name, context.words.total) or column_info.column.headless:
-            column_info.role = "total"
+    for column in unweighted:
+        if mentions(column.name, context.words.total) or column.headless:
+            column.role = "total"
         else:
-            column_info.skip("it has no weight")
-            context.doubtful = context.doubtful or column_info.numeric
+            column.skip("it has no weight")
+            context.doubtful = context.doubtful or column.numeric
 
 
 def _weights_of(
-    criteria: list[ColumnInfo], frame: Frame, place: str, context: Context
+    criteria: list[Column], frame: Frame, place: str, context: Context
 ) -> tuple[list[float], float]:
     """The weights, and what they summed to as written. Those that cannot be used become problems."""
-    names = [column_info.name for column_info in criteria]
+    names = [column.name for column in criteria]
     if (given := context.options.weights) is not None:
         by_column = {named(criteria, name, "--weights", frame): weight for name, weight in given.items()}
         if len(by_column) < len(given):
             raise frame.grid.refusal("--weights names a criterion twice", "Give each one weight.")
-        weights, place, source = (
-            [by_column[column_info] for column_info in criteria],
-            "--weights",
-            "--weights",
-        )
-    elif any(column_info.weight for column_info in criteria):
-        weights = [_typed_weight(column_info, criteria, context) for column_info in criteria]
-        source = place or next(column_info.weight_source for column_info in criteria if column_info.weight)
-        place = (
-            place
-            or next(column_info.weight_place for column_info in criteria if column_info.weight).partition(
-                ", column"
-            )[0]
-        )
+        weights, place, source = ([by_column[column] for column in criteria], "--weights", "--weights")
+    elif any(column.weight for column in criteria):
+        weights = [_typed_weight(column, criteria, context) for column in criteria]
+        first = next(column for column in criteria if column.weight)
+        source = place or first.weight_source
+        place = place or first.weight_place.partition(", column")[0]
     else:
         return [1 / len(criteria)] * len(criteria), float(len(criteria))
     total = sum(sorted(weights))
@@ -138,20 +121,15 @@ def _weights_of(
     try:
         scaled = checked_weights(names, weights, context.rules, normalize=context.options.normalize)
     except InputError as error:
-        column_info = next(
-            (
-                column_info
-                for column_info in criteria
-                if column_info.name == error.place and "sum" not in error.cause
-            ),
-            None,
+        column = next(
+            (column for column in criteria if column.name == error.place and "sum" not in error.cause), None
         )
         context.problems.append(
             CellProblem(
-                criterion=column_info.name if column_info else "",
-                text=column_info.weight if column_info and given is None else "",
-                line=0 if given is not None else (column_info or criteria[0]).weight_line,
-                place=column_info.weight_place if column_info and given is None else place,
+                criterion=column.name if column else "",
+                text=column.weight if column and given is None else "",
+                line=0 if given is not None else (column or criteria[0]).weight_line,
+                place=column.weight_place if column and given is None else place,
                 cause=error.cause,
                 remedy=error.remedy,
             )
@@ -163,15 +141,11 @@ def _weights_of(
     return weights, total
 
 
-def shares_of(
-    column_infos: list[ColumnInfo], frame: Frame, place: str, context: Context
-) -> tuple[list[float], float]:
+def shares_of(columns: list[Column], frame: Frame, place: str, context: Context) -> tuple[list[float], float]:
     """The criteria's weights. A criterion that `--per` made the size hands its own to the others."""
-    criteria = having(column_infos, "criterion")
+    criteria = having(columns, "criterion")
     sizes = [
-        column_info
-        for column_info in having(column_infos, "size")
-        if column_info.weight and context.options.weights is None
+        column for column in having(columns, "size") if column.weight and context.options.weights is None
     ]
     weights, total = _weights_of(criteria + sizes, frame, place, context)
     left = math.fsum(weights[: len(criteria)]) if sizes and not context.problems else 0
@@ -180,26 +154,26 @@ def shares_of(
     return [weight / (left or 1) for weight in weights[: len(criteria)]], total
 
 
-def _typed_weight(column_info: ColumnInfo, criteria: list[ColumnInfo], context: Context) -> float:
-    value = parse_number(column_info.weight, context.mark)
+def _typed_weight(column: Column, criteria: list[Column], context: Context) -> float:
+    value = parse_number(column.weight, context.mark)
     if value is None:
         scores = read_scores([other.weight for other in criteria], "", context)
-        value = scores.values.get(column_info.weight)
+        value = scores.values.get(column.weight)
         if scores.legend and (note := f"Among the weights, {scores.legend}.") not in context.notes:
             context.notes.append(note)
     if value is not None:
         return value
     cause = (
-        f"the weight {column_info.weight[:60]} is not a number"
-        if column_info.weight
-        else f"{column_info.name} has no weight"
+        f"the weight {column.weight[:60]} is not a number"
+        if column.weight
+        else f"{column.name} has no weight"
     )
     context.problems.append(
         CellProblem(
-            criterion=column_info.name,
-            text=column_info.weight,
-            line=column_info.weight_line,
-            place=column_info.weight_place,
+            criterion=column.name,
+            text=column.weight,
+            line=column.weight_line,
+            place=column.weight_place,
             cause=cause,
             remedy="Give it one there or with --weights, or leave the criterion out with --ignore.",
         )

@@ -22,7 +22,10 @@ def read_delimited(lines: list[str], file: str, asked: str | None, rules: TableR
     declared = _DECLARED.fullmatch(lines[0].strip(" ")) if lines else None
     if declared:
         lines = ["", *lines[1:]]
-    separator = _named(asked, file) if asked else declared[1] if declared else _likeliest(lines, file, rules)
+    if asked:
+        separator = _named(asked, file)
+    else:
+        separator = declared[1] if declared else _likeliest(lines, file, rules)
     if separator in ('"', "\n", "\r"):
         raise InputError("a quote or a line end cannot separate cells", file=file, remedy="Use --separator.")
     blank = Grid(file=file, rows=[], lines=[], separator=separator)

@@ -57,7 +57,8 @@ def _runs(lines: list[str]) -> Iterator[tuple[str, list[tuple[int, str]]]]:
     for number, raw in enumerate(lines, 1):
         line = raw.lstrip("> \t").rstrip().replace("│", "|")
         if line.startswith(f"<!-- {SETTINGS_MARK}"):
-            run += [(number, line[4:].removesuffix("-->").strip())] if run else []
+            if run:
+                run.append((number, line[4:].removesuffix("-->").strip()))
         elif hidden or line.startswith("<!--"):
             hidden = "-->" not in line
         elif not line:

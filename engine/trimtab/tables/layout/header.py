@@ -15,8 +15,8 @@ from trimtab.words import listing
 _LEFT = 3
 
 
-class Column(msgspec.Struct, frozen=True):
-    """A column without a heading goes by its letter, as `(F)`."""
+class RawColumn(msgspec.Struct, frozen=True):
+    """A column as it was typed. One without a heading goes by its letter, as `(F)`."""
 
     heading: str
     cells: Sequence[str]
@@ -29,7 +29,7 @@ class Frame(msgspec.Struct, frozen=True, kw_only=True):
     """A table as columns under headings. When it was turned, `across` names what were its columns."""
 
     grid: Grid
-    columns: list[Column]
+    columns: list[RawColumn]
     lines: list[int]
     header_line: int
     across: list[str] | None = None
@@ -39,18 +39,18 @@ class Frame(msgspec.Struct, frozen=True, kw_only=True):
         """What a person sees as a column of this frame."""
         return "column" if self.across is None else "row"
 
-    def line(self, row: int, column: Column) -> int:
+    def line(self, row: int, column: RawColumn) -> int:
         return column.line or self.lines[row]
 
-    def place(self, row: int, column: Column | None = None) -> str:
+    def place(self, row: int, column: RawColumn | None = None) -> str:
         if self.across is None:
             return self.grid.place(self.lines[row], column.heading if column else "")
         return self.grid.place(column.line if column else 0, self.across[row])
 
-    def refusal(self, cause: str, remedy: str, row: int, column: Column | None = None) -> InputError:
+    def refusal(self, cause: str, remedy: str, row: int, column: RawColumn | None = None) -> InputError:
         return InputError(cause, file=self.grid.file, place=self.place(row, column), remedy=remedy)
 
-    def named(self, name: str, flag: str) -> Column:
+    def named(self, name: str, flag: str) -> RawColumn:
         heading = one_named(name, (column.heading for column in self.columns), flag, self.grid.file)
         return next(column for column in self.columns if column.heading == heading)
 
@@ -78,7 +78,7 @@ def sample(cells: Sequence[str], reader: CellReader) -> list[str]:
     return filled[:: len(filled) // reader.rules.sample_rows + 1]
 
 
-def label_columns(frame: Frame, reader: CellReader) -> list[Column]:
+def label_columns(frame: Frame, reader: CellReader) -> list[RawColumn]:
     """Where a row's name or label may stand: at the left, or wherever the first column of text is."""
     words = reader.rules.headings
     first = next(
@@ -125,7 +125,7 @@ def frame_of(
         headings = ["", *headings[:-1]]
         notes.append("The headings are one short, so the first column was taken for the names.")
     columns = [
-        Column(" ".join(heading.split()) or f"({column_letter(index)})", under, not heading)
+        RawColumn(" ".join(heading.split()) or f"({column_letter(index)})", under, not heading)
         for index, (heading, under) in enumerate(zip(headings, cells, strict=True))
         if heading or any(under)
     ]

@@ -44,9 +44,13 @@ def parse_heading(text: str, context: Context) -> ColumnHeading:
         parts = _PARTS.split(brackets[1])
         for part in parts:
             known = _with_mark(found, part.strip(), context)
-            left += [] if known else [part.strip()]
-            found = known or found
-        return brackets[0] if len(left) == len(parts) else f"({', '.join(left)})" if left else " "
+            if known:
+                found = known
+            else:
+                left.append(part.strip())
+        if len(left) == len(parts):
+            return brackets[0]
+        return f"({', '.join(left)})" if left else " "
 
     name = BRACKETS.sub(taken, text)
     for cost, marks in ((True, context.marks.cost), (False, context.marks.benefit)):

@@ -5,7 +5,7 @@ import re
 import msgspec
 
 from trimtab.tables.context import Context
-from trimtab.tables.layout.header import Column, Frame, label_columns, sample
+from trimtab.tables.layout.header import Frame, RawColumn, label_columns, sample
 from trimtab.tables.layout.headings import (
     companion_of,
     direction_of,
@@ -40,7 +40,7 @@ def is_whole(cells: list[str], context: Context) -> bool:
     )
 
 
-def _labels(frame: Frame, context: Context) -> Column:
+def _labels(frame: Frame, context: Context) -> RawColumn:
     """The column that names the rows."""
     if asked := context.options.name_column:
         return frame.named(asked, "--name-column")
@@ -51,7 +51,7 @@ def _labels(frame: Frame, context: Context) -> Column:
         if not context.cells.holds_scores(sample(column.cells, context.cells))
     ]
 
-    def fit(column: Column) -> tuple[bool, bool]:
+    def fit(column: RawColumn) -> tuple[bool, bool]:
         names = sample(column.cells, context.cells)
         distinct = len(set(names)) * 2 > most
         return distinct and mentions(column.heading, context.words.criteria), len(set(names)) == len(
@@ -61,7 +61,7 @@ def _labels(frame: Frame, context: Context) -> Column:
     return max(texts or frame.columns, key=fit)
 
 
-def _filled(column: Column) -> int:
+def _filled(column: RawColumn) -> int:
     return len(column.cells) - column.cells.count("")
 
 
@@ -132,7 +132,7 @@ def _guess(frame: Frame, context: Context) -> Orientation:
     return "columns"
 
 
-def _weights_in(scored: list[Column], context: Context) -> Column | None:
+def _weights_in(scored: list[RawColumn], context: Context) -> RawColumn | None:
     return next((column for column in scored if is_weight_label(column.heading, context)), None)
 
 
@@ -151,7 +151,7 @@ def _turned(frame: Frame, context: Context) -> Frame:
         text for heading in unweighed for text in (fold(heading), companion_of(heading, words.score)) if text
     }
     weights_named = any(is_weight_label(column.heading, context) for column in others)
-    kept: list[Column] = []
+    kept: list[RawColumn] = []
     names, skipped = [], []
     for column in others:
         name = column.heading
@@ -179,9 +179,9 @@ def _turned(frame: Frame, context: Context) -> Frame:
     ]
     rows = zip(headings, frame.lines, zip(*(column.cells for column in kept), strict=True), strict=True)
     columns = [
-        Column(" ".join(name.split()) or f"({line})", cells, not name, line) for name, line, cells in rows
+        RawColumn(" ".join(name.split()) or f"({line})", cells, not name, line) for name, line, cells in rows
     ]
-    corner = Column(words.title[0] if words.title else "", names, line=frame.header_line)
+    corner = RawColumn(words.title[0] if words.title else "", names, line=frame.header_line)
     return msgspec.structs.replace(
         frame,
         columns=[corner, *columns],
@@ -195,7 +195,7 @@ def _without_suffix(heading: str, suffixes: tuple[str, ...]) -> str:
     return " ".join(kept) or heading
 
 
-def _is_gap_or_about_criteria(column: Column, name: str, plain: set[str], context: Context) -> bool:
+def _is_gap_or_about_criteria(column: RawColumn, name: str, plain: set[str], context: Context) -> bool:
     words, reader = context.words, context.cells
     cells = sample(column.cells, reader)
     if is_weight_label(name, context) or is_one_of(name, words.fields.get("description", ())):
@@ -245,9 +245,9 @@ def _widened(frame: Frame, context: Context) -> Frame:
     context.notes.append(
         "Each row was read as one score." + (f" Skipped {listing(unused, most=8)}." if unused else "")
     )
-    columns = [Column(names.heading, [*([stem(weights.heading)] if weights else []), *order])]
+    columns = [RawColumn(names.heading, [*([stem(weights.heading)] if weights else []), *order])]
     for criterion, cells in found.items():
         above = [weight_of[criterion]] if weights else []
-        columns.append(Column(criterion, [*above, *(cells.get(gap, "") for gap in order)]))
+        columns.append(RawColumn(criterion, [*above, *(cells.get(gap, "") for gap in order)]))
     lines = ([frame.lines[0]] if weights else []) + [gaps[gap] for gap in order]
     return msgspec.structs.replace(frame, columns=columns, lines=lines)

@@ -107,7 +107,8 @@ def without_asides(frame: Frame, context: Context) -> Frame:
             shown = [
                 f"{next(filter(None, frame.row(row)), '')[:40]} ({frame.place(row)})" for row in rows[:6]
             ]
-            shown += [f"{len(rows) - 6:,} more"] if len(rows) > 6 else []
+            if len(rows) > 6:
+                shown.append(f"{len(rows) - 6:,} more")
             context.notes.append(f"Skipped as {what}: {listing(shown)}. --keep NAME reads one after all.")
             frame = frame.without(set(rows))
     return frame

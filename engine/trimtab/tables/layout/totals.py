@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from trimtab.ranking.board import Board
 from trimtab.ranking.live_ranks import live_ranks
 from trimtab.tables.context import Context
-from trimtab.tables.layout.columns import ColumnInfo, having
+from trimtab.tables.layout.columns import Column, having
 from trimtab.tables.layout.header import Frame
 from trimtab.tables.normalize import mentions
 from trimtab.tables.scores import read_scores
@@ -25,19 +25,19 @@ _FEWEST = 3
 """With fewer rows, or fewer other criteria than that less one, a sum may be chance."""
 
 
-def spot_total(column_infos: list[ColumnInfo], context: Context) -> None:
+def spot_total(columns: list[Column], context: Context) -> None:
     """A last column without a weight may be a total under any name, and would count the others twice."""
-    criteria = having(column_infos, "criterion")
+    criteria = having(columns, "criterion")
     if len(criteria) >= _FEWEST and not (criteria[-1].weight or criteria[-1].kept):
         most = context.rules.tables.sample_rows
-        columns = [column_info.column.cells[:most] for column_info in criteria]
-        values = [map(read_scores(cells, "", context.trial()).values.get, cells) for cells in columns]
+        samples = [column.cells[:most] for column in criteria]
+        values = [map(read_scores(cells, "", context.trial()).values.get, cells) for cells in samples]
         rows = [[v for v in row if v is not None] for row in zip(*values, strict=True) if None not in row]
         last = criteria[-1]
         called_so = mentions(last.name, context.words.total) and not any(
-            mentions(column_info.name, context.words.total) for column_info in criteria[:-1]
+            mentions(column.name, context.words.total) for column in criteria[:-1]
         )
-        if _follows(rows, _rounding(columns[-1])) or (called_so and _stands_out(rows)):
+        if _follows(rows, _rounding(samples[-1])) or (called_so and _stands_out(rows)):
             last.role, last.detail = "total", "guessed"
             context.doubt(f"{last.name} looks like a total of the others; --keep makes it a criterion.")
 
@@ -67,14 +67,10 @@ def _rounding(cells: Sequence[str]) -> float:
 
 
 def check_totals(
-    board: Board, column_infos: list[ColumnInfo], frame: Frame, weight_sum: float, context: Context
+    board: Board, columns: list[Column], frame: Frame, weight_sum: float, context: Context
 ) -> None:
     """Note the totals that the scores do not give, even times the weights' sum or out of 100."""
-    stated = [
-        column_info
-        for column_info in having(column_infos, "total")
-        if column_info.numeric and not column_info.detail
-    ]
+    stated = [column for column in having(columns, "total") if column.numeric and not column.detail]
     if not stated:
         return
     totals = live_ranks(board, context.rules).totals
@@ -82,30 +78,27 @@ def check_totals(
     factors = [1.0, weight_sum, 100.0, 0.01, *(100 / top for top in tops), *(1 / top for top in tops)]
     if board.customary:
         factors = [1.0, 100.0] if board.customary == "RICE" else [1.0]
-    found = [(_mismatches(column_info, totals, factors, context), column_info) for column_info in stated]
-    (wrong, compared), column_info = min(
-        found, key=lambda attempt: len(attempt[0][0]) / max(attempt[0][1], 1)
-    )
+    found = [(_mismatches(column, totals, factors, context), column) for column in stated]
+    (wrong, compared), column = min(found, key=lambda attempt: len(attempt[0][0]) / max(attempt[0][1], 1))
     if not wrong:
         return
     shown = [
-        f"{board.gaps[row].id} totals {figure(float(f'{total:.5g}'))}, not {column_info.column.cells[row]} "
-        f"({frame.grid.place(frame.line(row, column_info.column))})"
+        f"{board.gaps[row].id} totals {figure(float(f'{total:.5g}'))}, not {column.cells[row]} "
+        f"({frame.grid.place(frame.line(row, column.raw))})"
         for row, total in wrong[:3]
     ]
-    shown += [f"{len(wrong) - 3:,} more differ"] if len(wrong) > 3 else []
-    context.notes.append(
-        f"{column_info.name} does not follow from the scores, which were used: {listing(shown)}."
-    )
+    if len(wrong) > 3:
+        shown.append(f"{len(wrong) - 3:,} more differ")
+    context.notes.append(f"{column.name} does not follow from the scores, which were used: {listing(shown)}.")
     # When all differ, the table has a formula of its own, or was misread.
     context.doubtful = context.doubtful or len(wrong) * 2 > compared
 
 
 def _mismatches(
-    column_info: ColumnInfo, totals: Sequence[float | None], factors: list[float], context: Context
+    column: Column, totals: Sequence[float | None], factors: list[float], context: Context
 ) -> tuple[list[tuple[int, float]], int]:
-    cells, most = column_info.column.cells, context.rules.tables.sample_rows
-    values = read_scores(cells, column_info.name, context).values
+    cells, most = column.cells, context.rules.tables.sample_rows
+    values = read_scores(cells, column.name, context).values
     pairs = [
         (row, values[cells[row]], total)
         for row, total in enumerate(totals)
