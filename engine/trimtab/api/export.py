@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import cast
 
 import msgspec
 
@@ -13,7 +14,17 @@ from trimtab.ranking.board import Board
 from trimtab.rules import Rules
 from trimtab.storage.files import replace_file, writing
 from trimtab.tables.export import Format, write_board
-from trimtab.tables.formats.sources import MARKDOWN_SUFFIXES
+from trimtab.tables.formats.registry import (
+    CSV,
+    MARKDOWN,
+    WRITTEN_FORMATS,
+    WRITTEN_SUFFIXES,
+    WRITTEN_TITLES,
+    TextFormat,
+    format_named_by,
+)
+
+__all__ = ["WRITTEN_FORMATS", "WRITTEN_SUFFIXES", "Export", "Format", "export", "export_board"]
 
 
 class Export(msgspec.Struct, frozen=True):
@@ -59,13 +70,14 @@ def export_board(
     """Write a board, whole or not at all."""
     if not board.gaps or not board.criteria:
         raise InputError("the board is empty", remedy="Add a gap and a criterion first.")
-    format = format or ("csv" if output is None else _format_of(Path(output)))
-    text, notes = write_board(board, format, rules)
+    form = _chosen_format(format, output)
+    text, notes = write_board(board, form, rules)
     if output is not None:
-        # Without the byte-order mark, Excel takes UTF-8 for its own code page.
-        _write(Path(output), text.encode("utf-8-sig" if format == "csv" and not text.isascii() else "utf-8"))
+        _write(Path(output), text.encode("utf-8" if text.isascii() else form.encoding))
     name = None if output is None else str(output)
-    return Export(name, format, len(board.gaps), len(board.criteria), text, tuple(notes))
+    return Export(
+        name, format or cast(Format, form.name), len(board.gaps), len(board.criteria), text, tuple(notes)
+    )
 
 
 def _write(path: Path, data: bytes) -> None:
@@ -76,11 +88,12 @@ def _write(path: Path, data: bytes) -> None:
         replace_file(Path(os.path.realpath(path)), data)
 
 
-def _format_of(path: Path) -> Format:
-    if path.suffix.lower() in MARKDOWN_SUFFIXES:
-        return "markdown"
-    if path.suffix.lower() == ".csv":
-        return "csv"
-    raise InputError(
-        "a board is written as CSV or Markdown", file=path, remedy="End the name in .csv or .md."
-    )
+def _chosen_format(asked: Format | None, output: Location | None) -> TextFormat:
+    if asked:
+        # A caller that is not type-checked may spell it md.
+        return WRITTEN_FORMATS.get(asked, MARKDOWN)
+    form = CSV if output is None else format_named_by(Path(output))
+    if isinstance(form, TextFormat) and form.write:
+        return form
+    remedy = f"End the name in {WRITTEN_SUFFIXES}."
+    raise InputError(f"a board is written as {WRITTEN_TITLES}", file=output, remedy=remedy)

@@ -9,6 +9,7 @@ from operator import gt
 from msgspec.structs import replace
 
 from trimtab.errors import InputError
+from trimtab.gap_fields import FORM_FIELDS
 from trimtab.ranking import board_edits, phrases
 from trimtab.ranking.board import Board, Criterion, Gap, IntendedChange
 from trimtab.ranking.completeness import lacking_fields, status
@@ -23,7 +24,6 @@ from trimtab.words import figure
 
 __all__ = [
     "BOARDS",
-    "GAP_TEXTS",
     "board_edits",
     "lacking_fields",
     "live_ranks",
@@ -32,8 +32,6 @@ __all__ = [
     "scaling_of",
     "status",
 ]
-
-GAP_TEXTS = ("title", "description", "domain", "source", "evidence", "context")
 
 _RANGE = re.compile(r"(.+?)\s*(?:to|\.\.|[-–…])\s*(.+)")
 _LARGEST_DIGIT = 9
@@ -121,8 +119,7 @@ def described_gap(board: Board, index: int | None, values: Mapping[str, str]) ->
     gap = Gap(slug(values["title"], {gap.id for gap in board.gaps})) if index is None else board.gaps[index]
     gap = replace(
         gap,
-        **{name: values[name] for name in GAP_TEXTS},
-        assets=tuple(filter(None, map(str.strip, values["assets"].split(",")))),
+        **{field.name: field.value(values[field.name]) for field in FORM_FIELDS},
         incomplete=values["status"] == "incomplete",
         closed=(values["closed"] or "done") if values["status"] == "closed" else "",
     )

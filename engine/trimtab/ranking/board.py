@@ -34,7 +34,10 @@ class IntendedChange(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unk
 
 
 class Gap(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Something worth working on, with its scores by criterion name. A missing score has no key."""
+    """Something worth working on, with its scores by criterion name. A missing score has no key.
+
+    Each other field has a row in `trimtab.gap_fields`.
+    """
 
     id: str
     title: str = ""

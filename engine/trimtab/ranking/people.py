@@ -9,6 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from trimtab.errors import InputError
+from trimtab.gap_fields import GAP_FIELDS
 from trimtab.ranking import gates, phrases
 from trimtab.ranking.board import Board, Criterion, Gap
 from trimtab.ranking.correlation import kendall_taus
@@ -18,6 +19,8 @@ from trimtab.ranking.ranks import Ranks, best_first
 from trimtab.ranking.same_gaps import check_alike
 from trimtab.rules import Rules
 from trimtab.words import figure, listing
+
+_FROM_ANYONE = tuple(field.name for field in GAP_FIELDS if field.from_anyone)
 
 
 class Disagreement(msgspec.Struct, frozen=True):
@@ -151,15 +154,21 @@ def _merged_gap(
     versions: Mapping[str, Gap], columns: Sequence[str], rules: Rules, disagreements: list[Disagreement]
 ) -> Gap:
     first = next(iter(versions.values()))
-    closed = next((gap.closed for gap in versions.values() if gap.closed), "")
+    # Backwards, so that the first person to set a field has the last word.
+    shared = {
+        name: value
+        for gap in reversed(list(versions.values()))
+        for name in _FROM_ANYONE
+        if (value := getattr(gap, name))
+    }
     means = {}
     for name in columns:
         if given := {person: gap.scores[name] for person, gap in versions.items() if name in gap.scores}:
             scores = list(given.values())
             means[name], spread = _mean(scores), max(scores) - min(scores)
-            if spread >= rules.scoring.disagreement * (1 - ROUNDING) and not closed:
+            if spread >= rules.scoring.disagreement * (1 - ROUNDING) and "closed" not in shared:
                 disagreements.append(Disagreement(first.id, name, given, float(figure(spread))))
-    return replace(first, scores=means, closed=closed)
+    return replace(first, scores=means, **shared)
 
 
 def _people(

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
+from trimtab.gap_fields import GAP_FIELDS
 from trimtab.ranking import phrases
 from trimtab.ranking.board import Board, Gap
 from trimtab.ranking.live_ranks import live_ranks
 from trimtab.rules import Rules
 from trimtab.words import count, figure, listing
+
+_EDIT_WORDS = {field.name: field.edit_words for field in GAP_FIELDS if field.edit_words}
 
 
 def differences(before: Board, after: Board, rules: Rules) -> list[str]:
@@ -77,6 +80,7 @@ def _edits(old: Gap, new: Gap, columns: list[str]) -> str:
     ]
     if old.name != new.name:
         edits.append(f"was called {phrases.quoted(old.name)}")
-    if old.changes != new.changes:
-        edits.append("a new intended change" if new.changes else "no intended change any more")
+    for name, (changed, emptied) in _EDIT_WORDS.items():
+        if getattr(old, name) != getattr(new, name):
+            edits.append(changed if getattr(new, name) else emptied)
     return f"{phrases.quoted(new.name)}: {', '.join(edits)}." if edits else ""

@@ -6,7 +6,8 @@ from typing import Any
 
 import msgspec
 
-from trimtab.ranking.board import Gap, IntendedChange, Method
+from trimtab.gap_fields import COLUMN_FIELDS, GapField
+from trimtab.ranking.board import Gap, Method
 from trimtab.ranking.gates import score_fault
 from trimtab.tables.context import Context
 from trimtab.tables.layout.columns import Column, having
@@ -15,6 +16,8 @@ from trimtab.tables.normalize import fold, is_one_of
 from trimtab.tables.result import CellProblem
 from trimtab.tables.scores import Scores, read_scores
 from trimtab.words import listing
+
+_FIELD_TYPES = {field.name: field.type for field in msgspec.structs.fields(Gap)}
 
 
 def without_nameless(frame: Frame, columns: list[Column], context: Context) -> Frame:
@@ -143,16 +146,8 @@ def _fields(
     """The gaps' other fields, by their name in `Gap`."""
     fields: dict[str, Sequence[Any]] = {}
     for column in having(columns, "field"):
-        cells = column.cells
-        if column.detail == "status":
-            marked = {cell for cell in set(cells) if cell and is_one_of(cell, context.marks.incomplete)}
-            fields["incomplete"] = [cell in marked for cell in cells]
-        elif column.detail == "assets":
-            fields["assets"] = [tuple(filter(None, map(str.strip, _listed(cell)))) for cell in cells]
-        elif column.detail == "changes":
-            fields["changes"] = [_changes(frame, row, column) for row in range(len(cells))]
-        else:
-            fields[column.detail] = cells
+        field = COLUMN_FIELDS[column.detail]
+        fields[field.name] = _values(field, column, frame, context)
     reasons = [
         (column.name, list(map(found.remarks.get, column.cells)))
         for column, found in scores.items()
@@ -170,15 +165,26 @@ def _fields(
     return fields
 
 
-def _listed(cell: str) -> list[str]:
-    return cell.split(";" if ";" in cell else ",")
+def _values(field: GapField, column: Column, frame: Frame, context: Context) -> Sequence[Any]:
+    cells = column.cells
+    match field.kind:
+        case "text":
+            return cells
+        case "flag":
+            words = getattr(context.marks, field.name)
+            marked = {cell for cell in set(cells) if cell and is_one_of(cell, words)}
+            return [cell in marked for cell in cells]
+        case "list":
+            return [field.value(cell, ";" if ";" in cell else ",") for cell in cells]
+        case "records":
+            return [_records(field, column, frame, row) for row in range(len(cells))]
 
 
-def _changes(frame: Frame, row: int, column: Column) -> tuple[IntendedChange, ...]:
+def _records(field: GapField, column: Column, frame: Frame, row: int) -> object:
     try:
-        return msgspec.json.decode(column.cells[row] or "[]", type=tuple[IntendedChange, ...])
+        return msgspec.json.decode(column.cells[row] or "[]", type=_FIELD_TYPES[field.name])
     except (ValueError, RecursionError, msgspec.MsgspecError) as failure:
         remedy = "Export the board again, or leave the column out with --ignore."
         raise frame.refusal(
-            f"these are not changes as an export writes them ({failure})", remedy, row, column.raw
+            f"these are not {field.name} as an export writes them ({failure})", remedy, row, column.raw
         ) from None

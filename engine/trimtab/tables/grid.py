@@ -13,6 +13,10 @@ RAISE_LIMIT = "Use a smaller table, or raise tables.limits.{} in the rules."
 SETTINGS_MARK = "# trimtab:"
 
 
+class NumberCell(str):
+    """A cell that is written as a number, so that its minus sign is no formula."""
+
+
 class Grid(msgspec.Struct, frozen=True, kw_only=True):
     """Rows of equal length without outer spaces. Empty rows are left out; `lines` shows where they were."""
 

@@ -1,12 +1,13 @@
 import csv
 import io
+from typing import get_args
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.engine.tables.builders import SAMPLES
-from trimtab.api.export import export_board
+from trimtab.api.export import WRITTEN_FORMATS, Format, export_board
 from trimtab.api.inputs.tables import read_table
 from trimtab.ranking.board import Board, Criterion, Gap, IntendedChange
 
@@ -134,3 +135,7 @@ def test_what_cannot_read_back_is_said(rules):
     board = Board((Criterion("a", 1),), (Gap("x\x1b[2J", "x", scores={"a": 1}),))
     written = export_board(board, None, rules)
     assert "\x1b" not in written.text and "not read back exactly" in written.notes[0]
+
+
+def test_the_type_of_format_lists_the_formats_that_are_written():
+    assert get_args(Format) == tuple(WRITTEN_FORMATS)

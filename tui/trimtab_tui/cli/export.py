@@ -1,11 +1,10 @@
 """`trimtab export`."""
 
 from pathlib import Path
-from typing import Literal
 
 import click
 
-from trimtab.api.export import Export, export
+from trimtab.api.export import WRITTEN_FORMATS, WRITTEN_SUFFIXES, Export, Format, export
 from trimtab.api.inputs.tables import TableOptions
 from trimtab.words import count
 from trimtab_tui.cli.options import shared_options
@@ -16,15 +15,19 @@ from trimtab_tui.cli.table_options import table_options
 @click.command("export")
 @click.argument("path", type=click.Path(allow_dash=True, path_type=Path), default=".")
 @click.option(
-    "--output", "-o", required=True, metavar="FILE", help="A .csv or .md file, or - for standard output."
+    "--output",
+    "-o",
+    required=True,
+    metavar="FILE",
+    help=f"A {WRITTEN_SUFFIXES} file, or - for standard output.",
 )
-@click.option("--format", "form", type=click.Choice(["csv", "markdown"]), help="If the name does not say.")
+@click.option("--format", "form", type=click.Choice(list(WRITTEN_FORMATS)), help="If the name does not say.")
 @table_options
 @shared_options
 def export_command(
     path: Path,
     output: str,
-    form: Literal["csv", "markdown"] | None,
+    form: Format | None,
     options: TableOptions,
     as_json: bool,
     rules: Path | None,

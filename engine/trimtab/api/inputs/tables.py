@@ -34,9 +34,9 @@ __all__ = [
 
 def is_table(path: Location) -> bool:
     """Whether a path is named like a table, or is `-`."""
-    from trimtab.tables.formats import sources
+    from trimtab.tables.formats.registry import format_named_by
 
-    return str(path) == "-" or Path(path).suffix.lower() in sources.SUFFIXES
+    return str(path) == "-" or format_named_by(Path(path)) is not None
 
 
 def read_table(

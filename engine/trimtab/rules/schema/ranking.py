@@ -2,13 +2,17 @@
 
 import math
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 
+from trimtab.gap_fields import REQUIRABLE_NAMES
 from trimtab.rules.schema.base import Band, Count, Family, Fault, Positive, PositiveCount, Section, Share
 
-GapField = Literal["id", "title", "description", "domain", "source", "evidence", "context", "assets"]
+if TYPE_CHECKING:
+    _RequirableName = str
+else:
+    _RequirableName = Literal[REQUIRABLE_NAMES]
 _Correlation = Annotated[float, msgspec.Meta(ge=-1, le=1)]
 _Step = Annotated[float, msgspec.Meta(gt=0, le=1)]
 _Tolerance = Annotated[float, msgspec.Meta(ge=0, lt=1)]
@@ -25,7 +29,7 @@ class BoardRules(Family, frozen=True, kw_only=True):
     criteria: tuple[StartingCriterion, ...]
     scale: tuple[float, float]
     inferred_scales: tuple[tuple[float, float], ...]
-    required_fields: tuple[GapField, ...]
+    required_fields: tuple[_RequirableName, ...]
     min_gaps: _Several
     max_criteria: _Several
 

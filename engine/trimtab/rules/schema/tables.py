@@ -5,21 +5,10 @@ from typing import Annotated
 
 import msgspec
 
+from trimtab.gap_fields import COLUMN_FIELDS
 from trimtab.rules.schema.base import Family, Fault, NotNegative, Positive, PositiveCount, Section, Share
 
 Words = tuple[str, ...]
-_FIELDS = (
-    "description",
-    "domain",
-    "source",
-    "evidence",
-    "context",
-    "assets",
-    "status",
-    "closed",
-    "finding",
-    "changes",
-)
 
 
 class TableLimits(Section, frozen=True, kw_only=True):
@@ -123,5 +112,5 @@ class TableRules(Family, frozen=True, kw_only=True):
                 yield "encodings", f"{name} is not a text encoding", "Use a name such as cp1252."
         if not self.separators or set(self.separators) & set('"\r\n'):
             yield "separators", "these cannot separate cells", "Give at least one; no quote or line end."
-        for field in set(self.headings.fields) - set(_FIELDS):
-            yield f"headings.fields.{field}", "a gap has no such field", f"Use {', '.join(_FIELDS)}."
+        for field in set(self.headings.fields) - set(COLUMN_FIELDS):
+            yield f"headings.fields.{field}", "a gap has no such field", f"Use {', '.join(COLUMN_FIELDS)}."

@@ -1,6 +1,7 @@
 """CSV, TSV and their kin, and columns lined up with spaces."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -8,7 +9,8 @@ from itertools import islice
 
 from trimtab.errors import InputError
 from trimtab.rules.schema.tables import TableRules
-from trimtab.tables.grid import Grid, collect
+from trimtab.tables.grid import Grid, NumberCell, collect
+from trimtab.words import harmless
 
 SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|", "space": " "}
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
@@ -16,6 +18,7 @@ _ALIGNED = "  "
 _WIDE_SPACE = re.compile(r"\s{2,}|\t")
 # What a writer puts around a cell so that a spreadsheet takes it for text.
 _GUARDED = re.compile(r"""'(?='*[-=+@])(.*)|="(.*)\"""", re.DOTALL)
+_FORMULA = re.compile(r"'*[-=+@]")
 
 
 def read_delimited(lines: list[str], file: str, asked: str | None, rules: TableRules) -> Grid:
@@ -24,8 +27,10 @@ def read_delimited(lines: list[str], file: str, asked: str | None, rules: TableR
         lines = ["", *lines[1:]]
     if asked:
         separator = _named(asked, file)
+    elif declared:
+        separator = declared[1]
     else:
-        separator = declared[1] if declared else _likeliest(lines, file, rules)
+        separator = _likeliest(lines, file, rules)
     if separator in ('"', "\n", "\r"):
         raise InputError("a quote or a line end cannot separate cells", file=file, remedy="Use --separator.")
     blank = Grid(file=file, rows=[], lines=[], separator=separator)
@@ -98,3 +103,22 @@ def _records(lines: list[str], grid: Grid) -> Iterator[tuple[int, list[str]]]:
 def _unguarded(cell: str) -> str:
     found = _GUARDED.fullmatch(cell)
     return cell if found is None else found[1] or found[2] or ""
+
+
+def write_csv(rows: list[list[str]], settings: str) -> str:
+    def guarded(cell: str) -> str:
+        if isinstance(cell, NumberCell):
+            return cell
+        text = harmless(cell).strip()
+        return f"'{text}" if _FORMULA.match(text) else text
+
+    class Quoting(csv.excel):
+        lineterminator = "\n"
+
+    lines = io.StringIO()
+    plain, quoting = csv.writer(lines, Quoting), csv.writer(lines, Quoting, quoting=csv.QUOTE_ALL)
+    for row in [*rows, [settings]] if settings else rows:
+        cells = list(map(guarded, row))
+        # A spreadsheet that splits at semicolons or tabs must not find a formula after one.
+        (quoting if re.search(r"[;\t|]", "".join(cells)) else plain).writerow(cells)
+    return lines.getvalue()

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from trimtab.errors import InputError
 from trimtab.rules.schema.tables import TableLimits
-from trimtab.tables.grid import RAISE_LIMIT, SETTINGS_MARK, Grid, collect
+from trimtab.tables.grid import RAISE_LIMIT, SETTINGS_MARK, Grid, NumberCell, collect
+from trimtab.words import harmless
 
 _RULE = re.compile(r"[-=:|+\s─━═┌┬┐├┼┤└┴┘╞╪╡]*")
 _BAR = re.compile(r"(?<!\\)\|")
@@ -14,6 +15,7 @@ _ITEM = re.compile(r"(?:[-*+•]|(\d{1,9})[.)])\s+(?:\[[ xX]\]\s+)?(.+)")
 _MARKED = re.compile(r"[*`\\<\[&~]|(?<![^\W_])_")
 _LITERAL = re.compile(r"\\([!-/:-@\[-`{-~])|`([^`]{1,500})`")
 _BREAK = re.compile(r"<br\s?/?>", re.IGNORECASE)
+_SPECIAL = re.compile(r"^[-=:+]|[\\|*`<\[\]&~]|(?<![^\W_])_|_(?![^\W_])")
 _LONGEST_STYLED = 5000
 # The repeats are bounded, so that a long line of openers cannot take quadratic time.
 _STYLES = (
@@ -131,3 +133,22 @@ def _lists(lines: list[str], file: str, limits: TableLimits) -> list[Grid]:
         collect(Grid(file=file, rows=[], lines=[], name=name, kind="list"), items, limits)
         for name, items in lists
     ]
+
+
+def write_markdown(rows: list[list[str]], settings: str) -> str:
+    def escaped(cell: str) -> str:
+        if isinstance(cell, NumberCell):
+            return cell
+        return _SPECIAL.sub(r"\\\g<0>", harmless(cell).strip()).replace("\n", "<br>").replace("│", "&#9474;")
+
+    rule = [
+        "---:" if any(isinstance(row[at], NumberCell) for row in rows[:50]) else "---"
+        for at in range(len(rows[0]))
+    ]
+    lines = [
+        f"| {' | '.join(cells)} |"
+        for cells in (map(escaped, rows[0]), rule, *(map(escaped, row) for row in rows[1:]))
+    ]
+    if settings:
+        lines += ["", f"<!-- {settings} -->"]
+    return "\n".join(lines) + "\n"

@@ -9,23 +9,14 @@ from typing import IO, Any
 
 from trimtab.errors import InputError
 from trimtab.rules.schema.tables import TableRules
-from trimtab.tables.formats.delimited import read_delimited
 from trimtab.tables.formats.encodings import decode
+from trimtab.tables.formats.registry import BINARY_FORMATS, CSV, MARKDOWN, TEXT_FORMATS, format_named_by
+from trimtab.tables.formats.table_text import TableText
 from trimtab.tables.grid import RAISE_LIMIT, Grid
 from trimtab.tables.options import TableOptions
 from trimtab.toml_files import read_bytes
 
 Source = str | PathLike[str]
-MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
-_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-SUFFIXES = (
-    *(".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
-    *MARKDOWN_SUFFIXES,
-    *_JSON_SUFFIXES,
-)
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{"])')
-_MARKDOWN_LINE = re.compile(r"^[ >]{0,12}(?:[|│]|:?-{2,}:? *\|)", re.MULTILINE)
 _FENCE = re.compile(r"\s*```\w*[ \t]*\n")
 _MERGE_MARKER = re.compile(r"^<{7}(?: |$)", re.MULTILINE)
 
@@ -35,10 +26,8 @@ def read_grids(path: Source, options: TableOptions, rules: TableRules) -> list[G
     file = "standard input" if str(path) == "-" else str(path)
     data = _bytes_of(path, file, rules.limits.bytes)
     notes: list[str] = []
-    if data.startswith(_WORKBOOK_SIGNATURES):
-        from trimtab.tables.formats.workbooks import read_workbook
-
-        grids = read_workbook(data, file, rules.limits)
+    if binary := next((form for form in BINARY_FORMATS if data.startswith(form.signatures)), None):
+        grids = binary.read(data, file, rules.limits)
     else:
         text, notes = decode(data, file, options.encoding, rules.encodings)
         del data
@@ -51,52 +40,18 @@ def read_grids(path: Source, options: TableOptions, rules: TableRules) -> list[G
 
 
 def text_grids(text: str, file: str, options: TableOptions, rules: TableRules) -> list[Grid]:
-    suffix = Path(file).suffix.lower()
-    if suffix not in MARKDOWN_SUFFIXES and (fence := _FENCE.match(text)):
+    if format_named_by(Path(file)) is not MARKDOWN and (fence := _FENCE.match(text)):
         # Copied from a chat or a README. The lines keep their numbers.
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
     if "<<<<<<<" in text and (marker := _MERGE_MARKER.search(text)):
         place = f"line {text.count(chr(10), 0, marker.start()) + 1}"
         raise InputError("it has merge markers", file=file, place=place, remedy="Finish the merge first.")
-    if not options.separator and (suffix in _JSON_SUFFIXES or _JSON_START.match(text)):
-        from trimtab.tables.formats.json_tables import read_json
-
-        return read_json(text, file, rules)
-    lines = _lines(text, file, rules)
-    if not options.separator and (suffix in MARKDOWN_SUFFIXES or _looks_marked_up(text, suffix)):
-        from trimtab.tables.formats.markdown import read_markdown
-
-        if grids := read_markdown(lines, file, rules.limits):
-            return grids
-    if max(map(text.count, rules.separators)) > 2 * rules.limits.cells:
-        cause = f"it has more than {rules.limits.cells:,} cells"
-        raise InputError(cause, file=file, remedy=RAISE_LIMIT.format("cells"))
-    return [read_delimited(lines, file, options.separator, rules)]
-
-
-def _looks_marked_up(text: str, suffix: str) -> bool:
-    start = text[:1000].lstrip()
-    if suffix in (".csv", ".tsv"):
-        return bool(_MARKDOWN_LINE.match(start))
-    return start.startswith(("- ", "* ", "1. ", "1) ")) or (
-        ("|" in text or "│" in text) and bool(_MARKDOWN_LINE.search(text))
-    )
-
-
-def _lines(text: str, file: str, rules: TableRules) -> list[str]:
-    limits = rules.limits
-    # Every row may be followed by an empty line.
-    if text.count("\n") > 2 * limits.rows:
-        cause = f"it has more than {limits.rows:,} rows"
-        raise InputError(cause, file=file, remedy=RAISE_LIMIT.format("rows"))
-    lines = text.split("\n")
-    longest = max(lines, key=len)
-    if len(longest) > limits.line_characters:
-        cause, place = f"it is longer than {limits.line_characters:,} characters", lines.index(longest) + 1
-        raise InputError(
-            cause, file=file, place=f"line {place}", remedy=RAISE_LIMIT.format("line_characters")
-        )
-    return lines
+    source = TableText(text, file, options.separator, rules)
+    if not options.separator:
+        for form in reversed(TEXT_FORMATS):
+            if form.recognises(source) and (grids := form.read(source)) is not None:
+                return grids
+    return CSV.read(source) or []
 
 
 def _bytes_of(path: Source, file: str, most: int) -> bytes:

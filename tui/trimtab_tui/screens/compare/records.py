@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from trimtab.gap_fields import SHOWN_FIELDS, GapField
 from trimtab.words import figure, listing, one_line
 from trimtab_tui import tones
 from trimtab_tui.screens.compare.slider import LETTERS, SIDE_TONES
@@ -17,6 +18,7 @@ Record = list[Text]
 Wrap = Callable[[Text, int], Sequence[Text]]
 
 _BETWEEN = " │ "
+_PROSE_FIRST = sorted(SHOWN_FIELDS, key=lambda field: field.shown != "prose")
 
 
 def side_name(side: int, name: str) -> Text:
@@ -25,6 +27,10 @@ def side_name(side: int, name: str) -> Text:
 
 def _field(label: str, value: str) -> Text:
     return tones.text((f"{label}: ", tones.MUTED), value) if value else Text()
+
+
+def _text(field: GapField, gap: "Gap") -> str:
+    return listing(getattr(gap, field.name)) if field.kind == "list" else field.text(gap)
 
 
 def _score(gap: "Gap", criterion: str) -> Text:
@@ -39,11 +45,7 @@ def gap_record(side: int, gap: "Gap", criteria: Sequence[str] = ()) -> Record:
         side_name(side, gap.name),
         *(_score(gap, criterion) for criterion in criteria),
         _field("About", gap.description),
-        _field("Evidence", gap.evidence),
-        _field("Context", gap.context),
-        _field("Domain", gap.domain),
-        _field("Source", gap.source),
-        _field("Assets", listing(gap.assets)),
+        *(_field(field.label, _text(field, gap)) for field in _PROSE_FIRST),
     ]
 
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from trimtab.app_model.gap_explanations import total_in_a_line
-from trimtab.app_model.gaps import GAP_TEXTS, change_words, lacking_fields, phrases
+from trimtab.app_model.gaps import change_words, lacking_fields, phrases
+from trimtab.gap_fields import SHOWN_FIELDS
 from trimtab.words import capitalized, figure, listing
 from trimtab_tui import tones
 from trimtab_tui.screens.gaps.cost_column import gate_tone
@@ -51,9 +52,7 @@ def about_gap(
     if (rival := ranked.dominated.get(index)) is not None:
         better = phrases.quoted(board.gaps[rival].name)
         yield tones.text((f"▽ {better} is at least as good on every criterion.", tones.MUTED))
-    facts = {field.title(): getattr(gap, field) for field in GAP_TEXTS[2:]} | {
-        "Assets": ", ".join(gap.assets)
-    }
+    facts = {field.label: field.text(gap) for field in SHOWN_FIELDS}
     if whole:
         facts |= {f"* {column}": why for column, why in gap.rationales.items()}
     for label, text in facts.items():

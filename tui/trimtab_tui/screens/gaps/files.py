@@ -46,7 +46,7 @@ def preview_table(view: "GapsView") -> None:
 
 
 def ask_for_export(view: "GapsView") -> None:
-    from trimtab.api.export import export_board
+    from trimtab.api.export import WRITTEN_SUFFIXES, export_board
 
     def write(values: Values) -> str:
         state = view.state
@@ -59,7 +59,7 @@ def ask_for_export(view: "GapsView") -> None:
         return values["file"]
 
     name = f"{slug(view.state.board.title or view.state.board_name)}-ranked.csv"
-    field = Field("file", "File", name, "End it in .csv or .md. It goes in the opened folder.")
+    field = Field("file", "File", name, f"End it in {WRITTEN_SUFFIXES}. It goes in the opened folder.")
     view.ask(
         Form("Export the board", [field], write), lambda file: view.say(f"Written to {file}", tones.GOOD)
     )

@@ -5,24 +5,17 @@ from typing import TYPE_CHECKING
 
 from trimtab.app_model import gaps
 from trimtab.errors import InputError
+from trimtab.gap_fields import FORM_FIELDS, GapField
 from trimtab.words import figure
 from trimtab_tui.dialogs.form import Field, Form, Values
 
 if TYPE_CHECKING:
     from trimtab.app_model.state import State
-    from trimtab.ranking.board import Board
+    from trimtab.ranking.board import Board, Gap
 
 Current = Callable[[], "State"]
 """The state when the form is saved: someone else's edit may have arrived while it was open."""
 
-_HINTS = {
-    "title": "A few words. The rest can wait.",
-    "description": "What is missing or wrong, and for whom.",
-    "domain": "The area that it belongs to.",
-    "source": "Who raised it, or where it was seen.",
-    "evidence": "What shows that it is real.",
-    "context": "Anything else that a newcomer to it should know.",
-}
 _METHODS = {"sum": "Weight × score, added up.", "product": "Score to the power of weight, multiplied."}
 _SCALINGS = {"none": "Scores count as entered.", "minmax": "Each column runs from 0 to 1: for mixed units."}
 _READINGS = {
@@ -38,18 +31,19 @@ def index_of(board: "Board", gap_id: str) -> int:
     raise InputError("someone has just deleted this gap", remedy="Add it again.")
 
 
+def _form_field(field: GapField, gap: "Gap | None") -> Field:
+    text = field.text(gap) if gap else ""
+    if field.kind == "flag":
+        return Field(field.name, field.label, text or "no", field.hint, ("no", "yes"))
+    return Field(field.name, field.label, text, field.hint)
+
+
 def gap_form(current: Current, index: int | None) -> "Form[Board]":
     gap = None if index is None else current().board.gaps[index]
     lacking = gaps.lacking_fields(gap, current().rules) if gap else ()
     status = "closed" if gap and gap.closed else "incomplete" if gap and gap.incomplete else "open"
-    fields = [Field(name, name.title(), getattr(gap, name, ""), _HINTS[name]) for name in gaps.GAP_TEXTS]
+    fields = [_form_field(field, gap) for field in FORM_FIELDS]
     fields += [
-        Field(
-            "assets",
-            "Assets",
-            ", ".join(gap.assets) if gap else "",
-            "The skills or agents concerned, with commas.",
-        ),
         Field(
             "status",
             "Status",

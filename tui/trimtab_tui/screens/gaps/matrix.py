@@ -11,6 +11,7 @@ from textual.containers import Container
 
 from trimtab.app_model import gaps, review_steps
 from trimtab.errors import TrimtabError
+from trimtab.gap_fields import SEARCHED_NAMES
 from trimtab.words import capitalized, count, one_line
 from trimtab_tui import tones
 from trimtab_tui.screens.gaps import detail
@@ -149,8 +150,9 @@ class MatrixView(View):
         if self.query_text:
             from trimtab_tui.dialogs.filter import matches
 
-            fields = ("id", *gaps.GAP_TEXTS)
-            rows = [i for i in rows if matches(self.query_text, *(getattr(listed[i], f) for f in fields))]
+            rows = [
+                i for i in rows if matches(self.query_text, *(getattr(listed[i], f) for f in SEARCHED_NAMES))
+            ]
         typed = {cell: problem.text for cell, problem in self._problems.items()}
         today = frozenset(self.session.gaps if self.session else ())
         costed = self.has_class("costed")
