@@ -46,7 +46,7 @@ def figure(value: float) -> str:
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that a mistyped word most likely meant, if any is close."""
-    from difflib import get_close_matches
+    from difflib import get_close_matches  # loading it would slow --help
 
     folded = {choice.casefold(): choice for choice in choices}
     close = get_close_matches(word.casefold(), folded, n=1)

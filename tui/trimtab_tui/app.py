@@ -12,6 +12,7 @@ from trimtab.app_model.open_folder import OpenFolder
 from trimtab.app_model.preferences import Preferences
 from trimtab.errors import InputError
 from trimtab_tui import tones
+from trimtab_tui.dialogs.choice import confirmation
 from trimtab_tui.overlays.gap_sync import GapSync
 from trimtab_tui.overlays.note_keys import NoteKeys
 from trimtab_tui.overlays.review_guide import ReviewGuide
@@ -19,6 +20,8 @@ from trimtab_tui.screens import TABS, tab_of
 from trimtab_tui.shell import autosave
 from trimtab_tui.shell.bars import Footer, TabClicked, TopBar
 from trimtab_tui.shell.dispatch import Dispatcher
+from trimtab_tui.shell.editor import open_editor
+from trimtab_tui.shell.help import help_dialog, palette
 from trimtab_tui.shell.keys import AvailableAction, KeyBindings
 from trimtab_tui.shell.shared_scan import SharedScan
 from trimtab_tui.shell.view import View, make_view
@@ -41,7 +44,7 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         keys = KeyBindings(preferences, preferences_file)
         super().__init__(open_folder, keys, debug=debug, preferences=preferences, screen=screen, **options)
         self.autosave = autosave.Autosave(self)
-        self.shared_scan = SharedScan(self)
+        self.shared_scan = SharedScan(open_folder, self.jobs, self.fail)
         self.gap_sync, self.review_guide, self._note_keys = GapSync(self), ReviewGuide(self), NoteKeys(self)
         self.current = screen
         self.parting_words = ""
@@ -93,8 +96,6 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
 
     def open_editor(self, path: Path, line: int = 0) -> None:
         """Open a file in the person's editor and wait; then read the disk again."""
-        from trimtab_tui.shell.editor import open_editor
-
         self.open_folder.sync()
         open_editor(self, self.open_folder.state.root / path, line)
         self.open_folder.sync()
@@ -143,14 +144,10 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         self.say(f"Redone: {self.open_folder.redo()}")
 
     def action_help(self) -> None:
-        from trimtab_tui.shell.help import help_dialog
-
         view = next((part for part in self.parts() if isinstance(part, View)), self.view)
         self.ask(help_dialog(self.current.title(), view.about, self.available_actions()))
 
     def action_palette(self) -> None:
-        from trimtab_tui.shell.help import palette
-
         self.ask(palette(self, self.available_actions()), self.then)
 
     def action_save(self) -> None:
@@ -173,8 +170,6 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         if not state.unsaved or self.autosave.copied is state.documents:
             self.exit()
             return
-        from trimtab_tui.dialogs.choice import confirmation
-
         why = [f"Some edits are not saved. {state.saving_problem or ''}"]
         question = confirmation("Quit?", why, "Quit and lose them", "Stay, and save them")
         self.ask(question, lambda yes: self.exit() if yes else self.action_save())

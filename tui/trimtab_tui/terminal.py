@@ -17,6 +17,13 @@ from trimtab.words import harmless
 from trimtab_tui import tones
 from trimtab_tui.app import TrimtabApp
 
+if sys.platform == "win32":
+    _DRIVER = None
+else:
+    from trimtab_tui.shell.driver import GuardedDriver
+
+    _DRIVER = GuardedDriver
+
 _SIGNALLED = 128
 
 
@@ -42,18 +49,13 @@ def run_app(open_folder: OpenFolder, screen: str, warning: str, *, ascii_only: b
     preferences = load_preferences(file)
     if ascii_only or not _shows_unicode():
         preferences = msgspec.structs.replace(preferences, ascii=True)
-    driver = None
-    if sys.platform != "win32":
-        from trimtab_tui.shell.driver import GuardedDriver
-
-        driver = GuardedDriver
     app = _TerminalApp(
         open_folder,
         screen=screen,
         preferences=preferences,
         preferences_file=file,
         debug=debug,
-        driver_class=driver,
+        driver_class=_DRIVER,
     )
     if warning:
         app.say(warning, tones.WARN)

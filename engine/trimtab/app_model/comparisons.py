@@ -55,14 +55,14 @@ def survey(
     skipped: Collection[tuple[str, str]] = (),
 ) -> "Survey":
     """The order so far from these sheets, how settled it is, and the next question."""
-    from trimtab.pairwise import surveys
+    from trimtab.pairwise import surveys  # loads numpy
 
     return surveys.survey(board, subject, sheets, rules, skipped=skipped)
 
 
 def with_weights(board: Board, weights: Mapping[str, float]) -> Board:
     """The board with a weight for each of its criteria replaced."""
-    from trimtab.pairwise import board_contrast
+    from trimtab.pairwise import board_contrast  # loads numpy
 
     return board_contrast.with_weights(board, weights)
 

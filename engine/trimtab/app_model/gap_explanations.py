@@ -39,9 +39,8 @@ def explain_total(ranked: LiveRanks, index: int) -> Explanation:
             "",
             f"It is dominated: {name} is at least as good on every criterion, so no weights put it ahead.",
         ]
-    keys = (["scoring.method"] if board.method is None else []) + (
-        ["scoring.scaling"] if board.scaling is None else []
-    )
+    set_by_board = {"scoring.method": board.method, "scoring.scaling": board.scaling}
+    keys = [key for key, value in set_by_board.items() if value is None]
     return Explanation(title, tuple(lines), tuple(map(rules.rule, [*keys, "scoring.tie_tolerance"])))
 
 

@@ -20,6 +20,7 @@ from trimtab.review.findings_to_gaps import SUGGESTED
 from trimtab.rules import Rules
 from trimtab.storage.boards import BOARDS
 from trimtab.storage.kinds import slug
+from trimtab.tables.numbers import parse_number
 from trimtab.words import figure
 
 __all__ = [
@@ -41,8 +42,6 @@ _LONGEST_TYPED = 12
 
 
 def typed_number(text: str, place: str = "") -> float:
-    from trimtab.tables.numbers import parse_number
-
     if (number := parse_number(text)) is None:
         raise InputError(
             f"{text or 'nothing'} is not a number", place=place, remedy="Type one such as 4 or 2.5."

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trimtab.api.inputs.board_names import usual_board
+from trimtab.api.inputs.tables import TableOptions, read_table
 from trimtab.app_model.open_folder import OpenFolder
 from trimtab.app_model.state import OpenedTable, State, table_board_name
 from trimtab.errors import InputError
@@ -130,8 +131,6 @@ def _stamp(path: Path) -> tuple[int, int]:
 
 
 def _read(path: Path, rules: Rules, options: "TableOptions | None") -> OpenedTable:
-    from trimtab.api.inputs.tables import TableOptions, read_table
-
     options, stamp, digest = options or TableOptions(), _stamp(path), ""
     try:
         reading = read_table(path, options=options, strict=False, rules=rules)

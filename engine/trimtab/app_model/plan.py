@@ -162,9 +162,8 @@ def _scored(change: Change, rules: Rules) -> Score:
 def _aside(change: Change, rules: Rules) -> str:
     scored = _scored(change, rules)
     discounted = scored.effective_impact < scored.base_impact
-    return (f"({shown(scored.base_impact)} without the source) " if discounted else "") + gate_nearness(
-        scored, rules, fixed_magnitude=change.departs
-    )
+    nearness = gate_nearness(scored, rules, fixed_magnitude=change.departs)
+    return f"({shown(scored.base_impact)} without the source) {nearness}" if discounted else nearness
 
 
 def _impact_map(change: Change, progress: Progress, rules: Rules, most: int | None = None) -> list[str]:

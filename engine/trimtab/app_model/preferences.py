@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
+from platformdirs import user_config_path
 
 from trimtab.errors import InputError
 from trimtab.toml_files import convert, leaves, parse_toml, read_bytes
@@ -23,8 +24,6 @@ class Preferences(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def preferences_file() -> Path:
-    from platformdirs import user_config_path
-
     return user_config_path("trimtab", appauthor=False) / "settings.toml"
 
 

@@ -27,7 +27,7 @@ def report_on(
     open_folder: OpenFolder, output: Path, review: str | None, progress: Callable[[int, int], None]
 ) -> "Report":
     """Report on the board in view and its folder, as they are saved."""
-    from trimtab.api.report import report
+    from trimtab.api.report import report  # loads most of the library
 
     state = open_folder.state
     if state.unsaved:

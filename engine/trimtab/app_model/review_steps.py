@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from trimtab.api.inputs.board_files import board_at, short_names
 from trimtab.api.inputs.board_names import usual_board
+from trimtab.api.inputs.tables import TableOptions
 from trimtab.app_model.explanation import Explanation
 from trimtab.app_model.gaps import scored, typed_number
 from trimtab.app_model.state import DocumentEdit, State
@@ -66,7 +68,7 @@ def remarks_on(state: State, gap: Gap) -> list[str]:
 
 
 def board_plans(state: State, board: str) -> "dict[str, Plan]":
-    from trimtab.review.plan_states import plans_of
+    from trimtab.review.plan_states import plans_of  # loads the plan records
     from trimtab.storage.plans import PLANS
 
     return plans_of(state.all(PLANS), board, usual_board(state.names(BOARDS)))
@@ -164,9 +166,6 @@ class Meeting:
 
     def with_tables(self, text: str) -> Edit:
         """One table for each person, named by its file: paths or patterns, with commas between them."""
-        from trimtab.api.inputs.board_files import board_at, short_names
-        from trimtab.api.inputs.tables import TableOptions
-
         state = self._state
         paths = _files(text, state.root)
         names = short_names(paths)

@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from trimtab.api.perturb import stability_of
 from trimtab.app_model.open_folder import OpenFolder
 from trimtab.app_model.state import DocumentEdit, State
+from trimtab.change.score import default_direction, score
 from trimtab.errors import CancelledError, InputError, TrimtabError
+from trimtab.ranking.phrases import correlation, named
 from trimtab.rules import Rule, Rules, load_rules
 from trimtab.rules.comments import comments_on
 from trimtab.rules.layers import PACKAGED
@@ -95,7 +98,7 @@ def _value(typed: str, current: Rule | None) -> Any:
 
 def effects(state: State, rules: Rules, progress: Callable[[int, int], None] | None = None) -> list[str]:
     """In sentences, the verdict, tiers and gates that these rules would move here."""
-    from trimtab.api.scan import scan
+    from trimtab.api.scan import scan  # loads the scanner
 
     found = list(_on_board(state, rules))
     try:
@@ -108,9 +111,6 @@ def effects(state: State, rules: Rules, progress: Callable[[int, int], None] | N
 
 
 def _on_board(state: State, rules: Rules) -> Iterator[str]:
-    from trimtab.api.perturb import stability_of
-    from trimtab.ranking.phrases import correlation, named
-
     with suppress(InputError):
         old, new = stability_of(state.board, state.rules), stability_of(state.board, rules)
         facts: dict[str, Callable[[Any], str]] = {
@@ -137,8 +137,6 @@ def _on_tiers(before: "Stack", after: "Stack") -> Iterator[str]:
 
 def _on_gates(before: "Stack", after: "Stack", old_rules: Rules, rules: Rules) -> Iterator[str]:
     """Every change that could be made to an asset, by magnitude and by direction."""
-    from trimtab.change.score import default_direction, score
-
     dependents = {asset.id: len(asset.dependents) for asset in before.assets}
     pairs = [
         (asset.name, dependents[asset.id], len(asset.dependents))

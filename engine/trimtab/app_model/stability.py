@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from trimtab.api.perturb import stability_of
+from trimtab.app_model.judgments import tie_break
 from trimtab.errors import InputError
 from trimtab.ranking import board_edits
 from trimtab.ranking.board import Board
@@ -40,8 +41,7 @@ def close_calls(
     result: Perturbation, stored_judgments: Iterable[StoredJudgment], board_name: str
 ) -> list[JudgedCloseCall]:
     """The ties and contested places, the most pressing first, each with its stored tie-break."""
-    from trimtab.app_model.judgments import tie_break
-    from trimtab.ranking import rivals
+    from trimtab.ranking import rivals  # here and below: loads numpy
 
     stored, calls = list(stored_judgments), []
     for pair in rivals.close_calls(result):

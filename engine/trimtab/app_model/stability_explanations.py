@@ -12,7 +12,8 @@ from trimtab.words import count, figure, listing
 
 if TYPE_CHECKING:
     from trimtab.ranking.flips import Flip, Flips
-    from trimtab.ranking.perturbation import Perturbation, Scenario
+    from trimtab.ranking.perturbation import Perturbation
+    from trimtab.ranking.scenario_results import Scenario
 
 _MOST_MOVES = 12
 
@@ -138,7 +139,7 @@ def _moving(result: Perturbation) -> tuple[Rule, ...]:
 
 
 def _crossing(result: Perturbation, flip: Flip) -> list[str]:
-    from trimtab.ranking.scenarios import moved_weights
+    from trimtab.ranking.scenarios import moved_weights  # loads numpy
 
     matrix = result.matrix
     column = matrix.criteria.index(flip.criterion)
@@ -168,7 +169,7 @@ def _total(result: Perturbation, gap: str) -> list[str]:
                 f" (scored {figure(score)})" if term != score else "",
             )
         else:
-            part, note = f"{figure(score)} ^ {'−' * criterion.cost}{phrases.weight(weight)}", ""
+            part, note = f"{figure(score)} ^ {'−' if criterion.cost else ''}{phrases.weight(weight)}", ""
         lines.append(f"  {part:15} {criterion.name}{note}")
     steps = [
         *(["mirrored if it is a cost"] if any(criterion.cost for criterion in frame.criteria) else []),

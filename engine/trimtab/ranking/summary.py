@@ -1,21 +1,17 @@
 """What a perturbation found, in plain sentences."""
 
-from typing import TYPE_CHECKING
-
 from trimtab.ranking import phrases
 from trimtab.ranking.flips import Flip, ends_of
+from trimtab.ranking.scenario_results import ScenarioResults
 from trimtab.words import count, listing
 
-if TYPE_CHECKING:
-    from trimtab.ranking.perturbation import Perturbation
 
-
-def sentences(result: "Perturbation") -> list[str]:
+def sentences(result: ScenarioResults) -> list[str]:
     """The shortlist comes first, because the verdict alone misleads."""
     return [about_shortlist(result), about_leader(result), about_verdict(result)]
 
 
-def about_shortlist(result: "Perturbation") -> str:
+def about_shortlist(result: ScenarioResults) -> str:
     top, gaps = result.top, len(result.matrix.ids)
     safe, contested = result.shortlist.safe, result.shortlist.contested
     if top >= gaps:
@@ -34,7 +30,7 @@ def about_shortlist(result: "Perturbation") -> str:
     return f"{result.naming(safe)} {verb} safe in the top {top:,}; argue only about {rivals}{tie}."
 
 
-def about_leader(result: "Perturbation") -> str:
+def about_leader(result: ScenarioResults) -> str:
     leader = result.naming(result.leaders)
     if result.leader_flips is None:
         return f"{leader} tie for first."
@@ -56,11 +52,11 @@ def when(flip: Flip) -> str:
     return f"once {phrases.shortened(flip.criterion)} {verb} {phrases.weight(flip.at)}{move}"
 
 
-def about_verdict(result: "Perturbation") -> str:
+def about_verdict(result: ScenarioResults) -> str:
     return f"The order as a whole is {result.verdict.label}: {evidence(result)}."
 
 
-def evidence(result: "Perturbation") -> str:
+def evidence(result: ScenarioResults) -> str:
     """What the verdict rests on, as a clause."""
     tau, scenarios = phrases.correlation(result.min_kendall_tau), count(len(result.taus), "scenario")
     if not result.rules.verdicts[result.stability_verdict].steady and result.sensitive_dimensions:
@@ -73,7 +69,7 @@ def evidence(result: "Perturbation") -> str:
     return f"τ ≥ {tau} in all {scenarios}"
 
 
-def recipe(result: "Perturbation") -> str:
+def recipe(result: ScenarioResults) -> str:
     """How the totals and the scenarios were made, since a report must name its reading."""
     frame = result.matrix.frame
     totals = f"the weighted {result.method}"
@@ -92,13 +88,13 @@ def recipe(result: "Perturbation") -> str:
     return f"Totals are {totals}{detail}. Each weight moves ±{step}, {others} ({result.renormalize})."
 
 
-def headline(result: "Perturbation") -> str:
+def headline(result: ScenarioResults) -> str:
     mark = result.rules.verdicts[result.stability_verdict].mark
     verdict = f"{mark} {result.verdict.label} (τ {phrases.correlation(result.min_kendall_tau)})"
     return f"{verdict}   {_danger(result)}"
 
 
-def _danger(result: "Perturbation") -> str:
+def _danger(result: ScenarioResults) -> str:
     if result.leader_flips is None:
         return f"! {len(result.leaders):,} gaps tie for first"
     if result.leader_changes and (ends := ends_of(result.leader_flips)):
@@ -112,7 +108,7 @@ def _danger(result: "Perturbation") -> str:
     return "the leader holds" if result.top == 1 else f"the leader and the top {result.top:,} hold"
 
 
-def cautions(result: "Perturbation") -> list[str]:
+def cautions(result: ScenarioResults) -> list[str]:
     """Notes on what would give another answer, and on what only people can decide."""
     notes = []
     if result.other_reading_verdict != result.stability_verdict:

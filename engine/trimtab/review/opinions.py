@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from trimtab.errors import InputError
 from trimtab.ranking.board import Board, Gap
+from trimtab.ranking.board_edits import with_weights
+from trimtab.ranking.same_gaps import spelled_alike
 from trimtab.review.records import Dispute, Person, Review
 from trimtab.rules import Rules
 from trimtab.words import figure, listing, suggestion
@@ -50,8 +52,7 @@ def agreement(review: Review, board: Board, rules: Rules) -> "People | None":
     """Whether people's weights change the shortlist. Raises `InputError` if the board has no ranking."""
     if not (given := given_weights(review, board)):
         return None
-    from trimtab.ranking.board_edits import with_weights
-    from trimtab.ranking.matrix import matrix_of
+    from trimtab.ranking.matrix import matrix_of  # here and below: loads numpy
     from trimtab.ranking.people import compare_weights
 
     at_mean = with_weights(board, mean_of(review, board) or ())
@@ -75,7 +76,6 @@ def with_tables(
     """The board with the mean of one table for each person, and the review with the disputed cells."""
     from trimtab.ranking.matrix import matrix_of
     from trimtab.ranking.people import compare_boards, merge_boards
-    from trimtab.ranking.same_gaps import spelled_alike
 
     review = with_people(review, list(tables), rules)
     spelling = {_folded(name): name for name in review.names}

@@ -37,7 +37,7 @@ class Reader:
 
     @cached_property
     def _finder(self) -> "MatchFinder":
-        from trimtab.stack.matches.finder import MatchFinder
+        from trimtab.stack.matches.finder import MatchFinder  # a scan from the cache never loads it
 
         return MatchFinder(self._rules)
 

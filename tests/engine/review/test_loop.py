@@ -11,6 +11,7 @@ from trimtab.app_model.findings import findings_in, with_finding, with_suggestio
 from trimtab.app_model.intended_changes import with_cost_criterion
 from trimtab.app_model.open_path import blank_board
 from trimtab.errors import InputError
+from trimtab.ranking import board_edits
 from trimtab.ranking.board import IntendedChange
 from trimtab.ranking.live_ranks import live_ranks
 from trimtab.storage.boards import BOARDS
@@ -28,9 +29,9 @@ def test_a_finding_becomes_one_gap_however_it_is_renamed_and_reopens_if_it_retur
     gap = board.gaps[index]
     assert (index, gap.source, gap.scores) == (10, ".claude/commands/incident.md:8", {})
     assert gap.changes == (IntendedChange("change", ".claude/commands/incident.md", "modification"),)
-    renamed = gaps.board_edits.with_gap(board, index, replace(gap, title="Mend incident"))
+    renamed = board_edits.with_gap(board, index, replace(gap, title="Mend incident"))
     assert with_finding(renamed, dangling, stack, rules) == (renamed, index)
-    closed = gaps.board_edits.with_gap(board, index, replace(gap, closed="done"))
+    closed = board_edits.with_gap(board, index, replace(gap, closed="done"))
     assert with_finding(closed, dangling, stack, rules) == (board, index)
 
 

@@ -13,6 +13,7 @@ from trimtab.app_model.notes import Remark, recording, typed_remark, withdrawing
 from trimtab.app_model.open_path import open_path
 from trimtab.app_model.review_steps import Meeting, under_way
 from trimtab.errors import InputError
+from trimtab.ranking import board_edits
 from trimtab.storage.plans import PLANS
 
 TODAY = date(2026, 3, 2)
@@ -169,9 +170,7 @@ def test_names_stay_text_in_the_markdown(open_folder, demo):
     board = open_folder.state.board
     do(
         open_folder,
-        *open_folder.state.put_board(
-            gaps.board_edits.with_gap(board, 0, replace(board.gaps[0], title=hostile))
-        ),
+        *open_folder.state.put_board(board_edits.with_gap(board, 0, replace(board.gaps[0], title=hostile))),
     )
     remark(open_folder, "decision", hostile, owner=hostile, subject=hostile)
     for text in (minutes_markdown(minutes(demo)), printed_minutes(minutes(demo), 80)):
@@ -210,6 +209,6 @@ def test_points_follow_a_criterion_to_its_new_name(open_folder, demo):
     give(open_folder, Ana="4 2 2 2")
     state = open_folder.state
     renamed = replace(state.board.criteria[0], name="value")
-    board = gaps.board_edits.with_criterion(state.board, 0, renamed, state.rules)
+    board = board_edits.with_criterion(state.board, 0, renamed, state.rules)
     do(open_folder, *state.put_board(board), *answers_renamed(state, "importance", "value"))
     assert minutes(demo).people_weights["Ana"]["value"] == pytest.approx(0.4)

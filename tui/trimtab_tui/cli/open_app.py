@@ -5,9 +5,11 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 
+from trimtab.api.inputs.demo import copy_demo
 from trimtab.api.inputs.tables import TableOptions
 from trimtab_tui.cli.options import F, rules_option
 from trimtab_tui.cli.table_options import table_options
@@ -67,10 +69,6 @@ def demo_command(keep: Path | None, screen: str, ascii_only: bool, rules: Path |
       trimtab demo --screen plan
       trimtab demo --keep example && cd example
     """
-    from tempfile import TemporaryDirectory
-
-    from trimtab.api.inputs.demo import copy_demo
-
     with TemporaryDirectory(prefix="trimtab-", ignore_cleanup_errors=True) as scratch:
         path = copy_demo(keep or Path(scratch, "demo"))
         return _open(path, TableOptions(), screen, rules, read_only=False, ascii_only=ascii_only, debug=debug)
@@ -87,7 +85,7 @@ def _open(
     debug: bool,
 ) -> int:
     if not _has_terminal() or str(path) == "-":
-        from trimtab_tui.cli.overview import print_overview
+        from trimtab_tui.cli.overview import print_overview  # loads the scanner
 
         print_overview(path, rules, options)
         return 0
@@ -96,6 +94,7 @@ def _open(
     # A key is painted at the next frame, and a computing thread must not keep it waiting for long.
     os.environ.setdefault("TEXTUAL_FPS", "250")
     sys.setswitchinterval(0.001)
+    # The whole app, loaded with the collector off.
     from trimtab.app_model.open_path import open_path, unused_options
     from trimtab_tui.terminal import run_app
 

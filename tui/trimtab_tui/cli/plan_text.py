@@ -41,9 +41,11 @@ def plan_lines(plan: PlanStatus, rules: Rules, *, records: bool = False) -> Iter
 def _steps(session: "SessionStatus") -> str:
     parts = []
     for (action, by_hand), steps in groupby(session.steps, lambda step: (step.action, step.by_hand)):
-        names = [f"{step.name}{' ✓' * (step.done and session.checkpoint != 'passed')}" for step in steps]
+        names = [
+            f"{step.name}{' ✓' if step.done and session.checkpoint != 'passed' else ''}" for step in steps
+        ]
         named = "" if action == "verify" else f" {', '.join(names)}"
-        parts.append(f"{action.upper()}{named}{' (by hand)' * by_hand}")
+        parts.append(f"{action.upper()}{named}{' (by hand)' if by_hand else ''}")
     return " · ".join(parts)
 
 

@@ -136,7 +136,7 @@ def _assets(ranked: list[Asset], stack: Stack, most: int | None) -> Iterator[str
     uses = Counter((asset.kind, asset.name) for asset in stack.assets)
     rows = [
         (
-            asset.tier + "↑" * asset.raised,
+            f"{asset.tier}↑" if asset.raised else asset.tier,
             f"{len(asset.dependents):,}",
             f"+{len(asset.possible_dependents):,}" if asset.possible_dependents else "",
             asset.kind,

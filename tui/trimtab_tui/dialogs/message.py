@@ -1,17 +1,14 @@
 """Dialogs that only tell: a message, an explanation, an error, a question with keys for answers."""
 
 import tempfile
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.widget import Widget
 
+from trimtab.app_model.explanation import Explanation
 from trimtab_tui import tones
 from trimtab_tui.dialogs.dialog import Dialog
 from trimtab_tui.widgets.page import Content, Page
-
-if TYPE_CHECKING:
-    from trimtab.app_model.explanation import Explanation
 
 
 class Message(Dialog[None]):
@@ -25,7 +22,7 @@ class Message(Dialog[None]):
         return [self._page]
 
 
-def explaining(explanation: "Explanation") -> Message:
+def explanation_dialog(explanation: Explanation) -> Message:
     """A number's inputs and formula, and each rule behind it with the file that set it."""
     lines: list[str | Text] = [*explanation.lines]
     if explanation.rules:

@@ -8,18 +8,18 @@ from trimtab.app_model.gaps import phrases
 from trimtab_tui import tones
 from trimtab_tui.overlays.overlay import Overlay
 from trimtab_tui.shell.jobs import Progress
+from trimtab_tui.shell.protocols import Shell
 
 if TYPE_CHECKING:
     from trimtab.api.inputs.costs import GapCost
     from trimtab.app_model.state import State
-    from trimtab_tui.app import TrimtabApp
 
 _WITH_FINDINGS = ("stack", "health")
 
 
 class GapSync(Overlay):
-    def __init__(self, app: "TrimtabApp") -> None:
-        super().__init__(app)
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
         self.costs: Mapping[str, GapCost] = {}
         """By gap id. Empty until the stack has been scanned."""
         self._seen: object = None
@@ -35,7 +35,7 @@ class GapSync(Overlay):
         return ""
 
     def action_gather(self) -> None:
-        from trimtab.app_model.findings import with_finding
+        from trimtab.app_model.findings import with_finding  # loads the scanner
 
         state, finding = self.state, self.shell.view.finding
         if finding is None or state.stack is None:
@@ -65,7 +65,7 @@ class GapSync(Overlay):
         plans = review_steps.board_plans(state, state.board_name)
 
         def work(progress: Progress) -> "dict[str, GapCost]":
-            from trimtab.api.inputs.costs import gap_costs
+            from trimtab.api.inputs.costs import gap_costs  # loads the planner
 
             return gap_costs(changing, stack, plans, state.rules, progress) if stack else {}
 

@@ -10,7 +10,7 @@ class NoteKeys(Overlay):
         return "Nothing has focus to approve." if action == "approve" and not self.shell.view.subject else ""
 
     def action_note(self, kind: str = "note") -> None:
-        from trimtab_tui.overlays.note_dialogs import ask_for_remark
+        from trimtab_tui.overlays.note_dialogs import ask_for_remark  # loads the review records
 
         ask_for_remark(self, kind)
 
@@ -21,7 +21,7 @@ class NoteKeys(Overlay):
         self.action_note("approval")
 
     def action_report(self) -> None:
-        from trimtab_tui.dialogs.report import ask_for_report
+        from trimtab_tui.dialogs.report import ask_for_report  # loads the report writers
 
         ask_for_report(self, review=self.shell.review_guide.review_name)
 

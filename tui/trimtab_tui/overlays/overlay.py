@@ -1,20 +1,16 @@
 """A part that is on no screen, and whose actions apply on all."""
 
-from typing import TYPE_CHECKING
-
 from trimtab_tui.shell.part import Part
-
-if TYPE_CHECKING:
-    from trimtab_tui.app import TrimtabApp
+from trimtab_tui.shell.protocols import Shell
 
 
 class Overlay(Part):
     """It is never mounted. The app offers its keys beside the shell's."""
 
-    def __init__(self, app: "TrimtabApp") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__()
-        self._shell = app
+        self._shell = shell
 
     @property
-    def shell(self) -> "TrimtabApp":
+    def shell(self) -> Shell:
         return self._shell

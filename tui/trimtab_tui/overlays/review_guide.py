@@ -4,17 +4,17 @@ from shutil import get_terminal_size
 from typing import TYPE_CHECKING
 
 from trimtab.app_model import review_steps
-from trimtab.app_model.review_steps import STEPS, Meeting
+from trimtab.app_model.review_steps import STEPS, Meeting, opinions
 from trimtab.errors import TrimtabError
 from trimtab.words import count
 from trimtab_tui import tones
 from trimtab_tui.overlays.banner import Banner
 from trimtab_tui.overlays.overlay import Overlay
+from trimtab_tui.shell.protocols import Shell
 
 if TYPE_CHECKING:
     from trimtab.api.plan import Plan
     from trimtab.app_model.state import State
-    from trimtab_tui.app import TrimtabApp
 
 _OWN = "review"
 _SCREENS = {"score": "gaps", "shortlist": "stability", "plans": "gaps"}
@@ -23,8 +23,8 @@ _SCREENS = {"score": "gaps", "shortlist": "stability", "plans": "gaps"}
 class ReviewGuide(Overlay):
     scopes = ("meeting",)
 
-    def __init__(self, app: "TrimtabApp") -> None:
-        super().__init__(app)
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
         self.banner = Banner()
         self.active = False
         self.review_name = ""
@@ -98,7 +98,7 @@ class ReviewGuide(Overlay):
         name, self._attended, state = self._attended, "", self.state
         if not name or name not in state.names(review_steps.REVIEWS):
             return ""
-        from trimtab.app_model.minutes import minutes_of, printed_minutes, save_minutes
+        from trimtab.app_model.minutes import minutes_of, printed_minutes, save_minutes  # loads numpy
 
         words = ""
         try:
@@ -126,7 +126,7 @@ class ReviewGuide(Overlay):
 
     def _screen_of(self, meeting: Meeting) -> str:
         review = meeting.review
-        if review.step == "score" and review_steps.opinions.live_disputes(review, self.state.board):
+        if review.step == "score" and opinions.live_disputes(review, self.state.board):
             return _OWN
         return _SCREENS.get(review.step, _OWN)
 

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -14,10 +13,10 @@ from trimtab.app_model.state import State
 from trimtab.errors import InputError, TrimtabError
 from trimtab.words import figure
 from trimtab_tui import tones
+from trimtab_tui.dialogs.choice import Choice, Option
+from trimtab_tui.dialogs.form import Field, Form
+from trimtab_tui.shell.dispatch import Dispatcher
 from trimtab_tui.shell.jobs import Job
-
-if TYPE_CHECKING:
-    from trimtab_tui.app import TrimtabApp
 
 _KEY = "sync"
 _CLASHES_SHOWN = 6
@@ -37,7 +36,7 @@ def status(state: State) -> Text:
 
 
 class Autosave:
-    def __init__(self, app: "TrimtabApp") -> None:
+    def __init__(self, app: Dispatcher) -> None:
         self._app = app
         self._open_folder = app.open_folder
         self._sent: object = None
@@ -70,8 +69,6 @@ class Autosave:
             self._ask_about_table(state.table.path.name)
 
     def ask_about(self, problem: TrimtabError) -> None:
-        from trimtab_tui.dialogs.choice import Choice, Option
-
         options: list[Option[Callable[[], object]]]
         if isinstance(problem, ConflictError):
             title, lines = (
@@ -127,8 +124,6 @@ class Autosave:
                 self._app.post(self._app.publish)
 
     def _ask_for_folder(self) -> None:
-        from trimtab_tui.dialogs.form import Field, Form
-
         def save(values: dict[str, str]) -> Path:
             if not values["folder"]:
                 raise InputError("name a folder", place="folder")
@@ -150,8 +145,6 @@ class Autosave:
         )
 
     def _ask_about_table(self, name: str) -> None:
-        from trimtab_tui.dialogs.choice import Choice, Option
-
         if self._open_folder.state.read_only:
             self._app.say(f"{name} has changed since this board was edited.", tones.WARN)
             return

@@ -11,10 +11,12 @@ from rich.text import Text
 from textual import events
 from textual.message import Message
 
+from trimtab.app_model.explanation import Explanation
 from trimtab.app_model.open_folder import OpenFolder
 from trimtab.errors import CancelledError, InputError, TrimtabError
 from trimtab_tui import tones
 from trimtab_tui.dialogs.dialog import Dialog
+from trimtab_tui.dialogs.message import ErrorDialog, explanation_dialog
 from trimtab_tui.shell.jobs import Jobs
 from trimtab_tui.shell.keys import AvailableAction, KeyBindings
 from trimtab_tui.shell.part import Part
@@ -111,14 +113,15 @@ class Dispatcher(Styled, inherit_bindings=False):
     def say(self, message: str, tone: str = tones.ACCENT) -> None:
         self.message = tones.text((message, tone))
 
+    def explain(self, explanation: Explanation) -> None:
+        self.ask(explanation_dialog(explanation))
+
     def worded(self, error: Exception) -> str:
         """An error's message, with paths from the opened folder."""
         return str(error).replace(f"{self.open_folder.state.root}{os.sep}", "")
 
     def fail(self, error: Exception, title: str = "That did not work") -> None:
         """Show an error: in the footer if it is a plain refusal, else in a dialog. The app goes on."""
-        from trimtab_tui.dialogs.message import ErrorDialog
-
         if isinstance(error, CancelledError) or (isinstance(error, TrimtabError) and not error.file):
             self.say(str(error), tones.WARN)
         elif isinstance(error, TrimtabError | OSError):

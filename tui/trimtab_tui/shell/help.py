@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -13,9 +12,7 @@ from trimtab_tui.dialogs.choice import Choice, Option
 from trimtab_tui.dialogs.message import Message
 from trimtab_tui.screens import SCREENS
 from trimtab_tui.shell.keys import AvailableAction
-
-if TYPE_CHECKING:
-    from trimtab_tui.app import TrimtabApp
+from trimtab_tui.shell.protocols import Shell
 
 _MOVING = ("list", "grid")
 # The room that the names for a person's own key bindings need.
@@ -47,11 +44,11 @@ def help_dialog(title: str, about: str, available_actions: Sequence[AvailableAct
     return Message(f"Help: {title}", lines, classes="large help")
 
 
-def palette(app: "TrimtabApp", available_actions: Sequence[AvailableAction]) -> Choice[Callable[[], object]]:
+def palette(shell: Shell, available_actions: Sequence[AvailableAction]) -> Choice[Callable[[], object]]:
     """Every action that applies, with its key, and every screen."""
     options: list[Option[Callable[[], object]]] = [
         Option(
-            partial(app.run_available, available),
+            partial(shell.run_available, available),
             available.action.about,
             "",
             available.action.all_keys_text.split(" ")[0],
@@ -59,5 +56,5 @@ def palette(app: "TrimtabApp", available_actions: Sequence[AvailableAction]) -> 
         for available in available_actions
         if available.scope not in _MOVING and not available.action.takes_key
     ]
-    options += [Option(partial(app.go, name), f"Go to {name.title()}") for name in SCREENS]
+    options += [Option(partial(shell.go, name), f"Go to {name.title()}") for name in SCREENS]
     return Choice("Commands", options, search=True)

@@ -1,19 +1,16 @@
 """What a screen or a dialog can ask of the shell."""
 
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from textual.widget import Widget
 
+from trimtab.app_model.explanation import Explanation
+from trimtab.app_model.state import DocumentEdit, State
 from trimtab.errors import TrimtabError
 from trimtab_tui import tones
 from trimtab_tui.shell.jobs import Job, Progress
-
-if TYPE_CHECKING:
-    from trimtab.app_model.explanation import Explanation
-    from trimtab.app_model.state import DocumentEdit, State
-    from trimtab_tui.app import TrimtabApp
-    from trimtab_tui.dialogs.dialog import Dialog
+from trimtab_tui.shell.protocols import DialogLike, Shell
 
 T = TypeVar("T")
 
@@ -48,18 +45,18 @@ class Part(Widget):
         return ""
 
     @property
-    def shell(self) -> "TrimtabApp":
-        return cast("TrimtabApp", self.app)
+    def shell(self) -> Shell:
+        return cast(Shell, self.app)
 
     @property
-    def state(self) -> "State":
+    def state(self) -> State:
         return self.shell.open_folder.state
 
     def key_for(self, scope: str, action: str) -> str:
         """An action's key as this person has bound it, for a hint in a sentence."""
         return self.shell.keys.action(scope, action).key_text
 
-    def edit(self, label: str, *edits: "DocumentEdit") -> None:
+    def edit(self, label: str, *edits: DocumentEdit) -> None:
         """Make one named, undoable edit. It is saved at once, and the screens are shown the new state."""
         self.shell.open_folder.edit(label, *edits)
         self.shell.publish()
@@ -68,14 +65,12 @@ class Part(Widget):
         """Put a line in the footer until the next key."""
         self.shell.say(message, tone)
 
-    def ask(self, dialog: "Dialog[T]", then: Callable[[T], object] | None = None) -> None:
+    def ask(self, dialog: DialogLike[T], then: Callable[[T], object] | None = None) -> None:
         """Open a dialog. `then` gets its answer, and is not called if it is cancelled."""
         self.shell.ask(dialog, then)
 
-    def explain(self, explanation: "Explanation") -> None:
-        from trimtab_tui.dialogs.message import explaining
-
-        self.ask(explaining(explanation))
+    def explain(self, explanation: Explanation) -> None:
+        self.shell.explain(explanation)
 
     def go(self, screen: str, **subject: Any) -> None:
         """Show another screen, and pass its `reveal` the keywords."""

@@ -1,27 +1,28 @@
 """The one scan that all screens share."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from trimtab.app_model.open_folder import OpenFolder
 from trimtab.app_model.state import State
 from trimtab.errors import TrimtabError
-from trimtab_tui.shell.jobs import Job, Progress
+from trimtab_tui.shell.jobs import Job, Jobs, Progress
 
 if TYPE_CHECKING:
     from trimtab.stack.model import Stack
-    from trimtab_tui.app import TrimtabApp
 
 # What is stored here changes what a scan finds, or shows that the stack itself has been changed.
 _WATCHED = (".trimtab/corrections", ".trimtab/plans/")
 
 
 class SharedScan:
-    def __init__(self, app: "TrimtabApp") -> None:
-        self._app = app
+    def __init__(self, open_folder: OpenFolder, jobs: Jobs, fail: Callable[[Exception], object]) -> None:
+        self._open_folder, self._jobs, self._fail = open_folder, jobs, fail
         self._inputs: object = None
 
     def need(self) -> None:
         """Scan, unless the stack has been scanned under these rules and corrections."""
-        state = self._app.open_folder.state
+        state = self._open_folder.state
         if not state.unsaved and self._inputs != _inputs(state):
             self.rescan()
 
@@ -31,12 +32,12 @@ class SharedScan:
 
     def rescan(self) -> None:
         """Scan again, as after a file of the stack has changed. The old result stays until then."""
-        open_folder = self._app.open_folder
+        open_folder = self._open_folder
         state = open_folder.state
         self._inputs = _inputs(state)
 
         def work(progress: Progress) -> "Stack":
-            from trimtab.api.scan import scan
+            from trimtab.api.scan import scan  # loads the scanner
 
             return scan(state.root, rules=state.rules, progress=progress)
 
@@ -44,7 +45,7 @@ class SharedScan:
             known = error if isinstance(error, TrimtabError) else TrimtabError("The scan failed")
             open_folder.set(stack=None, stack_problem=known)
             if known is not error:
-                self._app.fail(error)
+                self._fail(error)
 
         job = Job(
             work,
@@ -53,7 +54,7 @@ class SharedScan:
             state.revision,
             "scanning",
         )
-        self._app.jobs.start("scan", job)
+        self._jobs.start("scan", job)
 
 
 def _inputs(state: State) -> object:

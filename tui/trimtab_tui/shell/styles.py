@@ -9,6 +9,7 @@ from textual.filter import LineFilter
 
 from trimtab.app_model.preferences import Preferences
 from trimtab_tui import themes
+from trimtab_tui.shell.ascii import AsciiFilter
 
 _STYLES = Path(__file__).parents[1] / "styles"
 
@@ -29,8 +30,6 @@ class Styled(App[None], inherit_bindings=False):
         self.theme = (themes.LIGHT if preferences.theme == "light" else themes.DARK).name
         self.stylesheet.set_variables(self.get_css_variables())
         if preferences.ascii:
-            from trimtab_tui.shell.ascii import AsciiFilter
-
             self._ascii = [AsciiFilter()]
 
     def read_styles(self) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from trimtab.api.inputs.boards import load_board
 from trimtab.api.inputs.rules import Location, Rules
+from trimtab.api.inputs.tables import read_table
 from trimtab.errors import InputError
 from trimtab.ranking.board import Board
 from trimtab.ranking.overrides import overridden
@@ -34,8 +35,6 @@ def short_names(files: Sequence[Location]) -> list[str]:
 
 def board_at(path: Path, options: TableOptions, rules: Rules) -> tuple[Board, tuple[str, ...]]:
     """A table's, a stored or a folder's board with the options applied, and the notes on reading it."""
-    from trimtab.api.inputs.tables import read_table
-
     if not is_stored(path):
         reading = read_table(path, options=options, rules=rules)
         return reading.board, reading.notes

@@ -27,7 +27,7 @@ def load_board(path: Path, rules: Rules) -> Board:
     if found := find_board(path, rules):
         board = found[1]
         if any(criterion.computed for criterion in board.criteria):
-            from trimtab.api.inputs.costs import with_live_costs
+            from trimtab.api.inputs.costs import with_live_costs  # loads the scanner and the planner
 
             return with_live_costs(board, path, rules)
         return board

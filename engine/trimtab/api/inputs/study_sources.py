@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from trimtab.api.inputs.board_files import board_at
+from trimtab.api.inputs.tables import read_trials
 from trimtab.errors import InputError
 from trimtab.ranking.board import Board
 from trimtab.ranking.gates import checked_weights
 from trimtab.rules import Rules
+from trimtab.stack.lookup import find_asset
 from trimtab.storage.boards import BOARDS
 from trimtab.storage.store import Store
 from trimtab.studies.study import ProposedChange, Study
@@ -74,8 +76,6 @@ class Sources:
         )
 
     def read_trials(self, path: Path) -> list[Trial]:
-        from trimtab.api.inputs.tables import read_trials
-
         table = read_trials(path, options=self.options, rules=self.rules)
         self.notes += table.notes
         trials = []
@@ -86,8 +86,7 @@ class Sources:
         return trials
 
     def _counts(self, change: ProposedChange) -> Counts:
-        from trimtab.api.scan import scan
-        from trimtab.stack.lookup import find_asset
+        from trimtab.api.scan import scan  # loads the scanner
 
         if change.dependents is not None or change.possible_dependents:
             remedy = "Keep one: an asset's dependents are counted in its stack."

@@ -34,7 +34,7 @@ __all__ = [
 
 def is_table(path: Location) -> bool:
     """Whether a path is named like a table, or is `-`."""
-    from trimtab.tables.formats.registry import format_named_by
+    from trimtab.tables.formats.registry import format_named_by  # here and below: the readers are 25 modules
 
     return str(path) == "-" or format_named_by(Path(path)) is not None
 

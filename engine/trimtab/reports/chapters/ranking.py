@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from trimtab.ranking import phrases
 from trimtab.ranking.board import Board
 from trimtab.ranking.flips import Flips
-from trimtab.ranking.perturbation import Perturbation, Scenario
+from trimtab.ranking.perturbation import Perturbation
+from trimtab.ranking.scenario_results import Scenario
 from trimtab.reports.diagrams import Diagram, Mover, slopes
 from trimtab.reports.document import (
     Aside,

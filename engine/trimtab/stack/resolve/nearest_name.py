@@ -1,6 +1,7 @@
 """The existing name that a missing one most likely meant."""
 
 from collections import Counter
+from difflib import SequenceMatcher
 from functools import lru_cache
 from heapq import nlargest
 from itertools import chain
@@ -28,8 +29,6 @@ def _by_pair(choices: frozenset[str]) -> dict[str, list[str]]:
 @lru_cache(maxsize=1 << 12)
 def closest(name: str, choices: frozenset[str], likeness: float) -> str:
     """The most similar choice, or nothing if none is at least that alike."""
-    from difflib import SequenceMatcher
-
     own, by_pair = _pairs(name), _by_pair(choices)
     shared = Counter(chain.from_iterable(by_pair.get(pair, ()) for pair in sorted(own)))
     shortlist = shared.most_common(_SHORTLIST)

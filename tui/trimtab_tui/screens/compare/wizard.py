@@ -16,6 +16,7 @@ from trimtab_tui.dialogs.dialog import Dialog
 from trimtab_tui.screens.compare import slider
 from trimtab_tui.screens.compare.records import Record, side_by_side
 from trimtab_tui.screens.compare.slider import SIDE_TONES, Slider
+from trimtab_tui.shell.help import help_dialog
 from trimtab_tui.widgets.entry import Entry
 from trimtab_tui.widgets.page import Content, Page
 
@@ -196,8 +197,6 @@ class CompareWizard(Dialog[None]):
         self.reread()
 
     def action_help(self) -> None:
-        from trimtab_tui.shell.help import help_dialog
-
         self.ask(help_dialog("Compare", self.about, self.shell.available_actions()))
 
     def _write(self, writing: bool) -> None:

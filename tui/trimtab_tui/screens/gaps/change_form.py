@@ -9,6 +9,7 @@ from rich.text import Text
 from trimtab.api.inputs.costs import cost_of_changes
 from trimtab.api.scan import Stack, find_asset
 from trimtab.app_model import gaps, intended_changes
+from trimtab.app_model.gaps import board_edits
 from trimtab.app_model.intended_changes import KINDS, NONE
 from trimtab.errors import InputError
 from trimtab_tui import tones
@@ -118,7 +119,7 @@ def _form(part: Part, gap: "Gap", at: int, stack: Stack) -> "Form[Board]":
     def submit(values: Values) -> "Board":
         board = part.state.board
         index = index_of(board, gap.id)
-        return gaps.board_edits.with_gap(board, index, edited(board.gaps[index], values)[0])
+        return board_edits.with_gap(board, index, edited(board.gaps[index], values)[0])
 
     title = f"The change that closes {gap.name}"
     return Form(title, fields, submit, preview=lambda v: edited(gap, v)[1], start="" if asset else "asset")

@@ -1,7 +1,6 @@
 """The Gaps screen's dealings with files: other boards, the opened table, and export."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from trimtab.app_model.gaps import BOARDS
 from trimtab.app_model.open_path import choose_board, take_table
@@ -11,12 +10,10 @@ from trimtab.words import count
 from trimtab_tui import tones
 from trimtab_tui.dialogs.choice import Choice, Option
 from trimtab_tui.dialogs.form import Field, Form, Values
-
-if TYPE_CHECKING:
-    from trimtab_tui.screens.gaps.view import GapsView
+from trimtab_tui.shell.view import View
 
 
-def ask_for_board(view: "GapsView") -> None:
+def ask_for_board(view: View) -> None:
     state, open_folder = view.state, view.shell.open_folder
     names = sorted({state.board_name, *state.names(BOARDS)})
 
@@ -37,16 +34,16 @@ def ask_for_board(view: "GapsView") -> None:
     view.ask(Choice("Boards", options, cursor=names.index(state.board_name)), chosen)
 
 
-def preview_table(view: "GapsView") -> None:
-    from trimtab_tui.screens.table_import import ImportPreview
+def preview_table(view: View) -> None:
+    from trimtab_tui.screens.table_import import ImportPreview  # loads the table readers
 
     if table := view.state.table:
         preview = ImportPreview(table.path, table.options, view.state.rules)
         view.ask(preview, lambda answer: take_table(view.shell.open_folder, *answer))
 
 
-def ask_for_export(view: "GapsView") -> None:
-    from trimtab.api.export import WRITTEN_SUFFIXES, export_board
+def ask_for_export(view: View) -> None:
+    from trimtab.api.export import WRITTEN_SUFFIXES, export_board  # loads the table readers
 
     def write(values: Values) -> str:
         state = view.state

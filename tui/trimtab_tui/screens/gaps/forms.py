@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from trimtab.app_model import gaps
+from trimtab.app_model.gaps import phrases
 from trimtab.errors import InputError
 from trimtab.gap_fields import FORM_FIELDS, GapField
 from trimtab.words import figure
@@ -91,7 +92,7 @@ def criterion_form(current: Current, column: int | None) -> "Form[Board]":
         Field(
             "weight",
             "Weight",
-            gaps.phrases.weight(old.weight) if old else "",
+            phrases.weight(old.weight) if old else "",
             "0.3 or 30%; empty for an equal share. The others rescale.",
             replace=True,
         ),

@@ -37,7 +37,8 @@ class ColumnLayout(NamedTuple):
 def title_of(board: "Board", column: int) -> str:
     if column == len(board.criteria):
         return f"÷{board.per}"
-    return board.criteria[column].name + "↓" * board.criteria[column].cost
+    criterion = board.criteria[column]
+    return f"{criterion.name}↓" if criterion.cost else criterion.name
 
 
 def lay_out(

@@ -9,6 +9,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 
+from trimtab.api.perturb import stability_of
 from trimtab.app_model import gaps, review_steps
 from trimtab.errors import TrimtabError
 from trimtab.gap_fields import SEARCHED_NAMES
@@ -198,7 +199,7 @@ class MatrixView(View):
 
     def _ask_for_findings(self, state: "State") -> None:
         def work(_: Progress) -> "list[Finding] | None":
-            from trimtab.app_model.findings import findings_in, worth_adding
+            from trimtab.app_model.findings import findings_in, worth_adding  # loads the scanner
 
             return worth_adding(findings_in(state, stack), state.board, state.rules) if stack else None
 
@@ -209,7 +210,7 @@ class MatrixView(View):
         costs, stack, ranked = self.shell.gap_sync.costs, state.stack, self.ranked
 
         def work(progress: Progress) -> "NextSession | None":
-            from trimtab.api.inputs.costs import best_next_session
+            from trimtab.api.inputs.costs import best_next_session  # loads the planner
 
             return best_next_session(ranked, costs, stack, progress) if stack else None
 
@@ -224,8 +225,6 @@ class MatrixView(View):
     def _ask_for_verdict(self, state: "State") -> None:
         def work(progress: Progress) -> Text:
             progress(0, 1)
-            from trimtab.api.perturb import stability_of
-
             return detail.verdict_line(stability_of(state.board, state.rules))
 
         def failed(error: TrimtabError) -> None:

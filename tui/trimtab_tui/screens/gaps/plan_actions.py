@@ -52,7 +52,7 @@ class PlanActions(ScoreInput):
 
     def action_from_findings(self) -> None:
         """Done at once rather than in a thread, so that scores which are typed ahead find their rows."""
-        from trimtab.app_model.findings import findings_in, with_suggestions
+        from trimtab.app_model.findings import findings_in, with_suggestions  # loads the scanner
 
         stack, state = self._stack_for(self.action_from_findings), self.state
         if stack is None:
@@ -68,7 +68,7 @@ class PlanActions(ScoreInput):
         )
 
     def action_intend(self, *, new: bool = False, then_plan: bool = False) -> None:
-        from trimtab_tui.screens.gaps.change_form import ask_for_change
+        from trimtab_tui.screens.gaps.change_form import ask_for_change  # loads the planner
 
         gap = self.state.board.gaps[self._gap()]
 
@@ -108,7 +108,7 @@ class PlanActions(ScoreInput):
                 self.go("plan", changes=session.changes, gaps=session.gaps)
 
     def action_count_sessions(self) -> None:
-        from trimtab.app_model.intended_changes import with_cost_criterion
+        from trimtab.app_model.intended_changes import with_cost_criterion  # loads the planner
 
         self.change("add sessions as a criterion", with_cost_criterion(self.state.board, self.state.rules))
         self.grid.place(column=len(self.state.board.criteria) - 1)

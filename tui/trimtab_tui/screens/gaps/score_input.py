@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from trimtab.app_model import gaps
+from trimtab.app_model.gaps import board_edits
 from trimtab.errors import InputError
 from trimtab.words import figure
 from trimtab_tui import tones
@@ -102,7 +103,7 @@ class ScoreInput(MatrixView):
         text = self.grid.entry.text.strip() if self.grid.entry else ""
         if self.grid.on_weights:
             label = f"weigh {board.columns[column]}"
-            edited = gaps.board_edits.with_weight(board, column, gaps.typed_weight(text)) if text else board
+            edited = board_edits.with_weight(board, column, gaps.typed_weight(text)) if text else board
         else:
             label = self._score_label()
             edited = gaps.scored(board, self._gap(), board.columns[column], gaps.typed_score(text))

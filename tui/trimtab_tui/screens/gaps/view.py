@@ -1,12 +1,18 @@
-"""The Gaps screen's acting half: from keys to named edits."""
+"""The Gaps screen's actions: from keys to named edits."""
 
 from functools import partial
 from typing import TYPE_CHECKING
 
+from trimtab.api.inputs.tables import read_pasted
 from trimtab.app_model import gaps
+from trimtab.app_model.gap_explanations import explain_score, explain_total, explain_weights
+from trimtab.app_model.gaps import board_edits, phrases
 from trimtab.errors import InputError
 from trimtab.words import count
 from trimtab_tui import tones
+from trimtab_tui.dialogs.filter import Filter
+from trimtab_tui.screens.gaps.files import ask_for_board, ask_for_export, preview_table
+from trimtab_tui.screens.gaps.forms import criterion_form, gap_form, options_form, score_form
 from trimtab_tui.screens.gaps.grid import NAME
 from trimtab_tui.screens.gaps.plan_actions import PlanActions
 
@@ -50,8 +56,8 @@ class GapsView(PlanActions):
             self.narrow("")
             self.sort()
             self.grid.place(row=0, column=0)
-        for index, listed_gap in enumerate(self.state.board.gaps):
-            if listed_gap.id == gap:
+        for index, candidate in enumerate(self.state.board.gaps):
+            if candidate.id == gap:
                 self.go_to_gap(index)
                 if edit:
                     self.action_describe()
@@ -68,8 +74,6 @@ class GapsView(PlanActions):
             self.grid.entry.paste(text)
             self.grid.redraw()
             return True
-        from trimtab.api.inputs.tables import read_pasted
-
         board = self.state.board
         reading = read_pasted(text, board, self.state.rules)
         if not reading.board.gaps:
@@ -93,7 +97,7 @@ class GapsView(PlanActions):
         self.action_heavier(-1)
 
     def action_normalize(self) -> None:
-        self.change("scale the weights", gaps.board_edits.normalized(self.state.board))
+        self.change("scale the weights", board_edits.normalized(self.state.board))
 
     def action_weights(self) -> None:
         last = len(self.state.board.criteria) - 1
@@ -116,8 +120,6 @@ class GapsView(PlanActions):
             self.action_add()
 
     def action_add(self) -> None:
-        from trimtab_tui.screens.gaps.forms import gap_form
-
         def added(board: "Board") -> None:
             self.change(f"add {board.gaps[-1].name}", board)
             self.go_to_gap(len(board.gaps) - 1)
@@ -125,8 +127,6 @@ class GapsView(PlanActions):
         self.ask(gap_form(lambda: self.state, None), added)
 
     def action_add_criterion(self) -> None:
-        from trimtab_tui.screens.gaps.forms import criterion_form
-
         def added(board: "Board") -> None:
             self.change(f"add {board.criteria[-1].name}", board)
             if board.gaps:
@@ -135,15 +135,11 @@ class GapsView(PlanActions):
         self.ask(criterion_form(lambda: self.state, None), added)
 
     def action_describe(self) -> None:
-        from trimtab_tui.screens.gaps.forms import gap_form
-
         index = self._gap()
         label = f"describe {self.state.board.gaps[index].name}"
         self.ask(gap_form(lambda: self.state, index), lambda board: self.change(label, board))
 
     def action_edit(self) -> None:
-        from trimtab_tui.screens.gaps.forms import criterion_form, score_form
-
         columns, column = self.state.board.columns, self.grid.column
         if self.grid.on_weights:
             self.ask(
@@ -160,37 +156,31 @@ class GapsView(PlanActions):
             self.action_describe()
 
     def _edited(self, criterion: str, board: "Board") -> None:
-        from trimtab.app_model.judgments import answers_renamed
+        from trimtab.app_model.judgments import answers_renamed  # loads the pairwise package
 
         state = self.state
         name = next((name for name in board.columns if name not in state.board.columns), criterion)
         self.edit(f"edit {criterion}", *state.put_board(board), *answers_renamed(state, criterion, name))
 
     def action_options(self) -> None:
-        from trimtab_tui.screens.gaps.forms import options_form
-
         self.ask(options_form(lambda: self.state), lambda board: self.change("change the options", board))
 
     def action_delete(self) -> None:
         board = self.state.board
         if self.grid.on_weights:
-            name, edited = (
-                board.columns[self._criterion()],
-                gaps.board_edits.without_criterion(board, self._criterion()),
-            )
+            column = self._criterion()
+            name, edited = board.columns[column], board_edits.without_criterion(board, column)
         else:
-            name, edited = board.gaps[self._gap()].name, gaps.board_edits.without_gap(board, self._gap())
+            name, edited = board.gaps[self._gap()].name, board_edits.without_gap(board, self._gap())
         self.change(f"delete {name}", edited)
-        self.say(f"Deleted {gaps.phrases.quoted(name)}. {self.key_for('shell', 'undo')} brings it back.")
+        self.say(f"Deleted {phrases.quoted(name)}. {self.key_for('shell', 'undo')} brings it back.")
 
     def action_explain(self) -> None:
-        from trimtab.app_model.gap_explanations import explain_score, explain_total, explain_weights
-
         column = self.grid.column
         if self.grid.on_weights:
             self.explain(explain_weights(self.ranked, column))
         elif column > self.grid.total_column:
-            from trimtab.app_model.intended_changes import explain_cost
+            from trimtab.app_model.intended_changes import explain_cost  # loads the planner
 
             gap = self.state.board.gaps[self._gap()]
             self.explain(explain_cost(gap, self.shell.gap_sync.costs.get(gap.id), self.state.rules))
@@ -200,8 +190,6 @@ class GapsView(PlanActions):
             self.explain(explain_score(self.ranked, self._gap(), column))
 
     def action_filter(self) -> None:
-        from trimtab_tui.dialogs.filter import Filter
-
         self.ask(Filter(self.query_text, self.narrow))
 
     def action_sort(self) -> None:
@@ -215,16 +203,10 @@ class GapsView(PlanActions):
         self.go("compare", pair=tuple(self.state.board.gaps[index].id for index in pair))
 
     def action_boards(self) -> None:
-        from trimtab_tui.screens.gaps.files import ask_for_board
-
         ask_for_board(self)
 
     def action_import(self) -> None:
-        from trimtab_tui.screens.gaps.files import preview_table
-
         preview_table(self)
 
     def action_export(self) -> None:
-        from trimtab_tui.screens.gaps.files import ask_for_export
-
         ask_for_export(self)

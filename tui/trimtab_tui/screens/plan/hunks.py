@@ -42,7 +42,12 @@ def _around(old: str, new: str) -> tuple[str, str]:
     tail = max(0, _shared(before[head:][::-1], after[head:][::-1]) - _CONTEXT_WORDS)
 
     def cut(words: list[str]) -> str:
-        return " ".join((["…"] if head else []) + words[head : len(words) - tail] + (["…"] if tail else []))
+        kept = words[head : len(words) - tail]
+        if head:
+            kept.insert(0, "…")
+        if tail:
+            kept.append("…")
+        return " ".join(kept)
 
     return cut(before), cut(after)
 

@@ -38,7 +38,7 @@ class MinutesPage(View):
         report = self.key_for("noting", "report")
 
         def work(progress: Progress) -> "tuple[list[MinutesSection], list[Text]]":
-            from trimtab.app_model.minutes import minutes_of, outline, save_minutes
+            from trimtab.app_model.minutes import minutes_of, outline, save_minutes  # loads numpy
 
             taken = minutes_of(state, name)
             progress(0, 1)

@@ -19,7 +19,8 @@ from trimtab_tui.tones import cell, text
 if TYPE_CHECKING:
     from trimtab.app_model.explanation import Explanation
     from trimtab.ranking.flips import Flips
-    from trimtab.ranking.perturbation import Perturbation, Scenario
+    from trimtab.ranking.perturbation import Perturbation
+    from trimtab.ranking.scenario_results import Scenario
 
 _FIRST_GAPS = 7
 _ALIGNED_TOTALS = 50
@@ -207,10 +208,10 @@ def _flip_widths(width: int) -> tuple[int, int, int]:
 def _range_bar(span: Flips, width: int, tone: str) -> Text:
     """`···┝━●━━━━┥···` for 0 to 1. An end close to the weight moves out a cell, so that both show."""
     low, now, high = (round(value * (width - 1)) for value in (span.low, span.weight, span.high))
-    closed_low, closed_high = span.leaves_below is not None, span.leaves_above is not None
-    now = min(max(now, closed_low), width - 1 - closed_high)
-    low, high = min(low, now - closed_low), max(high, now + closed_high)
-    left = "┝" * closed_low + "━" * (now - low - closed_low)
-    right = "━" * (high - now - closed_high) + "┥" * closed_high
+    low_end = "" if span.leaves_below is None else "┝"
+    high_end = "" if span.leaves_above is None else "┥"
+    now = min(max(now, len(low_end)), width - 1 - len(high_end))
+    low, high = min(low, now - len(low_end)), max(high, now + len(high_end))
+    left, right = low_end.ljust(now - low, "━"), high_end.rjust(high - now, "━")
     outside = ("·" * low, tones.MUTED), ("·" * (width - 1 - high), tones.MUTED)
     return text(outside[0], (left, tone), ("●", tones.STRONG), (right, tone), outside[1])

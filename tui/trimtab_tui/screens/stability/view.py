@@ -14,6 +14,7 @@ from trimtab.api.perturb import phrases
 from trimtab.app_model import stability
 from trimtab.app_model.judgments import JUDGMENTS
 from trimtab.errors import TrimtabError
+from trimtab_tui.screens.gaps.forms import options_form
 from trimtab_tui.screens.stability.answer import answer, nothing_to_test
 from trimtab_tui.screens.stability.chart import DEPTH, RankChart
 from trimtab_tui.screens.stability.evidence import Evidence, EvidenceRow
@@ -182,15 +183,13 @@ class StabilityView(View):
             self.explain(explain())
 
     def action_compare(self) -> None:
-        from trimtab_tui.screens.compare.open_wizard import open_judgment
+        from trimtab_tui.screens.compare.open_wizard import open_judgment  # loads the Compare screen
 
         if self._result:
             row = self._row
             open_judgment(self, *(row.pair or stability.pair_to_judge(self._result, self._calls, row.gap)))
 
     def action_options(self) -> None:
-        from trimtab_tui.screens.gaps.forms import options_form
-
         form = options_form(lambda: self.state)
         self.ask(form, lambda board: self.edit("change the options", *self.state.put_board(board)))
 

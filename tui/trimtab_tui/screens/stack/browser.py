@@ -69,7 +69,7 @@ class Browser(View):
         if (stack := state.stack) is None:
             self._stack_index = None
         else:
-            self.derive("atlas", (id(stack), stack), lambda _: index_stack(stack), self._arrived)
+            self.derive("index", (id(stack), stack), lambda _: index_stack(stack), self._arrived)
         self._arrived(self._stack_index)
 
     def reveal(self, asset: str = "", **others: Any) -> None:

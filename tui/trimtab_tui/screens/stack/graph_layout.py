@@ -201,7 +201,7 @@ def _label(
     far = [tones.text((asset.kind, tones.MUTED))] if asset and tags == _TAGS else []
     far += [tones.text(("↻", tones.OTHER))] if neighbour.mutual else []
     name = Text(one_line(neighbour.name), "reverse bold" if chosen else _WIRES[neighbour.link][2])
-    far += [tones.text(("▸◂"[side], tones.ACCENT))] * chosen
+    far += [tones.text(("▸◂"[side], tones.ACCENT))] if chosen else []
     name.truncate(max(1, width - sum(part.cell_len + 1 for part in tier + far)), overflow="ellipsis")
     parts = [*tier, name, *far]
     label = tones.text(*(piece for part in (parts[::-1] if side == LEFT else parts) for piece in (" ", part)))

@@ -60,7 +60,7 @@ def tornado(chart: Tornado, width: int) -> Iterator[Text]:
             _bar(bar, chart.baseline, near, scale),
             " ",
             cell(brief(bar.high.output) if bar.high.output > chart.baseline else "", numbers, MUTED),
-            (" ✗" * bar.conclusion_changed, BAD),
+            (" ✗" if bar.conclusion_changed else "", BAD),
         )
     axis = CanvasLine(scale)
     for value in (chart.baseline, *near):
@@ -147,7 +147,7 @@ def forest(chart: Forest, width: int) -> Iterator[Text]:
             drawn(row.own, own, "■", ""),
             "  ",
             drawn(row.without, rest, "◆", BAD if row.conclusion_changed else ACCENT),
-            (" ✗" * row.conclusion_changed, BAD),
+            (" ✗" if row.conclusion_changed else "", BAD),
         )
     yield from _rest(len(chart.rows), len(rows), "more study", "more studies")
     pooled = [drawn(chart.pooled, scale, "◆", tones.HEADING) for scale in (own, rest)]

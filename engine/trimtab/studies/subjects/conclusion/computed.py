@@ -133,7 +133,7 @@ class ComputedConclusion(Subject):
         return used
 
     def _sobol(self, progress: Progress) -> dict[str, SobolIndex]:
-        from trimtab.studies.subjects.conclusion.sobol import Sampling
+        from trimtab.studies.subjects.conclusion.sobol import Sampling  # loads scipy
 
         sampling = Sampling(self.study, self.rules.studies)
         self.notes += sampling.notes

@@ -5,6 +5,6 @@ from trimtab.studies.subject import Subject
 
 
 def subject_for(study: Study, material: object) -> type[Subject]:
-    from trimtab.studies.subjects.ranking.analysis import RankingStudy
+    from trimtab.studies.subjects.ranking.analysis import RankingStudy  # loads numpy
 
     return RankingStudy
