@@ -28,7 +28,7 @@ __all__ = [
     "Minutes",
     "MinutesSection",
     "TextTable",
-    "finishing",
+    "finish_review",
     "minutes",
     "minutes_markdown",
     "minutes_of",
@@ -74,7 +74,7 @@ def minutes_of(state: State, name: str) -> Minutes:
     return replace(taken, notes=tuple(notes), changed_rules=tuple(changed))
 
 
-def finishing(state: State, name: str) -> tuple[DocumentEdit, ...]:
+def finish_review(state: State, name: str) -> tuple[DocumentEdit, ...]:
     """The edit that ends a review, and keeps what its minutes rest on."""
     review = _review(state, name)
     board, now = _present(state, review)

@@ -12,7 +12,15 @@ from trimtab.review.records import REMARK_KINDS, Remark, remark_line
 from trimtab.storage.plans import PLANS
 from trimtab.storage.reviews import REMARKS
 
-__all__ = ["REMARKS", "REMARK_KINDS", "Remark", "recording", "remark_line", "typed_remark", "withdrawing"]
+__all__ = [
+    "REMARKS",
+    "REMARK_KINDS",
+    "Remark",
+    "delete_remark",
+    "record_remark",
+    "remark_line",
+    "typed_remark",
+]
 
 _FROM_TODAY = re.compile(r"\+?(\d{1,4}) ?(d|days?|w|weeks?)?")
 _WEEK = 7
@@ -33,7 +41,7 @@ def typed_remark(draft: Remark, values: Mapping[str, str], today: datetime.date)
     return replace(remark, owner=values["owner"], due=_due(values["due"], today))
 
 
-def recording(state: State, remark: Remark, name: str = "") -> tuple[DocumentEdit, ...]:
+def record_remark(state: State, remark: Remark, name: str = "") -> tuple[DocumentEdit, ...]:
     """The edit that stores a remark. An approval of a plan also lets that plan go on."""
     taken = state.names(REMARKS)
     # Numbered within the day, so that the files list in the order in which they were made.
@@ -44,7 +52,7 @@ def recording(state: State, remark: Remark, name: str = "") -> tuple[DocumentEdi
     return REMARKS.put(name, remark), *approved
 
 
-def withdrawing(state: State, name: str) -> tuple[DocumentEdit, ...]:
+def delete_remark(state: State, name: str) -> tuple[DocumentEdit, ...]:
     """The edit that deletes a remark, and with an approval takes the name off its plan."""
     remark = state.get(REMARKS, name)
     plan = state.get(PLANS, remark.plan) if remark and remark.plan and remark.kind == "approval" else None

@@ -122,14 +122,14 @@ class Meeting:
             ),
         )
 
-    def going_on(self) -> Edit:
+    def go_on(self) -> Edit:
         """To the next step. Leaving the weights takes their mean, unless others were chosen."""
         review = replace(self.review, step=STEPS[STEPS.index(self.review.step) + 1])
         if self.review.step == "weights" and (mean := self.pending_mean):
             return self._priorities(review, mean)
         return self.put(review)
 
-    def going_back(self) -> Edit:
+    def go_back(self) -> Edit:
         """To the step before; a finished review is opened again where it ended."""
         if self.review.end:
             return *self.put(replace(self.review, end=None)), SNAPSHOTS.put(end_of(self.name), None)
@@ -178,7 +178,7 @@ class Meeting:
         review, board = opinions.with_tables(self.review, state.board, tables, files, state.rules)
         return *self.put(review), *state.put_board(board)
 
-    def settling(self, dispute: Dispute, score: float | None) -> Edit:
+    def settle(self, dispute: Dispute, score: float | None) -> Edit:
         """A disputed cell gets the agreed score, or with None keeps the one that it has."""
         disputes = tuple(
             replace(other, settled=True) if other == dispute else other for other in self.review.disputes

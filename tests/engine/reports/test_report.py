@@ -11,7 +11,7 @@ import trimtab
 from tests.engine.reports.readers import Page, seen
 from trimtab.api.inputs.demo import copy_demo
 from trimtab.api.report import report
-from trimtab.app_model.minutes import finishing
+from trimtab.app_model.minutes import finish_review
 from trimtab.app_model.open_path import open_path
 from trimtab.app_model.review_steps import Meeting
 from trimtab.checks.records import Acceptance, ChangeRecord, RecordEntry
@@ -144,7 +144,7 @@ def test_a_review_brings_its_minutes_and_its_board_as_it_was(folder, form):
     open_folder.edit("begin", *meeting.with_names("Ana, <b>Bo"))
     decision = Remark(kind="decision", text="Start | now", by="Ana", date=DAY, review=meeting.name)
     open_folder.edit("decide", REMARKS.put("start", decision))
-    open_folder.edit("end", *finishing(open_folder.state, meeting.name))
+    open_folder.edit("end", *finish_review(open_folder.state, meeting.name))
     open_folder.edit(
         "later",
         *open_folder.state.put_board(replace(open_folder.state.board, gaps=open_folder.state.board.gaps[1:])),

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from trimtab.app_model import gaps
 from trimtab.app_model.judgments import answers_renamed
-from trimtab.app_model.minutes import finishing, minutes, minutes_markdown, printed_minutes
-from trimtab.app_model.notes import Remark, recording, typed_remark, withdrawing
+from trimtab.app_model.minutes import finish_review, minutes, minutes_markdown, printed_minutes
+from trimtab.app_model.notes import Remark, delete_remark, record_remark, typed_remark
 from trimtab.app_model.open_path import open_path
 from trimtab.app_model.review_steps import Meeting, under_way
 from trimtab.errors import InputError
@@ -40,12 +40,12 @@ def give(open_folder, **points):
 
 def go_to(open_folder, step):
     while meeting(open_folder).review.step != step:
-        do(open_folder, *meeting(open_folder).going_on())
+        do(open_folder, *meeting(open_folder).go_on())
 
 
 def remark(open_folder, kind, text, **more):
     made = Remark(kind=kind, text=text, by="Ana", date=TODAY, review=under_way(open_folder.state), **more)
-    do(open_folder, *recording(open_folder.state, made))
+    do(open_folder, *record_remark(open_folder.state, made))
 
 
 def weights(open_folder):
@@ -97,7 +97,7 @@ def test_tables_merge_by_the_mean_and_only_distant_cells_come_up(open_folder, de
     ]
     assert list(board.gaps[0].scores.values()) == [4.5, 2, 4, 4] and board.gaps[0].changes
     assert len(board.gaps) == 11 and weights(open_folder) == [0.4, 0.2, 0.2, 0.2]
-    do(open_folder, *meeting(open_folder).settling(review.disputes[0], 3))
+    do(open_folder, *meeting(open_folder).settle(review.disputes[0], 3))
     assert open_folder.state.board.gaps[1].scores["importance"] == 3
     assert [point for point in minutes(demo).open_points if "disputed" in point] == [
         'The impact of "Split the repo map" is disputed: Ana 5, bo 3.'
@@ -124,7 +124,7 @@ def test_a_finished_review_keeps_its_minutes_and_its_questions_carry_over(open_f
     go_to(open_folder, "minutes")
     remark(open_folder, "question", "Who owns evals?")
     remark(open_folder, "decision", "Logs first", gap="cite-logs", owner="Bo")
-    do(open_folder, *finishing(open_folder.state, "2026-03-02"))
+    do(open_folder, *finish_review(open_folder.state, "2026-03-02"))
     first = minutes(demo)
     assert first.finished and not first.remarks and first.open_points == ("Ana asks: Who owns evals?",)
     do(open_folder, *open_folder.state.put_board(gaps.scored(open_folder.state.board, 0, "importance", 1)))
@@ -147,7 +147,7 @@ def test_an_approval_lets_a_halted_plan_go_on_until_it_is_withdrawn(open_folder,
     remark(open_folder, "approval", "", plan="split")
     assert not cli("status", "split", "--stack", demo, "--json").json["needs_approval"]
     assert [approval.by for approval in minutes(demo).approvals] == ["Ana"]
-    do(open_folder, *withdrawing(open_folder.state, "2026-03-02-001-approval"))
+    do(open_folder, *delete_remark(open_folder.state, "2026-03-02-001-approval"))
     assert open_folder.state.get(PLANS, "split").approved_by is None
     cli("approve", "split", "--by", "Dara", "--stack", demo)
     assert [approval.by for approval in minutes(demo).approvals] == ["Dara"]

@@ -118,7 +118,7 @@ def apply_command(
                 write=write,
                 all=every,
                 mentions=_offer_mentions if ask and not mentions else mentions,
-                possible=_offering() if ask and not possible else possible,
+                possible=_ask_about_leftovers() if ask and not possible else possible,
                 checked=checked,
                 run_commands=run_commands,
                 stack=stack,
@@ -139,7 +139,7 @@ def apply_command(
     _end(result, as_json, lambda made: _applied(made, stack, write))
 
 
-def _offering() -> Callable[[Leftover], bool]:
+def _ask_about_leftovers() -> Callable[[Leftover], bool]:
     """Asks about each possible reference, until the person has had enough."""
     answer = ""
 

@@ -57,15 +57,15 @@ _FILE_FLAGS = (
 
 def table_options(command: Command) -> Command:
     """Add every flag for reading a board. The command receives them as `options`, a `TableOptions`."""
-    return _gathering(command, (*_BOARD_FLAGS, *_FILE_FLAGS))
+    return _with_table_flags(command, (*_BOARD_FLAGS, *_FILE_FLAGS))
 
 
 def file_options(command: Command) -> Command:
     """The same for a table that is not a board, so without weights, costs and methods."""
-    return _gathering(command, _FILE_FLAGS)
+    return _with_table_flags(command, _FILE_FLAGS)
 
 
-def _gathering(command: Command, flags: tuple[Callable[[Command], Command], ...]) -> Command:
+def _with_table_flags(command: Command, flags: tuple[Callable[[Command], Command], ...]) -> Command:
     @functools.wraps(command)
     def gathered(**given: Any) -> Any:
         fields = {name: given.pop(name) for name in TableOptions.__struct_fields__ if name in given}

@@ -64,7 +64,7 @@ def _offer(part: Part, name: str, remark: Remark) -> None:
         if verb == "edit":
             _ask(part, remark, remark.kind, name, [])
         elif verb:
-            part.edit(f"delete a {remark.kind}", *notes.withdrawing(part.state, name))
+            part.edit(f"delete a {remark.kind}", *notes.delete_remark(part.state, name))
             part.say(f"Deleted. {part.key_for('shell', 'undo')} brings it back.")
 
     changes = (
@@ -100,7 +100,7 @@ def _ask(part: Part, draft: Remark, kind: str, name: str, earlier: list[Remark])
     def save(remark: Remark) -> None:
         meeting = review_guide.meeting
         edits = meeting.put(meeting.review) if review_guide.active and not meeting.begun and not name else ()
-        part.edit(f"record the {remark.kind}", *edits, *notes.recording(part.state, remark, name))
+        part.edit(f"record the {remark.kind}", *edits, *notes.record_remark(part.state, remark, name))
         part.say(f"Recorded. {part.key_for('noting', 'remarks')} lists them all.", tones.GOOD)
 
     form = Form(

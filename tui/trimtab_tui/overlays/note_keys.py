@@ -21,7 +21,7 @@ class NoteKeys(Overlay):
         self.action_note("approval")
 
     def action_report(self) -> None:
-        from trimtab_tui.dialogs.report import ask_for_report  # loads the report writers
+        from trimtab_tui.dialogs.report import ask_for_report  # loads the report formats
 
         ask_for_report(self, review=self.shell.review_guide.review_name)
 

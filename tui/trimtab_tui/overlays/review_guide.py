@@ -76,13 +76,13 @@ class ReviewGuide(Overlay):
         if (step := meeting.review.step) == STEPS[-1]:
             self._finish()
             return
-        self.edit(f"go on from {step}", *meeting.going_on())
+        self.edit(f"go on from {step}", *meeting.go_on())
         if step == "weights" and meeting.pending_mean:
             self.say("The board now has the mean of everyone's weights.", tones.GOOD)
 
     def action_go_back(self) -> None:
         meeting = Meeting(self.state, self._reopens or self.review_name)
-        self.edit(f"go back from {meeting.review.step}", *meeting.going_back())
+        self.edit(f"go back from {meeting.review.step}", *meeting.go_back())
 
     def before_quitting(self) -> None:
         """Whoever quits from the minutes is done. Any earlier step is resumed next time."""
@@ -120,9 +120,9 @@ class ReviewGuide(Overlay):
         return last[0] if last else ""
 
     def _finish(self) -> None:
-        from trimtab.app_model.minutes import finishing
+        from trimtab.app_model.minutes import finish_review  # loads numpy
 
-        self.edit("finish the review", *finishing(self.state, self.review_name))
+        self.edit("finish the review", *finish_review(self.state, self.review_name))
 
     def _screen_of(self, meeting: Meeting) -> str:
         review = meeting.review

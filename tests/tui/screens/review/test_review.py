@@ -93,9 +93,7 @@ def test_a_follower_keeps_up_with_the_steps_and_the_plan_and_writes_nothing(demo
             await follower.play(shows(*texts))
 
         for expected in ("[SCORE]", "[WEIGHTS]", "[SHORTLIST]", "[PLANS]"):
-            driver_folder.edit(
-                "go on", *Meeting(driver_folder.state, under_way(driver_folder.state)).going_on()
-            )
+            driver_folder.edit("go on", *Meeting(driver_folder.state, under_way(driver_folder.state)).go_on())
             driver_folder.sync()
             await arrives(expected, "following")
         cli("plan", "--gap", "split-map", "--save", "mine", "--stack", demo)

@@ -83,7 +83,7 @@ class Questions:
             answered(False)
 
 
-def approving(walk: PlanPreview) -> Form[str]:
+def approval_form(walk: PlanPreview) -> Form[str]:
     def named(values: Values) -> str:
         if not values["by"]:
             raise InputError("an approval needs a name", place="by", remedy="Type yours.")

@@ -13,8 +13,8 @@ from trimtab.errors import InputError, TrimtabError
 from trimtab_tui.dialogs.choice import Choice, Option, confirmation
 from trimtab_tui.screens.plan import text
 from trimtab_tui.screens.plan.panels import PlanPanels
-from trimtab_tui.screens.plan.questions import Answers, Questions, approving
-from trimtab_tui.screens.plan.wizard import proposing
+from trimtab_tui.screens.plan.questions import Answers, Questions, approval_form
+from trimtab_tui.screens.plan.wizard import proposal_form
 
 if TYPE_CHECKING:
     from trimtab.ranking.board import IntendedChange
@@ -78,7 +78,7 @@ class PlanView(PlanPanels):
     def _propose(self, others: tuple[Proposal, ...], start: Proposal) -> None:
         state = self.state
         assert state.stack is not None
-        form = proposing(state.root, state.stack, state.rules, others, start)
+        form = proposal_form(state.root, state.stack, state.rules, others, start)
         self.ask(form, lambda proposal: self._drafted((*others, proposal)))
 
     def action_propose(self) -> None:
@@ -138,7 +138,7 @@ class PlanView(PlanPanels):
 
     def action_approve(self) -> None:
         if self._walk:
-            self.ask(approving(self._walk), lambda by: self._run(approve, by=by))
+            self.ask(approval_form(self._walk), lambda by: self._run(approve, by=by))
 
     def action_apply(self) -> None:
         if not self._fresh:

@@ -29,7 +29,7 @@ _KINDS: "dict[str, tuple[ChangeKind, str]]" = {
 _NAMED = 6
 
 
-def proposing(
+def proposal_form(
     root: Path, stack: "Stack", rules: Rules, others: Sequence[Proposal], start: Proposal
 ) -> Form[Proposal]:
     """The form for one more change of a plan that has `others` already."""

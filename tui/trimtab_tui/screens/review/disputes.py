@@ -85,7 +85,7 @@ class DisputesPage(View):
         form = Form(
             f"{cell.criterion} of {gap.name}",
             [field],
-            lambda values: self.shell.review_guide.meeting.settling(
+            lambda values: self.shell.review_guide.meeting.settle(
                 cell, gaps.typed_number(values["score"], "score")
             ),
         )
@@ -96,7 +96,7 @@ class DisputesPage(View):
         self.say(f"{self.key_for('meeting', 'meet')} goes back to the disputed cells.")
 
     def _settle(self, cell: Dispute, score: float | None) -> None:
-        self._settled(self.shell.review_guide.meeting.settling(cell, score))
+        self._settled(self.shell.review_guide.meeting.settle(cell, score))
 
     def _settled(self, edits: "tuple[DocumentEdit, ...]") -> None:
         self.edit(f"settle {self.subject}", *edits)
