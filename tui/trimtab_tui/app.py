@@ -12,7 +12,6 @@ from trimtab.app_model.open_folder import OpenFolder
 from trimtab.app_model.preferences import Preferences
 from trimtab.errors import InputError
 from trimtab_tui import tones
-from trimtab_tui.dialogs.choice import confirmation
 from trimtab_tui.overlays.gap_sync import GapSync
 from trimtab_tui.overlays.note_keys import NoteKeys
 from trimtab_tui.overlays.review_guide import ReviewGuide
@@ -21,7 +20,6 @@ from trimtab_tui.shell import autosave
 from trimtab_tui.shell.bars import Footer, TabClicked, TopBar
 from trimtab_tui.shell.dispatch import Dispatcher
 from trimtab_tui.shell.editor import open_editor
-from trimtab_tui.shell.help import help_dialog, palette
 from trimtab_tui.shell.keys import AvailableAction, KeyBindings
 from trimtab_tui.shell.shared_scan import SharedScan
 from trimtab_tui.shell.view import View, make_view
@@ -144,10 +142,14 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         self.say(f"Redone: {self.open_folder.redo()}")
 
     def action_help(self) -> None:
+        from trimtab_tui.shell.help import help_dialog  # here and below: the first frame loads no dialog
+
         view = next((part for part in self.parts() if isinstance(part, View)), self.view)
         self.ask(help_dialog(self.current.title(), view.about, self.available_actions()))
 
     def action_palette(self) -> None:
+        from trimtab_tui.shell.help import palette
+
         self.ask(palette(self, self.available_actions()), self.then)
 
     def action_save(self) -> None:
@@ -164,6 +166,8 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         self.then(partial(self._press, "escape"))
 
     async def action_quit(self) -> None:
+        from trimtab_tui.dialogs.choice import confirmation
+
         self.review_guide.before_quitting()
         self.open_folder.sync(retry=True)
         state = self.open_folder.state

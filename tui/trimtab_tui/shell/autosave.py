@@ -13,8 +13,6 @@ from trimtab.app_model.state import State
 from trimtab.errors import InputError, TrimtabError
 from trimtab.words import figure
 from trimtab_tui import tones
-from trimtab_tui.dialogs.choice import Choice, Option
-from trimtab_tui.dialogs.form import Field, Form
 from trimtab_tui.shell.dispatch import Dispatcher
 from trimtab_tui.shell.jobs import Job
 
@@ -69,6 +67,9 @@ class Autosave:
             self._ask_about_table(state.table.path.name)
 
     def ask_about(self, problem: TrimtabError) -> None:
+        # Here and below: the first frame loads no dialog.
+        from trimtab_tui.dialogs.choice import Choice, Option
+
         options: list[Option[Callable[[], object]]]
         if isinstance(problem, ConflictError):
             title, lines = (
@@ -124,6 +125,8 @@ class Autosave:
                 self._app.post(self._app.publish)
 
     def _ask_for_folder(self) -> None:
+        from trimtab_tui.dialogs.form import Field, Form
+
         def save(values: dict[str, str]) -> Path:
             if not values["folder"]:
                 raise InputError("name a folder", place="folder")
@@ -145,6 +148,8 @@ class Autosave:
         )
 
     def _ask_about_table(self, name: str) -> None:
+        from trimtab_tui.dialogs.choice import Choice, Option
+
         if self._open_folder.state.read_only:
             self._app.say(f"{name} has changed since this board was edited.", tones.WARN)
             return

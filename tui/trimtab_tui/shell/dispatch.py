@@ -16,7 +16,6 @@ from trimtab.app_model.open_folder import OpenFolder
 from trimtab.errors import CancelledError, InputError, TrimtabError
 from trimtab_tui import tones
 from trimtab_tui.dialogs.dialog import Dialog
-from trimtab_tui.dialogs.message import ErrorDialog, explanation_dialog
 from trimtab_tui.shell.jobs import Jobs
 from trimtab_tui.shell.keys import AvailableAction, KeyBindings
 from trimtab_tui.shell.part import Part
@@ -114,6 +113,9 @@ class Dispatcher(Styled, inherit_bindings=False):
         self.message = tones.text((message, tone))
 
     def explain(self, explanation: Explanation) -> None:
+        # Here and below: the first frame loads no dialog.
+        from trimtab_tui.dialogs.message import explanation_dialog
+
         self.ask(explanation_dialog(explanation))
 
     def worded(self, error: Exception) -> str:
@@ -122,6 +124,8 @@ class Dispatcher(Styled, inherit_bindings=False):
 
     def fail(self, error: Exception, title: str = "That did not work") -> None:
         """Show an error: in the footer if it is a plain refusal, else in a dialog. The app goes on."""
+        from trimtab_tui.dialogs.message import ErrorDialog
+
         if isinstance(error, CancelledError) or (isinstance(error, TrimtabError) and not error.file):
             self.say(str(error), tones.WARN)
         elif isinstance(error, TrimtabError | OSError):

@@ -149,7 +149,7 @@ class MatrixView(View):
     def _show_rows(self, focused: int | None) -> None:
         rows, listed = self._order, self.state.board.gaps
         if self.query_text:
-            from trimtab_tui.dialogs.filter import matches
+            from trimtab_tui.dialogs.filter import matches  # the first frame loads no dialog
 
             rows = [
                 i for i in rows if matches(self.query_text, *(getattr(listed[i], f) for f in SEARCHED_NAMES))

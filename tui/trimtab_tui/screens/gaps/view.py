@@ -10,9 +10,6 @@ from trimtab.app_model.gaps import board_edits, phrases
 from trimtab.errors import InputError
 from trimtab.words import count
 from trimtab_tui import tones
-from trimtab_tui.dialogs.filter import Filter
-from trimtab_tui.screens.gaps.files import ask_for_board, ask_for_export, preview_table
-from trimtab_tui.screens.gaps.forms import criterion_form, gap_form, options_form, score_form
 from trimtab_tui.screens.gaps.grid import NAME
 from trimtab_tui.screens.gaps.plan_actions import PlanActions
 
@@ -120,6 +117,8 @@ class GapsView(PlanActions):
             self.action_add()
 
     def action_add(self) -> None:
+        from trimtab_tui.screens.gaps.forms import gap_form  # here and below: the first frame loads no dialog
+
         def added(board: "Board") -> None:
             self.change(f"add {board.gaps[-1].name}", board)
             self.go_to_gap(len(board.gaps) - 1)
@@ -127,6 +126,8 @@ class GapsView(PlanActions):
         self.ask(gap_form(lambda: self.state, None), added)
 
     def action_add_criterion(self) -> None:
+        from trimtab_tui.screens.gaps.forms import criterion_form
+
         def added(board: "Board") -> None:
             self.change(f"add {board.criteria[-1].name}", board)
             if board.gaps:
@@ -135,11 +136,15 @@ class GapsView(PlanActions):
         self.ask(criterion_form(lambda: self.state, None), added)
 
     def action_describe(self) -> None:
+        from trimtab_tui.screens.gaps.forms import gap_form
+
         index = self._gap()
         label = f"describe {self.state.board.gaps[index].name}"
         self.ask(gap_form(lambda: self.state, index), lambda board: self.change(label, board))
 
     def action_edit(self) -> None:
+        from trimtab_tui.screens.gaps.forms import criterion_form, score_form
+
         columns, column = self.state.board.columns, self.grid.column
         if self.grid.on_weights:
             self.ask(
@@ -163,6 +168,8 @@ class GapsView(PlanActions):
         self.edit(f"edit {criterion}", *state.put_board(board), *answers_renamed(state, criterion, name))
 
     def action_options(self) -> None:
+        from trimtab_tui.screens.gaps.forms import options_form
+
         self.ask(options_form(lambda: self.state), lambda board: self.change("change the options", board))
 
     def action_delete(self) -> None:
@@ -190,6 +197,8 @@ class GapsView(PlanActions):
             self.explain(explain_score(self.ranked, self._gap(), column))
 
     def action_filter(self) -> None:
+        from trimtab_tui.dialogs.filter import Filter
+
         self.ask(Filter(self.query_text, self.narrow))
 
     def action_sort(self) -> None:
@@ -203,10 +212,16 @@ class GapsView(PlanActions):
         self.go("compare", pair=tuple(self.state.board.gaps[index].id for index in pair))
 
     def action_boards(self) -> None:
+        from trimtab_tui.screens.gaps.files import ask_for_board
+
         ask_for_board(self)
 
     def action_import(self) -> None:
+        from trimtab_tui.screens.gaps.files import preview_table
+
         preview_table(self)
 
     def action_export(self) -> None:
+        from trimtab_tui.screens.gaps.files import ask_for_export
+
         ask_for_export(self)
