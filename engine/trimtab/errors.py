@@ -4,7 +4,19 @@ from os import PathLike
 
 
 class TrimtabError(Exception):
-    """Something a person can put right. It reads `file, place: cause. Remedy.`"""
+    """Something a person can put right. It reads `file, place: cause. Remedy.`
+
+    Attributes
+    ----------
+    cause
+        What is wrong.
+    file
+        The file that it is about, or empty.
+    place
+        The line, cell, key or argument, or empty.
+    remedy
+        The way out, or empty.
+    """
 
     def __init__(
         self, cause: str, *, file: str | PathLike[str] | None = None, place: str = "", remedy: str = ""

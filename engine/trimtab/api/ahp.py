@@ -22,8 +22,26 @@ __all__ = ["ahp", "correlation", "ratio_text"]
 def ahp(*tables: Location, options: TableOptions | None = None, rules: RulesArgument = None) -> "Priorities":
     """Weights from labelled square tables, one for each person, with how consistent they are.
 
-    A cell is the ratio of its row's item over its column's, and a blank is unasked. Judgments that
-    contradict each other, or do not connect all items, raise `InputError`.
+    Parameters
+    ----------
+    *tables
+        The files. A cell is the ratio of its row's item over its column's, and a blank is unasked.
+    options
+        How to read a table, where it does not say.
+    rules
+        `Rules` to use as they are, or a file to lay over those of the first table's `.trimtab/`, else the
+        working folder's.
+
+    Returns
+    -------
+    Priorities
+        The `weights`, which sum to 1, the consistency ratio `cr`, and the judgments worth revising.
+
+    Raises
+    ------
+    InputError
+        There is no table, one cannot be read, their items differ, or the judgments contradict each other or
+        do not connect all items.
     """
     from trimtab.pairwise.priorities import weigh_together
     from trimtab.pairwise.squares import comparisons_of

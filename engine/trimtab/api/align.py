@@ -85,10 +85,52 @@ def align(
     today: datetime.date | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Aligned:
-    """Record a signal and the assets that it touches: those given, else those that the trigger proposes.
+    """Record a signal from the ecosystem, the assets that it touches, and the response.
 
-    The response is a plan, saved under the name `save`, or the reason for `no_action`. With neither,
-    the signal stays open, and a later call with the same trigger and source answers it.
+    With neither `save` nor `no_action` the signal stays open, and a later call with the same trigger and
+    source answers it.
+
+    Parameters
+    ----------
+    trigger
+        One of the rules' `alignment.triggers`, such as `new-model`.
+    source
+        Where the signal comes from.
+    signal
+        What happened, in a few words.
+    assets
+        Those that it touches, by name, `kind:name` or path. Default: the open signal's, else those that the
+        trigger proposes; none with `no_action`.
+    no_action
+        Why nothing needs to change.
+    save
+        Plan a change to each asset, and save the plan under this name.
+    magnitude
+        That of the planned changes. Default: the rule `alignment.magnitude`.
+    dry_run
+        Record and save nothing.
+    stack
+        The stack's root.
+    rules
+        `Rules` to use as they are, or a file to lay over the folder's own.
+    today
+        The day to record. Default: the clock's.
+    progress
+        Called with the files done and their total. It may raise `CancelledError` to stop.
+
+    Returns
+    -------
+    Aligned
+        The `assets`, the plan's `gate` and `sessions`, the record's `file`, and when the next alignment is
+        due.
+
+    Raises
+    ------
+    InputError
+        A name is unknown, the source or the reason is blank, both responses are given, the stack has no
+        assets, or the plan has no asset or its name is taken.
+    StorageError
+        The record or the plan cannot be written.
     """
     root, in_force = Path(stack), rules_for(stack, rules)
     day = today or datetime.date.today()

@@ -42,12 +42,45 @@ def apply(
     rules: RulesArgument = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> PlanOutcome:
-    """The diff and checkpoint of a saved plan's next session, or of `all` that remain. `write` makes them.
+    """Show a saved plan's next session, or make it, whole or not at all.
 
-    At VERIFY, `mentions` rewrites those outside assets, and `possible` the possible references at these
-    places (`FILE:LINE`). Either may be a function that is asked: once about all mentions, or about each
-    possible reference. `checked` names the assets whose step needs no further edit; `"all"` is every
-    dependent. `run_commands` lets the team's own quality gates run.
+    Parameters
+    ----------
+    plan
+        A saved plan's name, or its file.
+    write
+        Make the session. Without it, only its diff and checkpoint are worked out.
+    all
+        Go on until the plan ends or something blocks it.
+    mentions
+        At VERIFY, also rewrite the mentions outside assets. A function is asked once, about them all.
+    possible
+        The possible references to rewrite at VERIFY, as `FILE:LINE`. A function is asked about each. Either
+        function is asked only with `write`.
+    checked
+        The assets whose step needs no further edit; `["all"]` is every dependent.
+    run_commands
+        With `write`, run the team's quality commands at the checkpoint.
+    stack
+        The stack's root.
+    rules
+        `Rules` to use as they are, or a file to lay over the folder's own.
+    progress
+        With `all`, called between sessions with the next one's number and their total. It may raise
+        `CancelledError` to stop; what was made stays.
+
+    Returns
+    -------
+    PlanOutcome
+        The plan's status, the `diff`, and the sessions `written`. A missing approval, a step that waits for
+        a person or a failed checkpoint is no error: `blocked` says so.
+
+    Raises
+    ------
+    InputError
+        The plan is missing or damaged, or `checked` or `possible` names something that is not there.
+    StorageError
+        A session cannot be written. None of that session is.
     """
     run = _Run(PlanContext(stack, rules), plan, write, mentions, possible, checked, run_commands)
     while run.next_session() and all:

@@ -16,7 +16,31 @@ from trimtab.words import one_line
 def approve(
     plan: str, *, by: str | None = None, stack: Location = ".", rules: RulesArgument = None
 ) -> PlanOutcome:
-    """Put a name to a plan, so that a gate that halts lets it go on. The name defaults to git's user."""
+    """Put a name to a saved plan, so that a gate that halts lets it go on.
+
+    Parameters
+    ----------
+    plan
+        A saved plan's name, or its file.
+    by
+        Who approves. Default: git's user, else the login name.
+    stack
+        The stack's root.
+    rules
+        `Rules` to use as they are, or a file to lay over the folder's own.
+
+    Returns
+    -------
+    PlanOutcome
+        The plan's status, with `approved_by`.
+
+    Raises
+    ------
+    InputError
+        The plan is missing or damaged, or the name is blank.
+    StorageError
+        The plan cannot be written.
+    """
     context = PlanContext(stack, rules)
     name, record, _ = context.load(plan)
     who = one_line(usual_person(context.root) if by is None else by).strip()

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from trimtab.api.inputs.rules import Location, Rules, RulesArgument, home_of, rules_for
 from trimtab.api.inputs.study_sources import Sources
+from trimtab.api.inputs.tables import table_kind
 from trimtab.api.perturb import NEVER
 from trimtab.errors import InputError
 from trimtab.rules.schema.studies import Measure
@@ -53,10 +54,47 @@ def assess(
     rules: RulesArgument = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Assessment:
-    """Run a sensitivity study: a study file, a board, a table of trials, or a study file's keys as a mapping.
+    """Run a sensitivity study, to find what a conclusion hangs on.
 
-    `function` takes the place of a conclusion's formula, and is called with the inputs as keywords.
-    The other options are the flags of `trimtab assess`, and the result has its JSON fields as attributes.
+    Parameters
+    ----------
+    study
+        A study file, a board or its folder, a table of gaps or of trials, or a study file's keys as a
+        mapping.
+    function
+        Takes the place of a conclusion's formula, and is called with the inputs as keywords.
+    subject
+        `change`, `conclusion`, `meta-analysis` or `ranking`. Default: what the study shows itself to be.
+    subgroups
+        Columns by which to pool the trials as well.
+    outliers
+        Trials to treat as outliers, by name.
+    measure
+        Turn 2×2 counts into log risk ratios (`"rr"`) or log odds ratios (`"or"`).
+    top
+        How many gaps of a ranking will be picked.
+    options
+        How to read a table, where it does not say.
+    save
+        Keep this run in `.trimtab/runs/`, so that the next says what differs.
+    rules
+        `Rules` to use as they are, or a file to lay over those of the file's `.trimtab/`, else the working
+        folder's.
+    progress
+        Called with the steps done and their total. It may raise `CancelledError` to stop.
+
+    Returns
+    -------
+    Assessment
+        The `stability_verdict`, the `dominant_drivers`, and each scenario's result.
+
+    Raises
+    ------
+    InputError
+        The study or its data cannot be used, an argument does not fit its subject, or `save` is asked of a
+        study that is not a file.
+    StorageError
+        The run cannot be saved.
     """
     path = None if isinstance(study, Mapping | Study) else Path(study)
     home = home_of(path) if path else Path()
@@ -106,7 +144,6 @@ def _declared(
 
 
 def _subject_of_table(path: Path, sources: Sources) -> str:
-    from trimtab.api.inputs.tables import table_kind
 
     stored = path.is_dir() or path.suffix == ".toml"
     return _TELLING_KEYS[

@@ -41,11 +41,37 @@ def check(
     rules: RulesArgument = None,
     progress: Progress | None = None,
 ) -> CheckResult:
-    """Check the work tree, untracked files included, against its merge base with `base` (default HEAD).
+    """Hold the work tree's diff, untracked files included, to the method.
 
-    With `each_commit`, every commit since the base is a session of its own. With `history`, that
-    many past commits are replayed instead. `run_commands` lets the team's quality gates run.
     Neither the work tree nor the index is changed.
+
+    Parameters
+    ----------
+    folder
+        The stack's root, in a git repository.
+    base
+        Compare with the merge base of HEAD and this revision. Default: HEAD.
+    each_commit
+        Take each commit since the base as a session of its own.
+    history
+        Replay this many past commits instead.
+    run_commands
+        Run the team's quality commands on the work tree.
+    rules
+        `Rules` to use as they are, or a file to lay over those that the folder had at the base.
+    progress
+        Called with the files or commits done and their total. It may raise `CancelledError` to stop.
+
+    Returns
+    -------
+    CheckResult
+        The scored `changes`, the `violations`, and whether it `passed`. A violation is no error.
+
+    Raises
+    ------
+    InputError
+        There is no repository or no such base, the clone is too shallow, `history` comes with `base` or
+        `each_commit`, or `run_commands` with past commits.
     """
     if history is not None and (base is not None or each_commit):
         remedy = "Leave out --base and --each-commit, or leave out --history."

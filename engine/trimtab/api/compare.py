@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from trimtab.api.inputs.board_files import board_at, short_names
 from trimtab.api.inputs.rules import Location, Rules, RulesArgument, rules_for
+from trimtab.api.inputs.tables import TableReading, read_ranking
 from trimtab.errors import InputError
 from trimtab.tables.options import TableOptions
 from trimtab.words import listing
@@ -41,8 +42,29 @@ def compare(
 ) -> RankingComparison:
     """τ, ρ and the large moves between each two rankings, and the conclusions that hold under all.
 
-    Each is a file with a ranking or a board, a list of gaps from best to worst, or a mapping from
-    gap to rank. The result has the JSON fields of `trimtab compare` as attributes.
+    Parameters
+    ----------
+    *rankings
+        Each is a file with a ranking or a board, a folder, a list of gaps from best to worst, or a mapping
+        from gap to rank.
+    top
+        How many gaps will be picked. Default: the rule `perturbation.top`.
+    options
+        How to read a table, where it does not say.
+    rules
+        `Rules` to use as they are, or a file to lay over those of the first file's `.trimtab/`, else the
+        working folder's.
+
+    Returns
+    -------
+    RankingComparison
+        The `comparisons` of each pair, and the conclusions that `converged` and `diverged`.
+
+    Raises
+    ------
+    InputError
+        There are fewer than two rankings, one cannot be read or lists a gap twice, their gaps differ, or
+        `top` is below 1.
     """
     from trimtab.studies.agreement import agreement
 
@@ -84,7 +106,6 @@ def _from_values(given: Given, name: str) -> _Ranked:
 
 
 def _from_file(path: Path, options: TableOptions, rules: Rules) -> _Ranked:
-    from trimtab.api.inputs.tables import TableReading, read_ranking
     from trimtab.ranking.matrix import matrix_of
 
     if path.is_dir() or path.suffix == ".toml":

@@ -46,10 +46,34 @@ def export(
     options: TableOptions | None = None,
     rules: RulesArgument = None,
 ) -> Export:
-    """A folder's board, or a table's, as CSV or Markdown that reads back the same.
+    """A board as CSV or Markdown that reads back the same. A missing score stays an empty cell.
 
-    The format follows the name of `output`. A missing score stays an empty cell; a mistyped one is
-    refused, since it would be lost. The table that is read is never written.
+    Parameters
+    ----------
+    path
+        A folder, a stored board or a table.
+    output
+        The file to write. Without it the text is only returned.
+    format
+        `"csv"` or `"markdown"`. Default: as the name of `output` says, or CSV without one.
+    options
+        How to read a table, where it does not say.
+    rules
+        `Rules` to use as they are, or a file to lay over those of the path's `.trimtab/`, else the working
+        folder's.
+
+    Returns
+    -------
+    Export
+        The `text`, its `format`, and the numbers of `gaps` and `criteria`.
+
+    Raises
+    ------
+    InputError
+        The board is empty or cannot be read, a score is mistyped (it would be lost), or `output` is the
+        table being read or has a name that shows no format.
+    StorageError
+        `output` cannot be written.
     """
     source, in_force = Path(path), rules_for(path, rules)
     if output is not None and Path(output).exists() and source.exists() and source.samefile(output):

@@ -26,7 +26,26 @@ def health(
 ) -> Health:
     """Count a stack's skills against their bands, and find weak descriptions, overlaps and unused skills.
 
-    `today` is the day on which an alignment is or is not due.
+    Parameters
+    ----------
+    folder
+        The stack's root.
+    rules
+        `Rules` to use as they are, or a file to lay over the folder's own.
+    today
+        The day on which an alignment is or is not due. Default: the clock's.
+    progress
+        Called with the files done and their total. It may raise `CancelledError` to stop.
+
+    Returns
+    -------
+    Health
+        The `status`, and the `descriptions`, `overlaps` and `unreferenced` skills, worst first.
+
+    Raises
+    ------
+    InputError
+        The folder cannot be read or holds no assets, or the rules cannot be used.
     """
     in_force = rules_for(folder, rules)
     stack = scan(folder, rules=in_force, progress=progress)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
+from trimtab.api.scan import scan
 from trimtab.change.impact import Impact, assess_impact, interface_parts, names
 from trimtab.change.score import Score, gates_from, rules_behind, shown
 from trimtab.stack.lookup import find_asset
@@ -29,8 +30,33 @@ def impact(
     stack: Location = ".",
     rules: RulesArgument = None,
 ) -> Impact:
-    """The impact, gate and record of a change to an asset, given as a name, `kind:name` or a path."""
-    from trimtab.api.scan import scan
+    """Score a change to one asset.
+
+    Parameters
+    ----------
+    asset
+        The asset, by name, `kind:name` or path.
+    magnitude
+        One of the rules' `magnitudes`, such as `structural`.
+    direction
+        One of the rules' `directions`. Default: the rule `plans.default_direction`.
+    source
+        The guidance that the direction cites. Without one, no discount applies.
+    stack
+        The stack's root.
+    rules
+        `Rules` to use as they are, or a file to lay over the folder's own.
+
+    Returns
+    -------
+    Impact
+        The `tier`, the `dependents`, the `effective_impact`, the `gate`, and the lines of the `record`.
+
+    Raises
+    ------
+    InputError
+        The stack has no such asset or several, or the magnitude or the direction is unknown.
+    """
 
     in_force = rules_for(stack, rules)
     found = scan(stack, rules=in_force)

@@ -29,10 +29,35 @@ def judge(
     options: TableOptions | None = None,
     rules: RulesArgument = None,
 ) -> Judgment:
-    """Settle two gaps of a board, a table or a folder against each other. Nothing is stored.
+    """Settle two gaps against each other. Nothing is stored.
 
-    An answer is an `Answer` or `"CRITERION=GAP:N"`; a criterion without one is answered from the
-    scores. Answers that cancel out raise `InputError` unless `lean` names a gap.
+    Parameters
+    ----------
+    board
+        A table, a stored board or a folder.
+    a, b
+        The two gaps, by id or title.
+    answers
+        Each is `"CRITERION=GAP:N"`, where N says how strongly the gap is better, or `"CRITERION=equal"`. A
+        criterion without one is answered from the scores.
+    lean
+        The gap to prefer if the answers cancel out.
+    options
+        How to read a table, where it does not say.
+    rules
+        `Rules` to use as they are, or a file to lay over those of the board's `.trimtab/`, else the working
+        folder's.
+
+    Returns
+    -------
+    Judgment
+        The `preferred_gap`, the `preference_strength`, and the comparison on each criterion.
+
+    Raises
+    ------
+    InputError
+        The board cannot be read, a gap is unknown or incomplete, an answer cannot be used, or the answers
+        cancel out and there is no `lean`.
     """
     file = None if isinstance(board, Board) else board
     in_force = rules_for(file, rules)

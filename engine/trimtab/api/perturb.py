@@ -36,13 +36,43 @@ def perturb(
     top: int | None = None,
     rules: RulesArgument = None,
 ) -> Perturbation:
-    """Rank the rows of `scores` by `weights`, then move each weight and rank again.
+    """Rank gaps by their weighted scores, then move each weight and rank again.
 
-    `scores` has a row for each gap and a column for each criterion. Mappings and data frames bring
-    their own names; otherwise give `ids` and `criteria`, or get `gap_1` and `criterion_1` onwards.
-    `cost` holds the names or column numbers (from 0) on which lower is better, and `per` a size for
-    each gap to divide by. The other options are the flags of `trimtab perturb`, and the result has
-    its JSON fields as attributes. Input that fails a gate raises `InputError`, a `ValueError`.
+    Parameters
+    ----------
+    scores
+        A row for each gap and a column for each criterion. Mappings and data frames bring their own names.
+    weights
+        One for each criterion, in order or by name. They sum to 1.
+    ids, criteria
+        The names of the rows and of the columns. Default: `gap_1` and `criterion_1` onwards.
+    normalize
+        Scale the weights so that they sum to 1.
+    cost
+        The criteria on which lower is better, by name or by column number from 0.
+    scale
+        `"minmax"` puts each column on 0-1, and `"none"` takes the scores as they are.
+    method
+        Whether a total is the weighted `"sum"` or the weighted `"product"`.
+    per
+        A size for each gap, by which its total is divided.
+    renormalize
+        `"hold"` keeps a moved weight at its new value; `"rescale-all"` divides all by their sum. Default:
+        the rules'.
+    top
+        How many gaps will be picked. Default: the rule `perturbation.top`.
+    rules
+        `Rules` to use as they are, or a file to lay over the packaged ones.
+
+    Returns
+    -------
+    Perturbation
+        The `baseline_ranking`, the `stability_verdict`, and the `perturbation_scenarios`.
+
+    Raises
+    ------
+    InputError
+        The shapes or the names do not fit, a score or a weight fails a gate, or an option is not allowed.
     """
     from trimtab.ranking.arrays import cost_names, labelled
     from trimtab.ranking.matrix import matrix_from

@@ -10,11 +10,12 @@ from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
 from trimtab.errors import InputError
 from trimtab.ranking.board import Reading
 from trimtab.ranking.overrides import overridden
+from trimtab.ranking.same_gaps import spelled_alike
+from trimtab.tables.options import TableOptions
 from trimtab.words import listing
 
 if TYPE_CHECKING:
     from trimtab.ranking.perturbation import Perturbation
-    from trimtab.tables.options import TableOptions
 
 
 def perturb_files(
@@ -24,15 +25,38 @@ def perturb_files(
     top: int | None = None,
     rules: RulesArgument = None,
 ) -> Perturbation:
-    """`perturb` on a table, a stored board or a folder's board. Several are one for each person.
+    """Rank the gaps in files, then move each weight and rank again.
 
-    Their scores and weights are merged by the mean, and `people` says whether the differences matter.
+    Parameters
+    ----------
+    *files
+        A table, a stored board or a folder. Several are one for each person, and their scores and weights
+        are merged by the mean.
+    options
+        How to read a table, where it does not say.
+    renormalize
+        `"hold"` keeps a moved weight at its new value; `"rescale-all"` divides all by their sum. Default:
+        the board's, else the rules'.
+    top
+        How many gaps will be picked. Default: the board's number, else the rules'.
+    rules
+        `Rules` to use as they are, or a file to lay over those of the first file's `.trimtab/`, else the
+        working folder's.
+
+    Returns
+    -------
+    Perturbation
+        As from `perturb`. With several files, `people` says whether their differences matter.
+
+    Raises
+    ------
+    InputError
+        There is no file, one cannot be read, the files do not fit together, or a score or a weight fails a
+        gate.
     """
-    from trimtab.api.inputs.tables import TableOptions
     from trimtab.ranking.matrix import matrix_of
     from trimtab.ranking.people import compare_boards, merge_boards
     from trimtab.ranking.perturbation import Perturbation
-    from trimtab.ranking.same_gaps import spelled_alike
 
     if not files:
         raise InputError("there is nothing to rank", remedy="Name a table, a stored board or a folder.")

@@ -90,9 +90,36 @@ def plan(
     stack: Location = ".",
     rules: RulesArgument = None,
 ) -> PlanStatus:
-    """Plan some changes, and the intended changes of some gaps, in the fewest sessions.
+    """Plan changes in the fewest sessions. No asset is edited.
 
-    `direction` and `source` apply to every change. Nothing is written without `save`, the plan's name.
+    Parameters
+    ----------
+    changes
+        The changes, each a `Proposal`.
+    gaps
+        The ids of gaps on the board whose intended changes are planned too. The last checkpoint closes
+        them.
+    direction, source
+        The direction of every change and the guidance that it cites, in place of their own.
+    save
+        Save the plan under this name.
+    stack
+        The stack's root.
+    rules
+        `Rules` to use as they are, or a file to lay over the folder's own.
+
+    Returns
+    -------
+    PlanStatus
+        The scored `changes`, the strictest `gate`, and the `sessions` with their steps.
+
+    Raises
+    ------
+    InputError
+        There is no change, a name is unknown, a gap is closed or has no intended change, the changes cannot
+        be made alone or together, or another plan has the name.
+    StorageError
+        The plan cannot be written.
     """
     context = PlanContext(stack, rules)
     if save is not None:

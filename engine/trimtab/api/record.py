@@ -76,11 +76,59 @@ def record(
     rules: RulesArgument = None,
     progress: Progress | None = None,
 ) -> RecordResult:
-    """Draft the record of the diff that `check` sees, for these assets or all, and save it.
+    """Draft the record of the diff that `check` sees, and save it.
 
-    A record that is not yet committed is drafted again rather than doubled. With `commit`, the
-    record is about that one commit. `rewrite` first points what is left of an old name at the new
-    one; nothing else here touches an asset.
+    A record that is not yet committed is drafted again rather than doubled.
+
+    Parameters
+    ----------
+    assets
+        The changed assets to record, by name, `kind:name` or path. Default: all that need it.
+    stack
+        The stack's root, in a git repository.
+    base
+        As for `check`. Default: HEAD.
+    commit
+        Record this one commit instead of the work tree.
+    summary
+        What changes, in a few words.
+    magnitude
+        A higher one than the diff shows. A lower one needs `why` and `approve`.
+    tier
+        A higher one than the dependents give.
+    direction, source
+        The change's direction, and the guidance that it cites. A discount needs a source.
+    internal
+        It follows no outside signal, on purpose.
+    checked
+        The dependents that were read and still fit; `["all"]` is every one.
+    accept
+        The rules whose violation is accepted, from `check.acceptable`. It needs `why`.
+    why
+        The reason for `accept`, or for a lower magnitude.
+    approve
+        Approve the change at its present magnitude.
+    by
+        Who says so. Default: git's user, else the login name.
+    rewrite
+        First point what is left of an old name at the new one. Nothing else here edits an asset.
+    rules
+        `Rules` to use as they are, or a file to lay over those that the folder had at the base.
+    progress
+        Called with the files done and their total. It may raise `CancelledError` to stop.
+
+    Returns
+    -------
+    RecordResult
+        The record's `file` (None if none was needed), its `changes`, and the `violations` that remain.
+
+    Raises
+    ------
+    InputError
+        There is no repository or no such revision, no asset differs, a name is unknown, a reason is
+        missing, or `commit` comes with `base` or `rewrite`.
+    StorageError
+        The record or a rewritten file cannot be written.
     """
     if commit is not None and (base is not None or rewrite):
         raise InputError("--commit names the whole diff", remedy="Leave out --base and --rewrite.")

@@ -44,11 +44,38 @@ def report(
     rules: RulesArgument = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:
-    """Report on a folder, a table, a stored board or a study, as Markdown or as one HTML page.
+    """A report as Markdown or as one HTML page. The same inputs give the same text.
 
-    The format follows the name of `output`; without one the text is only returned. `review` adds that
-    review's minutes, and ranks the board as the review left it. The same inputs give the same text.
-    A damaged file in `.trimtab/` gives a note, and no input is ever overwritten.
+    Parameters
+    ----------
+    path
+        A folder, a table, a stored board or a study.
+    output
+        The file to write. Without it the text is only returned.
+    format
+        `"markdown"` or `"html"`. Default: as the name of `output` says, or Markdown without one.
+    review
+        Add the minutes of the review of this name, and rank the board as it left it.
+    options
+        How to read a table, where it does not say.
+    rules
+        `Rules` to use as they are, or a file to lay over those of the path's `.trimtab/`, else the working
+        folder's.
+    progress
+        Called with the steps done and their total. It may raise `CancelledError` to stop.
+
+    Returns
+    -------
+    Report
+        The `text`, its `sections`, and the `inputs` that it rests on. A damaged file in `.trimtab/` gives a
+        note.
+
+    Raises
+    ------
+    InputError
+        The path cannot be read, the format or the review is unknown, or `output` is one of the inputs.
+    StorageError
+        `output` cannot be written.
     """
     format = format or (format_of(Path(output)) if output is not None else "markdown")
     if format not in get_args(Format):

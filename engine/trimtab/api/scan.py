@@ -18,6 +18,7 @@ from trimtab.stack.walk import Progress
 from trimtab.storage import scan_cache
 from trimtab.storage.corrections import read_corrections
 from trimtab.storage.kinds import FOLDER
+from trimtab.storage.stack_writer import interrupted
 from trimtab.words import count, listing
 
 __all__ = [
@@ -43,8 +44,24 @@ __all__ = [
 def scan(folder: Location = ".", *, rules: RulesArgument = None, progress: Progress | None = None) -> Stack:
     """Find a folder's assets, their references and their tiers, under the team's corrections.
 
-    `progress` gets the number of files done and their total, and may raise `CancelledError`.
-    Raises `InputError` if the folder holds no assets.
+    Parameters
+    ----------
+    folder
+        The stack's root.
+    rules
+        `Rules` to use as they are, or a file to lay over the folder's own.
+    progress
+        Called with the files done and their total. It may raise `CancelledError` to stop.
+
+    Returns
+    -------
+    Stack
+        The `assets` with their tiers and dependents, the `references`, and those that are `dangling`.
+
+    Raises
+    ------
+    InputError
+        The folder cannot be read or holds no assets, or the rules cannot be used.
     """
     stack = scan_folder(folder, rules=rules, progress=progress)
     if not stack.assets:
@@ -74,7 +91,7 @@ def scan_folder(
     if corrections is None:
         stored, damaged = read_corrections(tree, in_force.workspace.max_file_bytes)
         corrections, notes = tuple(stored.values()), notes + damaged
-    if _is_interrupted(tree.root):
+    if (tree.root / FOLDER).is_dir() and interrupted(tree.root):
         notes.append(
             "An apply is under way or was interrupted; trimtab status PLAN takes an interrupted one back."
         )
@@ -83,14 +100,6 @@ def scan_folder(
         cache.keep_only(stack.digests)
         notes += scan_cache.save(tree.root, cache)
     return replace(stack, notes=(*stack.notes, *notes))
-
-
-def _is_interrupted(root: Path) -> bool:
-    if not (root / FOLDER).is_dir():
-        return False
-    from trimtab.storage.stack_writer import interrupted  # loading it would slow every rescan
-
-    return interrupted(root)
 
 
 def open_cache(folder: Location) -> ScanCache:

@@ -6,7 +6,31 @@ from trimtab.change.plan.status import PlanStatus, status_of
 
 
 def status(plan: str, *, stack: Location = ".", rules: RulesArgument = None) -> PlanStatus:
-    """How far a saved plan has come, as read from the stack's files."""
+    """How far a saved plan has come, as read from the stack's files.
+
+    A session that was interrupted while it was being written is first taken back.
+
+    Parameters
+    ----------
+    plan
+        A saved plan's name, or its file.
+    stack
+        The stack's root.
+    rules
+        `Rules` to use as they are, or a file to lay over the folder's own.
+
+    Returns
+    -------
+    PlanStatus
+        The `sessions` with their steps, and the `next_session`, which is None at the end.
+
+    Raises
+    ------
+    InputError
+        There is no such plan, or it is damaged or does not fit the rules.
+    StorageError
+        An interrupted session cannot be taken back.
+    """
     context = PlanContext(stack, rules)
     name, record, _ = context.load(plan)
     return status_of(context.progress(record), name, context.rules, context.notes)

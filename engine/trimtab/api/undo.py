@@ -22,7 +22,30 @@ _NAMED = 4
 
 
 def undo(plan: str, *, stack: Location = ".", rules: RulesArgument = None) -> PlanOutcome:
-    """Take back a saved plan's last applied session, byte for byte, unless a file has changed since."""
+    """Take back a saved plan's last applied session, byte for byte.
+
+    Parameters
+    ----------
+    plan
+        A saved plan's name, or its file.
+    stack
+        The stack's root.
+    rules
+        `Rules` to use as they are, or a file to lay over the folder's own.
+
+    Returns
+    -------
+    PlanOutcome
+        The plan's status, the `diff`, and in `written` the session taken back. If there is none, its
+        journal is not here or a file has changed since, nothing is touched and `blocked` says so.
+
+    Raises
+    ------
+    InputError
+        There is no such plan, or it or its journal is damaged.
+    StorageError
+        The files cannot be written. None of them is.
+    """
     context = PlanContext(stack, rules)
     name, record, stored = context.load(plan)
     progress = context.progress(record)

@@ -20,7 +20,24 @@ _SUMMARIES = {"rename": "rename to", "replace": "replace with", "split": "split 
 
 
 class Proposal(msgspec.Struct, frozen=True):
-    """A change in a person's words. `successors` are new names, or for `replace` an existing asset."""
+    """A change for `plan`, in a person's words.
+
+    Attributes
+    ----------
+    kind
+        `change`, `rename`, `replace`, `split` or `remove`.
+    asset
+        The asset, by name, `kind:name` or path.
+    magnitude
+        One of the rules' `magnitudes`. A `change` needs it; the other kinds have at least
+        `plans.interface_magnitude`.
+    successors
+        The new name for `rename`, two or more for `split`, or an existing asset for `replace`.
+    direction
+        One of the rules' `directions`. Default: the rule `plans.default_direction`.
+    source
+        The guidance that the direction cites. Without one, no discount applies.
+    """
 
     kind: ChangeKind
     asset: str

@@ -25,7 +25,23 @@ def _plain(value: object) -> object:
 
 
 def to_json(result: object) -> str:
-    """The result's JSON. A number that is not finite becomes null."""
+    """A result as strict JSON.
+
+    Parameters
+    ----------
+    result
+        What any of Trimtab's functions returned, or a part of it.
+
+    Returns
+    -------
+    str
+        Indented JSON, with the fields in their declared order. A number that is not finite becomes null.
+
+    Raises
+    ------
+    NotImplementedError
+        A value has no JSON form.
+    """
     encoded = msgspec.json.Encoder(enc_hook=_plain, decimal_format="number").encode(result)
     text = msgspec.json.format(encoded, indent=2).decode()
     if not UNSAFE.search(encoded.translate(None, _PRINTABLE).decode()):  # far less to search than the text

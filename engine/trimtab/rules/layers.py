@@ -44,7 +44,25 @@ def _defaults() -> Rules:
 
 
 def load_rules(folder: str | PathLike[str] | None = None, extra: str | PathLike[str] | None = None) -> Rules:
-    """The packaged rules, then the folder's `.trimtab/rules.toml`, then the `extra` file."""
+    """The rules in force: the packaged ones, then the folder's, then an extra file's.
+
+    Parameters
+    ----------
+    folder
+        The folder whose `.trimtab/rules.toml` applies, if it has one. Default: no folder.
+    extra
+        A file to lay on top. Tables merge, and lists replace.
+
+    Returns
+    -------
+    Rules
+        For the `rules` argument of any function.
+
+    Raises
+    ------
+    InputError
+        A file cannot be read, or has an unknown key or a value that is not allowed.
+    """
     return layer_rules(read_layers(folder, extra))
 
 

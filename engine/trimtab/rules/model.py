@@ -111,7 +111,13 @@ class RuleValues(Section, frozen=True, kw_only=True):
 
 
 class Rules(RuleValues, frozen=True, kw_only=True):
-    """The rules in force. Get them from `load_rules`; attributes follow the keys of `rules.toml`."""
+    """The rules in force. Get them from `load_rules`; the other attributes follow the keys of `rules.toml`.
+
+    Attributes
+    ----------
+    listed
+        Every rule by its dotted key, with its value and the file that set it.
+    """
 
     listed: dict[str, Rule]
     _paths: dict[str, tuple[str, ...]]
