@@ -11,6 +11,8 @@ import time
 
 import pyte
 
+from tests.limits import HANG_SECONDS
+
 TRIMTAB = (sys.executable, "-m", "trimtab_tui")
 
 
@@ -58,8 +60,8 @@ class Terminal:
         self.output += data
         self._stream.feed(data)
 
-    def until(self, condition, seconds=30):
-        deadline = time.monotonic() + seconds
+    def until(self, condition):
+        deadline = time.monotonic() + HANG_SECONDS
         while not condition():
             assert time.monotonic() < deadline, f"it did not happen:\n{self.text}"
             if self.fd is None:

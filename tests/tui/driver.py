@@ -8,6 +8,7 @@ from pathlib import Path
 
 from textual import events
 
+from tests.limits import HANG_SECONDS
 from trimtab.app_model.open_path import open_path
 from trimtab_tui.app import TrimtabApp
 
@@ -15,9 +16,14 @@ TODAY = date(2026, 3, 2)
 
 
 def make_app(path, screen="gaps", *, rules=None, read_only=False, **options):
-    """The app on a fixed day. A fault in a screen fails the test rather than open a dialog."""
+    """The app on a fixed day. A fault in a screen fails the test rather than open a dialog.
+
+    No timer looks for other people's edits: a test that wants them seen calls `open_folder.sync`.
+    """
     open_folder = open_path(Path(path), rules=rules, read_only=read_only, clock=lambda: TODAY)
-    return TrimtabApp(open_folder, screen=screen, **{"debug": True, **options})
+    app = TrimtabApp(open_folder, screen=screen, **{"debug": True, **options})
+    app.autosave.start_following = lambda: None
+    return app
 
 
 class Driver:
@@ -39,14 +45,14 @@ class Driver:
     async def press(self, *keys):
         """Press keys, letting background work finish after each."""
         for key in keys:
-            self._send(key)
+            self.send(key)
             await self._finish_work()
         await self.settle()
 
     async def type(self, text):
         """Type as fast as a script can, with no wait between keys."""
         for character in text:
-            self._send({" ": "space", "\n": "enter", "\t": "tab"}.get(character, character))
+            self.send({" ": "space", "\n": "enter", "\t": "tab"}.get(character, character))
         await self.settle()
 
     async def paste(self, text):
@@ -64,7 +70,7 @@ class Driver:
                 verb, _, text = step.partition(":")
                 await getattr(self, verb)(text)
             else:
-                self._send(step)
+                self.send(step)
                 await self._finish_work()
         await self.settle()
 
@@ -73,11 +79,19 @@ class Driver:
             await self._finish_work()
             await self.pilot.pause(0)
 
-    def _send(self, key):
+    async def until(self, condition):
+        """Wait for something to happen while background work goes on."""
+        deadline = time.monotonic() + HANG_SECONDS
+        while not condition():
+            assert time.monotonic() < deadline, f"it did not happen:\n{self.text}"
+            await self.pilot.pause(0.01)
+
+    def send(self, key):
+        """Press a key, and wait for nothing."""
         self.app.post_message(events.Key(key, key if len(key) == 1 else " " if key == "space" else None))
 
     async def _finish_work(self):
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + HANG_SECONDS
         while self.app.is_running and not self.app._exit and self.app._exception is None:
             reached = asyncio.Event()
             self.app.post(reached.set)

@@ -9,8 +9,11 @@ import pytest
 
 pytest.importorskip("termios")
 
+from tests.limits import HANG_SECONDS
 from tests.terminal import TRIMTAB, Terminal
 from trimtab.app_model.open_path import open_path
+
+ENTER_FULL_SCREEN = b"\x1b[?1049h"
 
 
 def first_row(folder):
@@ -32,17 +35,22 @@ def test_however_it_ends_the_edit_is_on_disk_and_no_process_stays(demo, ending):
 
 
 def test_stray_bytes_a_split_key_and_suspending_lose_nothing(demo):
-    with Terminal(*TRIMTAB, demo, size=(120, 30)) as terminal:
+    # With the input's clock stopped, the first half of a key waits for the second however late that is.
+    code = (
+        "from types import SimpleNamespace\nfrom trimtab_tui.shell import driver\n"
+        "from trimtab_tui.cli.main import main\n"
+        "driver.time = SimpleNamespace(monotonic=lambda: 100.0)\nmain()"
+    )
+    never = {"ESCDELAY": str(HANG_SECONDS * 1000)}
+    with Terminal(sys.executable, "-c", code, demo, size=(120, 30), env=never) as terminal:
         terminal.wait("importance")
         terminal.send(b"\x1b[M \xc8\x2a\xff\xfe=3.\x1b[")
         terminal.wait("[3.")
         terminal.send("C5\r\x1a")
         terminal.until(lambda: os.waitid(os.P_PID, terminal.process.pid, os.WSTOPPED | os.WNOHANG))
-        entered = terminal.output.count(b"\x1b[?1049h")
-        terminal.process.send_signal(signal.SIGCONT)
-        terminal.until(lambda: terminal.output.count(b"\x1b[?1049h") > entered)
         terminal.output = b""
-        terminal.until(lambda: b"importance" in terminal.output)
+        terminal.process.send_signal(signal.SIGCONT)
+        terminal.until(lambda: b"importance" in terminal.output.partition(ENTER_FULL_SCREEN)[2])
         terminal.send("1q")
         assert terminal.exit_code() == 0
     assert first_row(demo) == [3.5, 1, 4, 5]
@@ -57,6 +65,7 @@ def test_a_follower_sees_the_edit_and_a_plain_terminal_gets_plain_bytes(demo):
         driver.wait("4.20")
         follower.wait("4.20")
         driver.send("4")
+        driver.wait("saved")  # an app whose output nobody reads may stall before it saves
         follower.wait("3.80")
         assert (
             follower.output.isascii() and b"38;5;" not in follower.output and b"38;2;" not in follower.output
@@ -73,8 +82,9 @@ def test_the_first_frame_needs_no_heavy_library(demo):
         "Jobs.start = lambda *job: None\n"
         "Jobs.release = lambda self: self._post(report)\nmain()"
     )
-    with Terminal(sys.executable, "-c", code, demo) as terminal:
-        terminal.wait("loaded [")
+    (demo / "rules.toml").write_text(f"workspace.follow_seconds = {HANG_SECONDS}")
+    with Terminal(sys.executable, "-c", code, demo, "--rules", demo / "rules.toml") as terminal:
+        terminal.until(lambda: re.search(r"loaded \[.*\]", terminal.text))
         assert "loaded []" in terminal.text
 
 

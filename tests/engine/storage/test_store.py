@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from tests.limits import HANG_SECONDS
 from trimtab.errors import InputError, StorageError
 from trimtab.ranking import board_edits
 from trimtab.ranking.board import Board, Criterion, Gap
@@ -106,7 +107,9 @@ def test_two_first_boards_merge():
     assert merge(None, mine, theirs, BOARDS.keyed) == (replace(BOARD, title="Ours"), ())
 
 
-def test_writers_in_threads_lose_no_edit(store, rules):
+def test_writers_in_threads_lose_no_edit(store, rules_with):
+    rules = rules_with(f"workspace.lock_seconds = {HANG_SECONDS}")
+
     def add(person):
         for number in range(5):
             gap = Gap(f"{person}{number}")

@@ -31,12 +31,6 @@ def someone_scores(folder, value):
 
 
 @pytest.fixture
-def slow_to_follow(demo):
-    (demo / ".trimtab/rules.toml").write_text("workspace.follow_seconds = 1000")
-    return demo
-
-
-@pytest.fixture
 def full_disk(monkeypatch):
     def full(handle):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -107,12 +101,12 @@ def test_a_fault_opens_a_dialog_and_the_app_goes_on(demo, monkeypatch, tmp_path)
     assert first_score(demo) == 1
 
 
-def test_a_conflict_is_put_to_the_person(slow_to_follow):
+def test_a_conflict_is_put_to_the_person(demo):
     def shown(driver):
         assert "yours 1, theirs 2" in driver.text and "NOT SAVED" in driver.text
 
-    text = after(make_app(slow_to_follow), lambda _: someone_scores(slow_to_follow, 2), "1", shown, "m")
-    assert first_score(slow_to_follow) == 1 and "NOT SAVED" not in text
+    text = after(make_app(demo), lambda _: someone_scores(demo, 2), "1", shown, "m")
+    assert first_score(demo) == 1 and "NOT SAVED" not in text
 
 
 def test_a_full_disk_keeps_the_edit_and_quitting_asks(demo, full_disk, monkeypatch, tmp_path):
@@ -154,8 +148,8 @@ def test_looks_with_an_error(snap, demo):
     assert snap(make_app(demo))
 
 
-def test_looks_with_a_conflict(snap, slow_to_follow):
-    assert snap(make_app(slow_to_follow), lambda _: someone_scores(slow_to_follow, 2), "1")
+def test_looks_with_a_conflict(snap, demo):
+    assert snap(make_app(demo), lambda _: someone_scores(demo, 2), "1")
 
 
 def test_looks_with_a_full_disk(snap, demo, full_disk, monkeypatch):

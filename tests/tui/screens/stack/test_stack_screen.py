@@ -140,10 +140,7 @@ def test_a_long_scan_shows_its_count_and_can_be_cancelled(demo, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(scan, "scan_tree", endless)
             driver.app.shared_scan.rescan()
-            for _ in range(3000):
-                await driver.pilot.pause(0.01)
-                if "7/2,000" in driver.text:
-                    break
+            await driver.until(lambda: "7/2,000" in driver.text)
             assert "scanning 7/2,000" in driver.text
             await driver.press("escape")
         assert "The scan was cancelled" in driver.text

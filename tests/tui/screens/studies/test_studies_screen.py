@@ -146,11 +146,9 @@ def test_a_long_run_shows_a_count_and_can_be_cancelled(folder, monkeypatch):
 
     async def flow(driver):
         slow.set()
-        await driver.pilot.press("r")
-        for _ in range(500):
-            if "1,200" in (running := driver.text):
-                break
-            await driver.pilot.pause(0.01)
+        driver.send("r")
+        await driver.until(lambda: "1,200" in driver.text)
+        running = driver.text
         await driver.press("escape")
         cancelled = driver.text
         slow.clear()

@@ -1,0 +1,3 @@
+"""Tests wait for a condition, never for a time. This limit only ends a test that hangs."""
+
+HANG_SECONDS = 300
