@@ -1,5 +1,6 @@
 """The opened folder: named edits with undo, kept in step with the disk and with other people."""
 
+import tempfile
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -18,6 +19,7 @@ from trimtab.storage.kinds import DocumentEdit
 from trimtab.storage.merge import Side, merge
 from trimtab.storage.store import ConflictError, Store
 from trimtab.storage.team_rules import TEAM_RULES
+from trimtab.storage.user_folders import user_folder
 
 __all__ = ["ConflictError", "OpenFolder", "Side"]
 
@@ -110,10 +112,9 @@ class OpenFolder:
 
     def rescue(self) -> Path:
         """Write a copy to the user's own folder, when there is nobody to ask where."""
-        from platformdirs import user_state_path
-
         stamp = datetime.now().strftime("%Y-%m-%d-%H%M%S")
-        folder = user_state_path("trimtab", appauthor=False) / "rescued" / f"{self.state.root.name}-{stamp}"
+        home = user_folder("state") or Path(tempfile.mkdtemp(prefix="trimtab-"))
+        folder = home / "rescued" / f"{self.state.root.name}-{stamp}"
         self.save_elsewhere(folder)
         return folder
 

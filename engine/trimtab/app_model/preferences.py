@@ -1,12 +1,13 @@
 """A person's own settings for the app: theme, drawing and keys. They are not part of a team's work."""
 
+import os
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
-from platformdirs import user_config_path
 
 from trimtab.errors import InputError
+from trimtab.storage.user_folders import user_folder
 from trimtab.toml_files import convert, leaves, parse_toml, read_bytes
 
 
@@ -24,7 +25,8 @@ class Preferences(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def preferences_file() -> Path:
-    return user_config_path("trimtab", appauthor=False) / "settings.toml"
+    """For a user without a home, a path at which no file can be."""
+    return (user_folder("config") or Path(os.devnull)) / "settings.toml"
 
 
 def load_preferences(file: Path) -> Preferences:

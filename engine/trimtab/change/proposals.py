@@ -12,6 +12,7 @@ from trimtab.change.plan.new_names import new_successor, refuse_fixed
 from trimtab.change.score import changes_interface, highest, interface_magnitude, magnitude_named
 from trimtab.errors import InputError
 from trimtab.rules import Rules
+from trimtab.stack.hosts import is_built_in
 from trimtab.stack.lookup import find_asset
 from trimtab.stack.model import Asset, Stack
 from trimtab.stack.trees import Tree
@@ -94,7 +95,7 @@ def resolve(
             f"A host may bring its own {asset.kind} called {successor.name}, and prefer that."
             for successor in changes[-1].successors
             if proposal.kind != "replace"
-            and successor.name.casefold() in rules.scan.built_in.get(asset.kind, ())
+            and is_built_in(successor.name, (asset.kind,), (asset.host,), rules.scan)
         ]
     changes = list(dict.fromkeys(changes))
     _refuse_clashes(changes)

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from trimtab.errors import InputError
-from trimtab.stack.git import Repository
+from trimtab.stack.git import Repository, entry_for
 from trimtab.stack.trees import FILE, FolderTree, TreeEntry, listings
 
 _DEEPEN = "Run git fetch --unshallow; in GitHub Actions, give actions/checkout fetch-depth: 0."
@@ -140,7 +140,7 @@ class WorkTree:
         """The folder `always` is shown even if git ignores it."""
         self._disk = FolderTree(repository.folder)
         self._repository, self._always = repository, always
-        self.label = self._disk.label
+        self.label, self.name = self._disk.label, self._disk.name
         self._elsewhere: dict[str, TreeEntry] = {}
         paths = os.fsdecode(repository.run("ls-files", "-z", "--others", "--exclude-standard")).split("\0")
         for row in os.fsdecode(repository.run("ls-files", "-z", "--stage", "-t")).split("\0")[:-1]:
@@ -149,7 +149,7 @@ class WorkTree:
             if mode != _SUBMODULE_MODE:
                 paths.append(path)
                 if tag == _OUTSIDE_SPARSE_CHECKOUT and not os.path.lexists(Path(repository.folder, path)):
-                    self._elsewhere[path] = TreeEntry("link" if mode.startswith("12") else "file", digest)
+                    self._elsewhere[path] = entry_for(mode, digest)
         self._listed = listings((path, FILE) for path in (*paths, always) if path and not path.endswith("/"))
         self._sparse = listings(self._elsewhere.items())
         self._children: dict[str, Mapping[str, TreeEntry]] = {}

@@ -1,5 +1,6 @@
 """Work that one scan can take over from another, keyed by the content of each file."""
 
+import sys
 from functools import cache
 from pathlib import Path
 from typing import Self
@@ -58,7 +59,7 @@ class ScanCache(msgspec.Struct):
 
     def prepare(self, rules: ScanRules) -> None:
         """Forget what was found under other rules, or by another version of the scanner."""
-        fingerprint = digest(msgspec.msgpack.encode((__version__, _source(), rules)))
+        fingerprint = digest(msgspec.msgpack.encode((__version__, sys.version, _source(), rules)))
         if fingerprint != self.rules:
             self.rules, self.front_matter, self.searched, self.linked = fingerprint, {}, {}, {}
 

@@ -1,11 +1,13 @@
 """Find the assets among a tree's files, and which files speak for each."""
 
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import cached_property
 from typing import NamedTuple
 
 from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.formats import FormatMatch, Formats, ancestors
+from trimtab.stack.hosts import is_built_in
 from trimtab.stack.model import Asset, FrontMatter, Skipped
 from trimtab.stack.plugins import Plugins, is_marketplace
 from trimtab.stack.walk import FileList
@@ -54,6 +56,32 @@ class AssetLayout:
             return FilePlace(file, None, plugin, (plugin or "") if tree is None else tree, "")
         silent = file != owner.id and owner.kind == "skill" and self._is_silent(file, owner)
         return FilePlace(file, None if silent else owner, owner.plugin, owner.tree, owner.host)
+
+    @cached_property
+    def hosts(self) -> dict[str | None, list[str]]:
+        """The hosts that each plugin has a manifest for; under None, all that the stack shows a sign of."""
+        found: dict[str | None, set[str]] = {None: set()}
+        for asset in self.assets.values():
+            found[None].update(filter(None, map(self._host_of, (asset.id, *asset.links))), [asset.host])
+            for name, host in self._rules.hosts.items() if asset.kind == "registry" else ():
+                if any(file.endswith(host.manifests) for file in asset.files):
+                    found.setdefault(asset.tree, set()).add(name)
+                    found[None].add(name)
+        return {plugin: sorted(hosts - {""}) for plugin, hosts in found.items()}
+
+    def is_built_in(self, place: FilePlace, name: str, kinds: Collection[str]) -> bool:
+        """Whether a host that reads this file brings an asset of that name."""
+        paths = (place.file, *self.listing.aliases.get(place.file, ()))
+        if any(part in self._rules.shared_by_hosts for path in paths for part in path.split("/")):
+            # A stack with nothing but shared files could be for any host.
+            hosts = self.hosts[None] if self.hosts[None] != [place.host] else []
+        else:
+            hosts = [*filter(None, (place.host, *map(self._host_of, paths)))]
+            hosts = hosts or self.hosts.get(place.plugin, self.hosts[None])
+        return is_built_in(name, kinds, hosts, self._rules)
+
+    def _host_of(self, path: str) -> str:
+        return next(filter(None, map(self._rules.host_folders.get, reversed(path.split("/")))), "")
 
     def _is_silent(self, file: str, skill: Asset) -> bool:
         folders = file[len(skill.folder) :].split("/")[:-1]

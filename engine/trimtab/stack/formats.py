@@ -3,6 +3,7 @@
 import fnmatch
 import re
 from collections.abc import Container, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from trimtab.rules.schema.stack import Format, ScanRules
@@ -43,7 +44,9 @@ def are_kin(one: str, other: str) -> bool:
     return one.partition("-")[0] == other.partition("-")[0]
 
 
-def _regex(pattern: str) -> re.Pattern[str]:
+@cache
+def path_pattern(pattern: str) -> re.Pattern[str]:
+    """A pattern of the rules for the end of a path."""
     *folders, file = pattern.split("/")
     above = "".join(
         "(?:[^/]+/)*" if f == "**" else re.escape(f).replace(r"\*", "[^/]*") + "/" for f in folders
@@ -61,7 +64,6 @@ class Formats:
             for name, row in rules.formats.items()
             for path in row.paths
         ]
-        self._compiled: dict[str, re.Pattern[str]] = {}
         self._endings = tuple({ending for _, _, ending, _, _ in self._patterns})
         self._silent = re.compile("|".join(map(fnmatch.translate, rules.silent_files)) or "(?!)")
         self._asset_folders = frozenset(rules.asset_folders)
@@ -70,13 +72,10 @@ class Formats:
         if not path.endswith(self._endings):
             return None
         for rank, (name, row, ending, run, pattern) in enumerate(self._patterns):
-            if run in path and path.endswith(ending):
-                if pattern not in self._compiled:
-                    self._compiled[pattern] = _regex(pattern)
-                if match := self._compiled[pattern].search(path):
-                    # `-template` is a part of the name, where `.agent` is a part of the extension.
-                    stem = match["stem"] and match["stem"] + ending.partition(".")[0]
-                    return FormatMatch(name, row, path, path[: match.start()], stem, rank)
+            if run in path and path.endswith(ending) and (match := path_pattern(pattern).search(path)):
+                # `-template` is a part of the name, where `.agent` is a part of the extension.
+                stem = match["stem"] and match["stem"] + ending.partition(".")[0]
+                return FormatMatch(name, row, path, path[: match.start()], stem, rank)
         return None
 
     def is_silent(self, path: str) -> bool:

@@ -20,6 +20,7 @@ _INERT = (
 )
 _ENVIRONMENT = {
     "GIT_NO_LAZY_FETCH": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",  # or an id would not stand for its bytes
     "GIT_ALLOW_PROTOCOL": "",
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_OPTIONAL_LOCKS": "0",
@@ -27,7 +28,14 @@ _ENVIRONMENT = {
 }
 # Set inside a git hook, and relative to the top of the work tree rather than to the stack's folder.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
-_LINK_MODE = b"120000"
+_LINK_MODE, _EXECUTABLE_MODE = "120000", "100755"
+
+
+def entry_for(mode: str, digest: str) -> TreeEntry:
+    """A file or a link, from the mode and the id that git lists."""
+    if mode == _LINK_MODE:
+        return TreeEntry("link", digest)
+    return TreeEntry("file", digest, executable=mode == _EXECUTABLE_MODE)
 
 
 class Repository:
@@ -111,6 +119,7 @@ class GitTree:
 
     def __init__(self, repository: Repository, revision: str) -> None:
         self.label = f"{repository.folder} at {revision}"
+        self.name = repository.folder.resolve().name
         self.commit = repository.commit(revision)
         self._repository = repository
         self._blobs: dict[str, tuple[TreeEntry, int]] = {}
@@ -118,7 +127,7 @@ class GitTree:
             facts, _, path = record.partition(b"\t")
             mode, kind, digest, size = facts.split()
             if kind == b"blob":
-                entry = TreeEntry("link" if mode == _LINK_MODE else "file", digest.decode())
+                entry = entry_for(mode.decode(), digest.decode())
                 self._blobs[os.fsdecode(path)] = entry, int(size) if size.isdigit() else 0
         self._listings = listings((path, entry) for path, (entry, _) in self._blobs.items())
 

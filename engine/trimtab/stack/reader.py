@@ -1,8 +1,11 @@
-"""Read a tree's files for one scan, and parse only what the cache has not seen."""
+"""Read a tree's files for one scan, and parse only what the cache has not seen.
+
+A file may be written at any moment, so a result is stored under the digest of the bytes that gave it.
+"""
 
 import errno
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
@@ -23,6 +26,15 @@ if TYPE_CHECKING:
 _pack = msgspec.msgpack.Encoder().encode
 
 
+class _FileVersion(NamedTuple):
+    digest: str
+    data: bytes
+
+    @property
+    def text(self) -> str:
+        return valid(decode(self.data))
+
+
 class Reader:
     def __init__(
         self, tree: Tree, listing: FileList, rules: ScanRules, cache: ScanCache, progress: Progress
@@ -31,7 +43,9 @@ class Reader:
         self._progress = progress
         self.digests: dict[str, str] = {}
         self.skipped: dict[str, Skipped] = {}
-        self._last = "", b""
+        self._held: dict[str, _FileVersion | None] = {}
+        """Files that several steps read, so that all of them see one version."""
+        self._searched: set[str] = set()
         self._done = 0
         self._changed_names: dict[str, Vocabulary] = {}
 
@@ -43,24 +57,41 @@ class Reader:
 
     def front_matter(self, path: str) -> FrontMatter:
         self._progress(self._done, len(self._listing.files))
-        version = self._digest(path)
-        key = f"{version} {path.rpartition('.')[2]}"
-        if version and key not in self._cache.front_matter and (text := self.text(path)) is not None:
-            self._cache.front_matter[key] = read_front_matter(text, path, self._rules.limits)
-        return self._cache.front_matter.get(key) or FrontMatter()
+        listed = self._listing.files[path].digest
+        if known := self._cache.front_matter.get(f"{listed} {_ending(path)}"):
+            self.digests.setdefault(path, listed)
+            return known
+        version = self._hold(path)
+        return self._parsed(path, version) if version else FrontMatter()
+
+    def _parsed(self, path: str, version: _FileVersion) -> FrontMatter:
+        key = f"{version.digest} {_ending(path)}"
+        if key not in self._cache.front_matter:
+            self._cache.front_matter[key] = read_front_matter(version.text, path, self._rules.limits)
+            self._cache.changed = True
+        return self._cache.front_matter[key]
 
     def searched(self, path: str, role: Role, keyed: bool, vocabulary: Vocabulary) -> SearchedFile | None:
         """What the file holds; None if it cannot be read. `keyed` says whether its keys count."""
         self._done += 1
         self._progress(self._done, len(self._listing.files))
-        version = self._digest(path)
-        key = f"{version} {role} {keyed and path.rpartition('.')[2]}"
+        self._searched.add(path)
+        how = f"{role} {keyed and _ending(path)}"
+        # A digest from the tree or from a forked process may find a result, but never names a new one.
+        expected = self.digests.get(path) or self._listing.files[path].digest
+        known = self._cache.searched.get(f"{expected} {how}")
+        if known and known.vocabulary == vocabulary.id and not path.endswith(self._rules.skipped_endings):
+            self.digests[path] = expected
+            return known
+        version = self._held[path] if path in self._held else self._read(path)
+        if version is None:
+            self.digests.pop(path, None)
+            return None
+        self.digests[path], key = version.digest, f"{version.digest} {how}"
         known = self._cache.searched.get(key)
         if known and known.vocabulary == vocabulary.id:
             return known
-        text = self.text(path) if version else None
-        if text is None:
-            return None
+        text = version.text
         self._cache.vocabularies[vocabulary.id] = vocabulary.names
         untouched = known is not None and self._lacks_changed_names(text, known.vocabulary, vocabulary)
         spans = [] if untouched else vocabulary.find(text)
@@ -68,7 +99,8 @@ class Reader:
         if known and (untouched or known.hits == hits):
             known = msgspec.structs.replace(known, vocabulary=vocabulary.id)
         else:
-            seen = self._finder.search(text, spans, self.front_matter(path) if keyed else FrontMatter(), role)
+            front = self._parsed(path, version) if keyed else FrontMatter()
+            seen = self._finder.search(text, spans, front, role)
             prefixed = {(s.namespace, s.name, s.cue in ("call", "word")) for s in seen.found if s.namespace}
             known = SearchedFile(
                 vocabulary.id, hits, _pack(seen), tuple(sorted(prefixed)), seen.successors, seen.cut_short
@@ -85,22 +117,21 @@ class Reader:
         return not self._changed_names[earlier].find(text)
 
     def text(self, path: str) -> str | None:
-        data = self._bytes(path)
-        return None if data is None else valid(decode(data))
+        version = self._hold(path)
+        return version.text if version else None
 
-    def _digest(self, path: str) -> str:
-        if path not in self.digests and path not in self.skipped:
-            if path.endswith(self._rules.skipped_endings):
-                self.skipped[path] = Skipped(path, LEFT_OUT)
-            elif known := self._listing.files[path].digest:
-                self.digests[path] = known
-            elif (data := self._bytes(path)) is not None:
-                self.digests[path] = digest(data)
-        return self.digests.get(path, "")
+    def _hold(self, path: str) -> _FileVersion | None:
+        if path not in self._held:
+            self._held[path] = version = self._read(path)
+            # Once a file is searched, its digest stands for the version that its references are in.
+            if version and path not in self._searched:
+                self.digests[path] = version.digest
+        return self._held[path]
 
-    def _bytes(self, path: str) -> bytes | None:
-        if self._last[0] == path:
-            return self._last[1]
+    def _read(self, path: str) -> _FileVersion | None:
+        if path.endswith(self._rules.skipped_endings):
+            self.skipped[path] = Skipped(path, LEFT_OUT)
+            return None
         most = self._rules.limits.file_bytes
         try:
             data = self._tree.read(path, most)
@@ -109,9 +140,11 @@ class Reader:
             reason = f"larger than {most:,} bytes" if large else f"unreadable ({failure.strerror})"
         else:
             if not is_binary(data):
-                self._last = path, data
-                return data
+                return _FileVersion(digest(data), data)
             reason = "binary"
-        self.digests.pop(path, None)
         self.skipped[path] = Skipped(path, reason)
         return None
+
+
+def _ending(path: str) -> str:
+    return path.rpartition(".")[2]

@@ -15,13 +15,23 @@ def _codec(data: bytes) -> tuple[str, str]:
     return "utf-8", "surrogateescape"
 
 
+def _ends_lines_in_cr(text: str) -> bool:
+    return "\n" not in text and "\r" in text
+
+
 def decode(data: bytes) -> str:
-    """The text, with its byte-order mark, its line ends and even its invalid bytes kept."""
-    return data.decode(*_codec(data))
+    """The text, with its byte-order mark, its line ends and even its invalid bytes kept.
+
+    Only where every line ends in CR alone does each become LF, so that lines count as in an editor.
+    """
+    text = data.decode(*_codec(data))
+    return text.replace("\r", "\n") if _ends_lines_in_cr(text) else text
 
 
 def encode(text: str, like: bytes = b"") -> bytes:
-    """Edited text in the encoding of the bytes that it came from."""
+    """Edited text in the encoding, and with the line ends, of the bytes that it came from."""
+    if _ends_lines_in_cr(like.decode(*_codec(like))):
+        text = text.replace("\n", "\r")
     return text.encode(*_codec(like))
 
 

@@ -27,6 +27,8 @@ class TreeEntry(msgspec.Struct, frozen=True, gc=False):
 
     kind: Literal["file", "folder", "link", "special"]
     digest: str = ""
+    executable: bool | None = None
+    """None where it is not known, as on Windows."""
 
 
 FILE, FOLDER, LINK, SPECIAL = TreeEntry("file"), TreeEntry("folder"), TreeEntry("link"), TreeEntry("special")
@@ -38,6 +40,10 @@ class Tree(Protocol):
     @property
     def label(self) -> str:
         """What to call the tree in a message."""
+
+    @property
+    def name(self) -> str:
+        """The name of the folder that is its root, if it has one."""
 
     def children(self, folder: str) -> Mapping[str, TreeEntry]:
         """What a folder holds, by name; nothing if it is not there. Raises OSError if it is unreadable."""
@@ -112,6 +118,7 @@ class FolderTree:
         if not self.root.is_dir():
             cause = "it is not a folder" if self.root.exists() else "there is no such folder"
             raise InputError(cause, file=folder, remedy="Name the folder at the root of the stack.")
+        self.name = self.root.name
         self._prefix = f"{self.root}{os.sep}"
         self._listings: dict[str, dict[str, TreeEntry]] = {}
 
@@ -154,7 +161,15 @@ def _entry_for(found: os.DirEntry[str]) -> TreeEntry:
         return LINK
     if found.is_dir():
         return FOLDER
-    return FILE if found.is_file() else SPECIAL
+    if not found.is_file():
+        return SPECIAL
+    # Most files of a stack are pages, which nobody runs, and asking for a mode costs a system call.
+    if os.name == "nt" or found.name.endswith(".md"):
+        return FILE
+    try:
+        return TreeEntry("file", executable=bool(found.stat().st_mode & stat.S_IXUSR))
+    except OSError:
+        return FILE
 
 
 def listings(entries: Iterable[tuple[str, TreeEntry]]) -> dict[str, dict[str, TreeEntry]]:
@@ -174,7 +189,7 @@ def listings(entries: Iterable[tuple[str, TreeEntry]]) -> dict[str, dict[str, Tr
 class MemoryTree:
     """Files given by path, and links given by path and target."""
 
-    label = "the given files"
+    label, name = "the given files", ""
 
     def __init__(self, files: Mapping[str, str | bytes], links: Mapping[str, str] | None = None) -> None:
         self._files = {path: data.encode() if isinstance(data, str) else data for path, data in files.items()}
@@ -203,7 +218,7 @@ class EditedTree:
     def __init__(
         self, base: Tree, edits: Mapping[str, bytes | None], links: Mapping[str, str] | None = None
     ) -> None:
-        self.label = base.label
+        self.label, self.name = base.label, base.name
         self._base = base
         self._new = MemoryTree({path: data for path, data in edits.items() if data is not None}, links)
         self._deleted = {path for path, data in edits.items() if data is None} - set(links or ())
@@ -216,7 +231,10 @@ class EditedTree:
         for name, entry in self._thinned.get(folder, {}).items():
             if entry.kind == "file" or not self.children(posixpath.join(folder, name)):
                 found.pop(name, None)
-        return found | dict(self._new.children(folder))
+        for name, entry in self._new.children(folder).items():
+            old = found.get(name)
+            found[name] = msgspec.structs.replace(old, digest="") if old and old.kind == entry.kind else entry
+        return found
 
     def read(self, path: str, most: int | None = None) -> bytes:
         return self._holding(path).read(path, most)

@@ -7,21 +7,22 @@ from pathlib import Path
 
 from trimtab.stack.cache import ScanCache
 from trimtab.stack.text import digest
+from trimtab.storage.user_folders import user_folder
 
 _UNUSED_SECONDS = 30 * 24 * 3600
 
 
-def cache_file(folder: Path) -> Path:
-    from platformdirs import user_cache_path
-
-    return user_cache_path("trimtab") / "scans" / f"{digest(os.fsencode(os.path.realpath(folder)))}.msgpack"
+def cache_file(folder: Path) -> Path | None:
+    """None for a user without a home."""
+    home = user_folder("cache")
+    return home and home / "scans" / f"{digest(os.fsencode(os.path.realpath(folder)))}.msgpack"
 
 
 def load(folder: Path) -> tuple[ScanCache, list[str]]:
     """The stack's cache, or an empty one, with a note if it was damaged."""
     file = cache_file(folder)
     try:
-        cache = ScanCache.from_bytes(file.read_bytes()) if file.is_file() else ScanCache()
+        cache = ScanCache.from_bytes(file.read_bytes()) if file and file.is_file() else ScanCache()
     except OSError:
         cache = None
     if cache is None:
@@ -31,9 +32,9 @@ def load(folder: Path) -> tuple[ScanCache, list[str]]:
 
 def save(folder: Path, cache: ScanCache) -> list[str]:
     """Store the cache if it has changed. A failure is a note."""
-    if not cache.changed:
+    file = cache_file(folder) if cache.changed else None
+    if file is None:
         return []
-    file = cache_file(folder)
     draft = file.with_suffix(f".{os.urandom(4).hex()}.tmp")
     try:
         # It quotes the stack's lines, so it is for this user's eyes alone.

@@ -1,9 +1,16 @@
 import random
 
-from tests.engine.stack.builders import agent, page, plugin, scanned, skill
+import pytest
+
+from tests.engine.stack.builders import agent, packaged_rules, page, plugin, scanned, skill, write
+from trimtab.api.scan import scan
+from trimtab.app_model.preferences import Preferences, load_preferences, preferences_file
 from trimtab.stack.cache import ScanCache
 from trimtab.stack.matches.finder import MatchFinder
 from trimtab.stack.resolve.linker import Linker
+from trimtab.stack.scanner import scan_tree
+from trimtab.stack.text import digest
+from trimtab.stack.trees import MemoryTree, TreeEntry
 
 NAMES = ["plan", "repo-map", "log-search", "pack-up", "dry-run"]
 LINES = [
@@ -71,3 +78,46 @@ def test_other_rules_empty_the_cache(rules_with):
     assert scanned(files, cache=cache).references[0].certainty == "possible"
     rules = rules_with('scan.cues.verbs = ["summon"]')
     assert scanned(files, rules=rules, cache=cache).references[0].certainty == "certain"
+
+
+class Rewritten(MemoryTree):
+    """Files of which one has other bytes at some of its reads."""
+
+    def __init__(self, files, path, other, reads):
+        super().__init__(files)
+        self.path, self.other, self.reads = path, other.encode(), iter(reads)
+
+    def read(self, path, most=None):
+        return self.other if path == self.path and next(self.reads, False) else super().read(path, most)
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+@pytest.mark.parametrize("reads", [[True], [False, True], [False, True, True], [False, False, True]])
+@pytest.mark.parametrize("file", ["a/SKILL.md", "b/SKILL.md", "b/notes.md"])
+def test_a_file_written_during_a_scan_leaves_nothing_wrong(monkeypatch, processes, reads, file):
+    monkeypatch.setattr("trimtab.stack.scanner.processes_for", lambda *_: processes)
+    files = skill("a", "Use repo-map.") | skill("b", "Use repo-map.") | skill("repo-map")
+    files |= {".claude/skills/b/notes.md": "Use repo-map."}
+    path, other, cache = f".claude/skills/{file}", page("other", "Nothing."), ScanCache()
+    during = scan_tree(Rewritten(files, path, other, reads), packaged_rules(), cache=cache)
+    assert during in (scanned(files), scanned(files | {path: other}))
+    assert scanned(files, cache=cache) == scanned(files)
+    assert scanned(files | {path: other}, cache=cache) == scanned(files | {path: other})
+
+
+def test_a_digest_that_a_tree_gives_does_not_name_other_bytes():
+    files, cache = skill("repo-map") | {"CLAUDE.md": "Use repo-map."}, ScanCache()
+    unfetched = MemoryTree(files | {"CLAUDE.md": ""})
+    unfetched.children("")["CLAUDE.md"] = TreeEntry("file", digest(b"Use repo-map."))
+    scan_tree(unfetched, packaged_rules(), cache=cache)
+    assert len(scanned(files, cache=cache).references) == 1
+
+
+def test_a_user_without_a_home_scans_without_a_cache(tmp_path, monkeypatch):
+    for name in ("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(pytest.importorskip("pwd"), "getpwuid", {}.__getitem__)
+    monkeypatch.chdir(write(tmp_path / "stack", skill("a")))
+    stack = scan(".")
+    assert (len(stack.assets), stack.notes, load_preferences(preferences_file())) == (1, (), Preferences())
+    assert [path.name for path in (tmp_path / "stack").iterdir()] == [".claude"]

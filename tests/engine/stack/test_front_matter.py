@@ -119,3 +119,11 @@ def test_valid_yaml_is_read_as_pyyaml_reads_it_and_spans_hold_the_values():
         front = read(text)
         assert front.data == data
         assert all(text[s.start : s.end] == s.value for s in front.scalars if s.value.isascii())
+
+
+def test_lines_that_end_in_cr_alone_count_and_are_kept():
+    data = page("a", "First.\nUse the `gone` skill.").replace("\n", "\r").encode()
+    stack = scanned({".claude/skills/a/SKILL.md": data})
+    assert (stack.assets[0].declared, stack.problems) == ("a", ())
+    assert [(r.line, r.column, r.quote) for r in stack.dangling] == [(7, 10, "Use the `gone` skill.")]
+    assert encode(decode(data).replace("gone", "new"), like=data) == data.replace(b"gone", b"new")

@@ -1,5 +1,6 @@
 """Rules for finding assets and references, and for tiers."""
 
+import re
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
@@ -74,12 +75,33 @@ class Format(Section, frozen=True, kw_only=True):
     paths: Words
 
 
+class Host(Section, frozen=True, kw_only=True):
+    label: str
+    manifests: Words = ()
+    built_in: dict[str, Words] = msgspec.field(default_factory=dict)
+
+
+class LoadRule(Section, frozen=True, kw_only=True):
+    host: str
+    paths: Words
+    required: Words = ()
+    known_keys: Words = ()
+    name_pattern: str = ""
+    name_must: str = "have another form"
+    reserved: Words = ()
+    unique: bool = False
+    replaces_built_in: bool = True
+    strict_yaml: bool = False
+    refuses_bom: bool = False
+
+
 class ScanRules(Family, frozen=True, kw_only=True):
     interface_keys: Words
     skipped_folders: Words
     skipped_endings: Words
     gitignore: bool
     folder_named_skills: Words
+    shared_by_hosts: Words
     lenient_hosts: Words
     host_folders: dict[str, str]
     asset_folders: Words
@@ -103,6 +125,9 @@ class ScanRules(Family, frozen=True, kw_only=True):
     cues: Cues
     built_in: dict[str, Words]
     formats: dict[str, Format]
+    hosts: dict[str, Host]
+    loading: dict[str, LoadRule]
+    device_names: Words
 
     def faults(self) -> Iterator[Fault]:
         for sigil in self.cues.sigils:
@@ -111,6 +136,11 @@ class ScanRules(Family, frozen=True, kw_only=True):
         for name, row in self.formats.items():
             if not all(path.rpartition("/")[2].strip("*") for path in row.paths):
                 yield f"formats.{name}.paths", "a pattern must end in a file name", "Write it like bots/*.md."
+        for name, rule in self.loading.items():
+            try:
+                re.compile(rule.name_pattern)
+            except re.error as error:
+                yield f"loading.{name}.name_pattern", str(error), "Give a regular expression."
         for key in ("skipped_endings", "skipped_folders"):
             if "" in getattr(self, key):
                 yield key, "an empty entry would skip everything", "Take it out."

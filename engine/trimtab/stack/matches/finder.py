@@ -42,8 +42,6 @@ class MatchFinder:
             spans = [(start, end) for start, end in spans if not ordinary(text, start, end)]
             cut_short = len(spans) > most
             read = text[: spans[most][0]] if cut_short else text
-            if "\n" not in read:
-                read = read.replace("\r", "\n")
             markup = Markup(read, prose=role != "program")
             for match in self._in_text(markup, spans[:most], names, role):
                 if match.start >= front.body:

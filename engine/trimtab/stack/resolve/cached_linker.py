@@ -106,6 +106,7 @@ class CachedLinker:
                     names.own_namespaces,
                     names.other_files,
                     listing.links,
+                    list(self._layout.hosts.items()),
                 )
             )
         )

@@ -32,7 +32,7 @@ class NameResolver:
         if len(answers) > 1:
             answers = self._choose(place, match, answers)
         near = names.is_near(place, answers[0].asset)
-        if not (near and fits_kind(answers[0], match)) and self._is_built_in(match):
+        if not (near and fits_kind(answers[0], match)) and self._is_built_in(place, match):
             return self._unknown(place, match)
         example = not near and self._words.is_example(match)
         caller = place.source.stem if place.source else ""
@@ -79,17 +79,17 @@ class NameResolver:
         best = max(ranks)
         return list({a.asset.id: a for a, rank in zip(answers, ranks, strict=True) if rank == best}.values())
 
-    def _is_built_in(self, match: Match) -> bool:
+    def _is_built_in(self, place: FilePlace, match: Match) -> bool:
         if match.namespace or match.cue not in ("call", "word", "section"):
             return False
-        return any(match.name.lower() in self._rules.built_in.get(kind, ()) for kind in match.kinds)
+        return self._layout.is_built_in(place, match.name, match.kinds)
 
     def _unknown(self, place: FilePlace, match: Match) -> list[Resolution]:
         """Nothing fits: it is external, dangling, or no reference at all."""
         if place.source is None:
             return []
         invoked = match.cue in ("call", "word")
-        if self._is_built_in(match):
+        if self._is_built_in(place, match):
             return [Resolution("external", "it is built into the host")] if invoked else []
         if match.form == "manifest" and match.kinds == ("registry",):
             return [Resolution("external", "this plugin is not in this repository")]
