@@ -1,8 +1,7 @@
 - id: trimtab-check
   name: trimtab check
   description: Hold changes to agents, skills and prompts to their gates and budget.
-  # Naming the base says that an empty diff is expected here, also in a shallow clone.
-  entry: trimtab check --base HEAD
+  entry: trimtab check --staged
   language: python
   pass_filenames: false
   # A commit that only deletes a skill lists no files, and is the one most worth checking.

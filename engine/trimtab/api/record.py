@@ -12,9 +12,10 @@ from trimtab.api.diffs.comparer import Progress, TreeComparison
 from trimtab.api.inputs.person import usual_person
 from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.change.edits import fingerprint
+from trimtab.checks.diff import Diff
 from trimtab.checks.record_draft import Declaration, cautions, chosen_changes, draft, summary_of, with_record
 from trimtab.checks.record_rewrite import rewriting
-from trimtab.checks.records import ChangeRecord, RecordEntry
+from trimtab.checks.records import ChangeRecord, Hold, RecordEntry
 from trimtab.checks.results import CheckResult, Violation
 from trimtab.checks.rules.remedies import CheckCall
 from trimtab.checks.verdict import verdict
@@ -42,6 +43,8 @@ class RecordResult(msgspec.Struct, frozen=True, kw_only=True):
     passed: bool
     violations: tuple[Violation, ...]
     notes: tuple[str, ...]
+    held: tuple[Hold, ...] = ()
+    lifted: tuple[Hold, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,10 @@ def record(
     approve: bool = False,
     by: str | None = None,
     rewrite: bool = False,
+    hold: bool = False,
+    lift: bool = False,
+    level: str | None = None,
+    staged: bool = False,
     rules: RulesArgument = None,
     progress: Progress | None = None,
 ) -> RecordResult:
@@ -105,13 +112,19 @@ def record(
     accept
         The rules whose violation is accepted, from `check.acceptable`. It needs `why`.
     why
-        The reason for `accept`, or for a lower magnitude.
+        The reason for `accept` or `hold`, or for a lower magnitude.
     approve
         Approve the change at its present magnitude.
     by
         Who says so. Default: git's user, else the login name.
     rewrite
         First point what is left of an old name at the new one. Nothing else here edits an asset.
+    hold
+        Object to the change, with `why`. `check` fails until the hold is lifted.
+    lift
+        Lift the holds on these assets. Default: all holds.
+    level, staged
+        As for `check`.
     rules
         `Rules` to use as they are, or a file to lay over those that the folder had at the base.
     progress
@@ -132,7 +145,9 @@ def record(
     """
     if commit is not None and (base is not None or rewrite):
         raise InputError("--commit names the whole diff", remedy="Leave out --base and --rewrite.")
-    with opened(stack, base, rules) as checkout:
+    if staged and (commit is not None or rewrite):
+        raise InputError("--staged reads only the index", remedy="Leave out --commit and --rewrite.")
+    with opened(stack, base, rules, level=level, staged=staged) as checkout:
         said = Declaration(
             assets=[_from_root(argument, checkout.folder) for argument in _listed(assets)],
             summary=summary or "",
@@ -145,12 +160,14 @@ def record(
             accept=_listed(accept),
             why=why or "",
             approve=approve,
+            hold=hold,
+            lift=lift,
             by=usual_person(checkout.folder) if by is None else by,
         )
         found, call = (
             _of_commit(checkout, commit) if commit else (checkout.current(progress), checkout.call())
         )
-        if not found.diff.changes:
+        if not (found.diff.changes or accept or lift):
             remedy = "Change an asset first, or name an earlier --base, such as origin/main."
             raise InputError(
                 "no asset differs from the base, so there is nothing to record", file=stack, remedy=remedy
@@ -164,7 +181,7 @@ def record(
                 checkout.current(progress), said, call, checkout.head_tree, checkout.work_tree(), now
             )
     notes, file = [*found.notes, *result.notes], None
-    if result.record.changes or result.record.accepted:
+    if result.record.changes or result.record.accepted or result.record.holds or result.record.lifted:
         Store(Path(stack), found.diff.rules).save(RECORDS, result.name, result.record, base=result.replaces)
         file = RECORDS.path(result.name)
     else:
@@ -178,6 +195,8 @@ def record(
         passed=result.outcome.passed,
         violations=result.outcome.violations,
         notes=tuple(notes),
+        held=tuple(new for new in result.outcome.holds if new not in found.diff.holds.values()),
+        lifted=tuple(old for old in found.diff.holds.values() if old not in result.outcome.holds),
     )
 
 
@@ -198,18 +217,26 @@ def drafted(
     if open_ones:
         name = open_ones[-1]
     else:
-        first = max(
-            chosen_changes(diff, said.assets) or diff.changes,
-            key=lambda change: change.score.effective_impact,
-        )
-        title = said.summary or (f"{first.name} {summary_of(first)}" if first.pair.goes else first.name)
+        title = said.summary or _title(diff, said)
         # Two branches that record the same asset on one day must not add the same file.
         marks = "".join(diff.after.digest(change.pair.file) for change in diff.changes)
-        unique = fingerprint(f"{call.base_commit}{marks}".encode())[:_MARK_LENGTH]
+        unique = fingerprint(f"{call.base_commit}{marks}{[*new.holds, *new.lifted] or ''}".encode())[
+            :_MARK_LENGTH
+        ]
         taken = {child.removesuffix(".toml") for side in (head, tree) for child in side.children(_FOLDER)}
         name = slug(f"{now:%Y-%m-%d} {title[:_TITLE_LENGTH]} {unique}", taken)
     outcome = verdict(diff, call)
     return RecordDraft(name, new, replaces, outcome, tuple(cautions(diff, new)))
+
+
+def _title(diff: Diff, said: Declaration) -> str:
+    if said.only_objects:
+        return "hold" if said.hold else "lift"
+    changes = chosen_changes(diff, said.assets) or diff.changes
+    if not changes:
+        return " ".join(said.accept)
+    first = max(changes, key=lambda change: change.score.effective_impact)
+    return f"{first.name} {summary_of(first)}" if first.pair.goes else first.name
 
 
 def _listed(words: Sequence[str]) -> list[str]:

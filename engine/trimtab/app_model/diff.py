@@ -16,6 +16,7 @@ from trimtab.app_model.explanation import Explanation
 from trimtab.change.edits import Content, Edit, as_diff
 from trimtab.change.score import changes_interface, rules_behind
 from trimtab.checks.diff import ScoredChange
+from trimtab.checks.levels import rules_behind_severity
 from trimtab.checks.record_draft import ALL, Declaration
 from trimtab.checks.records import ChangeRecord, unknown_name
 from trimtab.checks.results import CheckResult
@@ -146,7 +147,7 @@ class CurrentDiff:
             ("", violation.advice, "", "From a shell:", f"  {violation.remedy}") if violation.advice else ()
         )
         lines = (f"{violation.file}:{violation.line}: {violation.message}.", *way_out)
-        return Explanation(violation.rule, lines, (self.rules.rule(f"severity.{violation.rule}"),))
+        return Explanation(violation.title, lines, rules_behind_severity(violation.rule, self.rules))
 
 
 def _standing(change: ScoredChange) -> str:

@@ -11,7 +11,8 @@ from trimtab.checks.changes.asset_pairs import AssetPair, changed_pairs
 from trimtab.checks.changes.magnitude import MagnitudeReader, MagnitudeResult
 from trimtab.checks.changes.plan_steps import PlannedStep, PlanReader
 from trimtab.checks.changes.versions import Version
-from trimtab.checks.records import ChangeRecord, RecordEntry, approves, declared
+from trimtab.checks.git_trees import submodules_of
+from trimtab.checks.records import ChangeRecord, Hold, RecordEntry, approves, declared, open_holds
 from trimtab.rules import Rules
 from trimtab.stack.model import Reference, Stack
 
@@ -68,6 +69,8 @@ class Diff:
     """The files of corrections that it changes."""
     failed_commands: Sequence[Fault] = ()
     """The team's quality commands that newly fail, if they were run."""
+    parents: Sequence["Diff"] = ()
+    """For a merge that waits to be committed: its diff against each of the branches."""
 
     @cached_property
     def changes(self) -> tuple[ScoredChange, ...]:
@@ -92,6 +95,32 @@ class Diff:
         marked = {new: asset.id for asset in self.after.stack.assets for new in asset.successors}
         moved = {change.pair.file: change.id for change in self.changes if change.pair.moved}
         return self._plans.predecessors() | marked | moved
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        """Each folder, path and name that the diff or its plans change, with what it becomes."""
+        found: dict[str, str] = {}
+        for new_id, old_id in self.predecessors.items():
+            old, new = self.before.stack.by_id.get(old_id), self.after.stack.by_id.get(new_id)
+            if old and new:
+                found |= {old.folder: new.folder} if old.kind == "skill" else {old.id: new.id}
+                found[old.name] = new.name
+        return {old: new for old, new in found.items() if old and old != new}
+
+    @cached_property
+    def removed_names(self) -> frozenset[str]:
+        """The names that no asset bears any more."""
+        was, now = ({asset.name for asset in side.stack.assets} for side in (self.before, self.after))
+        return frozenset(was - now)
+
+    @cached_property
+    def holds(self) -> dict[str, Hold]:
+        return open_holds(self.records)
+
+    @cached_property
+    def submodules(self) -> Mapping[str, bool]:
+        """The path of each, and whether its files could be read."""
+        return {**submodules_of(self.before.tree), **submodules_of(self.after.tree)}
 
     def leftovers(self, change: ScoredChange) -> list[Reference]:
         """The references that still use an asset's old name or path."""
@@ -179,6 +208,10 @@ def _score(pair: AssetPair, magnitude: str, entry: RecordEntry | None, rules: Ru
 def read_changes(
     before: Version, after: Version, rules: Rules, converted: Callable[[str], bool] | None = None
 ) -> tuple[MagnitudeResult, ...]:
-    """What became of each asset that differs, in order of id."""
+    """What became of each asset that differs, in order of id. A submodule answers for its own assets."""
+    outside = tuple(f"{path}/" for side in (before, after) for path in submodules_of(side.tree))
     pairs = changed_pairs(before, after, rules.check.same_asset_from)
+    pairs = [
+        pair for pair in pairs if not (pair.asset.id.startswith(outside) and pair.file.startswith(outside))
+    ]
     return tuple(filter(None, map(MagnitudeReader(before, after, pairs, rules, converted).read, pairs)))

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
+from trimtab.change.edits import fingerprint
 from trimtab.change.impact_record import record_lines
 from trimtab.change.score import changes_interface, direction_named, height, magnitude_named
 from trimtab.checks.diff import Diff, ScoredChange
-from trimtab.checks.records import Acceptance, ChangeRecord, RecordEntry
+from trimtab.checks.records import Acceptance, ChangeRecord, Hold, RecordEntry
 from trimtab.checks.rules.asset_rules import needs_steps
+from trimtab.checks.rules.findings import REASON
 from trimtab.checks.rules.table import CHECK_RULES
 from trimtab.errors import InputError
 from trimtab.stack.lookup import find_asset, matching
@@ -36,32 +38,47 @@ class Declaration:
     why: str = ""
     approve: bool = False
     by: str = ""
+    hold: bool = False
+    lift: bool = False
+
+    @property
+    def only_objects(self) -> bool:
+        """Whether it holds or lifts and says nothing else, and so must not pass as the change's record."""
+        facts = self.summary, self.magnitude, self.tier, self.direction, self.source, self.internal
+        return (self.hold or self.lift) and not any((*facts, self.checked, self.accept, self.approve))
 
 
 def draft(diff: Diff, said: Declaration, start: ChangeRecord) -> ChangeRecord:
     """`start` with an entry for each chosen asset. The diff's records must not include `start` twice."""
     said = _validated(said, diff)
-    chosen = chosen_changes(diff, said.assets)
+    chosen = [] if said.only_objects else chosen_changes(diff, said.assets)
     checked = _checked(diff, said.checked, chosen)
     entries = {entry.asset: entry for entry in start.changes if entry.asset in diff.by_id}
+    if not any(entry.summary for entry in entries.values()):
+        entries = {key: msgspec.structs.replace(old, summary=start.summary) for key, old in entries.items()}
     # Where an interface changes, it is that asset's dependents that a person has looked at.
     looked = {
         change.id for change in chosen if changes_interface(said.magnitude or change.magnitude, diff.rules)
     }
     for change in chosen:
         about_it = change.id in looked or not looked or bool(said.assets)
-        entries[change.id] = _entry(change, said, checked if about_it else set(), diff)
+        entry = _entry(change, said, checked if about_it else set(), diff)
+        kept = entries.get(change.id, entry).summary
+        entries[change.id] = msgspec.structs.replace(entry, summary=said.summary or kept)
+    summaries = {entry.summary for entry in entries.values()} or {said.summary}
     record = msgspec.structs.replace(
         start,
-        summary=said.summary or start.summary,
+        summary=summaries.pop() if len(summaries) == 1 else "",
+        holds=start.holds | (_holds(diff, said) if said.hold else {}),
+        lifted=start.lifted | dict.fromkeys(_lifted(diff, said.assets) if said.lift else (), said.by),
         by=said.by or start.by,
         accepted=start.accepted | dict.fromkeys(said.accept, Acceptance(by=said.by, why=said.why)),
         changes=tuple(entries[asset] for asset in sorted(entries)),
     )
     scored = with_record(diff, record, start)
-    finished = (
-        _finished(entry, scored.by_id[entry.asset], record.summary, scored) for entry in record.changes
-    )
+    finished = (_finished(entry, scored.by_id[entry.asset], scored) for entry in record.changes)
+    if record.summary:
+        finished = (msgspec.structs.replace(entry, summary="") for entry in finished)
     return msgspec.structs.replace(record, changes=tuple(finished))
 
 
@@ -76,6 +93,10 @@ def chosen_changes(diff: Diff, arguments: Sequence[str]) -> list[ScoredChange]:
         return [
             change for change in diff.changes if change.pair.old and (change.understated or not change.step)
         ]
+    return [change for change in _named_changes(diff, arguments) if change.pair.old]
+
+
+def _named_changes(diff: Diff, arguments: Sequence[str]) -> list[ScoredChange]:
     chosen = {}
     for argument in arguments:
         change = diff.by_id.get(_asset_id(diff, argument, set(diff.by_id)))
@@ -84,9 +105,29 @@ def chosen_changes(diff: Diff, arguments: Sequence[str]) -> list[ScoredChange]:
             raise InputError(
                 f"{argument} is not changed in this diff", remedy=f"Name {names}, or give --base."
             )
-        if change.pair.old:
-            chosen[change.id] = change
+        chosen[change.id] = change
     return list(chosen.values())
+
+
+def _holds(diff: Diff, said: Declaration) -> dict[str, Hold]:
+    changes = _named_changes(diff, said.assets) or diff.changes
+    holds = (Hold(asset=change.id, by=said.by, why=said.why) for change in changes)
+    # A hold that is made again after it was lifted is a new one.
+    lifted = sorted(key for record in diff.records for key in record.lifted)
+    return {
+        fingerprint(repr((hold, lifted)).encode()): hold for hold in holds if hold not in diff.holds.values()
+    }
+
+
+def _lifted(diff: Diff, arguments: Sequence[str]) -> list[str]:
+    held = {hold.asset for hold in diff.holds.values()}
+    remedy = "trimtab check lists the holds. For one that is committed, give the same --base as there."
+    if not held:
+        raise InputError("this diff has no hold to lift", place="lift", remedy=remedy)
+    assets = {argument if argument in held else _asset_id(diff, argument, held) for argument in arguments}
+    if stray := assets - held:
+        raise InputError(f"{min(stray)} is not held in this diff", place="lift", remedy=remedy)
+    return [key for key, hold in diff.holds.items() if hold.asset in (assets or held)]
 
 
 def _asset_id(diff: Diff, argument: str, likely: set[str]) -> str:
@@ -130,9 +171,18 @@ def _validated(said: Declaration, diff: Diff) -> Declaration:
             raise InputError(f"{rule} cannot be accepted", place="accept", remedy=remedy)
     if said.accept and not said.why:
         raise InputError("accepting a violation takes a reason", place="why", remedy="Say why (--why).")
+    if said.why.strip("<>").casefold() == REASON.casefold():
+        remedy = 'Put your own in its place: --why "...".'
+        raise InputError(f"{said.why} only stands for a reason", place="why", remedy=remedy)
+    if said.hold and not said.why:
+        raise InputError("a hold takes a reason", place="why", remedy="Say why (--why).")
+    if said.hold and (said.lift or said.approve):
+        raise InputError("a hold cannot be given with a lift or an approval", remedy="Give one of them.")
     if (said.accept or said.approve) and not said.by:
         remedy = "Give one (--by)."
         raise InputError("an approval or an acceptance takes a name", place="by", remedy=remedy)
+    if (said.hold or said.lift) and not said.by:
+        raise InputError("holding and lifting take a name", place="by", remedy="Give one (--by).")
     tiers = {name.casefold(): name for name in rules.tiers}
     tier = tiers.get(said.tier.strip().casefold()) or tiers.get(f"t{said.tier.strip()}")
     if said.tier and not tier:
@@ -174,11 +224,11 @@ def _entry(change: ScoredChange, said: Declaration, checked: set[str], diff: Dif
     )
 
 
-def _finished(entry: RecordEntry, change: ScoredChange, summary: str, diff: Diff) -> RecordEntry:
+def _finished(entry: RecordEntry, change: ScoredChange, diff: Diff) -> RecordEntry:
     asset = change.pair.asset
     scope = (diff.before.stack.by_id[dependent].name for dependent in asset.dependents)
     lines = record_lines(
-        summary or summary_of(change), asset.name, change.tier, change.score, scope, diff.rules
+        entry.summary or summary_of(change), asset.name, change.tier, change.score, scope, diff.rules
     )
     complete = needs_steps(change, diff) and diff.fits_one_session(change) and not diff.leftovers(change)
     return msgspec.structs.replace(entry, lines=lines, steps_done=complete)

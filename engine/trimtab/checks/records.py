@@ -15,6 +15,8 @@ class RecordEntry(PlanPart, frozen=True, kw_only=True):
 
     asset: str
     magnitude: str
+    summary: str = ""
+    """Its own, where the record has none for all."""
     found: str = ""
     """The magnitude that was read from the diff, where a person declared another."""
     tier: str = ""
@@ -38,6 +40,14 @@ class Acceptance(PlanPart, frozen=True, kw_only=True):
     why: str
 
 
+class Hold(PlanPart, frozen=True, kw_only=True):
+    """Someone's objection to the change of an asset."""
+
+    asset: str
+    by: str
+    why: str
+
+
 class ChangeRecord(PlanPart, frozen=True, kw_only=True):
     """It counts only in the diff that adds its file."""
 
@@ -49,7 +59,17 @@ class ChangeRecord(PlanPart, frozen=True, kw_only=True):
     commit: str = ""
     """The one commit that it is about, if it was written after that commit."""
     accepted: dict[str, Acceptance] = msgspec.field(default_factory=dict)
+    holds: dict[str, Hold] = msgspec.field(default_factory=dict)
+    """By an id of their own, so that a hold and its lifting need no order in time."""
+    lifted: dict[str, str] = msgspec.field(default_factory=dict)
+    """Who lifted the hold with each id."""
     changes: tuple[RecordEntry, ...] = ()
+
+
+def open_holds(records: Sequence[ChangeRecord]) -> dict[str, Hold]:
+    """The holds that nobody has put their name to lifting, by id."""
+    lifted = {key for record in records for key, name in record.lifted.items() if name.strip()}
+    return {key: hold for record in records for key, hold in record.holds.items() if key not in lifted}
 
 
 def declared(records: Sequence[ChangeRecord], pair: AssetPair, rules: Rules) -> RecordEntry | None:

@@ -6,9 +6,23 @@ from typing import Literal
 
 import msgspec
 
+from trimtab.checks.records import Hold
 from trimtab.words import count
 
+HELD = "held"
+"""The rule that a hold breaks."""
+
 ViolationSeverity = Literal["error", "warning"]
+
+
+class Caller(msgspec.Struct, frozen=True, kw_only=True):
+    """A line that calls a changed asset. One that the diff `dropped` has its place at the base."""
+
+    asset: str
+    file: str
+    line: int
+    quote: str
+    state: Literal["broken", "unchanged", "checked", "updated", "dropped"]
 
 
 class CheckedChange(msgspec.Struct, frozen=True, kw_only=True):
@@ -29,6 +43,9 @@ class CheckedChange(msgspec.Struct, frozen=True, kw_only=True):
     plan: str | None
     approved_by: str | None
     commit: str | None = None
+    callers: tuple[Caller, ...] = ()
+    widened: tuple[str, ...] = ()
+    """What it may do now and could not before, such as "gains Bash in tools"."""
 
 
 class Violation(msgspec.Struct, frozen=True, kw_only=True):
@@ -43,6 +60,8 @@ class Violation(msgspec.Struct, frozen=True, kw_only=True):
     remedy: str
     advice: str
     commit: str | None = None
+    title: str = ""
+    """The rule in plain words."""
 
 
 class CheckedCommit(msgspec.Struct, frozen=True, kw_only=True):
@@ -77,6 +96,10 @@ class CheckResult(msgspec.Struct, frozen=True, kw_only=True):
     commits: tuple[CheckedCommit, ...] = ()
     by_rule: tuple[RuleCount, ...] = ()
     notes: tuple[str, ...] = ()
+    level: str = ""
+    level_chosen: bool = False
+    """False where `level` is only the default."""
+    holds: tuple[Hold, ...] = ()
 
     def fails(self, on: str) -> bool:
         """Whether it holds a violation of this severity or a worse one; `never` is never met."""
@@ -92,3 +115,19 @@ def tally(violations: Iterable[Violation]) -> str:
     severities = [violation.severity for violation in violations]
     parts = [count(severities.count(name), name) for name in ("error", "warning") if name in severities]
     return " and ".join(parts) or "no violations"
+
+
+def riskiest_first(result: CheckResult) -> list[CheckedChange]:
+    """Those that break a caller, then those with an error or a warning, and among equals by impact."""
+    found = {(violation.asset, violation.commit, violation.severity) for violation in result.violations}
+    return sorted(
+        result.changes,
+        key=lambda change: (
+            any(caller.state == "broken" for caller in change.callers),
+            (change.asset, change.commit, "error") in found,
+            bool(change.widened),
+            (change.asset, change.commit, "warning") in found,
+            change.effective_impact,
+        ),
+        reverse=True,
+    )

@@ -1,18 +1,14 @@
 """The git side of a check. Every command here only reads: none refreshes the index or runs a filter."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from trimtab.errors import InputError
-from trimtab.stack.git import Repository, entry_for
-from trimtab.stack.trees import FILE, FolderTree, TreeEntry, listings
+from trimtab.stack.git import Repository
 
 _DEEPEN = "Run git fetch --unshallow; in GitHub Actions, give actions/checkout fetch-depth: 0."
-_SUBMODULE_MODE = "160000"
-_OUTSIDE_SPARSE_CHECKOUT = "S"
 
 
 @dataclass(frozen=True)
@@ -27,7 +23,8 @@ class Commit:
 class Revisions:
     """A stack's repository, refused with the way out if nothing in it can be compared."""
 
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: Repository, head: str | None = None, *, staged: bool = False) -> None:
+        """`head` stands in for HEAD. To check what is `staged`, there need be no commit yet."""
         self.repository = repository
         folder = repository.folder
         try:
@@ -44,10 +41,39 @@ class Revisions:
             raise InputError("it is not in a git repository, so there is no diff", file=folder, remedy=remedy)
         self.shallow = shallow == "true"
         try:
-            self.head = self._text("rev-parse", "--verify", "HEAD^{commit}")
+            self.checked_out = self._text("rev-parse", "--verify", "HEAD^{commit}")
         except InputError:
+            self.checked_out = ""
+        self.head = self.checked_out if head is None else self.commit(head)
+        self._on_disk = head is None
+        if not (self.head or staged):
             remedy = "Make the first commit (git add -A, git commit); later changes are checked against it."
-            raise InputError("the repository has no commits yet", file=folder, remedy=remedy) from None
+            raise InputError("the repository has no commits yet", file=folder, remedy=remedy)
+        if staged:
+            repository.index_file = self._hook_index()
+
+    @cached_property
+    def _git_folder(self) -> Path:
+        return Path(self._text("rev-parse", "--absolute-git-dir"))
+
+    def _hook_index(self) -> str:
+        """`git commit --all` and `git commit FILE` stage into an index of their own, and name it to hooks."""
+        # A relative name is that of the usual index. One elsewhere belongs to another repository.
+        named = Path(os.environ.get("GIT_INDEX_FILE", ""))
+        return str(named) if named.is_absolute() and named.resolve().parent == self._git_folder else ""
+
+    @cached_property
+    def merging(self) -> list[str]:
+        """The commits that are being merged into HEAD, if a merge waits to be committed."""
+        file = self._git_folder / "MERGE_HEAD"
+        return list(map(self.commit, file.read_text().split())) if self._on_disk and file.exists() else []
+
+    def ancestor(self, commit: str) -> str:
+        """The last commit that this one shares with HEAD, or nothing."""
+        try:
+            return self._text("merge-base", commit, self.head)
+        except InputError:
+            return ""
 
     def _text(self, *arguments: str) -> str:
         return os.fsdecode(self.repository.run(*arguments)).removesuffix("\n")
@@ -70,11 +96,12 @@ class Revisions:
 
     def merge_base(self, revision: str | None) -> str:
         """Where the current branch left a revision, so that later work there is not held against it."""
-        if revision is None:
+        if not self.head or (revision is None and self.head == self.checked_out):
             return self.head
+        revision = "HEAD" if revision is None else revision
         commit = self.commit(revision)
         try:
-            return self._text("merge-base", commit, self.head)
+            return self._text("merge-base", commit, self.head, *self.merging)
         except InputError:
             if self.shallow:
                 raise self.too_shallow(f"it does not reach back to where HEAD left {revision}") from None
@@ -131,42 +158,3 @@ class Revisions:
     def _text_files(self) -> set[str]:
         rows = (row.partition("\t") for row in self._text("ls-files", "-z", "--eol").split("\0"))
         return {path for facts, _, path in rows if "attr/text" in facts}
-
-
-class WorkTree:
-    """The stack's folder as a commit of everything would hold it: without ignored files and submodules."""
-
-    def __init__(self, repository: Repository, always: str) -> None:
-        """The folder `always` is shown even if git ignores it."""
-        self._disk = FolderTree(repository.folder)
-        self._repository, self._always = repository, always
-        self.label, self.name = self._disk.label, self._disk.name
-        self._elsewhere: dict[str, TreeEntry] = {}
-        paths = os.fsdecode(repository.run("ls-files", "-z", "--others", "--exclude-standard")).split("\0")
-        for row in os.fsdecode(repository.run("ls-files", "-z", "--stage", "-t")).split("\0")[:-1]:
-            facts, _, path = row.partition("\t")
-            tag, mode, digest, _ = facts.split()
-            if mode != _SUBMODULE_MODE:
-                paths.append(path)
-                if tag == _OUTSIDE_SPARSE_CHECKOUT and not os.path.lexists(Path(repository.folder, path)):
-                    self._elsewhere[path] = entry_for(mode, digest)
-        self._listed = listings((path, FILE) for path in (*paths, always) if path and not path.endswith("/"))
-        self._sparse = listings(self._elsewhere.items())
-        self._children: dict[str, Mapping[str, TreeEntry]] = {}
-
-    def children(self, folder: str) -> Mapping[str, TreeEntry]:
-        if f"{folder}/".startswith(f"{self._always}/"):
-            return self._disk.children(folder)
-        if folder not in self._children:
-            listed = self._listed.get(folder, {})
-            on_disk = {name: entry for name, entry in self._disk.children(folder).items() if name in listed}
-            self._children[folder] = self._sparse.get(folder, {}) | on_disk
-        return self._children[folder]
-
-    def read(self, path: str, most: int | None = None) -> bytes:
-        if path in self._elsewhere:
-            return self._repository.blob(self._elsewhere[path].digest) or b""
-        return self._disk.read(path, most)
-
-    def link(self, path: str) -> str:
-        return os.fsdecode(self.read(path)) if path in self._elsewhere else self._disk.link(path)

@@ -1,16 +1,20 @@
 """Hold one diff to all the rules, and put the outcome into words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import islice
 
 from trimtab.change.score import changes_interface, is_cosmetic
+from trimtab.checks.callers import callers_of
 from trimtab.checks.changes.quoted_tokens import quoted_losses
 from trimtab.checks.diff import Diff, ScoredChange
-from trimtab.checks.results import CheckedChange, CheckResult, Violation, passes, tally
+from trimtab.checks.levels import is_only_noted, level_chosen
+from trimtab.checks.results import Caller, CheckedChange, CheckResult, Violation, passes, tally
+from trimtab.checks.rules.permission_rules import widenings_of
 from trimtab.checks.rules.remedies import CheckCall, Remedies
 from trimtab.checks.rules.runner import broken_rules
 from trimtab.checks.rules.stack_rules import doubtful_leftovers, older_faults
+from trimtab.checks.rules.table import CHECK_RULES
 from trimtab.words import count, listing
 
 _REASONS_KEPT = 8
@@ -18,8 +22,10 @@ _HINTS_KEPT = 3
 
 
 def verdict(diff: Diff, call: CheckCall) -> CheckResult:
-    """The diff's changes, and its violations with errors first. Their remedies repeat the `call`."""
-    found = list(broken_rules(diff))
+    """The diff's changes, and its violations with the worst first. Their remedies repeat the `call`."""
+    every = list(broken_rules(diff))
+    found = [broken for broken in every if not is_only_noted(broken.rule, diff.rules)]
+    noted = [broken for broken in every if is_only_noted(broken.rule, diff.rules)]
     remedies = Remedies(found, diff.before.tree, diff.after.tree, call)
     violations = [
         Violation(
@@ -32,27 +38,50 @@ def verdict(diff: Diff, call: CheckCall) -> CheckResult:
             remedy=remedies.command(broken),
             advice=broken.advice,
             commit=call.commit or None,
+            title=CHECK_RULES[broken.rule].title(diff.rules),
         )
         for broken in found
     ]
-    violations.sort(key=lambda violation: violation.severity != "error")
     hints = {change.id: list(_hints(change, diff)) for change in diff.changes}
-    changes = tuple(_checked(change, hints[change.id], call.commit or None) for change in diff.changes)
+    faults = {broken.place for broken in found if CHECK_RULES[broken.rule].breaks}
+    changes = tuple(
+        _checked(change, hints[change.id], callers_of(change, diff, faults), diff, call.commit or None)
+        for change in diff.changes
+    )
     outcome = "Passes" if passes(violations) else "Fails"
     changed = f"{count(len(changes), 'asset')} changed, with {tally(violations)}"
     return CheckResult(
         changes=changes,
-        violations=tuple(violations),
+        violations=worst_first(violations, changes),
         passed=passes(violations),
         summary=f"{outcome}: {changed if changes or violations else 'no asset changed'}.",
         base=call.base_commit,
         prefix="",
         older_faults=older_faults(diff),
+        level=diff.rules.check.level,
+        level_chosen=level_chosen(diff.rules),
+        holds=tuple(diff.holds.values()),
         notes=(
+            *(
+                f"{broken.message} ({broken.rule}, at {broken.place[0]}:{broken.place[1]})."
+                for broken in noted
+            ),
             *(f"{change.name}: {hint}." for change in diff.changes for hint in hints[change.id]),
             *doubtful_leftovers(diff),
         ),
     )
+
+
+def worst_first(violations: Iterable[Violation], changes: Sequence[CheckedChange]) -> tuple[Violation, ...]:
+    """Errors before warnings. Of each, first what breaks, and then by the impact of the asset's change."""
+    impacts = {(change.asset, change.commit): change.effective_impact for change in changes}
+
+    def rank(violation: Violation) -> tuple[bool, bool, Decimal]:
+        breaks = CHECK_RULES[violation.rule].breaks
+        impact = None if breaks else impacts.get((violation.asset, violation.commit))
+        return violation.severity == "error", breaks, impact or Decimal()
+
+    return tuple(sorted(violations, key=rank, reverse=True))
 
 
 def _hints(change: ScoredChange, diff: Diff) -> Iterator[str]:
@@ -66,7 +95,9 @@ def _hints(change: ScoredChange, diff: Diff) -> Iterator[str]:
             yield f"a possible interface change: {dependent} quotes {quoted}, which it no longer has"
 
 
-def _checked(change: ScoredChange, hints: list[str], commit: str | None) -> CheckedChange:
+def _checked(
+    change: ScoredChange, hints: list[str], callers: tuple[Caller, ...], diff: Diff, commit: str | None
+) -> CheckedChange:
     pair, step = change.pair, change.step
     reasons = [
         difference.text
@@ -101,4 +132,6 @@ def _checked(change: ScoredChange, hints: list[str], commit: str | None) -> Chec
         plan=step.planned_session.name if step else None,
         approved_by=change.approved_by or None,
         commit=commit,
+        callers=callers,
+        widened=tuple(text for _, text in widenings_of(change, diff)),
     )

@@ -1,9 +1,35 @@
 """What every form of a check's report words alike."""
 
+import re
 from collections.abc import Iterable
 
 from trimtab.checks.results import CheckResult, Violation
-from trimtab.words import count
+from trimtab.words import count, one_line
+
+_LOG_COMMAND = re.compile(r"^(\s*:)(?=:)|(##)(?=\[|vso\[)", re.MULTILINE)
+
+
+def log_safe(text: str) -> str:
+    """Text that a CI runner cannot take for one of its own commands, such as `::error::`."""
+    return _LOG_COMMAND.sub(r"\1\2\\", text)
+
+
+def heading_of(violation: Violation) -> str:
+    """The rule in plain words, and then by the id that rules.toml knows."""
+    return f"{violation.title} ({violation.rule})" if violation.title else violation.rule
+
+
+def details_of(violation: Violation) -> list[str]:
+    """What is wrong, and the way out, a line each."""
+    way_out = [violation.advice, f"To clear it: {violation.remedy}"] if violation.advice else []
+    return [one_line(part) for part in (violation.message, *way_out)]
+
+
+def level_hint(result: CheckResult) -> str:
+    """The last line of a failing check, where nobody has chosen a level."""
+    if result.passed or result.level_chosen:
+        return ""
+    return "No level is chosen, so the whole method applies: trimtab init recommends one from your history."
 
 
 def place_of(violation: Violation) -> str:

@@ -43,6 +43,9 @@ class Repository:
 
     def __init__(self, folder: str | PathLike[str]) -> None:
         self.folder = Path(folder)
+        self.index_file = ""
+        """The index to read, where it is not the usual one."""
+        self._submodules: dict[str, Repository] = {}
         # By process, since a forked helper cannot share its parent's pipe.
         self._batches: dict[int, subprocess.Popen[bytes]] = {}
 
@@ -52,7 +55,15 @@ class Repository:
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
         self.close()
 
+    def submodule(self, path: str) -> "Repository | None":
+        """A submodule's own repository, if it is checked out. It is closed with this one."""
+        if path not in self._submodules and (self.folder / path / ".git").exists():
+            self._submodules[path] = Repository(self.folder / path)
+        return self._submodules.get(path)
+
     def close(self) -> None:
+        for submodule in self._submodules.values():
+            submodule.close()
         if batch := self._batches.pop(os.getpid(), None):
             batch.kill()
             batch.communicate()
@@ -61,6 +72,8 @@ class Repository:
         """The output of a git command, run in the stack's folder. Give it none that applies filters."""
         process = self._start(*arguments, errors=subprocess.PIPE)
         output, errors = process.communicate()
+        if process.returncode and b"promisor remote" in errors:
+            raise self._incomplete()
         if process.returncode:
             said = errors.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
             remedy = "Run it in a git repository, on a revision that exists."
@@ -83,7 +96,7 @@ class Repository:
         """The stack's folder as it was at a revision; empty if it was not there yet."""
         return GitTree(self, revision)
 
-    def blob(self, digest: str) -> bytes | None:
+    def blob(self, digest: str) -> bytes:
         """An object's bytes. One process serves every revision."""
         if (own := os.getpid()) not in self._batches:
             self._batches[own] = self._start("cat-file", "--batch", errors=subprocess.DEVNULL)
@@ -94,14 +107,21 @@ class Repository:
         size = answers.readline().strip().rpartition(b" ")[2]
         if not size.isdigit():
             self.close()
-            return None
+            # Read as missing, the file would pass for a new one, and its change would go unchecked.
+            raise self._incomplete()
         data: bytes = answers.read(int(size))
         answers.read(1)
         return data
 
+    def _incomplete(self) -> InputError:
+        cause = "this clone lacks files of earlier commits, as a blobless one does, and Trimtab never fetches"
+        remedy = "Run git fetch --refetch --no-filter; in GitHub Actions, give actions/checkout no filter."
+        return InputError(cause, file=self.folder, remedy=remedy)
+
     def _start(self, *arguments: str, errors: int) -> subprocess.Popen[bytes]:
         settings = [part for setting in _INERT for part in ("-c", setting)]
         environment = {key: value for key, value in os.environ.items() if key not in _INHERITED}
+        environment |= {"GIT_INDEX_FILE": self.index_file} if self.index_file else {}
         try:
             return subprocess.Popen(
                 ["git", "--no-pager", "-C", str(self.folder), *settings, *arguments],
@@ -123,10 +143,14 @@ class GitTree:
         self.commit = repository.commit(revision)
         self._repository = repository
         self._blobs: dict[str, tuple[TreeEntry, int]] = {}
+        self.submodules: dict[str, str] = {}
+        """The commit that each is at, by its path."""
         for record in repository.run("ls-tree", "-r", "-l", "-z", self.commit).split(b"\0")[:-1]:
             facts, _, path = record.partition(b"\t")
             mode, kind, digest, size = facts.split()
-            if kind == b"blob":
+            if kind == b"commit":
+                self.submodules[os.fsdecode(path)] = digest.decode()
+            elif kind == b"blob":
                 entry = entry_for(mode.decode(), digest.decode())
                 self._blobs[os.fsdecode(path)] = entry, int(size) if size.isdigit() else 0
         self._listings = listings((path, entry) for path, (entry, _) in self._blobs.items())
@@ -140,10 +164,7 @@ class GitTree:
         entry, size = self._blobs[path]
         if most is not None and size > most:
             raise too_large(path)
-        data = self._repository.blob(entry.digest)
-        if data is None:
-            raise missing(path)
-        return data
+        return self._repository.blob(entry.digest)
 
     def link(self, path: str) -> str:
         return os.fsdecode(self.read(path))

@@ -100,7 +100,7 @@ class Repo:
 
     def paste(self, remedy):
         """Run a remedy as a shell would. Trimtab's own commands run in this process, which is quicker."""
-        for command in remedy.split(" && "):
+        for command in remedy.replace("--why REASON", "--why 'they belong together'").split(" && "):
             if command.startswith("trimtab "):
                 assert run(shlex.split(command)[1:]) == 0, command
             else:

@@ -118,7 +118,7 @@ def test_rewriting_finishes_a_rename_and_changes_no_other_byte(repo):
         ({"tier": "T9"}, "T9 is not a tier"),
         ({"checked": ["leaf-0"]}, "not a dependent .* Use all, caller-0 or caller-1"),
         ({"accept": ["over-budget"]}, "takes a reason"),
-        ({"accept": ["deprecation-skip"], "why": "x"}, "Only over-budget and big-bang"),
+        ({"accept": ["deprecation-skip"], "why": "x"}, "Only over-budget, big-bang and"),
         ({"approve": True, "by": " "}, "takes a name"),
     ],
 )

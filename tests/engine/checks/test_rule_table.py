@@ -36,17 +36,17 @@ def test_the_manual_lists_each_rule():
     assert set(re.findall(r"^\| `([a-z-]+)` \| (?:error|warning)", manual, re.MULTILINE)) == set(CHECK_RULES)
 
 
-def test_only_the_table_spells_an_id():
+def test_each_id_is_spelled_once():
     # An id of one word, such as description, is also an ordinary key.
     ids = {rule for rule in CHECK_RULES if "-" in rule}
     package = Path(trimtab.__file__).parent
-    spelled_in = {
-        path.relative_to(package).as_posix()
+    spelled = [
+        node.value
         for path in package.rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Constant) and node.value in ids
-    }
-    assert spelled_in == {"checks/rules/table.py"}
+    ]
+    assert sorted(spelled) == sorted(ids)
 
 
 def test_a_row_is_all_the_code_that_a_rule_needs(repo, monkeypatch):

@@ -105,8 +105,11 @@ def test_a_rule_is_found_and_its_remedy_clears_it(case, repo):
     assert stack.broken().get(rule) == ("warning" if rule in ("big-bang", "over-budget") else None)
 
 
+TESTED_APART = {"widened-permissions", "drifted-copy", "held"}
+
+
 def test_every_rule_has_a_case(rules):
-    assert {case.split()[0] for case in CASES} == set(rules.severity)
+    assert {case.split()[0] for case in CASES} == set(rules.severity) - TESTED_APART
 
 
 @pytest.mark.parametrize(
@@ -126,6 +129,7 @@ def test_an_honest_change_needs_one_command_in_a_real_shell(repo, tmp_path):
     stack = new_tool(repo(11, 3)).modify(*LEAVES[:3])
     (remedy,) = {violation.remedy for violation in stack.check().violations}
     shell = f'trimtab() {{ "{sys.executable}" -m trimtab_tui "$@"; }}; {remedy}'
+    shell = shell.replace("--why REASON", "--why together")
     subprocess.run(shell, shell=True, check=True, cwd=tmp_path, env=os.environ, capture_output=True)
     assert stack.broken() == {"over-budget": "warning"}
 

@@ -22,7 +22,7 @@ def test_an_honest_edit_passes_after_one_record(edited, cli):
     failed = cli("check")
     assert failed.code == 1
     assert failed.out.startswith("Fails: 1 asset changed, with 2 errors and 1 warning.")
-    assert f"{MAIN}:7: error: missing-record" in failed.out
+    assert f"{MAIN}:7: error: A change has no record (missing-record)" in failed.out
     assert failed.out.count("trimtab record") == 1
     recorded = cli("record")
     assert (recorded.code, "The check now passes." in recorded.out, "EFF:    4.8" in recorded.out) == (
@@ -64,10 +64,10 @@ def test_a_files_text_stays_text_in_every_format(edited, cli):
     edited.write({skill_path(name): skill("x").replace("Use when", "Covers"), agent_path(0): "\x1b[31m"})
     github, markdown, text = (cli("check", "--format", form).out for form in ("github", "markdown", "text"))
     assert (
-        "::warning file=.claude/skills/a%2Cb%25|<i>@team/SKILL.md,line=3,title=trimtab description::"
-        in github
+        "::warning file=.claude/skills/a%2Cb%25|<i>@team/SKILL.md,line=3,"
+        "title=A description is weak (description)::" in github
     )
-    assert all(line.startswith("::") for line in github.splitlines()[:-1])
+    assert all(line.startswith("::") for line in github.splitlines()[:-2])
     assert r"| .claude/skills/a,b%\|\<i\>@<!-- -->team/SKILL.md | additive" in markdown
     assert "```sh\ntrimtab record" in markdown
     assert "\x1b" not in github + markdown + text
@@ -80,7 +80,7 @@ def test_history_only_reports_and_each_commit_fails(edited, cli):
     assert "1 of those would have failed" in history.out and "missing-record" in history.out
     by_commit = cli("check", "--base", "HEAD~1", "--each-commit")
     assert by_commit.code == 1 and "Show it (1 asset)" in by_commit.out
-    assert "|missing-record|1|0|" in cli("check", "--history", "1", "--format", "markdown").out.replace(
+    assert "(`missing-record`)|1|0|" in cli("check", "--history", "1", "--format", "markdown").out.replace(
         " ", ""
     )
 
@@ -91,5 +91,6 @@ def test_bad_input_exits_2_even_when_nothing_may_fail(edited, cli):
 
 
 def test_the_pre_commit_hook_is_a_command_that_fails_a_bad_commit(edited, cli):
+    edited.git("add", "-A")
     (hook,) = yaml.safe_load((Path(__file__).parents[3] / ".pre-commit-hooks.yaml").read_text())
     assert (cli(*shlex.split(hook["entry"])[1:]).code, hook["pass_filenames"]) == (1, False)

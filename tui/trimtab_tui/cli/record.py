@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
+from trimtab.api.check import log_safe
 from trimtab.api.record import RecordResult, record
-from trimtab.words import count, listing
+from trimtab.words import count, listing, one_line
 from trimtab_tui.cli.check import violation_lines
 from trimtab_tui.cli.options import shared_options, stack_option
 from trimtab_tui.cli.output import counting, emit, wrapped
@@ -30,11 +31,17 @@ _ENTRIES_SHOWN = 10
 @click.option(
     "--checked", multiple=True, metavar="ASSET|all", help="A dependent that you read, and that still fits."
 )
-@click.option("--accept", multiple=True, metavar="RULE", help="Accept over-budget or big-bang; needs --why.")
-@click.option("--why", metavar="TEXT", help="The reason for --accept, or for a lower magnitude.")
-@click.option("--approve", is_flag=True, help="Approve the change at its present magnitude.")
+@click.option(
+    "--accept", multiple=True, metavar="RULE", help="Accept a violation, such as over-budget; needs --why."
+)
+@click.option("--why", metavar="TEXT", help="The reason for --accept or --hold, or for a lower magnitude.")
+@click.option("--approve", is_flag=True, help="Approve the change as it is now.")
+@click.option("--hold", is_flag=True, help="Object to the change, so that check fails; needs --why.")
+@click.option("--lift", is_flag=True, help="Lift the holds, in your name.")
 @click.option("--by", metavar="NAME", help="Who says so (default git's user).")
 @click.option("--rewrite", is_flag=True, help="First rewrite what is left of a renamed asset's old name.")
+@click.option("--level", metavar="LEVEL", help="The same level as for check.")
+@click.option("--staged", is_flag=True, help="Record what is staged, not the work tree.")
 @stack_option
 @shared_options
 def record_command(assets: tuple[str, ...], as_json: bool, stack: Path, **options: Any) -> None:
@@ -51,17 +58,20 @@ def record_command(assets: tuple[str, ...], as_json: bool, stack: Path, **option
     """
     with counting("files") as progress:
         result = record(assets, stack=stack, progress=progress, **options)
-    emit(result, as_json, _as_text)
+    emit(result, as_json, lambda shown: map(log_safe, _as_text(shown)))
 
 
 def _as_text(result: RecordResult) -> Iterator[str]:
     outcome = "The check now passes" if result.passed else "The check still fails"
     saved = f"Recorded {count(len(result.changes), 'change')} in {result.file}; commit it with the change."
+    if result.held or result.lifted:
+        done = f"{'Recorded' if result.held else 'Lifted'} {count(len(result.held or result.lifted), 'hold')}"
+        saved = f"{done} in {result.file}; it counts for others once it is committed and pushed."
     yield wrapped(f"{saved if result.file else 'Nothing to record.'} {outcome}.")
     if result.rewritten:
         yield wrapped(f"Rewrote the old name in {listing(result.rewritten, most=_ENTRIES_SHOWN)}.")
     for entry in result.changes[:_ENTRIES_SHOWN]:
-        yield from ("", *(f"  {line}" for line in entry.lines))
+        yield from ("", *(f"  {one_line(line)}" for line in entry.lines))
         extras = [
             f"{count(len(entry.checked), 'dependent')} checked" if entry.checked else "",
             f"approved as {entry.approved} by {entry.approved_by}" if entry.approved_by else "",

@@ -11,27 +11,35 @@ from trimtab.api.diffs.comparer import Comparer, Progress, TreeComparison, rules
 from trimtab.api.inputs.corrections import corrections_in
 from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.api.scan import open_cache, save_cache
-from trimtab.checks.revisions import Commit, Revisions, WorkTree
+from trimtab.checks.git_trees import CombinedTree, IndexTree, WorkTree, merged, with_submodules
+from trimtab.checks.levels import with_level
+from trimtab.checks.revisions import Commit, Revisions
 from trimtab.checks.rules.remedies import CheckCall
 from trimtab.errors import InputError, RulesError
 from trimtab.rules import Rules
 from trimtab.stack.git import Repository
 from trimtab.stack.trees import FolderTree, MemoryTree, Tree
 from trimtab.storage.kinds import FOLDER
+from trimtab.storage.records import RECORDS
 from trimtab.storage.stack_writer import interrupted
+from trimtab.words import listing
 
+_FILES_SHOWN = 3
 SHORT = 12
 """How much of a commit's id is shown."""
 
 
 @dataclass
 class Checkout:
-    """The work tree and the base that it is held against."""
+    """The work tree, the index or a revision, and the base that it is held against."""
 
     folder: Path
     revisions: Revisions
     base: str | None
     extra_rules: RulesArgument
+    head: str | None = None
+    level: str | None = None
+    staged: bool = False
 
     @cached_property
     def base_commit(self) -> str:
@@ -39,18 +47,35 @@ class Checkout:
 
     @cached_property
     def base_tree(self) -> Tree:
-        return self.tree(self.base_commit)
+        return self.committed_tree if self.base_commit == self.revisions.head else self.tree(self.base_commit)
 
     @cached_property
     def head_tree(self) -> Tree:
-        return self.base_tree if self.base_commit == self.revisions.head else self.tree(self.revisions.head)
+        return self.tree(self.revisions.head)
+
+    @cached_property
+    def committed_tree(self) -> Tree:
+        """HEAD, and during a merge also what the other branches bring, which is not this commit's work."""
+        tree = self.head_tree
+        for other in self.revisions.merging:
+            tree = merged(
+                tree, self.tree(other), self.tree(self.revisions.ancestor(other)), self.after_tree()
+            )
+        return tree
 
     def tree(self, commit: str) -> Tree:
         """A commit's tree; that of no commit is empty."""
-        return self.revisions.repository.tree(commit) if commit else MemoryTree({})
+        repository = self.revisions.repository
+        return with_submodules(repository.tree(commit), repository) if commit else MemoryTree({})
 
     def work_tree(self) -> Tree:
-        return WorkTree(self.revisions.repository, FOLDER)
+        return with_submodules(WorkTree(self.revisions.repository, FOLDER), self.revisions.repository)
+
+    def after_tree(self) -> Tree:
+        """What is checked."""
+        if self.staged:
+            return with_submodules(IndexTree(self.revisions.repository), self.revisions.repository)
+        return self.work_tree() if self.head is None else self.head_tree
 
     def comparer(self, tree: Tree, notes: list[str]) -> Comparer:
         """Under the base's rules and corrections, so that a diff cannot loosen what it is held to."""
@@ -69,16 +94,19 @@ class Checkout:
             # Otherwise the diff that mends them could never pass.
             rules = coming
             notes.append(f"The work tree's rules apply, since the base's cannot be used: {error}")
-        return Comparer(rules, corrections_in(self.base_tree), open_cache(self.folder))
+        return Comparer(
+            with_level(rules, self.level), corrections_in(self.base_tree), open_cache(self.folder)
+        )
 
     def current(self, progress: Progress | None = None) -> TreeComparison:
-        """The work tree against the base."""
+        """What is checked, against the base."""
         notes: list[str] = []
-        tree = self.work_tree()
+        tree = self.after_tree()
         comparer = self.comparer(tree, notes)
         before = comparer.version(self.base_tree, progress=progress)
         after = comparer.version(tree, before, progress)
-        if not (before.stack.assets or after.stack.assets):
+        # A hook must let the commits through that come before a repository's first asset.
+        if not (before.stack.assets or after.stack.assets or self.staged):
             raise self.no_assets()
         # The next check needs the base's files again, and those of no other revision.
         comparer.cache.keep_only(
@@ -86,7 +114,15 @@ class Checkout:
         )
         save_cache(self.folder, comparer.cache)
         found = comparer.compare(before, after, self.revisions.converts_line_ends)
-        return replace(found, notes=(*notes, *found.notes))
+        if self.revisions.merging and self.base_commit == self.revisions.head:
+            notes.append("A merge is under way. What the other branch brings is not held against it.")
+            parents = [
+                comparer.version(self.tree(commit))
+                for commit in (self.revisions.head, *self.revisions.merging)
+            ]
+            diffs = [comparer.compare(parent, comparer.version(tree, parent)).diff for parent in parents]
+            found = replace(found, diff=replace(found.diff, parents=diffs))
+        return replace(found, notes=(*notes, *found.notes, *_filter_notes(found)))
 
     def no_assets(self) -> InputError:
         remedy = (
@@ -94,24 +130,53 @@ class Checkout:
         )
         return InputError("git sees no agents, skills or prompts here", file=self.folder, remedy=remedy)
 
+    @property
+    def _base_to_repeat(self) -> str:
+        """Once another branch is checked out, a name such as HEAD~1 means another commit."""
+        away = self.revisions.head != self.revisions.checked_out
+        return self.base_commit[:SHORT] if away else self.base or ""
+
     def call(self, commit: Commit | None = None) -> CheckCall:
         """What a remedy must repeat to work on the same diff."""
         extra = self.extra_rules
         elsewhere = self.base_commit != self.revisions.head
+        away = self.revisions.head != self.revisions.checked_out
         folder = "." if self.folder.resolve() == Path.cwd() else fspath(self.folder)
         return CheckCall(
             folder=f"./{folder}" if folder.startswith("-") else folder,
             rules="" if extra is None or isinstance(extra, Rules) else fspath(extra),
-            base=self.base or "" if elsewhere else "",
+            base=self._base_to_repeat if elsewhere else "",
             base_commit=self.base_commit[:SHORT],
             head=self.head_tree if elsewhere else None,
-            disk=FolderTree(self.folder),
+            disk=None if away else FolderTree(self.folder),
+            level=self.level or "",
+            switch_to=self.head or "" if away else "",
+            staged_records=f"{FOLDER}/{RECORDS.folder}" if self.staged else "",
             commit=commit.id[:SHORT] if commit else "",
         )
 
 
+def _filter_notes(found: TreeComparison) -> Iterator[str]:
+    tree = found.diff.after.tree
+    tree = tree.base if isinstance(tree, CombinedTree) else tree
+    changed = {file for change in found.diff.changes for file in change.pair.asset.files}
+    if isinstance(tree, WorkTree) and (files := sorted(tree.unfiltered & changed)):
+        yield (
+            f"Trimtab runs no git filter, so it read {listing(files, most=_FILES_SHOWN)} from disk. "
+            "After git add, it reads what the filter gives."
+        )
+
+
 @contextmanager
-def opened(folder: Location, base: str | None, rules: RulesArgument) -> Iterator[Checkout]:
+def opened(
+    folder: Location,
+    base: str | None,
+    rules: RulesArgument,
+    *,
+    head: str | None = None,
+    level: str | None = None,
+    staged: bool = False,
+) -> Iterator[Checkout]:
     FolderTree(folder)  # refuses what is not a folder, before git gives its own account of that
     if interrupted(Path(folder)):
         remedy = "Run trimtab status with that plan's name, which takes the half-made session back."
@@ -119,4 +184,6 @@ def opened(folder: Location, base: str | None, rules: RulesArgument) -> Iterator
             "a plan's session is being written, or was killed halfway", file=folder, remedy=remedy
         )
     with Repository(folder) as repository:
-        yield Checkout(Path(folder), Revisions(repository), base, rules)
+        yield Checkout(
+            Path(folder), Revisions(repository, head, staged=staged), base, rules, head, level, staged
+        )

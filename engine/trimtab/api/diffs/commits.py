@@ -4,18 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import msgspec
-
 from trimtab.api.diffs.checkout import SHORT, Checkout
 from trimtab.api.diffs.comparer import Comparer, Progress, TreeComparison, rules_in
 from trimtab.api.inputs.corrections import corrections_in
 from trimtab.api.scan import open_cache
 from trimtab.checks.changes.versions import Version
+from trimtab.checks.levels import level_chosen, with_level
+from trimtab.checks.records import ChangeRecord
 from trimtab.checks.results import CheckedCommit, CheckResult, RuleCount, passes
 from trimtab.checks.revisions import Commit
-from trimtab.checks.rules.remedies import CheckCall, is_record
-from trimtab.checks.verdict import verdict
+from trimtab.checks.rules.remedies import is_record
+from trimtab.checks.verdict import worst_first
 from trimtab.errors import InputError
+from trimtab.rules import Rules
 from trimtab.words import count
 
 Outcome = tuple[Commit | None, CheckResult]
@@ -25,51 +26,81 @@ Outcome = tuple[Commit | None, CheckResult]
 def each_commit(checkout: Checkout, progress: Progress | None) -> CheckResult:
     """Every commit since the base as a session of its own, and then what is not yet committed."""
     notes: list[str] = []
-    tree = checkout.work_tree()
+    tree = checkout.after_tree()
     comparer = checkout.comparer(tree, notes)
     commits = checkout.revisions.since(checkout.base_commit, comparer.rules.check.max_commits)
-    outcomes: list[Outcome] = list(_replayed(checkout, comparer, commits, progress))
-    before = comparer.version(checkout.head_tree)
+    outcomes: list[Outcome] = [
+        (commit, found.result(checkout.call(commit)))
+        for commit, found in _replayed(checkout, comparer, commits, progress)
+    ]
+    before = comparer.version(checkout.committed_tree)
     after = comparer.version(tree, before)
     if not (after.stack.assets or any(result.changes for _, result in outcomes)):
         raise checkout.no_assets()
     left = comparer.compare(before, after, checkout.revisions.converts_line_ends)
-    if left.diff.changes:
-        call = replace(checkout.call(), base="", base_commit=checkout.revisions.head[:SHORT], head=None)
-        outcomes.append((None, _result_of(left, call)))
+    call = replace(checkout.call(), base="", base_commit=checkout.revisions.head[:SHORT], head=None)
+    uncommitted = left.result(call)
+    if unfinished := bool(uncommitted.changes or uncommitted.violations):
+        outcomes.append((None, uncommitted))
     if not commits:
         notes.append(
             "There is no commit after the base. Name an earlier one with --base, such as origin/main."
         )
     notes += [note for _, result in outcomes for note in result.notes]
     failed = sum(not result.passed for _, result in outcomes)
-    checked = count(len(commits), "commit") + (" and the work tree" if left.diff.changes else "")
+    checked = count(len(commits), "commit") + (" and the work tree" if unfinished else "")
     summary = (
         f"Fails: {failed:,} of {checked} did not pass."
         if failed
         else f"Passes: {checked} checked one by one."
     )
-    return _joined(outcomes, summary, checkout.base_commit, notes)
+    return _joined(outcomes, summary, checkout.base_commit, notes, comparer.rules)
 
 
 def history(checkout: Checkout, number: int, progress: Progress | None) -> CheckResult:
     """The last commits under today's rules and corrections, which are what a team is about to enforce."""
-    tree = checkout.work_tree()
-    rules = rules_in(tree, "", checkout.extra_rules)
+    rules = rules_in(checkout.after_tree(), "", checkout.extra_rules)
+    return _histories(checkout, number, [with_level(rules, checkout.level)], progress)[0]
+
+
+def history_by_level(checkout: Checkout, number: int, progress: Progress | None) -> dict[str, CheckResult]:
+    """`history` at every level, the most lenient first. Each commit is scanned and compared once."""
+    rules = rules_in(checkout.after_tree(), "", checkout.extra_rules)
+    levels = [with_level(rules, level) for level in rules.check.levels]
+    return {result.level: result for result in _histories(checkout, number, levels, progress)}
+
+
+def _histories(
+    checkout: Checkout, number: int, levels: Sequence[Rules], progress: Progress | None
+) -> list[CheckResult]:
+    tree, rules = checkout.after_tree(), levels[0]
     if not 1 <= number <= rules.check.max_commits:
         remedy = f"Give from 1 to {rules.check.max_commits:,} (check.max_commits in the rules)."
         raise InputError(f"{number} commits cannot be replayed", place="--history", remedy=remedy)
     comparer = Comparer(rules, corrections_in(tree), open_cache(checkout.folder), strict=False)
     commits = checkout.revisions.latest(number)
-    outcomes: list[Outcome] = list(_replayed(checkout, comparer, commits, progress))
-    touching = [result for _, result in outcomes if result.changes]
-    if not touching and not comparer.version(tree).stack.assets:
+    outcomes: list[list[Outcome]] = [[] for _ in levels]
+    for commit, found in _replayed(checkout, comparer, commits, progress):
+        for level, of_level in zip(levels, outcomes, strict=True):
+            at_level = replace(found, diff=replace(found.diff, rules=level))
+            of_level.append((commit, at_level.result(checkout.call(commit))))
+    if not any(result.changes for _, result in outcomes[0]) and not comparer.version(tree).stack.assets:
         raise checkout.no_assets()
+    notes = [f"The history has only {count(len(commits), 'commit')}."] if len(commits) < number else []
+    base = commits[0].parent if commits else ""
+    return [
+        _joined(of_level, _history_summary(of_level), base, notes, level)
+        for level, of_level in zip(levels, outcomes, strict=True)
+    ]
+
+
+def _history_summary(outcomes: Sequence[Outcome]) -> str:
+    touching = [result for _, result in outcomes if result.changes]
     failed = sum(not result.passed for result in touching)
-    summary = f"None of the last {count(len(commits), 'commit')} changed an asset."
+    summary = f"None of the last {count(len(outcomes), 'commit')} changed an asset."
     if touching:
         summary = (
-            f"Of the last {count(len(commits), 'commit')}, {len(touching):,} changed an asset, "
+            f"Of the last {count(len(outcomes), 'commit')}, {len(touching):,} changed an asset, "
             f"and {failed or 'none'} of those would have failed ({failed / len(touching):.0%})."
         )
     # Past commits were made without records, so the bare rate overstates what enforcing would cost.
@@ -78,8 +109,9 @@ def history(checkout: Checkout, number: int, progress: Progress | None) -> Check
         if cleared < failed:
             which = f"{cleared:,} of them"
         summary += f" One trimtab record would have cleared {which}."
-    notes = [f"The history has only {count(len(commits), 'commit')}."] if len(commits) < number else []
-    return _joined(outcomes, summary, commits[0].parent if commits else "", notes)
+    if others := sum(not (result.passed or result.changes) for _, result in outcomes):
+        summary += f" {count(others, 'commit')} that changed no asset would have failed."
+    return summary
 
 
 def _lacks_only_a_record(result: CheckResult) -> bool:
@@ -90,10 +122,14 @@ def _lacks_only_a_record(result: CheckResult) -> bool:
 
 def _replayed(
     checkout: Checkout, comparer: Comparer, commits: Sequence[Commit], progress: Progress | None
-) -> Iterator[Outcome]:
+) -> Iterator[tuple[Commit, TreeComparison]]:
     # A record that names a commit was written after it, and so is found in a later tree.
     afterwards = (
-        comparer.records_added(checkout.tree(commits[0].parent), checkout.work_tree(), []) if commits else {}
+        comparer.records_added(checkout.tree(commits[0].parent), checkout.after_tree(), []) if commits else {}
+    )
+    # A hold is lifted in a later commit than the one that adds it.
+    lifts = ChangeRecord(
+        lifted={key: by for record in afterwards.values() for key, by in record.lifted.items()}
     )
     last: tuple[str, Version] | None = None
     for done, commit in enumerate(commits):
@@ -111,18 +147,12 @@ def _replayed(
         records += [
             record for record in afterwards.values() if record.commit and commit.id.startswith(record.commit)
         ]
-        yield (
-            commit,
-            _result_of(replace(found, diff=replace(found.diff, records=records)), checkout.call(commit)),
-        )
+        yield commit, replace(found, diff=replace(found.diff, records=[*records, lifts]))
 
 
-def _result_of(found: TreeComparison, call: CheckCall) -> CheckResult:
-    result = verdict(found.diff, call)
-    return msgspec.structs.replace(result, notes=(*found.notes, *result.notes))
-
-
-def _joined(outcomes: Sequence[Outcome], summary: str, base: str, notes: Sequence[str]) -> CheckResult:
+def _joined(
+    outcomes: Sequence[Outcome], summary: str, base: str, notes: Sequence[str], rules: Rules
+) -> CheckResult:
     commits = []
     for commit, result in outcomes:
         errors = sorted({violation.rule for violation in result.violations if violation.severity == "error"})
@@ -138,17 +168,21 @@ def _joined(outcomes: Sequence[Outcome], summary: str, base: str, notes: Sequenc
         )
     failed = Counter(rule for commit in commits for rule in commit.errors)
     warned = Counter(rule for commit in commits for rule in commit.warnings)
-    rules = sorted(failed + warned, key=lambda rule: (-failed[rule], -warned[rule], rule))
+    broken = sorted(failed + warned, key=lambda rule: (-failed[rule], -warned[rule], rule))
     violations = tuple(violation for _, result in outcomes for violation in result.violations)
+    changes = tuple(change for _, result in outcomes for change in result.changes)
     return CheckResult(
-        changes=tuple(change for _, result in outcomes for change in result.changes),
-        violations=violations,
+        changes=changes,
+        violations=worst_first(violations, changes),
         passed=passes(violations),
         summary=summary,
         base=base[:SHORT],
         prefix="",
         older_faults=outcomes[-1][1].older_faults if outcomes else 0,
         commits=tuple(commits),
-        by_rule=tuple(RuleCount(rule=rule, failed=failed[rule], warned=warned[rule]) for rule in rules),
+        by_rule=tuple(RuleCount(rule=rule, failed=failed[rule], warned=warned[rule]) for rule in broken),
+        level=rules.check.level,
+        level_chosen=level_chosen(rules),
+        holds=tuple(hold for _, result in outcomes for hold in result.holds),
         notes=tuple(dict.fromkeys(notes)),
     )

@@ -11,6 +11,9 @@ from trimtab.api.inputs.rules import RulesArgument
 from trimtab.checks.changes.versions import Version
 from trimtab.checks.diff import Diff, read_changes
 from trimtab.checks.records import ChangeRecord, unknown_name
+from trimtab.checks.results import CheckResult
+from trimtab.checks.rules.remedies import CheckCall
+from trimtab.checks.verdict import verdict
 from trimtab.errors import InputError
 from trimtab.rules import Rules
 from trimtab.rules.layers import TEAM_RULES, layer_rules, parse_layer, read_layers
@@ -21,7 +24,7 @@ from trimtab.stack.trees import Tree, read_or_none
 from trimtab.storage.kinds import FOLDER, Kind
 from trimtab.storage.plans import PLANS
 from trimtab.storage.records import RECORDS
-from trimtab.words import suggestion
+from trimtab.words import one_line, suggestion
 
 T = TypeVar("T", bound=msgspec.Struct)
 Progress = Callable[[int, int], None]
@@ -43,6 +46,10 @@ class TreeComparison:
     diff: Diff
     records: dict[str, ChangeRecord]
     notes: tuple[str, ...]
+
+    def result(self, call: CheckCall) -> CheckResult:
+        result = verdict(self.diff, call)
+        return msgspec.structs.replace(result, notes=tuple(map(one_line, (*self.notes, *result.notes))))
 
 
 @dataclass(frozen=True)
@@ -67,6 +74,11 @@ class Comparer:
             progress=progress,
         )
         return Version(tree, stack)
+
+    def check(self, before: Tree, after: Tree) -> CheckResult:
+        """Hold the diff of any two trees to the rules. It needs no git."""
+        earlier = self.version(before)
+        return self.compare(earlier, self.version(after, earlier)).result(CheckCall())
 
     def compare(
         self, before: Version, after: Version, converted: Callable[[str], bool] | None = None

@@ -22,6 +22,17 @@ def key_form(key: str) -> str:
     return re.sub(r"[-_ ]", "", key).casefold()
 
 
+def items_of(value: Any) -> list[str]:
+    """The items of a list, however it is written. `Bash(git add)` is one."""
+    return _ITEM.findall(_flat(value))
+
+
+def switch_form(value: Any) -> str:
+    """A plain value as it is matched against the rules: `Yes` and `true` are one."""
+    text = _flat(value).strip().casefold()
+    return _SWITCHES.get(text, text)
+
+
 @dataclass(frozen=True)
 class ValueReader:
     """Reads the differences between two versions of one file's keys."""
@@ -58,7 +69,7 @@ class ValueReader:
         else:
             verb = verb_for(was_there=old is not None, is_there=new is not None)
             if _among(key, self.rules.check.unordered_keys) and verb == "changed":
-                verb += _gains(*(set(_ITEM.findall(_flat(value))) for value in (old, new)))
+                verb += _gains(*(set(items_of(value)) for value in (old, new)))
             yield self._at((key,), "interface", f"the interface key {key} {verb}")
 
     def _settled(self, key: str, value: Any, shown: Callable[[str], str]) -> object:
@@ -66,7 +77,7 @@ class ValueReader:
         if value is None:
             return None
         if _among(key, self.rules.check.unordered_keys):
-            return sorted(map(shown, set(_ITEM.findall(_flat(value)))))
+            return sorted(map(shown, set(items_of(value))))
         text = " ".join(_flat(value).split())
         return _SWITCHES.get(text.lower()) or (text if key == "name" else shown(text))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from trimtab.change.score import changes_interface, default_direction, is_cosmetic, shown
 from trimtab.checks.diff import Diff, ScoredChange
+from trimtab.checks.levels import severity_of
 from trimtab.checks.record_rewrite import splices_for
 from trimtab.checks.rules.findings import (
     KEPT,
@@ -17,6 +18,7 @@ from trimtab.checks.rules.findings import (
 from trimtab.stack.lookup import shortest_argument
 from trimtab.words import count, listing
 
+DEPRECATION_SKIP = "deprecation-skip"
 APPROVE = "Have someone approve it (--approve, --by NAME)"
 REWRITE_ADVICE = "Have the old name or path rewritten wherever it certainly means this asset (--rewrite)."
 _NAMES_SHOWN = 5
@@ -152,7 +154,7 @@ def skipped_deprecation(change: ScoredChange, diff: Diff) -> Iterator[RuleFindin
     if not fits:
         impact = shown(change.score.effective_impact)
         message += f" at once, but at an impact of {impact} the five steps take several sessions"
-        yield about(change, message)
+        yield about(change, message, _steps_advice(change), restoring(change, diff))
     elif left:
         message += f", but {count(len(left), 'reference')} to it {'is' if len(left) == 1 else 'are'} left"
         yield about(change, message)
@@ -167,16 +169,25 @@ def must_return(change: ScoredChange, diff: Diff) -> bool:
     """Whether no record can make an asset's going right."""
     if change.step or not change.pair.goes:
         return False
-    too_large = needs_steps(change, diff) and not diff.fits_one_session(change)
-    return too_large or not all(splices_for(reference, diff) for reference in diff.leftovers(change))
+    rewritable = all(splices_for(reference, diff) for reference in diff.leftovers(change))
+    return _fails_without_steps(change, diff) or not rewritable
+
+
+def _fails_without_steps(change: ScoredChange, diff: Diff) -> bool:
+    enforced = severity_of(DEPRECATION_SKIP, diff.rules) == "error"
+    return enforced and needs_steps(change, diff) and not diff.fits_one_session(change)
+
+
+def _steps_advice(change: ScoredChange) -> str:
+    return (
+        f"Nothing excuses the five steps. The command brings back {change.name} and its dependents, "
+        f"and shows the plan that takes the steps. {KEPT}"
+    )
 
 
 def return_advice(change: ScoredChange, diff: Diff) -> str:
-    if needs_steps(change, diff) and not diff.fits_one_session(change):
-        return (
-            f"Nothing excuses the five steps. The command brings back {change.name} and its dependents, "
-            f"and shows the plan that takes the steps. {KEPT}"
-        )
+    if _fails_without_steps(change, diff):
+        return _steps_advice(change)
     return (
         f"Replace each reference to {change.name}. As a last resort, the command brings it back "
         f"with a plan for its going. {KEPT}"

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from trimtab.checks.diff import ScoredChange
 from trimtab.checks.results import ViolationSeverity
 
+REASON = "REASON"
+"""What a printed command has in place of a reason, which only a person can give."""
 KEPT = "No work is lost: what is not yet committed goes into git stash."
 SET_ASIDE = f"As a last resort, the command takes your edit back. {KEPT}"
 
@@ -32,7 +34,14 @@ class RunCommand:
     words: tuple[str, ...]
 
 
-Fix = RecordFlags | TakeBack | RunCommand
+@dataclass(frozen=True)
+class CopyFiles:
+    """Cleared by copying each first path over the second, which the diff has not touched."""
+
+    paths: tuple[tuple[str, str], ...]
+
+
+Fix = RecordFlags | TakeBack | RunCommand | CopyFiles
 
 
 @dataclass(frozen=True)

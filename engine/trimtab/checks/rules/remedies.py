@@ -1,11 +1,14 @@
 """The shell command that clears a finding."""
 
+import os
+import posixpath
 import shlex
+import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from trimtab.checks.changes.versions import digest_at
-from trimtab.checks.rules.findings import BrokenRule, RecordFlags, RunCommand, TakeBack
+from trimtab.checks.rules.findings import BrokenRule, CopyFiles, RecordFlags, RunCommand, TakeBack
 from trimtab.stack.trees import Tree, entry_at
 
 
@@ -24,6 +27,27 @@ class CheckCall:
     """The folder with the files that git ignores, which a remedy must not overwrite."""
     commit: str = ""
     """The commit that is being checked, if it is not the work tree."""
+    level: str = ""
+    """The level that was given, if one was."""
+    switch_to: str = ""
+    """The revision that is being checked, if it must be checked out before anything can clear it."""
+    staged_records: str = ""
+    """Where the index is checked: the folder of records, which count only once they are staged."""
+
+
+_PERSONAL = ("--accept", "--approve", "--why")
+"""The flags that take a person's name or reason."""
+
+
+def shell_line(words: Sequence[str]) -> str:
+    """A command for a POSIX shell, on one line even if a file's name holds a line break."""
+    return " ".join(shlex.quote(word) if word.isprintable() else _printed(word) for word in words)
+
+
+def _printed(word: str) -> str:
+    plain = frozenset(b"/._" + (string.ascii_letters + string.digits).encode())
+    escaped = "".join(chr(byte) if byte in plain else f"\\{byte:03o}" for byte in os.fsencode(word))
+    return f"\"$(printf '{escaped}')\""
 
 
 def is_record(command: str) -> bool:
@@ -36,23 +60,36 @@ class Remedies:
 
     def __init__(self, broken_rules: Sequence[BrokenRule], base: Tree, tree: Tree, call: CheckCall) -> None:
         self._base, self._tree, self._call = base, tree, call
-        fixes = [
-            broken.fix for broken in broken_rules if broken.advice and isinstance(broken.fix, RecordFlags)
-        ]
-        self._shared = tuple(dict.fromkeys(flag for fix in fixes if not fix.asset for flag in fix.flags))
+        # Nobody should have to approve or accept a warning in order to clear an error.
+        self._shared = {
+            flag
+            for broken in broken_rules
+            if broken.advice and isinstance(broken.fix, RecordFlags) and not broken.fix.asset
+            for flag in broken.fix.flags
+            if broken.severity == "error" or flag[0] not in _PERSONAL
+        }
 
     def command(self, broken: BrokenRule) -> str:
+        switch = [self._git("checkout", self._call.switch_to)] if self._call.switch_to else []
+        return " && ".join([*switch, self._command(broken)])
+
+    def _command(self, broken: BrokenRule) -> str:
         fix = broken.fix
         if isinstance(fix, RunCommand):
             return self._trimtab(fix.words)
         rewrites = isinstance(fix, RecordFlags) and ("--rewrite",) in fix.flags
-        if self._call.commit and (rewrites or isinstance(fix, TakeBack)):
+        if self._call.commit and (rewrites or isinstance(fix, TakeBack | CopyFiles)):
             # What a commit holds can only be changed by making it again.
             return self._git("rebase", "--interactive", f"{self._call.commit}^")
+        if isinstance(fix, CopyFiles):
+            folder = "" if self._call.folder == "." else self._call.folder
+            pairs = ([posixpath.join(folder, path) for path in pair] for pair in fix.paths)
+            return " && ".join(shell_line(["cp", "--", *pair]) for pair in pairs)
         if isinstance(fix, TakeBack):
             then = [self._trimtab(fix.then)] if fix.then else []
             return " && ".join([*self._taking_back(fix.paths), *then])
-        return self._record(fix.asset, self._shared if broken.advice and not fix.asset else fix.flags)
+        shared = self._shared if broken.advice and not fix.asset else ()
+        return self._record(fix.asset, list({*shared, *fix.flags}))
 
     def _record(self, asset: str, flags: Sequence[tuple[str, ...]]) -> str:
         call = self._call
@@ -61,7 +98,11 @@ class Remedies:
         diff = ("--base", call.base) if call.base else ()
         if call.commit:
             diff = ("--commit", call.commit)
-        return self._trimtab(("record", *([asset] if asset else []), *diff, *words))
+        words += ["--level", call.level] if call.level else []
+        command = ("record", *([asset] if asset else []), *diff, *words)
+        if not call.staged_records or ("--rewrite",) in flags:
+            return self._trimtab(command)
+        return f"{self._trimtab((*command, '--staged'))} && {self._git('add', call.staged_records)}"
 
     def _taking_back(self, paths: Sequence[str]) -> Iterator[str]:
         """Uncommitted work goes into a stash before anything is overwritten, so that none is lost."""
@@ -93,9 +134,9 @@ class Remedies:
     def _git(self, *words: str) -> str:
         folder = ("-C", self._call.folder) if self._call.folder != "." else ()
         literal = ["--literal-pathspecs"] if any(mark in word for word in words for mark in "*?[") else []
-        return shlex.join(["git", *folder, *literal, *words])
+        return shell_line(["git", *folder, *literal, *words])
 
     def _trimtab(self, words: Sequence[str]) -> str:
         folder = ("--stack", self._call.folder) if self._call.folder != "." else ()
         rules = ("--rules", self._call.rules) if self._call.rules else ()
-        return shlex.join(["trimtab", *words, *folder, *rules])
+        return shell_line(["trimtab", *words, *folder, *rules])

@@ -1,4 +1,4 @@
-"""Finders of the rules about the diff as one session: its budget, and too much at once."""
+"""Finders of the rules about the diff as one session: its budget, too much at once, and holds."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from trimtab.change.budget import SessionChange, SessionFit, fit_session
 from trimtab.change.score import height
 from trimtab.checks.diff import Diff, ScoredChange
 from trimtab.checks.rules.asset_rules import must_return, restoring, return_advice
-from trimtab.checks.rules.findings import RuleFinding, RunCommand, about
+from trimtab.checks.rules.findings import RecordFlags, RuleFinding, RunCommand, about
 from trimtab.words import count, listing
 
 _NAMES_SHOWN = 5
@@ -25,6 +25,17 @@ def too_many_at_once(diff: Diff) -> Iterator[RuleFinding]:
         if len(unplanned) >= diff.rules.check.big_bang_from:
             message = f"{count(len(unplanned), 'existing asset')} change at once: {_names(unplanned)}"
             yield _finding(message, unplanned, diff)
+
+
+def holds(diff: Diff) -> Iterator[RuleFinding]:
+    for hold in diff.holds.values():
+        change = diff.by_id.get(hold.asset)
+        yield RuleFinding(
+            hold.asset,
+            change.place if change else (hold.asset, 1),
+            f"{hold.by} holds {change.name if change else hold.asset}: {hold.why}",
+            fix=RecordFlags((("--lift",),), hold.asset),
+        )
 
 
 def _session_fit(diff: Diff) -> SessionFit | None:

@@ -85,7 +85,21 @@ def dangling_references(diff: Diff) -> Iterator[RuleFinding]:
         message, advice, fix = _stale(reference, gone, diff) if gone else _unresolved(reference, diff)
         asset = diff.predecessors.get(reference.source, reference.source) or reference.former
         place = reference.file, reference.line
-        yield RuleFinding(asset, place, message, advice, fix, mild=is_mention)
+        if unread := _unread_submodule(reference, diff):
+            message = f"{reference.written} may be in the submodule {unread}, which is not checked out"
+            advice = f"Check it out (git submodule update --init), or correct the line. {SET_ASIDE}"
+        yield RuleFinding(asset, place, message, advice, fix, mild=is_mention or bool(unread))
+
+
+def _unread_submodule(reference: Reference, diff: Diff) -> str:
+    """A submodule that could hold what a reference names, but whose files are not here."""
+    scan = diff.rules.scan
+    for path, present in diff.submodules.items():
+        hosted = not {*scan.host_folders, *scan.asset_folders}.isdisjoint(path.split("/"))
+        within = f"/{posixpath.basename(path)}/" in f"/{reference.name}/"
+        if not (present or reference.former) and (within or (hosted and reference.origin != "path")):
+            return path
+    return ""
 
 
 def _stale(reference: Reference, gone: ScoredChange, diff: Diff) -> tuple[str, str | None, Fix | None]:
@@ -230,3 +244,7 @@ def weak_descriptions(diff: Diff) -> Iterator[RuleFinding]:
             for weak in weaknesses(new, diff.after.tree, diff.rules):
                 message = f"{new.name}: {weak.message} ({weak.problem})"
                 yield RuleFinding(change.id, (new.id, weak.line), message, fix=_undoing(new.id, new.id, diff))
+
+
+def drifted_copies(diff: Diff) -> Iterator[RuleFinding]:
+    yield from ()

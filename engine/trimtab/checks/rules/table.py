@@ -8,11 +8,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from trimtab.checks.diff import Diff, ScoredChange
-from trimtab.checks.rules import asset_rules, session_rules, stack_rules
+from trimtab.checks.results import HELD
+from trimtab.checks.rules import asset_rules, permission_rules, session_rules, stack_rules
 from trimtab.checks.rules.findings import SET_ASIDE, Fix, RecordFlags, RuleFinding, record_with
 from trimtab.rules import Rules
-from trimtab.rules.layers import PACKAGED
-from trimtab.rules.schema.check import Severity
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,15 +28,11 @@ class CheckRule:
     """None where the finder works it out. If that gives none either, the finding's file is taken back."""
     advice_if_acceptable: str = ""
     """Only a rule that has this can be accepted by a record, and only while `check.acceptable` lists it."""
+    breaks: bool = False
+    """Whether a host would fail on what it finds. These are the worst, and a merge itself can cause them."""
 
     def title(self, rules: Rules) -> str:
         return rules.check.titles[self.id]
-
-    def severity(self, rules: Rules) -> Severity:
-        """At the level in force. What a team sets under `[severity]` outranks its level."""
-        if rules.rule(f"severity.{self.id}").source != PACKAGED:
-            return rules.severity[self.id]
-        return rules.check.levels[rules.check.level].get(self.id, rules.severity[self.id])
 
 
 _SPLIT = "Split the diff into the sessions that a plan shows."
@@ -52,11 +47,29 @@ _ROWS = (
         in_stack=stack_rules.dangling_references,
         advice=asset_rules.REWRITE_ADVICE,
         fix=record_with("--rewrite"),
+        breaks=True,
     ),
     CheckRule(
         id="incoherent",
         in_stack=stack_rules.coherence_faults,
         advice=f"Put it right there. {SET_ASIDE}",
+        breaks=True,
+    ),
+    CheckRule(
+        id=HELD,
+        in_stack=session_rules.holds,
+        advice="Settle the objection with whoever made it. Then lift the hold, in your own name.",
+    ),
+    CheckRule(
+        id="widened-permissions",
+        in_stack=permission_rules.widened_permissions,
+        advice=f"Narrow it again. {SET_ASIDE}",
+        advice_if_acceptable="If it is meant, accept it with your own reason (--accept, --why).",
+    ),
+    CheckRule(
+        id="drifted-copy",
+        in_stack=stack_rules.drifted_copies,
+        advice=f"Make the same edit in both, or make one a link to the other. {SET_ASIDE}",
     ),
     CheckRule(
         id="missing-record",
@@ -102,7 +115,7 @@ _ROWS = (
         fix=record_with("--checked", "all"),
     ),
     CheckRule(
-        id="deprecation-skip",
+        id=asset_rules.DEPRECATION_SKIP,
         in_change=asset_rules.skipped_deprecation,
         advice=asset_rules.REWRITE_ADVICE,
         fix=record_with("--rewrite"),

@@ -28,8 +28,24 @@ class TypoRules(Section, frozen=True, kw_only=True):
     shortest_negated: PositiveCount
 
 
+class PermissionRules(Section, frozen=True, kw_only=True):
+    """The keys that say what an asset may do."""
+
+    limits: tuple[str, ...]
+    limited_kinds: tuple[str, ...]
+    grants: tuple[str, ...]
+    denials: tuple[str, ...]
+    hooks: tuple[str, ...]
+    hook_actions: tuple[str, ...]
+    asset_files: tuple[str, ...]
+    plugin_files: tuple[str, ...]
+    settings_files: tuple[str, ...]
+    switches: dict[str, tuple[tuple[str, ...], ...]]
+
+
 class CheckRules(Family, frozen=True, kw_only=True):
     level: str
+    need_a_level: tuple[str, ...]
     big_bang_from: PositiveCount
     acceptable: tuple[str, ...]
     same_asset_from: Share
@@ -42,6 +58,7 @@ class CheckRules(Family, frozen=True, kw_only=True):
     max_commits: PositiveCount
     reads: Readings
     typos: TypoRules
+    permissions: PermissionRules
     titles: dict[str, str]
     levels: dict[str, dict[str, Severity]]
 
