@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from trimtab.api.inputs.person import usual_person
+from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
 from trimtab.api.plan import make_plan
 from trimtab.api.scan import scan
@@ -70,6 +71,7 @@ class Aligned(msgspec.Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...]
 
 
+@at_stack_root
 def align(
     trigger: str,
     source: str,

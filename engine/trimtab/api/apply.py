@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from trimtab.api.inputs.person import usual_person
+from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.api.plans.context import PlanContext
 from trimtab.api.plans.outcome import outcome
@@ -29,6 +30,7 @@ __all__ = ["Checkpoint", "Leftover", "ManualStep", "apply"]
 _NAMED = 3
 
 
+@at_stack_root
 def apply(
     plan: str,
     *,

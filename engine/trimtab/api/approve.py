@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from trimtab.api.inputs.person import usual_person
+from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.api.plans.context import PlanContext
 from trimtab.api.plans.outcome import outcome
@@ -13,6 +14,7 @@ from trimtab.storage.plans import PLANS
 from trimtab.words import one_line
 
 
+@at_stack_root
 def approve(
     plan: str, *, by: str | None = None, stack: Location = ".", rules: RulesArgument = None
 ) -> PlanOutcome:

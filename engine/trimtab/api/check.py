@@ -8,6 +8,7 @@ from trimtab.api.diffs import commits
 from trimtab.api.diffs.checkout import Checkout, opened
 from trimtab.api.diffs.comparer import Progress
 from trimtab.api.diffs.quality_commands import failed_commands
+from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.checks.results import CheckedChange, CheckResult, Violation, riskiest_first
 from trimtab.checks.rules.remedies import is_record
@@ -45,6 +46,7 @@ __all__ = [
 ]
 
 
+@at_stack_root
 def check(
     folder: Location = ".",
     *,

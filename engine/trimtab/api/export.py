@@ -7,6 +7,7 @@ from typing import cast
 import msgspec
 
 from trimtab.api.inputs.board_files import board_at
+from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
 from trimtab.api.inputs.tables import TableOptions, read_table
 from trimtab.errors import InputError
@@ -38,6 +39,7 @@ class Export(msgspec.Struct, frozen=True):
     notes: tuple[str, ...]
 
 
+@at_stack_root
 def export(
     path: Location = ".",
     *,

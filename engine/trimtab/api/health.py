@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
 from trimtab.api.scan import scan
 from trimtab.rules import Rules
@@ -17,6 +18,7 @@ from trimtab.storage.store import Store
 __all__ = ["Health", "health", "status_reaches"]
 
 
+@at_stack_root
 def health(
     folder: Location = ".",
     *,

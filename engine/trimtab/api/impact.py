@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+from trimtab.api.inputs.root import at_stack_root, with_note
 from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
 from trimtab.api.scan import scan
 from trimtab.change.impact import Impact, assess_impact, interface_parts, names
 from trimtab.change.score import Score, gates_from, rules_behind, shown
-from trimtab.stack.lookup import find_asset
+from trimtab.stack.lookup import find_with_copies
+from trimtab.words import count, listing
 
 __all__ = [
     "Impact",
@@ -21,6 +23,7 @@ __all__ = [
 ]
 
 
+@at_stack_root
 def impact(
     asset: str,
     magnitude: str,
@@ -60,5 +63,8 @@ def impact(
 
     in_force = rules_for(stack, rules)
     found = scan(stack, rules=in_force)
-    chosen = find_asset(found, asset, root=Path(stack))
-    return assess_impact(found, chosen, magnitude, in_force, direction=direction, source=source)
+    chosen, *copies = find_with_copies(found, asset, root=Path(stack))
+    result = assess_impact(found, chosen, magnitude, in_force, direction=direction, source=source)
+    others = listing([f"{copy.id} ({count(len(copy.dependents), 'dependent')})" for copy in copies])
+    note = f"This scores {chosen.id}, the most used of its copies. A change also takes in {others}."
+    return with_note(result, note) if copies else result

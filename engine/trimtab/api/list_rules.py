@@ -2,6 +2,7 @@
 
 import msgspec
 
+from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
 from trimtab.rules import Rule
 
@@ -15,6 +16,7 @@ class RuleListing(msgspec.Struct, frozen=True):
     notes: tuple[str, ...]
 
 
+@at_stack_root
 def list_rules(folder: Location = ".", *, rules: RulesArgument = None) -> RuleListing:
     """Every rule in force in a folder.
 

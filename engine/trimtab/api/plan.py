@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from trimtab.api.inputs.boards import load_board
+from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.api.plans.context import PlanContext
 from trimtab.change.plan.checkpoints import old_faults
@@ -80,6 +81,7 @@ def _made(
     return watching(Progress(laid, stack, tree)), notes + more
 
 
+@at_stack_root
 def plan(
     changes: Iterable[Proposal] = (),
     *,

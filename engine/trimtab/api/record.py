@@ -10,6 +10,7 @@ import msgspec
 from trimtab.api.diffs.checkout import SHORT, Checkout, opened
 from trimtab.api.diffs.comparer import Progress, TreeComparison
 from trimtab.api.inputs.person import usual_person
+from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.change.edits import fingerprint
 from trimtab.checks.diff import Diff
@@ -20,6 +21,7 @@ from trimtab.checks.results import CheckResult, Violation
 from trimtab.checks.rules.remedies import CheckCall
 from trimtab.checks.verdict import verdict
 from trimtab.errors import InputError, StorageError
+from trimtab.stack.lookup import path_from_root
 from trimtab.stack.trees import Tree, entry_at
 from trimtab.storage import files
 from trimtab.storage.kinds import FOLDER, slug
@@ -58,6 +60,7 @@ class RecordDraft:
     notes: tuple[str, ...]
 
 
+@at_stack_root
 def record(
     assets: Sequence[str] = (),
     *,
@@ -149,14 +152,14 @@ def record(
         raise InputError("--staged reads only the index", remedy="Leave out --commit and --rewrite.")
     with opened(stack, base, rules, level=level, staged=staged) as checkout:
         said = Declaration(
-            assets=[_from_root(argument, checkout.folder) for argument in _listed(assets)],
+            assets=[path_from_root(argument, checkout.folder) for argument in _listed(assets)],
             summary=summary or "",
             magnitude=magnitude or "",
             tier=tier or "",
             direction=direction or "",
             source=source or "",
             internal=internal,
-            checked=[_from_root(argument, checkout.folder) for argument in _listed(checked)],
+            checked=[path_from_root(argument, checkout.folder) for argument in _listed(checked)],
             accept=_listed(accept),
             why=why or "",
             approve=approve,
@@ -241,14 +244,6 @@ def _title(diff: Diff, said: Declaration) -> str:
 
 def _listed(words: Sequence[str]) -> list[str]:
     return [words] if isinstance(words, str) else list(words)
-
-
-def _from_root(argument: str, root: Path) -> str:
-    """A path from the working folder as one from the stack's root; any other argument as it is."""
-    if "/" not in argument or "\0" in argument:
-        return argument
-    path, top = Path(argument).resolve(), root.resolve()
-    return path.relative_to(top).as_posix() if path.is_relative_to(top) else argument
 
 
 def _of_commit(checkout: Checkout, revision: str) -> tuple[TreeComparison, CheckCall]:

@@ -7,6 +7,7 @@ from typing import get_args
 
 import msgspec
 
+from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.api.inputs.tables import TableOptions
 from trimtab.api.report_content.chapters import Reporter
@@ -34,6 +35,7 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...]
 
 
+@at_stack_root
 def report(
     path: Location = ".",
     *,

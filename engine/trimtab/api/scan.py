@@ -5,11 +5,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
 from trimtab.errors import InputError
 from trimtab.stack.cache import ScanCache
 from trimtab.stack.graph_text import dot, mermaid
-from trimtab.stack.lookup import find_asset, shortest_argument
+from trimtab.stack.lookup import find_asset, find_with_copies, shortest_argument
 from trimtab.stack.model import Asset, Correction, Problem, Reference, Stack
 from trimtab.stack.scanner import scan_tree
 from trimtab.stack.summary import Summary, as_listing, summarize
@@ -31,6 +32,7 @@ __all__ = [
     "as_listing",
     "dot",
     "find_asset",
+    "find_with_copies",
     "mermaid",
     "open_cache",
     "save_cache",
@@ -41,6 +43,7 @@ __all__ = [
 ]
 
 
+@at_stack_root
 def scan(folder: Location = ".", *, rules: RulesArgument = None, progress: Progress | None = None) -> Stack:
     """Find a folder's assets, their references and their tiers, under the team's corrections.
 

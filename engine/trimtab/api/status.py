@@ -1,10 +1,12 @@
 """How far a saved plan has come."""
 
+from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.api.plans.context import PlanContext
 from trimtab.change.plan.status import PlanStatus, status_of
 
 
+@at_stack_root
 def status(plan: str, *, stack: Location = ".", rules: RulesArgument = None) -> PlanStatus:
     """How far a saved plan has come, as read from the stack's files.
 

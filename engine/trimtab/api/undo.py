@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.api.plans.context import PlanContext
 from trimtab.api.plans.outcome import outcome
@@ -21,6 +22,7 @@ from trimtab.words import figure, listing
 _NAMED = 4
 
 
+@at_stack_root
 def undo(plan: str, *, stack: Location = ".", rules: RulesArgument = None) -> PlanOutcome:
     """Take back a saved plan's last applied session, byte for byte.
 

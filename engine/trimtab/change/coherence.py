@@ -60,7 +60,7 @@ def faults_in(stack: Stack, scope: Collection[str], rules: Rules) -> list[Fault]
         if not asset.front_matter.data.get(key)
     ]
     for reference in stack.dangling:
-        if reference.source in scope:
+        if reference.source in scope and reference.source in stack.by_id:
             listed = stack.by_id[reference.source].kind == "registry"
             check: Check = "registries" if listed else "references"
             message = f"{'lists' if listed else 'refers to'} {reference.written}, which does not exist"

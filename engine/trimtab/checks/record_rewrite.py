@@ -10,7 +10,7 @@ from trimtab.stack.text import decode, encode
 def splices_for(reference: Reference, diff: Diff) -> list[Splice] | None:
     """None if only a person can move this reference."""
     gone = diff.former_target(reference)
-    if not (gone and gone.pair.old and gone.pair.new):
+    if reference.form == "symlink" or not (gone and gone.pair.old and gone.pair.new):
         return None
     move = AssetMove(gone.pair.old, gone.pair.new, frozenset(gone.pair.new.files))
     text = decode(diff.after.read(reference.file))

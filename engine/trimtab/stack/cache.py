@@ -10,6 +10,7 @@ import msgspec
 from trimtab import __version__
 from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.model import FrontMatter, Reference
+from trimtab.stack.pointers.targets import PointerTarget
 from trimtab.stack.text import digest
 
 _DIGEST_LENGTH = len(digest(b""))
@@ -53,6 +54,7 @@ class ScanCache(msgspec.Struct):
     front_matter: dict[str, FrontMatter] = {}
     searched: dict[str, SearchedFile] = {}
     linked: dict[str, LinkedFile] = {}
+    pointers: dict[str, list[PointerTarget]] = {}
     vocabularies: dict[str, frozenset[str]] = {}
     """The names that files were searched for, by `SearchedFile.vocabulary`."""
     changed: bool = False
@@ -62,12 +64,14 @@ class ScanCache(msgspec.Struct):
         fingerprint = digest(msgspec.msgpack.encode((__version__, sys.version, _source(), rules)))
         if fingerprint != self.rules:
             self.rules, self.front_matter, self.searched, self.linked = fingerprint, {}, {}, {}
+            self.pointers = {}
 
     def keep_only(self, digests: dict[str, str]) -> None:
         """Drop what is not about these files, so that a stored cache does not grow for ever."""
         wanted = set(digests.values())
         self.front_matter = {k: v for k, v in self.front_matter.items() if k[:_DIGEST_LENGTH] in wanted}
         self.searched = {k: v for k, v in self.searched.items() if k[:_DIGEST_LENGTH] in wanted}
+        self.pointers = {k: v for k, v in self.pointers.items() if k[:_DIGEST_LENGTH] in wanted}
         used = {file.vocabulary for file in self.searched.values()}
         self.vocabularies = {k: v for k, v in self.vocabularies.items() if k in used}
         self.linked = {path: linked for path, linked in self.linked.items() if path in digests}

@@ -4,14 +4,14 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from trimtab.rules.schema.stack import ScanLimits
 from trimtab.stack.model import FrontMatter, Scalar
 from trimtab.stack.text import valid
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
-_JSON_TOKEN = re.compile(rf"({_STRING})(\s*:)?|[{{}}\[\]]|//[^\n]*|\"[^\n]*")
+_JSON_TOKEN = re.compile(rf"({_STRING})(\s*:)?|[{{}}\[\]]|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|\"[^\n]*")
 _TOML_STRING = rf"\"\"\"(?:[^\\]|\\.)*?\"{{3,5}}|'''.*?'{{3,5}}|{_STRING}|'[^'\n]*+'"
 _TOML_TOKEN = re.compile(rf"#[^\n]*|({_TOML_STRING})", re.DOTALL)
 _TOML_PAIR = re.compile(r"""^[ \t]*([\w-]+)[ \t]*=[ \t]*("{3}|'{3}|["'])""", re.MULTILINE)
@@ -31,10 +31,19 @@ class TooMuchError(Exception):
         return cls(f"has more than {limits.values:,} values (scan.limits.values)")
 
 
+class KeyedString(NamedTuple):
+    """A string of a file. A key has the keys that lead to its table."""
+
+    scalar: Scalar
+    is_key: bool
+    table: int
+    """Where the table that holds it begins."""
+
+
 def read_json(text: str, limits: ScanLimits) -> FrontMatter:
     scalars: list[Scalar] = []
     try:
-        scalars.extend(_json_scalars(text, limits))
+        scalars.extend(string.scalar for string in json_strings(text, limits) if not string.is_key)
         data = _as_strings(json.loads(text.removeprefix("\ufeff"), parse_int=str, parse_float=str))
         if isinstance(data, dict):
             return FrontMatter(data, tuple(scalars), len(text))
@@ -47,9 +56,10 @@ def read_json(text: str, limits: ScanLimits) -> FrontMatter:
     return _salvaged(scalars, text, problem, line)
 
 
-def _json_scalars(text: str, limits: ScanLimits) -> Iterator[Scalar]:
-    """Every string value. It needs no valid JSON, so a trailing comma loses nothing."""
+def json_strings(text: str, limits: ScanLimits) -> Iterator[KeyedString]:
+    """Every key and string value. It needs no valid JSON, so a comment or a trailing comma loses nothing."""
     open_keys: list[str | None] = []
+    tables = [0]
     for count, token in enumerate(_JSON_TOKEN.finditer(text)):
         if count > limits.values:
             raise TooMuchError.large(limits)
@@ -58,16 +68,22 @@ def _json_scalars(text: str, limits: ScanLimits) -> Iterator[Scalar]:
                 value = valid(json.loads(token[1])) if "\\" in token[1] else token[1][1:-1]
             except ValueError:
                 value = token[1][1:-1]
-            if token[2] and open_keys:
+            is_key = bool(token[2] and open_keys)
+            keys = tuple(key for key in (open_keys[:-1] if is_key else open_keys) if key is not None)
+            if is_key:
                 open_keys[-1] = value
-            elif value and (keys := tuple(key for key in open_keys if key is not None)):
-                yield Scalar(keys, value, token.start(1) + 1, token.end(1) - 1)
+            if value and keys:
+                yield KeyedString(
+                    Scalar(keys, value, token.start(1) + 1, token.end(1) - 1), is_key, tables[-1]
+                )
         elif token[0] in ("{", "["):
             open_keys.append(None)
+            tables.append(token.start() if token[0] == "{" else tables[-1])
             if len(open_keys) > limits.depth:
                 raise TooMuchError.nested(limits)
         elif token[0] in ("}", "]") and open_keys:
             open_keys.pop()
+            tables.pop()
 
 
 def read_toml(text: str, limits: ScanLimits) -> FrontMatter:

@@ -73,6 +73,8 @@ class Asset(msgspec.Struct, frozen=True, kw_only=True):
     """Its main file, then all else that belongs to it: a skill's folder, a plugin's other manifests."""
     links: tuple[str, ...] = ()
     """Other paths that lead to its main file through a link."""
+    copies: tuple[str, ...] = ()
+    """The same asset in other trees, as `.agents/skills/x` is to `.claude/skills/x`."""
     description: str = ""
     front_matter: FrontMatter = FrontMatter()
     successors: tuple[str, ...] = ()
@@ -98,7 +100,7 @@ class Reference(msgspec.Struct, frozen=True, gc=False, array_like=True):
     """One place where a file names an asset, or seems to."""
 
     source: str
-    """The asset that the file speaks for; nothing for a mention."""
+    """The asset that the file speaks for; nothing for a mention; the file, for a pointer outside assets."""
     target: str
     """Nothing if it is dangling or external."""
     file: str
@@ -130,6 +132,8 @@ class Reference(msgspec.Struct, frozen=True, gc=False, array_like=True):
     former: str = ""
     """If it names something that only the earlier scan had: that asset's id."""
     cue: Cue = ""
+    pointer: str = ""
+    """The row of `scan.pointers.files` for its file, or `symlink`. Such a mention is safe to rewrite."""
 
     @property
     def written(self) -> str:
@@ -142,7 +146,7 @@ class Problem(msgspec.Struct, frozen=True, order=True):
     file: str
     line: int
     asset: str
-    code: Literal["front-matter", "name", "description", "call", "unreadable"]
+    code: Literal["front-matter", "name", "description", "call", "unreadable", "script"]
     message: str
 
     def __str__(self) -> str:
@@ -177,6 +181,8 @@ class Stack(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     """The certain and the possible ones, from one asset to another."""
     dangling: tuple[Reference, ...] = ()
     mentions: tuple[Reference, ...] = ()
+    pointers: tuple[Reference, ...] = ()
+    """From settings, hook files, lock files and links to an asset. They do not count toward its tier."""
     external: tuple[Reference, ...] = ()
     internal: tuple[Reference, ...] = ()
     """From an asset to itself or its successor. They count for nothing, but a rename must follow them."""
@@ -209,6 +215,12 @@ class Stack(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     def mentions_of(self, asset: str) -> tuple[Reference, ...]:
         return self._mentions.get(asset, ())
 
+    def with_copies(self, asset: str) -> tuple[Asset, ...]:
+        return tuple(self.by_id[copy] for copy in (asset, *self.by_id[asset].copies))
+
+    def pointers_to(self, asset: str) -> tuple[Reference, ...]:
+        return self._pointers.get(asset, ())
+
     def dependencies(self, asset: str) -> tuple[str, ...]:
         """The assets that this one certainly refers to."""
         return tuple(sorted({r.target for r in self.references_from(asset) if r.certainty == "certain"}))
@@ -220,6 +232,10 @@ class Stack(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     @cached_property
     def _by_source(self) -> dict[str, tuple[Reference, ...]]:
         return _grouped(self.references, lambda reference: reference.source)
+
+    @cached_property
+    def _pointers(self) -> dict[str, tuple[Reference, ...]]:
+        return _grouped(self.pointers, lambda reference: reference.target)
 
     @cached_property
     def _mentions(self) -> dict[str, tuple[Reference, ...]]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 import msgspec
 
 from trimtab.stack import graph
+from trimtab.stack.lookup import by_use
 from trimtab.stack.model import Asset, Problem, Reference, Stack
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ class Neighbourhood(msgspec.Struct, frozen=True, kw_only=True):
     cycles: tuple[tuple[str, ...], ...]
     mentions: tuple[Reference, ...]
     problems: tuple[Problem, ...]
+    pointers: tuple[Reference, ...] = ()
 
 
 class StackIndex:
@@ -51,13 +53,21 @@ class StackIndex:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        """Each asset's shortest name that no other of its kind has."""
+        """Each asset's shortest name that no other of its kind has. Of copies, the most used keeps it."""
         choices = {asset.id: _ever_longer(asset) for asset in self.stack.assets}
+        for copy in self.folded:
+            choices[copy] = [name for name in choices[copy] if "/" in name]
         uses = Counter((asset.kind, name) for asset in self.stack.assets for name in set(choices[asset.id]))
         return {
             asset.id: next((name for name in choices[asset.id] if uses[asset.kind, name] == 1), asset.id)
             for asset in self.stack.assets
         }
+
+    @cached_property
+    def folded(self) -> dict[str, str]:
+        """Each copy that another stands for in a list, with that one."""
+        first = {a.id: by_use(self.stack.with_copies(a.id))[0].id for a in self.stack.assets if a.copies}
+        return {copy: shown for copy, shown in first.items() if copy != shown}
 
     @cached_property
     def dangling(self) -> dict[str, list[Reference]]:
@@ -99,6 +109,7 @@ class StackIndex:
             indirect=graph.indirect_dependents(self._graph, asset_id),
             cycles=graph.cycles_through(self._graph, asset_id) if asset_id in self.in_cycles else (),
             mentions=stack.mentions_of(asset_id),
+            pointers=stack.pointers_to(asset_id),
             problems=tuple(problem for problem in stack.problems if problem.asset == asset_id),
         )
 

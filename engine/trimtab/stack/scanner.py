@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from trimtab.rules import Rules
 from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.cache import LinkedFile, ScanCache, SearchedFile
+from trimtab.stack.copies import with_copies
 from trimtab.stack.corrections import corrected
 from trimtab.stack.discovery import AssetLayout, FilePlace
 from trimtab.stack.faults import notes_on, problems_of
@@ -17,6 +18,8 @@ from trimtab.stack.matches.match import Role
 from trimtab.stack.matches.vocabulary import Vocabulary
 from trimtab.stack.model import Asset, Correction, Reference, Stack
 from trimtab.stack.parallel import ParallelWork, processes_for
+from trimtab.stack.pointers.files import PointerFiles
+from trimtab.stack.pointers.linker import PointerLinker
 from trimtab.stack.reader import Reader
 from trimtab.stack.resolve.cached_linker import CachedLinker
 from trimtab.stack.resolve.coincidences import doubted
@@ -51,6 +54,7 @@ def scan_tree(
     if processes > 1:
         sharing.map(reader.front_matter, list(filter(Formats(scan_rules).fit, listing.files)))
     layout = AssetLayout(listing, scan_rules, reader.front_matter)
+    pointer_files = PointerFiles(tree, layout, scan_rules, cache)
     names = Names(layout, scan_rules, earlier)
     places = [layout.place(path) for path in listing.files] if layout.assets else []
     searches = sharing.map(partial(_search, Vocabulary(names.answers), reader, scan_rules), places)
@@ -71,21 +75,25 @@ def scan_tree(
             assets[place.file] = _as_read(assets[place.file], seen, linked, layout)
 
     found = doubted(found, assets, layout.formats, scan_rules)
-    found, rejected, stale = corrected(found, corrections, assets)
+    pointers = PointerLinker(tree, layout, pointer_files, scan_rules, earlier)
+    found, rejected, stale = corrected(pointers.merged(found), corrections, assets)
     classes = _by_class(found, assets)
     problems = problems_of(assets.values(), classes["references"], reader, scan_rules)
     skipped = sorted([*listing.skipped, *layout.skipped, *reader.skipped.values()])
+    skipped = [skip for skip in skipped if skip.path not in pointer_files.digests]
+    problems = sorted({*problems, *pointers.problems})
     crowded = [place.file for place, seen in searched if seen.cut_short]
     return Stack(
-        assets=with_tiers(assets, classes["references"], corrections, rules),
+        assets=with_tiers(with_copies(assets, reader.digests), classes["references"], corrections, rules),
         references=tuple(classes["references"]),
         dangling=tuple(classes["dangling"]),
         mentions=tuple(classes["mention"]),
+        pointers=tuple(classes["pointers"]),
         external=tuple(classes["external"]),
         internal=tuple(classes["internal"]),
         rejected=tuple(rejected),
         problems=tuple(problems),
-        digests=dict(sorted(reader.digests.items())),
+        digests=dict(sorted((pointer_files.digests | reader.digests).items())),
         skipped=tuple(skipped),
         notes=(*notes_on(problems, skipped, crowded), *stale),
     )
@@ -123,11 +131,13 @@ def _by_class(references: list[Reference], assets: dict[str, Asset]) -> dict[str
     pairs = {(asset.id, successor) for asset in assets.values() for successor in asset.successors}
     pairs |= {(successor, old) for old, successor in pairs}
     classes: dict[str, list[Reference]] = {
-        n: [] for n in ("references", "internal", "mention", "dangling", "external")
+        n: [] for n in ("references", "pointers", "internal", "mention", "dangling", "external")
     }
     for reference in references:
         if reference.certainty not in ("certain", "possible"):
             classes[reference.certainty].append(reference)
+        elif reference.pointer and reference.source not in assets:
+            classes["pointers"].append(reference)
         elif reference.source == reference.target or (reference.source, reference.target) in pairs:
             classes["internal"].append(reference)
         else:

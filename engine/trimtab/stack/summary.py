@@ -5,6 +5,7 @@ from collections import Counter
 import msgspec
 
 from trimtab.stack.faults import UNREAD, warnings_on
+from trimtab.stack.lookup import by_use
 from trimtab.stack.model import Kind, Problem, Reference, Skipped, Stack
 
 
@@ -17,6 +18,7 @@ class ListedAsset(msgspec.Struct, frozen=True):
     possible_dependents: tuple[str, ...]
     tier_reason: str
     namespace: str
+    copies: tuple[str, ...] = ()
 
 
 class ListedReference(msgspec.Struct, frozen=True, gc=False):
@@ -31,6 +33,8 @@ class ListedReference(msgspec.Struct, frozen=True, gc=False):
     certainty: str
     name: str
     reason: str
+    pointer: str | None = None
+    """The kind of file, if it is one that points at assets and is none."""
 
 
 class ListedDangling(msgspec.Struct, frozen=True):
@@ -59,7 +63,15 @@ class ScanJson(msgspec.Struct, frozen=True):
 def as_listing(stack: Stack) -> ScanJson:
     assets = [
         ListedAsset(
-            a.id, a.kind, a.name, a.tier, a.dependents, a.possible_dependents, a.tier_reason, a.namespace
+            a.id,
+            a.kind,
+            a.name,
+            a.tier,
+            a.dependents,
+            a.possible_dependents,
+            a.tier_reason,
+            a.namespace,
+            a.copies,
         )
         for a in stack.assets
     ]
@@ -74,8 +86,9 @@ def as_listing(stack: Stack) -> ScanJson:
             r.certainty,
             r.written,
             r.reason,
+            r.pointer or None,
         )
-        for r in (*stack.references, *stack.mentions, *stack.external)
+        for r in (*stack.references, *stack.pointers, *stack.mentions, *stack.external)
     ]
     dangling = [
         ListedDangling(r.source, r.file, r.line, r.column, r.written, r.form, r.reason, r.nearest or None)
@@ -94,7 +107,7 @@ class Summary(msgspec.Struct, frozen=True):
     """Pairs of a dependent and its asset."""
     possible: int
     ranked: list[str]
-    """The ids of the assets, those with the most dependents first."""
+    """The ids of the assets, those with the most dependents first. Of copies, only the first."""
     dangling: list[list[Reference]]
     """Grouped by the missing name, the most used first."""
     problems: list[list[Problem]]
@@ -119,7 +132,7 @@ def summarize(stack: Stack) -> Summary:
         tiers=Counter(asset.tier for asset in stack.assets),
         certain=sum(len(asset.dependents) for asset in stack.assets),
         possible=sum(len(asset.possible_dependents) for asset in stack.assets),
-        ranked=[asset.id for asset in ranked],
+        ranked=[asset.id for asset in ranked if by_use(stack.with_copies(asset.id))[0] is asset],
         # A missing asset matters more than a missing page, so names go before paths.
         dangling=sorted(missing.values(), key=lambda group: (group[0].origin == "path", -len(group))),
         problems=sorted(problems.values(), key=lambda group: group[0].code not in UNREAD),

@@ -13,6 +13,7 @@ import click
 from trimtab import __version__
 from trimtab.errors import TrimtabError
 from trimtab.words import harmless, nearest
+from trimtab_tui.cli.root import default_to_root
 
 # Name: module and summary. The summaries stand here so that `--help` imports no command.
 COMMANDS = {
@@ -64,7 +65,7 @@ class LazyGroup(click.Group):
             return None
         module = import_module(f"trimtab_tui.cli.{_MODULES.get(cmd_name, 'open_app')}")
         command: click.Command = getattr(module, f"{cmd_name}_command")
-        return command
+        return default_to_root(command)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         return super().parse_args(ctx, args if ctx.resilient_parsing else _with_command(args))

@@ -12,6 +12,7 @@ import click
 from trimtab.api.inputs.demo import copy_demo
 from trimtab.api.inputs.tables import TableOptions
 from trimtab_tui.cli.options import F, rules_option
+from trimtab_tui.cli.root import root_note
 from trimtab_tui.cli.table_options import table_options
 from trimtab_tui.screens import SCREENS
 
@@ -99,9 +100,8 @@ def _open(
     from trimtab_tui.terminal import run_app
 
     open_folder = open_path(path, rules=rules, read_only=read_only, options=options)
-    return run_app(
-        open_folder, screen, unused_options(open_folder.state, options), ascii_only=ascii_only, debug=debug
-    )
+    warning = f"{root_note()} {unused_options(open_folder.state, options)}".strip()
+    return run_app(open_folder, screen, warning, ascii_only=ascii_only, debug=debug)
 
 
 def _has_terminal() -> bool:

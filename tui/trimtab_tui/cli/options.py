@@ -19,7 +19,7 @@ stack_option = click.option(
     type=click.Path(path_type=Path),
     default=".",
     metavar="DIR",
-    help="The stack's root (default .).",
+    help="The stack's root (default: the one you are in).",
 )
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 

@@ -10,8 +10,10 @@ from typing import Protocol, TypeVar
 
 import click
 
+from trimtab.api.inputs.root import with_note
 from trimtab.api.to_json import json_pieces
 from trimtab.words import harmless, one_line
+from trimtab_tui.cli.root import root_note
 
 _WIDEST = 100
 _PROGRESS_SECONDS = 0.25
@@ -28,6 +30,7 @@ R = TypeVar("R", bound=Noted)
 def emit(result: R, as_json: bool, as_text: Callable[[R], Iterable[str]]) -> None:
     """Print the result as JSON, or as the lines that `as_text` gives."""
     if as_json:
+        result = with_note(result, root_note()) if root_note() else result
         for piece in json_pieces(result):
             click.echo(piece.encode(), nl=False)
         click.echo()

@@ -17,7 +17,7 @@ from trimtab.api.scan import (
     Stack,
     as_listing,
     dot,
-    find_asset,
+    find_with_copies,
     mermaid,
     scan,
     summarize,
@@ -63,14 +63,15 @@ def scan_command(
     in_force = rules_for(folder, rules)
     with counting("Files read") as progress:
         stack = scan(folder, rules=in_force, progress=progress)
-    chosen = None if asset is None else find_asset(stack, asset, root=folder)
+    meant = () if asset is None else find_with_copies(stack, asset, root=folder)
+    chosen = meant[0] if meant else None
     most = None if everything else _SHOWN
     if as_json:
         emit(as_listing(stack), True, lambda _: ())
     elif style in _DRAWINGS:
         emit(stack, False, lambda _: [_DRAWINGS[style](stack, chosen)])
     elif chosen:
-        emit(stack, False, lambda _: _evidence(stack, chosen, in_force, most))
+        emit(stack, False, lambda _: _evidence(stack, meant, in_force, most))
     else:
         # The summary lists the problems itself.
         listed = {f"{problem}." for problem in stack.problems}
@@ -89,7 +90,9 @@ def overview_text(stack: Stack, rules: Rules, most: int | None = _SHOWN) -> Iter
     """The summary of a scan, with at most `most` entries in each list."""
     summary = summarize(stack)
     kinds = listing([count(number, *_PLURALS.get(kind, (kind,))) for kind, number in summary.kinds])
-    yield wrapped(f"{count(len(stack.assets), 'asset')}: {kinds}.")
+    copies = len(stack.assets) - len(summary.ranked)
+    copied = f" {count(copies, 'is a copy', 'are copies')} of another." if copies else ""
+    yield wrapped(f"{count(len(stack.assets), 'asset')}: {kinds}.{copied}")
     dangling = (
         count(len(stack.dangling), "reference dangles", "references dangle")
         if stack.dangling
@@ -97,12 +100,15 @@ def overview_text(stack: Stack, rules: Rules, most: int | None = _SHOWN) -> Iter
     )
     certain = count(summary.certain, "dependency is", "dependencies are")
     yield wrapped(f"{certain} certain and {summary.possible:,} possible. {dangling}.")
+    if files := list(dict.fromkeys(pointer.file for pointer in stack.pointers)):
+        where = listing(files, most=most and 2)
+        yield wrapped(one_line(f"Assets are also named in {where}, which counts toward no tier."))
     yield ""
     tiers = reversed(rules.tiers.items())
     yield from table(
         [(name, t.label, count(summary.tiers[name], "asset"), t.protocol) for name, t in tiers], "<<>", "  "
     )
-    yield from _assets([stack.by_id[asset] for asset in summary.ranked], stack, most)
+    yield from _assets([stack.by_id[asset] for asset in summary.ranked], most)
     if summary.dangling:
         yield "\nDangling"
         for group in summary.dangling[:most]:
@@ -128,19 +134,20 @@ def _finding(text: str, places: Sequence[Reference | Problem], most: int | None)
     )
 
 
-def _assets(ranked: list[Asset], stack: Stack, most: int | None) -> Iterator[str]:
+def _assets(ranked: list[Asset], most: int | None) -> Iterator[str]:
     shown = [asset for asset in ranked[:most] if not most or asset.dependents or asset.possible_dependents]
     if not shown:
         yield "\nNo asset refers to another."
         return
-    uses = Counter((asset.kind, asset.name) for asset in stack.assets)
+    uses = Counter((asset.kind, asset.name) for asset in ranked)
     rows = [
         (
             f"{asset.tier}↑" if asset.raised else asset.tier,
             f"{len(asset.dependents):,}",
             f"+{len(asset.possible_dependents):,}" if asset.possible_dependents else "",
             asset.kind,
-            asset.name if uses[asset.kind, asset.name] == 1 else asset.id,
+            (asset.name if uses[asset.kind, asset.name] == 1 else asset.id)
+            + (f" (and {count(len(asset.copies), 'copy', 'copies')})" if asset.copies else ""),
         )
         for asset in shown
     ]
@@ -151,18 +158,24 @@ def _assets(ranked: list[Asset], stack: Stack, most: int | None) -> Iterator[str
         yield "  ↑ one tier higher, in doubt; --asset NAME shows why"
 
 
-def _evidence(stack: Stack, asset: Asset, rules: Rules, most: int | None) -> Iterator[str]:
+def _evidence(stack: Stack, meant: Sequence[Asset], rules: Rules, most: int | None) -> Iterator[str]:
+    asset = meant[0]
     tier = rules.tiers[asset.tier]
     yield wrapped(one_line(f"{asset.name} ({asset.kind}) is {asset.tier} {tier.label}: {asset.tier_reason}."))
     yield wrapped(f"A change to it asks for: {tier.protocol}.")
     yield one_line(asset.id)
-    incoming = stack.references_to(asset.id)
+    for copy in stack.with_copies(asset.id)[1:]:
+        yield one_line(f"{copy.id} is a copy, with {count(len(copy.dependents), 'dependent')}")
+    # A name means all copies, and a path only its own.
+    incoming = [reference for copy in meant for reference in stack.references_to(copy.id)]
+    pointers = {(p.file, p.start): p for copy in meant for p in stack.pointers_to(copy.id)}
     sections = {
         "Certain references to it": [reference for reference in incoming if reference.certainty == "certain"],
         "Possible references to it": [
             reference for reference in incoming if reference.certainty == "possible"
         ],
-        "Mentions, which count for nothing": stack.mentions_of(asset.id),
+        "Settings, hooks, locks and links, which count toward no tier": list(pointers.values()),
+        "Mentions, which count for nothing": [m for copy in meant for m in stack.mentions_of(copy.id)],
         "Its own dangling references": [
             reference for reference in stack.dangling if reference.source == asset.id
         ],

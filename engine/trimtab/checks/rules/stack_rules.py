@@ -110,6 +110,8 @@ def _stale(reference: Reference, gone: ScoredChange, diff: Diff) -> tuple[str, s
     message = f"{reference.written} is still named here, but was {fate}"
     if new is None or must_return(gone, diff):
         return message, return_advice(gone, diff), restoring(gone, diff)
+    if reference.form == "symlink":
+        return message, f"Point the link at the new place. {SET_ASIDE}", _undoing(new.id, new.id, diff)
     if splices_for(reference, diff) is None:
         return message, f"Correct the line. {SET_ASIDE}", _undoing(new.id, new.id, diff)
     return message, None, None
@@ -118,6 +120,8 @@ def _stale(reference: Reference, gone: ScoredChange, diff: Diff) -> tuple[str, s
 def _unresolved(reference: Reference, diff: Diff) -> tuple[str, str, Fix]:
     hint = f" (did you mean {reference.nearest}?)" if reference.nearest else ""
     message = f"{reference.written} leads nowhere{hint}"
+    if reference.pointer and reference.origin != "path":
+        message = f"{reference.written} in {reference.key} fits no asset, so the entry has no effect{hint}"
     if target := _deleted_target(reference, diff):
         advice = f"Correct the line. As a last resort, the command brings back {target}."
         return f"{reference.written} leads nowhere, since {target} is gone", advice, TakeBack((target,))
@@ -136,7 +140,11 @@ def _deleted_target(reference: Reference, diff: Diff) -> str:
         if other.name == reference.name
     ]
     folders = posixpath.dirname(reference.file), posixpath.dirname(reference.source), ""
-    tries = [*earlier, *(posixpath.normpath(posixpath.join(folder, reference.name)) for folder in folders)]
+    tries = [
+        *earlier,
+        reference.target_file,
+        *(posixpath.normpath(posixpath.join(folder, reference.name)) for folder in folders),
+    ]
     return next(
         (
             path
@@ -150,6 +158,8 @@ def _deleted_target(reference: Reference, diff: Diff) -> str:
 def _undoing(asset: str, file: str, diff: Diff) -> TakeBack:
     """Take back what put a fault into a file: its own edit, or else that of what its asset depends on."""
     own = next((change for change in diff.changes if change.pair.file == asset), None)
+    if asset == file and asset not in diff.after.stack.by_id:
+        return TakeBack((file,))  # a settings file or a link
     if own and not own.pair.moved and diff.before.digest(file) != diff.after.digest(file):
         return TakeBack((file,))
     causes = [own] if own else [change for change in diff.changes if asset in change.pair.asset.dependents]

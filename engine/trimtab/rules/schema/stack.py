@@ -95,6 +95,53 @@ class LoadRule(Section, frozen=True, kw_only=True):
     refuses_bom: bool = False
 
 
+class PointerKey(Section, frozen=True, kw_only=True):
+    holds: Literal["name", "permission", "matcher", "plugin", "lock", "command", "path", "hook-file", "text"]
+    kinds: tuple[Kind, ...] = ()
+    beside: bool = False
+    in_keys: bool = False
+    required: bool = True
+
+
+class PointerFile(Section, frozen=True, kw_only=True):
+    paths: Words = ()
+    front_matter: str = ""
+    keys: Words = ()
+    root: Literal["project", "plugin"] = "project"
+    loads: Words = ()
+    personal: bool = False
+    any_name: bool = False
+
+
+class PointerRules(Section, frozen=True, kw_only=True):
+    project_variables: Words
+    plugin_variables: Words
+    interpreters: Words
+    wrappers: Words
+    script_endings: Words
+    file_tests: Words
+    built_folders: Words
+    source_keys: Words
+    local_source: dict[str, str]
+    calls: dict[str, Kinds]
+    files: dict[str, PointerFile]
+    keys: dict[str, dict[str, PointerKey]]
+
+    def faults(self) -> Iterator[Fault]:
+        for name, row in self.files.items():
+            if unknown := [table for table in row.keys if table not in self.keys]:
+                remedy = f"Use one of {', '.join(self.keys)}, or add it to scan.pointers.keys."
+                yield f"pointers.files.{name}.keys", f"there is no table of keys {unknown[0]}", remedy
+        for name, table in self.keys.items():
+            for pattern, key in table.items():
+                if key.holds in ("name", "matcher", "lock") and not key.kinds:
+                    yield (
+                        f"pointers.keys.{name}",
+                        f"{pattern} names no kind",
+                        'Add kinds = ["skill"] or the like.',
+                    )
+
+
 class ScanRules(Family, frozen=True, kw_only=True):
     interface_keys: Words
     skipped_folders: Words
@@ -128,8 +175,10 @@ class ScanRules(Family, frozen=True, kw_only=True):
     hosts: dict[str, Host]
     loading: dict[str, LoadRule]
     device_names: Words
+    pointers: PointerRules
 
     def faults(self) -> Iterator[Fault]:
+        yield from self.pointers.faults()
         for sigil in self.cues.sigils:
             if len(sigil) != 1 or sigil.isalnum():
                 yield f"cues.sigils.{sigil}", "a sigil is one sign", "Use a single character such as / or @."

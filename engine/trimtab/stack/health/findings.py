@@ -85,8 +85,10 @@ def _dangling(stack: Stack) -> Iterator[Finding]:
     for reference in stack.dangling:
         groups.setdefault(_dangling_key(reference), []).append(reference)
     for key, references in sorted(groups.items(), key=lambda item: -len(item[1])):
-        first, assets = references[0], tuple(dict.fromkeys(reference.source for reference in references))
-        who = f"{_name(stack, first.source)} refers" if len(assets) == 1 else f"{len(assets):,} assets refer"
+        first, sources = references[0], tuple(dict.fromkeys(reference.source for reference in references))
+        assets = tuple(source for source in sources if source in stack.by_id)
+        many = f"{len(sources):,} {'assets' if assets == sources else 'files'} refer"
+        who = f"{_name(stack, first.source)} refers" if len(sources) == 1 else many
         guess = f"Did you mean {first.nearest}? " if first.nearest else ""
         more = f"\n(and {count(len(references) - 1, 'more line')})" if len(references) > 1 else ""
         missing = _end_of(first.written)
@@ -213,6 +215,7 @@ def _overlap(stack: Stack, overlap: Overlap) -> Finding:
 
 def _unreferenced(stack: Stack, asset: str) -> Finding:
     files = sorted({mention.file for mention in stack.mentions_of(asset)})
+    files += sorted({pointer.file for pointer in stack.pointers_to(asset)})
     mentioned = f"It is mentioned only in {listing(files, most=2)}." if files else "No document mentions it."
     return Finding(
         key=f"unreferenced:{asset}",

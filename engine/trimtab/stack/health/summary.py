@@ -118,5 +118,7 @@ def _unreferenced(stack: Stack, counted: Iterable[Asset]) -> tuple[str, ...]:
     """Skills without even a possible dependent; those that no document mentions either come first."""
     # A successor has no dependents until the first has moved, and is no candidate for removal.
     awaited = {new for asset in stack.assets for new in asset.successors}
+    # Nor is one whose script a hook runs.
+    awaited |= {pointer.target for pointer in stack.pointers if pointer.form.startswith("hook")}
     found = [s.id for s in counted if not (s.dependents or s.possible_dependents or s.id in awaited)]
     return tuple(sorted(found, key=lambda skill: (bool(stack.mentions_of(skill)), skill)))

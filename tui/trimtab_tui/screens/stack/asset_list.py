@@ -35,9 +35,12 @@ class AssetList:
         self._tones = tier_tones(rules)
         words = query.casefold().split()
         self.assets = [asset for asset in stack_index.stack.assets if self._matches(asset, words)]
+        if order != "folder":
+            passed = {asset.id for asset in self.assets}
+            self.assets = [asset for asset in self.assets if stack_index.folded.get(asset.id) not in passed]
         self.assets.sort(key=self._place())
         self._most = max((len(asset.dependents) for asset in stack_index.stack.assets), default=0)
-        self._longest = max((len(stack_index.names[asset.id]) for asset in self.assets), default=0)
+        self._longest = max((len(self._label(asset)) for asset in self.assets), default=0)
         self.rows: list[Asset | Text] = []
         for heading, group in groupby(self.assets, self._group):
             members = list(group)
@@ -65,13 +68,17 @@ class AssetList:
         bar = tones.bar(len(asset.dependents) / max(self._most, 1), room) if room >= _LEAST_BAR else ""
         return tones.text(
             tones.cell(asset.tier, 3, tone),
-            tones.cell(self._stack_index.names[asset.id], name_width),
+            tones.cell(self._label(asset), name_width),
             " ",
             tones.cell(asset.kind, _KIND_WIDTH, tones.MUTED),
             tones.cell(f"{len(asset.dependents):,}", _NUMBER_WIDTH, right=True),
             tones.cell(self._marks(asset), _MARKS_WIDTH),
             (bar, tone),
         )
+
+    def _label(self, asset: Asset) -> str:
+        name = self._stack_index.names[asset.id]
+        return f"{name} ×{len(asset.copies) + 1}" if asset.copies else name
 
     def _name_width(self, width: int) -> int:
         room = width - 4 - _KIND_WIDTH - _NUMBER_WIDTH - _MARKS_WIDTH
@@ -93,6 +100,7 @@ class AssetList:
             asset.kind: True,
             asset.tier.casefold(): True,
             "possible": bool(asset.possible_dependents),
+            "copies": bool(asset.copies),
             "cycle": asset.id in self._stack_index.in_cycles,
             "dangling": asset.id in self._stack_index.dangling,
         }

@@ -122,7 +122,13 @@ def details(around: Neighbourhood, chosen: Neighbour | None, stack_index: StackI
         yield tones.text(
             ("Fault   ", tones.BAD), f"{problem.message} ({problem.file.rpartition('/')[2]}:{problem.line})"
         )
+    for copy in stack_index.stack.with_copies(around.asset.id)[1:]:
+        used = f", with {count(len(copy.dependents), 'dependent')}"
+        yield tones.text(("Copy    ", tones.HEADING), one_line(copy.id), (used, tones.MUTED))
     yield from _reach(around, stack_index)
+    if around.pointers:
+        yield from ("", tones.text(("Settings, hooks, locks and links, which do not count", tones.HEADING)))
+        yield from _quotes(around.pointers, stack_index, _NEIGHBOURS)
     also = "Also " if chosen else ""
     for title, side in (("used by", around.dependents), ("uses", around.dependencies)):
         yield from _side(
@@ -157,7 +163,7 @@ def evidence(reference: Reference, stack_index: StackIndex) -> Iterator[Text]:
     nearest = f" Did you mean {reference.nearest}?" if reference.nearest else ""
     why = f" ({reference.form}): {reference.reason.rstrip('.')}.{nearest}"
     yield tones.text("  ", (reference.certainty, SIGNS[reference.certainty][1]), (one_line(why), tones.MUTED))
-    if reference.warning:
+    if reference.warning not in ("", reference.reason):
         yield tones.text((f"  ! {reference.warning}", tones.WARN))
 
 
