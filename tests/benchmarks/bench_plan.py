@@ -1,8 +1,10 @@
 """Planning the rename of a stack's most used asset, against a scan of the same stack.
 
     python -m tests.benchmarks.bench_plan [STACK [ASSET]]
+    python -m tests.benchmarks.bench_plan --apply [SKILLS]
 
-Without a stack it generates one of 1,000 skills, 365 of which use one.
+Without a stack it generates one of 1,000 skills, 365 of which use one. With --apply it times
+`apply --write --all` on such a stack of 200 skills, and on one with ten times the skills and dependents.
 """
 
 import os
@@ -19,8 +21,10 @@ RUNS = 5
 FILLER = "Weigh the evidence, write down what is still unknown, and say what would change your mind.\n" * 40
 
 
-def generated(folder):
-    skills = {f"skill-{n}": using(OLD if n < 365 else f"skill-{n // 2}") for n in range(999)} | {OLD: ""}
+def generated(folder, size=1000):
+    callers = size * 365 // 1000
+    skills = {f"skill-{n}": using(OLD if n < callers else f"skill-{n // 2}") for n in range(size - 1)}
+    skills[OLD] = ""
     return write(folder, {skill_at(name): asset(name, body + FILLER) for name, body in skills.items()})
 
 
@@ -31,6 +35,20 @@ def cpu_seconds(arguments, cache):
     subprocess.run(command, env=environment, check=True, capture_output=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def apply_all(size):
+    with tempfile.TemporaryDirectory() as name:
+        root, cache = generated(Path(name) / "stack", size), Path(name) / "cache"
+        cpu_seconds(["plan", "--rename", f"{OLD}=a-new-name", "--save", "p", "--stack", root], cache)
+        cpu_seconds(["approve", "p", "--by", "Ada", "--stack", root], cache)
+        return cpu_seconds(["apply", "p", "--write", "--all", "--json", "--stack", root], cache)
+
+
+def growth(size):
+    small, large = apply_all(size), apply_all(10 * size)
+    print(f"apply --all, CPU seconds: {size:,} skills {small:.2f}  {10 * size:,} skills {large:.2f}")
+    print(f"ratio {large / small:.1f} (at most 20?)")
 
 
 def main():
@@ -55,4 +73,7 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    if sys.argv[1:2] == ["--apply"]:
+        growth(int(sys.argv[2]) if sys.argv[2:] else 200)
+    else:
+        main()

@@ -1,6 +1,7 @@
 """Apply a plan's next session."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -8,26 +9,32 @@ from msgspec.structs import replace
 from trimtab.api.inputs.person import usual_person
 from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
-from trimtab.api.plans.context import PlanContext
+from trimtab.api.plans.context import OVERTAKEN, PlanContext
 from trimtab.api.plans.outcome import outcome
-from trimtab.api.plans.writes import write_session
+from trimtab.api.plans.writes import write_batch, write_session
 from trimtab.change.edits import Edit, as_diff, combined, overlaid
+from trimtab.change.plan.batches import BatchedSession, plan_after, preview_batch
 from trimtab.change.plan.checkpoints import Checkpoint, with_commands
 from trimtab.change.plan.model import Plan
 from trimtab.change.plan.progress import Progress
 from trimtab.change.plan.session_preview import SessionPreview, preview_session, with_checked
-from trimtab.change.plan.status import PlanOutcome, lacks_approval
+from trimtab.change.plan.status import PlanOutcome, lacks_approval, unreadable
 from trimtab.change.rewrite.draft import ManualStep
 from trimtab.change.rewrite.leftovers import Leftover
 from trimtab.change.rewrite.step_edits import VerifyChoices
-from trimtab.errors import InputError
+from trimtab.errors import CancelledError, InputError
+from trimtab.rules import Rules
 from trimtab.stack.lookup import find_asset
+from trimtab.storage.plans import PLANS
 from trimtab.storage.quality_commands import run_commands as run_team_commands
+from trimtab.storage.stack_writer import ChangedFileError
 from trimtab.words import count, listing
 
 __all__ = ["Checkpoint", "Leftover", "ManualStep", "apply"]
 
 _NAMED = 3
+_WRITES = 20
+"""A batch of sessions takes at most this many writes, since each stores the whole plan."""
 
 
 @at_stack_root
@@ -75,20 +82,25 @@ def apply(
     -------
     PlanOutcome
         The plan's status, the `diff`, and the sessions `written`. A missing approval, a step that waits for
-        a person or a failed checkpoint is no error: `blocked` says so.
+        a person, an unreadable file or a failed checkpoint is no error: `blocked` says so.
 
     Raises
     ------
     InputError
         The plan is missing or damaged, or `checked` or `possible` names something that is not there.
     StorageError
-        A session cannot be written. None of that session is.
+        A session cannot be written, or another apply does not end in time. None of that session is written.
     """
-    run = _Run(PlanContext(stack, rules), plan, write, mentions, possible, checked, run_commands)
-    while run.next_session() and all:
-        if progress:
-            progress(run.now.next_session or len(run.now.plan.sessions), len(run.now.plan.sessions))
-    return run.finish()
+    context = PlanContext(stack, rules)
+    with context.turn_to_write(plan) if write else nullcontext(False) as overtaken:
+        run = _Run(context, plan, write, mentions, possible, checked, run_commands)
+        if all:
+            run.every_session(progress or (lambda done, total: None))
+        elif overtaken and run.now.next_session is not None:
+            run.blocked = OVERTAKEN
+        else:
+            run.next_session()
+        return run.finish()
 
 
 def preview_next_session(context: PlanContext, plan: str) -> tuple[PlanOutcome, Progress]:
@@ -121,21 +133,80 @@ class _Run:
             a if a == "all" else find_asset(found, a, root=self.context.root).id for a in self.checked
         ]
 
+    def every_session(self, progress: Callable[[int, int], None]) -> None:
+        while self._next_batch(progress) or self.next_session():
+            progress(self.now.next_session or len(self.now.plan.sessions), len(self.now.plan.sessions))
+
+    def _next_batch(self, progress: Callable[[int, int], None]) -> bool:
+        """Make the next sessions together, if they are mechanical and pass."""
+        context, now = self.context, self.now
+        apart = (self.run_commands and context.rules.plans.commands) or now.unread
+        if apart or now.next_session is None or (self.write and lacks_approval(now, context.rules)):
+            return False
+        batch = preview_batch(now, context.scan, context.rules)
+        if not batch or batch[0].preview.after.unread:
+            return False
+        if self.write:
+            self.now = context.progress(self._write_in_parts(batch, progress))
+        else:
+            for one in batch[:-1]:
+                progress(one.preview.index + 1, len(now.plan.sessions))
+            self._count_as_made(batch)
+            self.now = context.following(batch[0].preview.after.with_plan(plan_after(now.plan, batch)))
+        return True
+
+    def _write_in_parts(self, batch: list[BatchedSession], progress: Callable[[int, int], None]) -> Plan:
+        plan, size = self.now.plan, -(-len(batch) // _WRITES)
+        for start in range(0, len(batch), size):
+            part, stop = [], None
+            for one in batch[start : start + size]:
+                try:
+                    if one is not batch[0]:
+                        progress(one.preview.index, len(plan.sessions))
+                except CancelledError as cancelled:
+                    stop = cancelled
+                    break
+                part.append(one)
+            try:
+                if part:
+                    plan, self.stored = write_batch(self.context, self.name, self.stored, plan, part)
+            except ChangedFileError as changed:
+                if not start or changed.file.endswith(PLANS.path(self.name)):
+                    raise
+                part = []  # The rest is worked out again, from the files as they are now.
+            self._count_as_made(part)
+            if stop:
+                raise stop
+            if not part:
+                break
+        return plan
+
+    def _count_as_made(self, batch: list[BatchedSession]) -> None:
+        for one in batch:
+            self.session_previews.append(one.preview)
+            self.edits += one.preview.edits
+            self.context.notes += one.preview.notes
+            self.written += [one.preview.index + 1] if self.write else []
+
     def next_session(self) -> bool:
         """Preview the next session, and make it if so asked. Returns whether another can follow."""
         index, rules = self.now.next_session, self.context.rules
         if index is None:
             self.context.notes.append("The plan is finished, so there is nothing to apply.")
             return False
+        if self.now.unread:
+            self.blocked = unreadable(self.now)
+            return False
         unapproved = lacks_approval(self.now, rules)
         session_preview = self._previewed(index, may_ask=self.write and not unapproved)
+        if session_preview.after.unread:
+            self.blocked = unreadable(session_preview.after)
+            return False
         self.session_previews.append(session_preview)
         self.edits += [] if self.write else session_preview.edits
         self.context.notes += session_preview.notes
         if unapproved:
-            gate = next(c.gate for c in self.now.plan.changes if rules.gates[c.gate].approval)
-            self.blocked = f"The gate is {gate}: nothing is applied before an approval."
-            self.blocked += f" Read the plan, then run: trimtab approve {self.name}"
+            self.blocked = _approval_first(self.now.plan, self.name, rules)
             if self.write:
                 return False
         if session_preview.checkpoint is None:
@@ -307,6 +378,12 @@ class _Run:
             ),
             leftovers=leftovers,
         )
+
+
+def _approval_first(plan: Plan, name: str, rules: Rules) -> str:
+    halts = (f"The gate is {change.gate}" for change in plan.changes if rules.gates[change.gate].approval)
+    why = next(halts, "This plan does in one session what the method spreads over several")
+    return f"{why}: nothing is applied before an approval. Read the plan, then run: trimtab approve {name}"
 
 
 def _waiting_for(session_preview: SessionPreview, name: str) -> str:

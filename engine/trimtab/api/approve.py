@@ -50,7 +50,8 @@ def approve(
         raise InputError("an approval needs a name", remedy="Give --by NAME, or set user.name in git.")
     if record.approved_by and record.approved_by != who:
         context.notes.append(f"This replaces the approval by {record.approved_by}.")
-    if not context.rules.gates[gate := gate_of(record, context.rules)].approval:
+    if not any(change.needs_approval(context.rules) for change in record.changes):
+        gate = gate_of(record, context.rules)
         context.notes.append(f"The gate is {gate}, which asks for no approval. It is recorded all the same.")
     approved = replace(record, approved_by=who)
     context.store.save(PLANS, name, approved, base=record)

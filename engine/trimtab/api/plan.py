@@ -16,7 +16,7 @@ from trimtab.change.plan.planner import gate_of, lay_out
 from trimtab.change.plan.progress import Progress
 from trimtab.change.plan.refresh import watching
 from trimtab.change.plan.status import PlanOutcome, PlanStatus, status_of
-from trimtab.change.proposals import Proposal, assess_proposal, resolve
+from trimtab.change.proposals import AT_ONCE_KINDS, Proposal, assess_proposal, resolve
 from trimtab.errors import InputError
 from trimtab.ranking.board import IntendedChange
 from trimtab.rules import Rules
@@ -62,7 +62,9 @@ def cost_of(stack: Stack, changes: Iterable[Proposed], rules: Rules) -> Cost:
     resolved, _ = resolve(stack, None, [proposal_from(change) for change in changes], rules)
     laid, _ = lay_out(stack, resolved, rules)
     gate = gate_of(laid, rules)
-    return Cost(gate, len(laid.sessions), rules.gates[gate].approval, laid.changes)
+    return Cost(
+        gate, len(laid.sessions), any(change.needs_approval(rules) for change in laid.changes), laid.changes
+    )
 
 
 def make_plan(
@@ -88,6 +90,7 @@ def plan(
     gaps: Sequence[str] = (),
     direction: str | None = None,
     source: str | None = None,
+    at_once: bool = False,
     save: str | None = None,
     stack: Location = ".",
     rules: RulesArgument = None,
@@ -103,6 +106,8 @@ def plan(
         them.
     direction, source
         The direction of every change and the guidance that it cites, in place of their own.
+    at_once
+        Make each rename, move and merge, and all replaced text, in one session. See `Proposal.at_once`.
     save
         Save the plan under this name.
     stack
@@ -128,6 +133,7 @@ def plan(
         PLANS.path(save)
     given = {key: value for key, value in (("direction", direction), ("source", source)) if value}
     proposals = [replace(proposal, **given) for proposal in (*changes, *_intended(context, gaps))]
+    proposals = _at_once(proposals) if at_once else proposals
     found, tree = context.look()
     if proposals and not found.assets:
         remedy = "Run it in the stack's root, or give --stack DIR."
@@ -137,6 +143,13 @@ def plan(
     if save is not None:
         save_new(context, save, record)
     return status_of(Progress(record, found, tree), save, context.rules, context.notes + notes)
+
+
+def _at_once(proposals: list[Proposal]) -> list[Proposal]:
+    if proposals and not any(proposal.kind in AT_ONCE_KINDS for proposal in proposals):
+        remedy = "It goes with --rename, --move, --replace and --replace-text."
+        raise InputError("--at-once does not fit a change that a person writes", remedy=remedy)
+    return [replace(proposal, at_once=proposal.kind in AT_ONCE_KINDS) for proposal in proposals]
 
 
 def _intended(context: PlanContext, gaps: Sequence[str]) -> list[Proposal]:

@@ -6,11 +6,12 @@ from msgspec.structs import replace
 
 from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
-from trimtab.api.plans.context import PlanContext
+from trimtab.api.plans.context import OVERTAKEN, PlanContext
 from trimtab.api.plans.outcome import outcome
 from trimtab.api.plans.writes import closing, with_gaps
 from trimtab.change.edits import Content, Edit, as_diff
-from trimtab.change.plan.model import Plan
+from trimtab.change.plan.batches import with_seen
+from trimtab.change.plan.model import Plan, Session
 from trimtab.change.plan.progress import Progress
 from trimtab.change.plan.status import PlanOutcome
 from trimtab.storage.boards import BOARDS
@@ -46,11 +47,18 @@ def undo(plan: str, *, stack: Location = ".", rules: RulesArgument = None) -> Pl
     InputError
         There is no such plan, or it or its journal is damaged.
     StorageError
-        The files cannot be written. None of them is.
+        The files cannot be written, or another apply or undo does not end in time. None of them is written.
     """
     context = PlanContext(stack, rules)
+    with context.turn_to_write(plan) as overtaken:
+        return _undone(context, plan, overtaken=overtaken)
+
+
+def _undone(context: PlanContext, plan: str, *, overtaken: bool) -> PlanOutcome:
     name, record, stored = context.load(plan)
     progress = context.progress(record)
+    if overtaken:
+        return outcome(context, name, progress, blocked=OVERTAKEN)
     paths, journal = last_session(context.root, name)
     applied = _last_applied(progress)
     if applied > (journal.session if journal else -1):
@@ -103,8 +111,11 @@ def _own_files(context: PlanContext, name: str, now: Plan, stored: bytes, journa
     path = PLANS.path(name)
     data = next(
         (rewrite.before.data for rewrite in journal.rewrites if rewrite.path == path and rewrite.before),
-        stored,
+        None,
     )
+    if data is None:  # The session was one of several in one write.
+        pending = Session(steps=now.sessions[journal.session].steps)
+        data = PLANS.encode(with_seen(now.with_session(journal.session, pending), journal.seen))
     before = PLANS.decode(data, path)
     kept = replace(before, approved_by=now.approved_by, gaps=now.gaps)
     edits = [Edit(path, Content(stored), Content(data if kept == before else PLANS.encode(kept)))]

@@ -18,6 +18,7 @@ from trimtab.stack.model import Asset, Stack
 from trimtab.stack.trees import Tree
 
 _SUMMARIES = {"rename": "rename to", "replace": "replace with", "split": "split into", "remove": "remove"}
+AT_ONCE_KINDS = ("rename", "move", "replace", "replace-text")
 
 
 class Proposal(msgspec.Struct, frozen=True):
@@ -26,18 +27,22 @@ class Proposal(msgspec.Struct, frozen=True):
     Attributes
     ----------
     kind
-        `change`, `rename`, `replace`, `split` or `remove`.
+        `change`, `rename`, `move`, `replace`, `split`, `remove` or `replace-text`.
     asset
-        The asset, by name, `kind:name` or path.
+        The asset, by name, `kind:name` or path. For `replace-text`, the word to replace in every asset.
     magnitude
         One of the rules' `magnitudes`. A `change` needs it; the other kinds have at least
         `plans.interface_magnitude`.
     successors
-        The new name for `rename`, two or more for `split`, or an existing asset for `replace`.
+        The new name for `rename`, two or more for `split`, an existing asset for `replace`, the new parent
+        folder for `move`, or the new word for `replace-text`.
     direction
         One of the rules' `directions`. Default: the rule `plans.default_direction`.
     source
         The guidance that the direction cites. Without one, no discount applies.
+    at_once
+        Make a `rename`, `move`, `replace` or `replace-text` in one session, without a notice. Where the
+        method asks for several, that takes an approval.
     """
 
     kind: ChangeKind
@@ -46,6 +51,7 @@ class Proposal(msgspec.Struct, frozen=True):
     successors: tuple[str, ...] = ()
     direction: str = ""
     source: str = ""
+    at_once: bool = False
 
 
 def assess_proposal(stack: Stack, proposal: Proposal, rules: Rules, root: Path | None = None) -> Impact:
@@ -87,7 +93,7 @@ def resolve(
                 impact=float(scored.effective_impact),
                 arithmetic=scored.arithmetic,
                 gate=scored.gate,
-                protocol=_protocol(proposal.kind, impact, rules),
+                protocol=_protocol(proposal, impact, rules),
                 record=impact.record if rules.tiers[asset.tier].record else (),
             )
         )
@@ -102,7 +108,13 @@ def resolve(
     return changes, list(dict.fromkeys(notes))
 
 
-def _protocol(kind: ChangeKind, impact: Impact, rules: Rules) -> Protocol:
+def _protocol(proposal: Proposal, impact: Impact, rules: Rules) -> Protocol:
+    kind = proposal.kind
+    if proposal.at_once and kind not in AT_ONCE_KINDS:
+        cause = f"to {kind} {impact.name} takes a person's edits, so it cannot be done at once"
+        raise InputError(cause, remedy="Only a rename, a move, a merge and a replaced text can.")
+    if proposal.at_once:
+        return "at-once"
     magnitude, deprecates = impact.score.magnitude, rules.tiers[impact.tier].deprecation
     together = takes_dependents(magnitude, impact.gate, rules)
     if kind != "change":

@@ -11,7 +11,7 @@ def plan_state(plan: Plan, rules: Rules) -> PlanState:
     order = list(rules.gates)
     # A gate that these rules lack is the strictest: nothing is known to be milder than it.
     gate = max((c.gate for c in plan.changes), key=lambda name: [*order, name].index(name))
-    asks = any(rules.gates[c.gate].approval for c in plan.changes if c.gate in rules.gates)
+    asks = any(c.needs_approval(rules) for c in plan.changes if c.gate in rules.gates)
     approved_by = (plan.approved_by or "").strip()
     return PlanState(
         title=plan.title,

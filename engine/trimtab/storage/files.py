@@ -1,6 +1,7 @@
 """Write a file whole or not at all, and take turns with other writers."""
 
 import errno
+import glob
 import os
 import stat
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from trimtab.storage.kinds import FOLDER
 
 _LOCK = ".lock"
 _IGNORED = f"# Trimtab's lock and unfinished saves.\n{_LOCK}\n.*.tmp\n"
+_DRAFT_ENDING = f".{'[0-9a-f]' * 8}.tmp"
 
 
 @contextmanager
@@ -31,7 +33,8 @@ def writing(path: Path) -> Iterator[None]:
 
 def replace_file(path: Path, data: bytes, *, mode: int | None = None) -> None:
     """Put the bytes at the path in one step, on disk before it returns. A file keeps its mode."""
-    draft = path.with_name(f".{path.name[:100]}.{os.urandom(4).hex()}.tmp")
+    stem = f".{path.name[:100]}"
+    draft = path.with_name(f"{stem}.{os.urandom(4).hex()}.tmp")
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         if mode is None and path.exists():
@@ -46,7 +49,15 @@ def replace_file(path: Path, data: bytes, *, mode: int | None = None) -> None:
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+    _sweep(path.parent, glob.escape(stem))
     sync_folder(path.parent)
+
+
+def _sweep(folder: Path, pattern: str) -> None:
+    """Delete the temporary files that a killed save has left."""
+    with suppress(OSError):
+        for draft in list(folder.glob(pattern + _DRAFT_ENDING)):
+            draft.unlink(missing_ok=True)
 
 
 def sync_folder(folder: Path) -> None:
@@ -70,9 +81,21 @@ def inside(root: Path, path: str) -> Path:
 @contextmanager
 def locked(root: Path, seconds: float) -> Iterator[None]:
     """Hold the folder's one lock, which a thread may take again. A killed process frees it."""
+    with lock_in(root, FOLDER, seconds, "someone else is saving here"):
+        if not (ignore := root / FOLDER / ".gitignore").exists():
+            replace_file(ignore, _IGNORED.encode())
+        # Documents and journals are written under the lock, so none of these is in use.
+        for ending in (".toml", ".json.gz"):
+            _sweep(root / FOLDER, f"**/.*{ending}")
+        yield
+
+
+@contextmanager
+def lock_in(root: Path, folder: str, seconds: float, busy: str) -> Iterator[None]:
+    """Hold the lock of a folder in `.trimtab/`. `busy` is the cause to give if someone else keeps it."""
     from filelock import FileLock, Timeout
 
-    path = inside(root, f"{FOLDER}/{_LOCK}")
+    path = inside(root, f"{folder}/{_LOCK}")
     with writing(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
         lock = FileLock(path.absolute(), is_singleton=True)
@@ -80,10 +103,8 @@ def locked(root: Path, seconds: float) -> Iterator[None]:
             lock.acquire(timeout=seconds)
         except Timeout:
             remedy = "Wait for the other Trimtab to finish, then try again."
-            raise StorageError("someone else is saving here", file=path.parent, remedy=remedy) from None
+            raise StorageError(busy, file=root / FOLDER, remedy=remedy) from None
     try:
-        if not (ignore := path.with_name(".gitignore")).exists():
-            replace_file(ignore, _IGNORED.encode())
         yield
     finally:
         lock.release()

@@ -3,6 +3,9 @@
 import gzip
 import time
 import zlib
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -17,6 +20,7 @@ JOURNALS = f"{FOLDER}/journal"
 _ENDING = ".json.gz"
 PENDING = f"pending{_ENDING}"
 _SECONDS_A_DAY = 24 * 60 * 60
+_MODE = 0o600  # It may hold a file that only its owner can read.
 
 
 class FileState(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -41,10 +45,17 @@ class Journal(msgspec.Struct, frozen=True, kw_only=True):
     rewrites: tuple[Rewrite, ...]
     folders: dict[str, int] = {}
     """The folders that must be there, with their modes."""
+    seen: dict[str, str] = {}
+    """Where the plan's file is not among the rewrites: its fingerprints that changed, as they were."""
 
 
 def journal_folder(root: Path) -> Path:
     return files.inside(root, JOURNALS)
+
+
+def only_writer(root: Path, seconds: float) -> AbstractContextManager[None]:
+    """Keep other applies and undos out, from the first read to the last write, but not the app's saves."""
+    return files.lock_in(root, JOURNALS, seconds, "another apply or undo is under way")
 
 
 def kept_journals(root: Path, plan: str) -> list[Path]:
@@ -82,17 +93,26 @@ def last_session(root: Path, plan: str) -> tuple[list[str], Journal | None]:
     return paths, whole
 
 
-def next_journal(root: Path, plan: str) -> Path:
+def next_journals(root: Path, plan: str) -> Iterator[Path]:
     numbers = (_parts(path)[1] for path in kept_journals(root, plan))
-    number = max((int(number) for number in numbers if number.isdecimal()), default=0) + 1
-    return journal_folder(root) / f"{plan}.{number:06}{_ENDING}"
+    first = max((int(number) for number in numbers if number.isdecimal()), default=0) + 1
+    folder = journal_folder(root)
+    return (folder / f"{plan}.{number:06}{_ENDING}" for number in count(first))
+
+
+def as_rewrite(path: Path, journal: Journal) -> Rewrite:
+    """A journal as one more file of a larger write."""
+    return Rewrite(f"{JOURNALS}/{path.name}", None, FileState(_packed(journal), mode=_MODE))
+
+
+def _packed(journal: Journal) -> bytes:
+    return gzip.compress(msgspec.json.encode(journal), compresslevel=3)
 
 
 def write_journal(path: Path, journal: Journal) -> None:
     if not (ignore := path.with_name(".gitignore")).exists():
         files.replace_file(ignore, b"*\n")
-    # It may hold a file that only its owner can read.
-    files.replace_file(path, gzip.compress(msgspec.json.encode(journal), compresslevel=3), mode=0o600)
+    files.replace_file(path, _packed(journal), mode=_MODE)
 
 
 def read_journal(path: Path) -> Journal:

@@ -28,13 +28,16 @@ class Kind(Generic[T]):
     `keyed` names the tuple fields that are stored as tables, with the field that keys their entries:
     `{"gaps": "id"}` gives `[gaps.some-id]`. Concurrent edits merge entry by entry in those and in
     dicts; other tuples merge only where both sides appended. `check` may refuse a record that fits
-    its type but not its purpose.
+    its type but not its purpose. `format_of` gives the oldest format that can hold a record, up to
+    `newest`, so that an older Trimtab reads all that it can and says why it cannot read the rest.
     """
 
     folder: str
     record: type[T]
     keyed: Mapping[str, str] = field(default_factory=dict)
     check: Callable[[T], None] | None = None
+    newest: int = FORMAT
+    format_of: Callable[[T], int] = lambda _: FORMAT
     _rendered: RenderedEntries = field(default_factory=dict, repr=False)
 
     def path(self, name: str) -> str:
@@ -58,12 +61,13 @@ class Kind(Generic[T]):
         return DocumentEdit(self, self.path(name), record)
 
     def encode(self, record: T) -> bytes:
-        return f"format = {FORMAT}\n{render(record, self.keyed, self._rendered)}".encode(errors="replace")
+        text = render(record, self.keyed, self._rendered)
+        return f"format = {self.format_of(record)}\n{text}".encode(errors="replace")
 
     def decode(self, data: bytes, file: str) -> T:
         """The record in a file's bytes. A damaged file, or one from a newer Trimtab, is refused."""
         table = parse_toml(data, file)
-        _check_format(table.pop("format", None), file)
+        _check_format(table.pop("format", None), self.newest, file)
         if not is_finite(table):
             place = next(".".join(keys) for keys, value in leaves(table) if not is_finite(value))
             raise InputError("nan and inf are not allowed", file=file, place=place, remedy="Give a number.")
@@ -91,11 +95,11 @@ class DocumentEdit:
     record: msgspec.Struct | None
 
 
-def _check_format(version: object, file: str) -> None:
-    if type(version) is int and version > FORMAT:
-        cause = f"it has format {version}, from a newer Trimtab; this one reads format {FORMAT}"
+def _check_format(version: object, newest: int, file: str) -> None:
+    if type(version) is int and version > newest:
+        cause = f"it has format {version}, from a newer Trimtab; this one reads format {newest}"
         raise InputError(cause, file=file, place="format", remedy="Upgrade Trimtab.")
-    if type(version) is not int or version != FORMAT:
+    if type(version) is not int or version < FORMAT:
         remedy = f"Restore it from version control, or begin it with format = {FORMAT}."
         raise InputError("it does not state its format version", file=file, place="line 1", remedy=remedy)
 

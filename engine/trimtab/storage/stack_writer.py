@@ -34,6 +34,10 @@ _DRAFT = ".trimtab-draft.tmp"
 _NAMED = 4
 
 
+class ChangedFileError(StorageError):
+    """A file is no longer as it was when the edit to it was worked out."""
+
+
 def rewrites_for(root: Path, edits: Iterable[Edit]) -> list[Rewrite]:
     """The edits with each file's mode. A file that is not as the edit expects is refused."""
     found = []
@@ -42,7 +46,7 @@ def rewrites_for(root: Path, edits: Iterable[Edit]) -> list[Rewrite]:
         expected = FileState(edit.before.data, edit.before.link) if edit.before else None
         if not _alike(now, expected) and not (now and expected and now.link and expected.link):
             cause = "it has changed since it was read, so nothing was written"
-            raise StorageError(cause, file=root / edit.path, remedy="Run the command again.")
+            raise ChangedFileError(cause, file=root / edit.path, remedy="Run the command again.")
         model = now or (state_at(root, edit.like) if edit.like else None)
         mode = model.mode if model else None
         after = FileState(edit.after.data, edit.after.link, mode) if edit.after else None

@@ -36,6 +36,9 @@ _FORMS: "dict[ChangeKind, str]" = {
 @click.option(
     "--gap", "gaps", multiple=True, metavar="ID", help="Plan a gap's intended change, and close it."
 )
+@click.option(
+    "--at-once", is_flag=True, help="Rename, move, merge or replace text in one session, with no notice."
+)
 @direction_option
 @source_option
 @click.option("--save", metavar="PLAN", help="Save it as .trimtab/plans/PLAN.toml.")
@@ -44,6 +47,7 @@ _FORMS: "dict[ChangeKind, str]" = {
 @shared_options
 def plan_command(
     gaps: tuple[str, ...],
+    at_once: bool,
     direction: str | None,
     source: str | None,
     save: str | None,
@@ -60,6 +64,7 @@ def plan_command(
     \b
     Examples:
       trimtab plan --rename verify=evidence-check --save evidence
+      trimtab plan --rename verify=evidence-check --at-once
       trimtab plan --change rca=modification --change run-tests=additive
       trimtab plan --replace write-changelog=release-notes --remove jira-sync
       trimtab plan --gap split-map --fail-on halt
@@ -68,7 +73,14 @@ def plan_command(
     failing = gates_from(fail_on, in_force)
     proposals = [_proposal(kind, text) for kind in _FORMS for text in given[kind]]
     result = plan(
-        proposals, gaps=gaps, direction=direction, source=source, save=save, stack=stack, rules=in_force
+        proposals,
+        gaps=gaps,
+        direction=direction,
+        source=source,
+        at_once=at_once,
+        save=save,
+        stack=stack,
+        rules=in_force,
     )
 
     def as_text(made: PlanStatus) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """The folder that a plan works on: its tree, its scans and its stored plans."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from trimtab.api.inputs.corrections import corrections_in
@@ -14,10 +16,13 @@ from trimtab.rules import Rules
 from trimtab.stack.model import Stack
 from trimtab.stack.scanner import scan_tree
 from trimtab.stack.trees import FolderTree, Tree
+from trimtab.storage.journal import only_writer
 from trimtab.storage.plans import PLANS
 from trimtab.storage.stack_writer import recovered
 from trimtab.storage.store import Store
 from trimtab.words import suggestion
+
+OVERTAKEN = "Another apply or undo has just worked on this plan, so this one did nothing."
 
 
 class PlanContext:
@@ -64,6 +69,17 @@ class PlanContext:
         self._changes = record.changes
         return name, record, data
 
+    @contextmanager
+    def turn_to_write(self, plan: str) -> Iterator[bool]:
+        """Wait for any other apply or undo, and keep the next out. Gives whether it moved this plan on."""
+        name, before, _ = self.load(plan)
+        if not before.approved_by and any(change.needs_approval(self.rules) for change in before.changes):
+            yield False  # Nothing of it is written, so not even a lock is.
+            return
+        with only_writer(self.root, self.rules.workspace.lock_seconds):
+            self.notes += recovered(self.root, self.rules)
+            yield _passed(self.load(name)[1]) != _passed(before)
+
     def progress(self, plan: Plan) -> Progress:
         """A plan against the stack as it is now, adapted to it."""
         return self.following(Progress(plan, *self.look()))
@@ -72,6 +88,10 @@ class PlanContext:
         progress, notes = adapted(progress, self.rules)
         self.notes += notes
         return progress
+
+
+def _passed(plan: Plan) -> int:
+    return sum(session.checkpoint == "passed" for session in plan.sessions)
 
 
 def refuse_other_rules(plan: Plan, rules: Rules, file: Location) -> None:

@@ -94,6 +94,12 @@ def run_checkpoint(
     )
 
 
+def narrowed(checkpoint: Checkpoint, stack: Stack, assets: set[str]) -> Checkpoint:
+    """The part of a passed checkpoint that is about these assets."""
+    scope = assets & stack.by_id.keys()
+    return replace(checkpoint, checks=_findings(stack, scope, []), scope=tuple(sorted(scope)), old_faults=0)
+
+
 def with_commands(checkpoint: Checkpoint, runs: int, faults: tuple[str, ...]) -> Checkpoint:
     """The checkpoint once the team's own commands, which belong to the quality gates, have run."""
     quality, *others = checkpoint.checks

@@ -8,16 +8,21 @@ import msgspec
 
 from trimtab.change.impact import short_name
 from trimtab.errors import InputError
+from trimtab.rules import Rules
 
-ChangeKind = Literal["change", "rename", "replace", "split", "remove"]
+ChangeKind = Literal["change", "rename", "replace", "split", "remove", "move", "replace-text"]
 Action = Literal["change", "mark", "bridge", "migrate", "verify", "remove"]
 Outcome = Literal["pending", "passed", "failed"]
-Protocol = Literal["alone", "together", "follow", "stepwise"]
-"""How dependents take part: not at all, in the asset's own session, after it, or by the five steps."""
+Protocol = Literal["alone", "together", "follow", "stepwise", "at-once"]
+"""How dependents take part: not at all, in the asset's own session, after it, by the five steps, or in
+its own session whatever the budget."""
 
 DEPRECATION: tuple[Action, ...] = ("mark", "bridge", "migrate", "verify", "remove")
 ABSENT = "none"
 """The fingerprint of a file that is not there."""
+NEWEST_FORMAT = 2
+_SUCCESSORS = {"rename": (1, 1), "move": (1, 1), "replace": (1, 1), "split": (2, None)}
+"""The least and the most that a kind of change has."""
 
 Name = Annotated[str, msgspec.Meta(min_length=1)]
 FileChange = Annotated[str, msgspec.Meta(pattern=r"^\w+\.\.\w+$")]
@@ -32,6 +37,13 @@ class Successor(PlanPart, frozen=True, kw_only=True):
     id: str
 
 
+class Replacement(PlanPart, frozen=True, kw_only=True):
+    """A word of `replace-text`, and what takes its place."""
+
+    old: Name
+    new: Name
+
+
 class Change(PlanPart, frozen=True, kw_only=True):
     """One change, with its tier, score and gate as they were at the time of planning."""
 
@@ -39,6 +51,7 @@ class Change(PlanPart, frozen=True, kw_only=True):
     asset: str
     name: Name
     successors: tuple[Successor, ...] = ()
+    texts: tuple[Replacement, ...] = ()
     magnitude: str
     direction: str = ""
     source: str = ""
@@ -54,12 +67,27 @@ class Change(PlanPart, frozen=True, kw_only=True):
     @property
     def departs(self) -> bool:
         """Whether the asset goes away, rather than changing where it is."""
-        return self.kind != "change"
+        return self.kind not in ("change", "replace-text")
+
+    @property
+    def is_copied(self) -> bool:
+        """Whether its successor is Trimtab's copy of it."""
+        return self.kind in ("rename", "move")
+
+    @property
+    def shares_session(self) -> bool:
+        """Whether its dependents change in its own session."""
+        return self.protocol in ("together", "at-once")
+
+    def needs_approval(self, rules: Rules) -> bool:
+        """At a gate that halts, and for one session where the gate or the budget asks for several."""
+        gate = rules.gates[self.gate]
+        return gate.approval or (self.protocol == "at-once" and (gate.stepwise or bool(self.texts)))
 
     @property
     def successor(self) -> Successor | None:
         """What references can be pointed at without a person's judgment."""
-        return self.successors[0] if self.kind in ("rename", "replace") else None
+        return self.successors[0] if self.is_copied or self.kind == "replace" else None
 
     @property
     def title(self) -> str:
@@ -69,7 +97,21 @@ class Change(PlanPart, frozen=True, kw_only=True):
         )
         if self.kind == "change":
             return f"Change {name} ({self.magnitude})"
+        if self.kind == "replace-text":
+            return f"Replace {self.replacements} in {name}"
+        if self.kind == "move":
+            return f"Move {name} → {self.new_folder}/"
         return f"{self.kind.capitalize()} {name}" + (f" → {', '.join(successors)}" if successors else "")
+
+    @property
+    def replacements(self) -> str:
+        return ", ".join(f"{text.old} → {text.new}" for text in self.texts)
+
+    @property
+    def new_folder(self) -> str:
+        """The folder that a move puts the asset in."""
+        *folders, file = self.successors[0].id.split("/")
+        return "/".join(folders[:-1] if file.casefold() == "skill.md" else folders) or "."
 
 
 class Step(PlanPart, frozen=True, kw_only=True):
@@ -120,6 +162,10 @@ class Plan(PlanPart, frozen=True, kw_only=True):
 
     @property
     def title(self) -> str:
+        if self.changes[1:] and all(change.texts for change in self.changes):
+            texts = dict.fromkeys(text for change in self.changes for text in change.texts)
+            words = ", ".join(f"{text.old} → {text.new}" for text in texts)
+            return f"Replace {words} in {len(self.changes):,} assets"
         more = f" and {len(self.changes) - 1} more" if len(self.changes) > 1 else ""
         return self.changes[0].title + more
 
@@ -129,6 +175,12 @@ class Plan(PlanPart, frozen=True, kw_only=True):
     def with_session(self, index: int, session: Session) -> "Plan":
         sessions = (*self.sessions[:index], session, *self.sessions[index + 1 :])
         return msgspec.structs.replace(self, sessions=sessions)
+
+
+def format_of(plan: Plan) -> int:
+    """Format 1 has neither moves, replaced text nor `at-once`."""
+    newer = (c.kind in ("move", "replace-text") or c.protocol == "at-once" for c in plan.changes)
+    return NEWEST_FORMAT if any(newer) else 1
 
 
 def check_plan(plan: Plan) -> None:
@@ -142,15 +194,20 @@ def check_plan(plan: Plan) -> None:
         raise InputError(
             f"a step belongs to {min(stray)}, which is not changed", place="sessions", remedy=remedy
         )
+    actions: dict[str, list[Action]] = {change.asset: [] for change in plan.changes}
+    for step in steps:
+        actions[step.subject].append(step.action)
     for number, change in enumerate(plan.changes, 1):
-        least, most = {"rename": (1, 1), "replace": (1, 1), "split": (2, None)}.get(change.kind, (0, 0))
+        if bool(change.texts) != (change.kind == "replace-text"):
+            raise InputError(
+                f"these do not fit a {change.kind}", place=f"changes.{number}.texts", remedy=remedy
+            )
+        least, most = _SUCCESSORS.get(change.kind, (0, 0))
         if len(change.successors) < least or (most is not None and len(change.successors) > most):
             raise InputError(
                 f"these do not fit a {change.kind}", place=f"changes.{number}.successors", remedy=remedy
             )
-        taken = [
-            action for action, _ in groupby(step.action for step in steps if step.subject == change.asset)
-        ]
+        taken = [action for action, _ in groupby(actions[change.asset])]
         orders = _orders(change)
         if not any(
             taken in (list(order), [action for action in order if action != "migrate"]) for order in orders

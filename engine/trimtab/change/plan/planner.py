@@ -39,7 +39,7 @@ def lay_out(stack: Stack, changes: Sequence[Change], rules: Rules) -> tuple[Plan
         earlier = {asset: by_asset[asset] for asset in works}
         dependents = as_left((asset for group in moving.groups for asset in group), earlier)
         works[change.asset] = list(_work_for(change, dependents, stack, rules))
-        if change.protocol != "together":
+        if not change.shares_session:
             cycles += [
                 cycle for cycle in moving.cycles if not any(set(cycle) <= set(other) for other in cycles)
             ]
@@ -50,7 +50,25 @@ def lay_out(stack: Stack, changes: Sequence[Change], rules: Rules) -> tuple[Plan
         for indices in packing.sessions
     )
     notes = [] if packing.fewest else [_UNPROVEN]
-    return Plan(changes=tuple(ordered), sessions=sessions, cycles=tuple(cycles)), notes
+    return Plan(
+        changes=tuple(ordered), sessions=_copies_joined(sessions, by_asset), cycles=tuple(cycles)
+    ), notes
+
+
+def _copies_joined(sessions: Sequence[Session], changes: Mapping[str, Change]) -> tuple[Session, ...]:
+    """An asset's copies change at once in one session: the last that any of them has."""
+
+    def group(step: Step) -> Hashable:
+        change = changes[step.subject]
+        alike = change.kind, change.name, tuple(successor.name for successor in change.successors)
+        return alike if change.protocol == "at-once" and change.departs else None
+
+    last = {group(step): index for index, session in enumerate(sessions) for step in session.steps}
+    steps: list[list[Step]] = [[] for _ in sessions]
+    for index, session in enumerate(sessions):
+        for step in session.steps:
+            steps[last[group(step)] if group(step) else index].append(step)
+    return tuple(Session(steps=tuple(some)) for some in steps if some)
 
 
 _UNPROVEN = "The search for a shorter plan stopped at plans.search_limit, so there may be one."
@@ -83,7 +101,7 @@ def as_left(assets: Iterable[str], earlier: Mapping[str, Change]) -> list[str]:
         gone = earlier.get(asset)
         if gone is None or not gone.departs:
             found.append(asset)
-        elif gone.kind == "rename":
+        elif gone.is_copied:
             found.append(gone.successors[0].id)
     return found
 
@@ -101,14 +119,15 @@ def _work_for(change: Change, dependents: list[str], stack: Stack, rules: Rules)
     own = (SessionChange(change.asset, change.magnitude, change.gate, direct),)
     migrations = tuple(Step(action="migrate", asset=dependent, of=change.asset) for dependent in dependents)
     opening, closing = steps("change"), steps()
-    if change.protocol == "stepwise" or (change.departs and rules.tiers[change.tier].deprecation):
+    noticed = change.departs and change.protocol != "at-once" and rules.tiers[change.tier].deprecation
+    if change.protocol == "stepwise" or noticed:
         opening, closing = steps("mark", "bridge"), steps("verify", "remove")
     elif change.departs:
         opening, closing = steps("bridge") if change.successors else (), steps("verify", "remove")
 
     if change.protocol == "alone":
         yield _Work(_OPENING, opening, own)
-    elif change.protocol == "together":
+    elif change.shares_session:
         brought = dependents if takes_dependents(change.magnitude, change.gate, rules) else []
         load = (*own, *(migration_load(dependent, rules) for dependent in brought))
         yield _Work(_OPENING, (*opening, *migrations, *closing), load)

@@ -9,7 +9,8 @@ from trimtab.change.impact import short_name
 from trimtab.change.plan.model import ABSENT, Change, Outcome, Plan, Session, Step
 from trimtab.change.rewrite.deprecation_notice import is_marked
 from trimtab.stack import text
-from trimtab.stack.model import Reference, Stack
+from trimtab.stack.formats import is_within
+from trimtab.stack.model import Reference, Skipped, Stack
 from trimtab.stack.trees import Tree, read_or_none
 
 
@@ -22,11 +23,14 @@ class Progress:
         self.predecessors = {
             successor.id: change.asset
             for change in plan.changes
-            if change.kind in ("rename", "split")
+            if change.is_copied or change.kind == "split"
             for successor in change.successors
         }
         self._fingerprints: dict[str, str] = {}
         self._left: dict[str, dict[str, list[Reference]]] = {}
+
+    def with_plan(self, plan: Plan) -> "Progress":
+        return Progress(plan, self.stack, self.tree)
 
     @cached_property
     def outcomes(self) -> tuple[Outcome, ...]:
@@ -43,6 +47,28 @@ class Progress:
     def _holds(self, session: Session) -> bool:
         return all(self.is_done(step, session) for step in session.steps)
 
+    @cached_property
+    def unread(self) -> list[Skipped]:
+        """What the scan could not read and the plan needs: a caller of what goes away may be anywhere."""
+        anywhere = any(change.kind != "change" for change in self.plan.changes)
+        watched = self._seen_under.keys() | self.plan.seen.keys()
+        return [
+            skipped
+            for skipped in self.stack.skipped
+            if (skipped.reason.startswith("unreadable") and (anywhere or skipped.path in watched))
+            or (skipped.reason.startswith("larger") and skipped.path in self._stepped)
+        ]
+
+    @cached_property
+    def _stepped(self) -> set[str]:
+        return {step.asset for session in self.plan.sessions for step in session.steps}
+
+    def is_unread(self, asset: str) -> bool:
+        """Whether it may be there, or have more to it, in what could not be read."""
+        return any(
+            is_within(asset, skipped.path) or self._owns(asset, skipped.path) for skipped in self.unread
+        )
+
     def is_by_hand(self, step: Step) -> bool:
         """Whether a step needs a person's judgment."""
         change = self.changes[step.subject]
@@ -54,6 +80,8 @@ class Progress:
 
     def is_done(self, step: Step, session: Session) -> bool:
         change = self.changes[step.subject]
+        if self.unread and self.is_unread(step.asset):
+            return session.checkpoint == "passed"
         if not change.departs:
             return self._is_done_in_place(step, session, change)
         gone = change.asset not in self.stack.by_id

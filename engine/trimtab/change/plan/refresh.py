@@ -20,6 +20,7 @@ def adapted(progress: Progress, rules: Rules) -> tuple[Progress, list[str]]:
     for change in progress.plan.changes:
         if (
             change.protocol == "alone"
+            or change.texts
             or change.asset not in progress.stack.by_id
             or progress.is_finished(change)
         ):
@@ -71,7 +72,7 @@ def _arrivals(progress: Progress, change: Change) -> list[str]:
 
 def _with_migration(progress: Progress, change: Change, step: Step, rules: Rules) -> Plan:
     plan, own = progress.plan, progress.sessions_of(change)
-    if change.protocol == "together":
+    if change.shares_session:
         session = plan.sessions[own[0]]
         before = [n for n, step in enumerate(session.steps) if step.subject == change.asset]
         at = max(
@@ -98,7 +99,7 @@ def _changed_since(progress: Progress) -> Iterator[str]:
             if progress.outcomes[number - 1] != "passed":
                 yield f"Session {number} had passed, but not all its steps are there now: it is due again."
             continue
-        for step in session.steps:
+        for step in (step for step in session.steps if not progress.is_unread(step.asset)):
             if step.asset not in progress.stack.by_id and step.asset not in progress.predecessors:
                 leaves = step.asset in progress.changes and progress.changes[step.asset].departs
                 gone |= {} if leaves else {step.asset: None}

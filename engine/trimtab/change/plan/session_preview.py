@@ -186,12 +186,8 @@ def _weakened(session: Session, before: Progress, after: Progress) -> list[str]:
     for step in session.steps:
         successor = before.changes[step.subject].successor
         if step.action == "migrate" and successor and before.left_in(step):
-            found = {
-                reference.source
-                for reference in after.stack.references_to(successor.id)
-                if reference.certainty == "certain"
-            }
-            if found.isdisjoint(after.covered(step)):
+            found = {target for asset in after.covered(step) for target in after.stack.dependencies(asset)}
+            if successor.id not in found:
                 weak.append(
                     f"It is no longer certain that {after.name_of(step.asset)} depends on {successor.name}."
                     " Put the name in backticks with a word like “skill” beside it, or confirm the reference."

@@ -85,6 +85,7 @@ def status_of(progress: Progress, name: str | None, rules: Rules, notes: Iterabl
         f"{listing([*map(progress.name_of, cycle)], most=_NAMED)} form a cycle, so they are kept adjacent."
         for cycle in plan.cycles
     ]
+    unread = [unreadable(progress)] if progress.unread and due is not None else []
     return PlanStatus(
         name=name,
         title=plan.title,
@@ -104,12 +105,21 @@ def status_of(progress: Progress, name: str | None, rules: Rules, notes: Iterabl
         ),
         cycles=plan.cycles,
         gaps=plan.gaps,
-        notes=tuple(dict.fromkeys((*cycles, *notes))),
+        notes=tuple(dict.fromkeys((*cycles, *notes, *unread))),
+    )
+
+
+def unreadable(progress: Progress) -> str:
+    """Why nothing can be applied while a part of the stack cannot be read."""
+    paths = listing([f"{skipped.path} is {skipped.reason}" for skipped in progress.unread], most=_NAMED)
+    return (
+        f"{paths}, and may hold what this plan must change. Make it readable, or if it is no part of the"
+        " stack, add it to .gitignore."
     )
 
 
 def lacks_approval(progress: Progress, rules: Rules) -> bool:
-    asks = any(rules.gates[change.gate].approval for change in progress.plan.changes)
+    asks = any(change.needs_approval(rules) for change in progress.plan.changes)
     return asks and not (progress.plan.approved_by or "").strip()
 
 

@@ -71,15 +71,12 @@ def no_outside_signal(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]
 
 def unmet_gate(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
     gate, entry = diff.rules.gates[change.gate], change.entry
-    if change.approved_by or not (gate.approval or gate.stepwise):
-        return
-    if change.step:
-        if gate.approval:
-            plan = change.step.planned_session.name
-            message = (
-                f"{change.name} is a step of the plan {plan}, which is at {change.gate} and not approved"
-            )
-            yield about(change, message, "Have the plan approved.", RunCommand(("approve", plan)))
+    if change.step and not change.approved_by and change.step.change.needs_approval(diff.rules):
+        plan = change.step.planned_session.name
+        why = f"is at {change.gate}" if gate.approval else "is made at once"
+        message = f"{change.name} is a step of the plan {plan}, which {why} and not approved"
+        yield about(change, message, "Have the plan approved.", RunCommand(("approve", plan)))
+    if change.step or change.approved_by or not (gate.approval or gate.stepwise):
         return
     others = [other for other in diff.substantial if other is not change and not other.reading.follows]
     alone = not (gate.approval or others or changes_interface(change.magnitude, diff.rules))
