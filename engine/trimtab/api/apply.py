@@ -67,7 +67,7 @@ def apply(
         The possible references to rewrite at VERIFY, as `FILE:LINE`. A function is asked about each. Either
         function is asked only with `write`.
     checked
-        The assets whose step needs no further edit; `["all"]` is every dependent.
+        The assets whose step needs no further edit; `["all"]` is every dependent and every merge.
     run_commands
         With `write`, run the team's quality commands at the checkpoint.
     stack
@@ -231,12 +231,7 @@ class _Run:
         context, now = self.context, self.now
         asked = self._given
         session_preview = preview_session(now, index, asked, context.scan, context.rules)
-        vouched = [
-            wait.step
-            for wait in session_preview.waits
-            if wait.can_check
-            and (wait.step.asset in self.checked or ("all" in self.checked and wait.step.action == "migrate"))
-        ]
+        vouched = [wait.step for wait in session_preview.waits if wait.can_check and self._is_checked(wait)]
         if vouched:
             now = with_checked(now, index, vouched, usual_person(context.root))
             session_preview = preview_session(now, index, asked, context.scan, context.rules)
@@ -245,6 +240,13 @@ class _Run:
         if may_ask and not session_preview.waits and (answered := self._answered(offers)) != asked:
             return preview_session(now, index, answered, context.scan, context.rules)
         return session_preview
+
+    def _is_checked(self, wait: ManualStep) -> bool:
+        """A merge's step goes by either of its two assets."""
+        step = wait.step
+        if step.action == "bridge" and self.now.changes[step.subject].kind == "replace":
+            return not {step.asset, wait.file, "all"}.isdisjoint(self.checked)
+        return step.asset in self.checked or ("all" in self.checked and step.action == "migrate")
 
     @property
     def _given(self) -> VerifyChoices:

@@ -11,6 +11,7 @@ from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.api.plans.context import PlanContext
 from trimtab.change.plan.checkpoints import old_faults
+from trimtab.change.plan.merge_lines import with_merges_watched
 from trimtab.change.plan.model import Change, Plan
 from trimtab.change.plan.planner import gate_of, lay_out
 from trimtab.change.plan.progress import Progress
@@ -80,7 +81,8 @@ def _made(
     changes, notes = resolve(stack, tree, proposals, rules, root)
     laid, more = lay_out(stack, changes, rules)
     laid = replace(laid, gaps=tuple(dict.fromkeys(gaps)), old_faults=old_faults(stack, changes, rules))
-    return watching(Progress(laid, stack, tree)), notes + more
+    progress = Progress(laid, stack, tree)
+    return watching(progress.with_plan(with_merges_watched(progress, rules))), notes + more
 
 
 @at_stack_root

@@ -9,6 +9,7 @@ from trimtab.change.budget import takes_dependents
 from trimtab.change.impact import Impact, assess_impact
 from trimtab.change.plan.model import Change, ChangeKind, Protocol, Successor
 from trimtab.change.plan.new_names import new_successor, refuse_fixed
+from trimtab.change.plan.new_places import moved_successor, unloaded_note
 from trimtab.change.score import changes_interface, highest, interface_magnitude, magnitude_named
 from trimtab.errors import InputError
 from trimtab.rules import Rules
@@ -17,7 +18,13 @@ from trimtab.stack.lookup import find_asset
 from trimtab.stack.model import Asset, Stack
 from trimtab.stack.trees import Tree
 
-_SUMMARIES = {"rename": "rename to", "replace": "replace with", "split": "split into", "remove": "remove"}
+_SUMMARIES = {
+    "rename": "rename to",
+    "move": "move to",
+    "replace": "replace with",
+    "split": "split into",
+    "remove": "remove",
+}
 AT_ONCE_KINDS = ("rename", "move", "replace", "replace-text")
 
 
@@ -71,7 +78,7 @@ def resolve(
 ) -> tuple[list[Change], list[str]]:
     """The changes, with notes. Proposals that cannot be made, alone or together, are refused."""
     if not proposals:
-        remedy = "Give --change, --rename, --replace, --split, --remove or --gap."
+        remedy = "Give --change, --rename, --move, --replace, --split, --remove, --replace-text or --gap."
         raise InputError("there is no change to plan", remedy=remedy)
     changes: list[Change] = []
     notes: list[str] = []
@@ -98,11 +105,13 @@ def resolve(
             )
         )
         notes += [
-            f"A host may bring its own {asset.kind} called {successor.name}, and prefer that."
+            f"{successor.name} will take the place of its host's own {asset.kind} of that name."
             for successor in changes[-1].successors
-            if proposal.kind != "replace"
+            if proposal.kind in ("rename", "split")
+            and not asset.namespace
             and is_built_in(successor.name, (asset.kind,), (asset.host,), rules.scan)
         ]
+        notes += unloaded_note(asset, changes[-1].successors[0], rules) if proposal.kind == "move" else []
     changes = list(dict.fromkeys(changes))
     _refuse_clashes(changes)
     return changes, list(dict.fromkeys(notes))
@@ -133,18 +142,22 @@ def _successors(
     if kind == "split" and len(given) < 2:
         remedy = f"Name two or more, as in --split {asset.name}=A,B. For one, use --rename."
         raise InputError(f"a split of {asset.name} needs at least two successors", remedy=remedy)
+    if kind == "move" and len(given) != 1:
+        raise InputError(f"to move {asset.name}, name one folder", remedy="Use --move ASSET=FOLDER.")
     if kind in ("rename", "replace") and len(given) != 1:
         raise InputError(f"to {kind} {asset.name}, name one successor", remedy=f"Use --{kind} ASSET=NAME.")
     if kind in ("change", "remove") and given:
         raise InputError(f"to {kind} {asset.name} takes no successor", remedy="Rename or replace it instead.")
     if kind == "change":
         return ()
-    refuse_fixed(asset, rules, renamed=kind in ("rename", "split"))
+    refuse_fixed(asset, rules, renamed=kind in ("rename", "move", "split"))
     if asset.successors:
         cause = f"{asset.name} is already deprecated in favour of {stack.by_id[asset.successors[0]].name}"
         if kind != "replace" or find_asset(stack, given[0], root=root).id not in asset.successors:
             remedy = f"Continue that plan, or plan --replace {asset.id}={asset.successors[0]}."
             raise InputError(cause, remedy=remedy)
+    if kind == "move":
+        return (moved_successor(stack, tree, asset, given[0], rules),)
     if kind != "replace":
         return tuple(new_successor(stack, tree, asset, name, rules) for name in given)
     existing = find_asset(stack, given[0], root=root)

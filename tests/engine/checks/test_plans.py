@@ -36,6 +36,8 @@ PROPOSALS = {
 def do_the_persons_part(repo, kind, file):
     if not (repo.root / file).exists():
         repo.write({file: skill(Path(file).parent.name, f"Do what {len(file)} others do not.\n")})
+    elif kind == "replace":
+        repo.write({file: repo.read(file) + repo.read(MAIN).rpartition("---\n")[2]})
     elif file == MAIN and kind == "modification":
         repo.modify("fact-check")
     elif file == MAIN:

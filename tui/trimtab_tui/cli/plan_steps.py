@@ -20,7 +20,13 @@ from trimtab.errors import InputError
 from trimtab.words import count, listing, one_line
 from trimtab_tui.cli.options import shared_options, stack_option
 from trimtab_tui.cli.output import counting, emit, wrapped
-from trimtab_tui.cli.plan_text import checkpoint_lines, leftover_lines, next_command, plan_lines
+from trimtab_tui.cli.plan_text import (
+    carry_over_lines,
+    checkpoint_lines,
+    leftover_lines,
+    next_command,
+    plan_lines,
+)
 
 
 @click.command("status")
@@ -131,6 +137,8 @@ def apply_command(
             break
         if result.written:
             emit(result, as_json, lambda made: _applied(made, stack, write))
+        for line in carry_over_lines(result):
+            click.echo(line, err=True)
         for wait in fresh:
             click.echo(one_line(f"Your part: {wait.task} ({wait.file})"), err=True)
             with editing(result, wait, stack=stack, rules=in_force) as path:
@@ -177,7 +185,8 @@ def _applied(result: PlanOutcome, stack: Path, write: bool) -> Iterator[str]:
         lines = list(checkpoint_lines(checkpoint, made=checkpoint.session in result.written))
         yield from lines if checkpoint is result.checkpoints[-1] else lines[:1]
     yield from leftover_lines(result)
-    if result.checkpoints or result.leftovers:
+    yield from carry_over_lines(result)
+    if result.checkpoints or result.leftovers or result.carry_over:
         yield ""
     if result.written:
         numbers = result.written

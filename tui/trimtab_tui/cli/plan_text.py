@@ -32,10 +32,20 @@ def plan_lines(plan: PlanStatus, rules: Rules, *, records: bool = False) -> Iter
         mark = _MARKS[session.checkpoint].strip() or ("▶" if number == plan.next_session else " ")
         yield one_line(f"{mark} Session {number:<{width}}  {_steps(session)}")
         yield from (wrapped(f"checkpoint failed: {fault}", "    ") for fault in session.faults)
+    yield from carry_over_lines(plan)
     for change in plan.changes if records else ():
         if change.record:
             yield ""
             yield from (change.record)
+
+
+def carry_over_lines(plan: PlanStatus) -> Iterator[str]:
+    if plan.carry_over:
+        yield ""
+        yield "The merge waits until a person has carried over what only the old asset says:"
+    for file, lines in groupby(plan.carry_over, lambda line: line.file):
+        yield one_line(f"  {file}")
+        yield from (f"  {line.line or '':>5}  {one_line(line.text)}" for line in lines)
 
 
 def _steps(session: "SessionStatus") -> str:

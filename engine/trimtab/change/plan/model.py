@@ -35,6 +35,10 @@ class PlanPart(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
 class Successor(PlanPart, frozen=True, kw_only=True):
     name: Name
     id: str
+    namespace: str = ""
+    plugin: str | None = None
+    tree: str | None = None
+    """Only a move has these three: the asset's fields of the same names, at its new place."""
 
 
 class Replacement(PlanPart, frozen=True, kw_only=True):

@@ -9,6 +9,7 @@ from trimtab.change.plan.model import Successor
 from trimtab.errors import InputError, RulesError
 from trimtab.rules import Rules
 from trimtab.stack.formats import Formats
+from trimtab.stack.hosts import host_label, is_built_in, name_refusal
 from trimtab.stack.model import Asset, Stack
 from trimtab.stack.trees import Tree
 
@@ -53,17 +54,53 @@ def new_successor(stack: Stack, tree: Tree | None, old: Asset, typed: str, rules
     successor = Successor(name=name, id=path)
     if reason := taken(stack, tree, old, successor):
         raise InputError(reason, remedy=f"Choose another name, or merge with --replace {old.name}=EXISTING.")
+    refuse_name(stack, old, as_asset(old, successor), rules)
     return successor
+
+
+def refuse_name(stack: Stack, old: Asset, new: Asset, rules: Rules) -> None:
+    """Refuse a name that a host would not load, or under which a call could reach something else."""
+    if reason := name_refusal(new.stem, new, rules.scan) or _shadow(stack, old, new, rules):
+        raise InputError(
+            f"{new.name} cannot be the name of this {old.kind}: {reason}", remedy="Choose another."
+        )
+
+
+def _shadow(stack: Stack, old: Asset, new: Asset, rules: Rules) -> str:
+    slashed = rules.plans.called_with_slash.get(new.host, ())
+    if (
+        new.kind in slashed
+        and not new.namespace
+        and is_built_in(new.name, ["command"], [new.host], rules.scan)
+    ):
+        return f"/{new.name} is a command of {host_label(new.host, rules.scan)} itself"
+    home = Formats(rules.scan).home
+    for other in stack.assets:
+        rivals = other.kind == new.kind or {other.kind, new.kind} <= set(slashed)
+        if not rivals or other.name.casefold() != new.name.casefold() or other.name == old.name:
+            continue
+        # Several hosts load each other's folders, and prefer their own.
+        if other.plugin == new.plugin and home(other.tree) == home(new.tree):
+            return f"a host that also loads {other.id} would take only one of them"
+        for call in stack.references_to(other.id):
+            bare = call.certainty == "certain" and call.origin != "path" and not call.namespace
+            if bare and stack.by_id[call.source].plugin == new.plugin:
+                return f"{call.file}:{call.line} means {other.id} by that name"
+    return ""
 
 
 def taken(stack: Stack, tree: Tree | None, old: Asset, successor: Successor) -> str:
     """Why the successor cannot be created, or nothing. Letter case is no difference on many disks."""
     new = as_asset(old, successor)
     wanted = {name.casefold() for name in new.names}
+    moves = successor.tree is not None
     for asset in stack.assets:
-        near = asset.tree == old.tree or (asset.kind, asset.host) == (old.kind, old.host)
+        if moves:
+            near = (asset.tree, asset.kind) == (new.tree, new.kind) and asset.id != old.id
+        else:
+            near = asset.tree == old.tree or (asset.kind, asset.host) == (old.kind, old.host)
         clash = asset.kind != "registry" and wanted & {name.casefold() for name in asset.names}
-        if clash and near and asset.plugin == old.plugin:
+        if clash and near and asset.plugin == new.plugin:
             return f"the name {successor.name} is taken by the {asset.kind} {asset.id}"
     place = new.folder if old.kind == "skill" else new.id
     parent, own = posixpath.split(place)
@@ -74,6 +111,11 @@ def taken(stack: Stack, tree: Tree | None, old: Asset, successor: Successor) -> 
 
 def as_asset(old: Asset, successor: Successor) -> Asset:
     """What a scan will find once the old asset has been copied to the successor's place."""
+    if successor.tree is not None:
+        declared = old.declared
+        if old.namespace and declared.startswith(f"{old.namespace}:"):
+            declared = ":".join(filter(None, (successor.namespace, declared.partition(":")[2])))
+        return msgspec.structs.replace(old, **msgspec.structs.asdict(successor), declared=declared)
     if old.kind == "skill":
         stem = successor.id.split("/")[-2]
     else:

@@ -75,8 +75,12 @@ class Progress:
         if not change.departs:
             return step.action not in ("mark", "verify")
         if step.action == "bridge":
-            return change.kind == "split"
+            return change.kind == "split" or self.watches_successor(change)
         return step.action == "migrate" and change.successor is None
+
+    def watches_successor(self, change: Change) -> bool:
+        """Whether it is a merge whose old asset had lines of its own when it was planned."""
+        return change.kind == "replace" and change.successors[0].id in self.plan.seen
 
     def is_done(self, step: Step, session: Session) -> bool:
         change = self.changes[step.subject]

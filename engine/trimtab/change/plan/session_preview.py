@@ -1,12 +1,13 @@
 """Work out a plan's next session without writing it: its edits, its checkpoint, and the plan after it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from trimtab.change.edits import Edit, combined, overlaid
 from trimtab.change.plan.checkpoints import Checkpoint, run_checkpoint
+from trimtab.change.plan.merge_lines import to_carry_over
 from trimtab.change.plan.model import ABSENT, Change, Plan, Session, Step
 from trimtab.change.plan.progress import Progress
 from trimtab.change.rewrite.draft import EditDraft, ManualStep
@@ -15,7 +16,7 @@ from trimtab.change.rewrite.step_edits import DeprecationSteps, VerifyChoices, d
 from trimtab.rules import Rules
 from trimtab.stack.model import Stack
 from trimtab.stack.trees import Tree
-from trimtab.words import listing
+from trimtab.words import count, listing
 
 Scan = Callable[[Tree, Stack | None], Stack]
 """Scans a tree, given the stack as it was before, whose names may now dangle."""
@@ -93,9 +94,7 @@ def _draft(
         return draft_in_place(now, now.plan.sessions[index], steps, rules) if steps else None
     if change.asset not in now.stack.by_id:
         return _gone_early(now, change, steps, last=index == own[-1]) if steps else None
-    bridged = (
-        change.kind == "rename" and own[0] < index < own[-1] and change.successors[0].id in now.stack.by_id
-    )
+    bridged = change.is_copied and own[0] < index < own[-1] and change.successors[0].id in now.stack.by_id
     if not steps and not bridged:
         return None
     deprecation = DeprecationSteps(now, change, asked, rules)
@@ -105,9 +104,20 @@ def _draft(
             f" REMOVE will wait until the edit is carried over to {change.successors[0].name}."
         )
     deprecation.take(steps)
+    deprecation.draft.waits += carrying_over(now, steps, rules)
     settled.update(deprecation.carried)
     session_preview.leftovers += deprecation.leftovers
     return deprecation.draft
+
+
+def carrying_over(progress: Progress, steps: Collection[Step], rules: Rules) -> Iterator[ManualStep]:
+    """A person's part in a merge, if these steps hold its BRIDGE."""
+    for step in (step for step in steps if step.action == "bridge"):
+        change = progress.changes[step.subject]
+        if lines := to_carry_over(progress, change, rules):
+            new = change.successors[0]
+            task = f"carry over to {new.name} the {count(len(lines), 'line')} that only {change.name} has"
+            yield ManualStep(step=step, file=new.id, task=task, can_check=True)
 
 
 def _gone_early(now: Progress, change: Change, steps: list[Step], *, last: bool) -> EditDraft:
@@ -146,9 +156,7 @@ def _conclude(session_preview: SessionPreview, session: Session, settled: set[st
         change = before.changes[step.subject]
         watched = [change.asset] if step.action in ("mark", "bridge") else []
         watched += [
-            successor.id
-            for successor in change.successors
-            if step.action == "bridge" and change.kind == "rename"
+            successor.id for successor in change.successors if step.action == "bridge" and change.is_copied
         ]
         settled.update(path for asset in watched for path in after.edited_files(asset))
     settled.update(path for paths in by_hand.values() for path in paths)
@@ -167,7 +175,7 @@ def _by_hand(before: Progress, session: Session) -> dict[str, list[str]]:
         change, theirs = before.changes[step.subject], before.is_by_hand(step)
         if not theirs and not (change.departs and before.is_done(step, session)):
             continue
-        made = change.departs and step.action == "bridge" and change.kind != "replace"
+        made = change.departs and step.action == "bridge" and (theirs or change.kind != "replace")
         for asset in [successor.id for successor in change.successors] if made else [step.asset]:
             if paths := before.edited_files(asset, new_too=theirs or made):
                 found[asset] = paths

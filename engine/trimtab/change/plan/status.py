@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import msgspec
 
 from trimtab.change.plan.checkpoints import Checkpoint
+from trimtab.change.plan.merge_lines import OwnLine, to_carry_over
 from trimtab.change.plan.model import Action, Change, Outcome, Session, Step
 from trimtab.change.plan.planner import gate_of
 from trimtab.change.plan.progress import Progress
@@ -52,6 +53,8 @@ class PlanStatus(msgspec.Struct, frozen=True, kw_only=True):
     cycles: tuple[tuple[str, ...], ...]
     gaps: tuple[str, ...]
     notes: tuple[str, ...]
+    carry_over: tuple[OwnLine, ...] = ()
+    """The lines that only the old asset of a merge has, and that the merge waits for."""
 
 
 class PlanOutcome(PlanStatus, frozen=True, kw_only=True):
@@ -106,6 +109,7 @@ def status_of(progress: Progress, name: str | None, rules: Rules, notes: Iterabl
         cycles=plan.cycles,
         gaps=plan.gaps,
         notes=tuple(dict.fromkeys((*cycles, *notes, *unread))),
+        carry_over=tuple(line for change in plan.changes for line in to_carry_over(progress, change, rules)),
     )
 
 

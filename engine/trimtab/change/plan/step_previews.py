@@ -8,6 +8,7 @@ import msgspec
 from trimtab.change.edits import Content, Edit
 from trimtab.change.plan.model import Session, Step
 from trimtab.change.plan.progress import Progress
+from trimtab.change.plan.session_preview import carrying_over
 from trimtab.change.rewrite.draft import EditDraft
 from trimtab.change.rewrite.leftovers import Leftover
 from trimtab.change.rewrite.step_edits import DeprecationSteps, VerifyChoices, draft_in_place
@@ -41,6 +42,7 @@ def preview(progress: Progress, step: Step, session: Session, rules: Rules) -> S
         deprecation = DeprecationSteps(progress, change, VerifyChoices(), rules)
         deprecation.take([step])
         draft, leftovers = deprecation.draft, deprecation.leftovers
+        draft.waits += carrying_over(progress, [step], rules)
     else:
         draft = draft_in_place(progress, session, [step], rules)
     hunks = tuple(hunk for edit in draft.edits() for hunk in _hunks(edit, draft))

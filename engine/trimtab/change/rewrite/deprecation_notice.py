@@ -20,6 +20,10 @@ def is_marked(text: str, change: Change) -> bool:
     return all(f"{_MARKER} {successor.id}" in text for successor in change.successors)
 
 
+def is_notice(line: str) -> bool:
+    return _MARKER in line
+
+
 def marking(text: str, asset: Asset, change: Change, rules: Rules) -> Splice:
     """Put the notice first in the body, where the asset still loads and a model reads it."""
     notices, eol = rules.plans.notices, line_end(text)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from trimtab.change.edits import fingerprint_at
 from trimtab.change.plan.model import Change, Plan, Session, Step
@@ -77,6 +78,18 @@ class PlanReader:
             for path, was, now in planned_session.session.changed_files() if planned_session.passed else ():
                 self._links.setdefault((path, was), []).append((now, planned_session))
 
+    @cached_property
+    def _steps_on(self) -> dict[str, list[tuple[Change, bool]]]:
+        """Each asset's changes, and whether it only follows them: as a dependent, or a merge's successor."""
+        found: dict[str, list[tuple[Change, bool]]] = {}
+        for planned_session in self._planned_sessions:
+            for step in planned_session.session.steps:
+                change = planned_session.plan.change_of(step)
+                found.setdefault(step.asset, []).append((change, step.action == "migrate"))
+                if step.action == "bridge" and change.kind == "replace":
+                    found.setdefault(change.successors[0].id, []).append((change, True))
+        return found
+
     def predecessors(self) -> dict[str, str]:
         """The asset that each planned successor takes over from."""
         changes = (
@@ -137,12 +150,8 @@ class PlanReader:
     def _outgrown(self, reading: MagnitudeResult) -> str:
         """One diff may hold several steps on an asset, and the largest of them sets the limit."""
         allowed = [
-            migration_magnitude(self._rules)
-            if step.action == "migrate"
-            else planned_session.plan.change_of(step).magnitude
-            for planned_session in self._planned_sessions
-            for step in planned_session.session.steps
-            if step.asset == reading.pair.asset.id
+            migration_magnitude(self._rules) if is_follower else change.magnitude
+            for change, is_follower in self._steps_on.get(reading.pair.asset.id, ())
         ]
         known = [magnitude for magnitude in allowed if magnitude in self._rules.magnitudes]
         limit = highest(known, self._rules)

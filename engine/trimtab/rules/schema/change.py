@@ -53,6 +53,8 @@ class PlanRules(Section, frozen=True, kw_only=True):
     notices: Notices
     names: dict[str, NameForm]
     reserved_names: tuple[str, ...]
+    called_with_slash: dict[str, tuple[str, ...]]
+    unmerged_keys: tuple[str, ...]
     fixed_files: tuple[str, ...]
     changelogs: tuple[str, ...]
     prose_endings: tuple[str, ...]

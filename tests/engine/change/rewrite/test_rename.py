@@ -205,7 +205,7 @@ def test_a_merge_points_paths_and_names_at_the_successor_and_lists_it_once(tmp_p
     body = "Use `{}`, at [here](../skills/{}/SKILL.md)."
     caller = asset("caller", body.format(OLD, OLD), f"skills: [{OLD}, kept-one]\n")
     write(tmp_path, hub(1) | {kept: asset("kept-one"), agent_at("caller"): caller})
-    finished(tmp_path, Proposal("replace", OLD, successors=("kept-one",)))
+    finished(tmp_path, Proposal("replace", OLD, successors=("kept-one",)), checked=[OLD])
     merged = asset("caller", body.format("kept-one", "deep/kept-one"), "skills: [kept-one]\n")
     assert (read(tmp_path, agent_at("caller")), read(tmp_path, kept)) == (merged, asset("kept-one"))
 

@@ -1,0 +1,65 @@
+"""`--at-once`: one session, no notice, and an approval where the gate asks for steps."""
+
+import pytest
+
+from tests.engine.change.stacks import (
+    NEW,
+    OLD,
+    actions,
+    asset,
+    hub,
+    picture,
+    read,
+    rename,
+    skill_at,
+    step,
+    write,
+)
+from tests.engine.checks.repositories import Repo
+from trimtab.api.approve import approve
+from trimtab.api.plan import Proposal, plan
+from trimtab.api.undo import undo
+from trimtab.errors import InputError
+
+PLAN = ".trimtab/plans/p.toml"
+
+
+@pytest.mark.parametrize("merges", [False, True])
+@pytest.mark.parametrize(("dependents", "gate"), [(3, "document"), (4, "decompose"), (8, "halt")])
+def test_one_session_under_the_same_gate(tmp_path, merges, dependents, gate):
+    repo = Repo(tmp_path, hub(dependents) | ({skill_at(NEW): asset(NEW, "Check it.")} if merges else {}))
+    before = picture(tmp_path)
+    proposal = Proposal("replace", OLD, successors=(NEW,)) if merges else rename()
+    made = plan([proposal], at_once=True, save="p", stack=tmp_path)
+    assert actions(made) == [["bridge", *["migrate"] * dependents, "verify", "remove"]]
+    assert (made.gate, made.needs_approval) == (gate, gate != "document")
+    if made.needs_approval:
+        assert "trimtab approve p" in step(tmp_path).blocked
+        assert picture(tmp_path) == before
+        approve("p", by="Ada", stack=tmp_path)
+    outcome = step(tmp_path)
+    assert outcome.next_session is None and "Deprecated" not in outcome.diff
+    assert OLD not in str(picture(tmp_path))
+    assert repo.check().violations == ()
+    undo("p", stack=tmp_path)
+    assert picture(tmp_path) == before
+
+
+def test_check_fails_it_without_the_approval(tmp_path):
+    repo = Repo(tmp_path, hub(4))
+    plan([rename()], at_once=True, save="p", stack=tmp_path)
+    approve("p", by="Ada", stack=tmp_path)
+    step(tmp_path)
+    write(tmp_path, {PLAN: read(tmp_path, PLAN).replace('approved_by = "Ada"\n', "")})
+    assert {violation.rule for violation in repo.check().violations} == {"stability-theater"}
+
+
+def test_a_persons_change_cannot_be_made_at_once(tmp_path):
+    with pytest.raises(InputError, match="a person writes"):
+        plan([Proposal("remove", OLD)], at_once=True, stack=write(tmp_path, hub(4)))
+
+
+@pytest.mark.parametrize(("at_once", "first"), [(False, "format = 1"), (True, "format = 2")])
+def test_only_a_plan_that_needs_it_has_the_newer_format(tmp_path, at_once, first):
+    plan([rename()], at_once=at_once, save="p", stack=write(tmp_path, hub(4)))
+    assert read(tmp_path, PLAN).splitlines()[0] == first
