@@ -25,12 +25,13 @@ class Criterion(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
 class IntendedChange(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """The change to the stack that would close a gap."""
 
-    kind: Literal["change", "rename", "replace", "split", "remove"]
+    kind: Literal["change", "rename", "replace", "split", "remove", "move"]
     asset: str
     magnitude: str = ""
     successors: tuple[str, ...] = ()
     direction: str = ""
     source: str = ""
+    at_once: bool = False
 
 
 class Gap(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

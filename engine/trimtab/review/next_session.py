@@ -95,15 +95,20 @@ def together(changes: Iterable[Change], rules: Rules) -> tuple[IntendedChange, .
             change.kind,
             change.asset,
             change.magnitude,
-            tuple(
-                successor.id if change.kind == "replace" else successor.name
-                for successor in change.successors
-            ),
+            _as_typed(change),
             change.direction,
             change.source,
+            change.protocol == "at-once",
         )
         for change in kept.values()
+        if change.kind != "replace-text"  # no gap intends one: its cost cannot be told without the files
     )
+
+
+def _as_typed(change: Change) -> tuple[str, ...]:
+    if change.kind == "move":
+        return (change.new_folder,)
+    return tuple(new.id if change.kind == "replace" else new.name for new in change.successors)
 
 
 def _bundles(
