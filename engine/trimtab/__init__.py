@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from trimtab.api.compare import compare
     from trimtab.api.export import export
     from trimtab.api.health import health
+    from trimtab.api.hook import hook
     from trimtab.api.impact import impact
     from trimtab.api.judge import judge
     from trimtab.api.list_rules import list_rules
@@ -66,6 +67,7 @@ __all__ = [
     "compare",
     "export",
     "health",
+    "hook",
     "impact",
     "judge",
     "list_rules",

@@ -1,5 +1,23 @@
-"""`python -m trimtab_tui` is the `trimtab` command."""
+"""The `trimtab` command, also as `python -m trimtab_tui`."""
 
-from trimtab_tui.cli.main import main
+import gc
+import os
+import sys
 
-main()
+
+def main() -> None:
+    """A coding agent waits for the hook after every tool, so that is answered before click loads."""
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["hook"] and not {"-h", "--help"} & set(arguments):
+        gc.disable()  # it ends too soon to need collecting, or Python's orderly shutdown
+        from trimtab_tui.cli.hook_answer import print_answer
+
+        print_answer(arguments[1:])
+        os._exit(0)
+    from trimtab_tui.cli.main import main as command_line
+
+    command_line()
+
+
+if __name__ == "__main__":
+    main()

@@ -13,6 +13,7 @@ from trimtab.rules.schema import app, change, pairwise, ranking, review, stack, 
 from trimtab.rules.schema.base import Band, Section
 from trimtab.rules.schema.check import CheckRules, Severity
 from trimtab.rules.schema.health import AlignmentRules, HealthRules, RegistryStatus
+from trimtab.rules.schema.hooks import HookRules, InitRules
 from trimtab.rules.schema.reports import ReportRules
 from trimtab.words import figure, suggestion
 
@@ -102,6 +103,8 @@ class RuleValues(Section, frozen=True, kw_only=True):
     plans: change.PlanRules
     check: CheckRules
     severity: dict[str, Severity]
+    init: InitRules
+    hook: HookRules
     registry: dict[str, RegistryStatus]
     health: HealthRules
     alignment: AlignmentRules

@@ -37,10 +37,12 @@ def scan_tree(
     earlier: Stack | None = None,
     cache: ScanCache | None = None,
     progress: Progress | None = None,
+    mentions: bool = True,
 ) -> Stack:
     """The assets of a tree, their references and their tiers.
 
     With an `earlier` scan, what certainly refers to a name or a path that only it had dangles.
+    Without `mentions`, files that speak for no asset are not read.
     `progress` gets the files done and their total, and may raise `CancelledError`.
     """
     cache, scan_rules = cache or ScanCache(), rules.scan
@@ -57,6 +59,7 @@ def scan_tree(
     pointer_files = PointerFiles(tree, layout, scan_rules, cache)
     names = Names(layout, scan_rules, earlier)
     places = [layout.place(path) for path in listing.files] if layout.assets else []
+    places = [place for place in places if mentions or place.source]
     searches = sharing.map(partial(_search, Vocabulary(names.answers), reader, scan_rules), places)
     searched = [(place, seen) for place, seen in zip(places, searches, strict=True) if seen]
     names.learn((place, seen.prefixed) for place, seen in searched if place.source)

@@ -42,6 +42,7 @@ COMMANDS = {
         "record": ("record", "Draft the change record for a diff."),
     },
     "Share and configure": {
+        "hook": ("hook", "Answer one event of a coding agent that edits the stack."),
         "report": ("report", "Write a Markdown or HTML report."),
         "rules": ("rules", "Show the rules in force, and where each comes from."),
     },

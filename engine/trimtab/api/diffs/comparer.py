@@ -61,6 +61,7 @@ class Comparer:
     cache: ScanCache
     strict: bool = True
     """Whether a damaged record or plan that the diff brings is refused, rather than noted."""
+    mentions: bool = True
 
     def version(
         self, tree: Tree, earlier: Version | None = None, progress: Progress | None = None
@@ -72,6 +73,7 @@ class Comparer:
             earlier=earlier.stack if earlier else None,
             cache=self.cache,
             progress=progress,
+            mentions=self.mentions,
         )
         return Version(tree, stack)
 

@@ -13,14 +13,14 @@ _NAMES_SHOWN = 5
 
 
 def over_budget(diff: Diff) -> Iterator[RuleFinding]:
-    fit = _session_fit(diff)
+    fit = session_fit(diff)
     if fit and not fit.fits:
         counted = _largest_first(fit, diff)
         yield _finding(f"{fit.reason}: {_names(counted)}", counted, diff)
 
 
 def too_many_at_once(diff: Diff) -> Iterator[RuleFinding]:
-    if fit := _session_fit(diff):
+    if fit := session_fit(diff):
         unplanned = [change for change in _largest_first(fit, diff) if not change.step]
         if len(unplanned) >= diff.rules.check.big_bang_from:
             message = f"{count(len(unplanned), 'existing asset')} change at once: {_names(unplanned)}"
@@ -38,7 +38,7 @@ def holds(diff: Diff) -> Iterator[RuleFinding]:
         )
 
 
-def _session_fit(diff: Diff) -> SessionFit | None:
+def session_fit(diff: Diff) -> SessionFit | None:
     held = [change for change in diff.substantial if not change.reading.follows]
     open_plans = {
         change.step.planned_session.name

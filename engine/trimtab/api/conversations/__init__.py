@@ -1,0 +1,1 @@
+"""A coding agent's conversation: its diff, and the answers to its events."""
