@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from trimtab.api.health import health
     from trimtab.api.hook import hook
     from trimtab.api.impact import impact
+    from trimtab.api.init import init
     from trimtab.api.judge import judge
     from trimtab.api.list_rules import list_rules
     from trimtab.api.load_rules import load_rules
@@ -69,6 +70,7 @@ __all__ = [
     "health",
     "hook",
     "impact",
+    "init",
     "judge",
     "list_rules",
     "load_rules",

@@ -67,9 +67,8 @@ def main():
     print(f"{SKILLS} skills in {2 * SKILLS} files; least CPU time of {ROUNDS}")
     print(f"  a bare Python start {python * 1000:.0f} ms, a check from its cache {check * 1000:.0f} ms")
     for title, seconds in best.items():
-        print(
-            f"  {title:38}{seconds * 1000:5.0f} ms {seconds / python:5.1f}× Python {seconds / check:5.2f}× check"
-        )
+        ratios = f"{seconds / python:5.1f}× Python {seconds / check:5.2f}× check"
+        print(f"  {title:38}{seconds * 1000:5.0f} ms {ratios}")
 
 
 if __name__ == "__main__":

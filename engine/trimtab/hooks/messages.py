@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from trimtab.change.impact import interface_parts
 from trimtab.checks.diff import Diff, ScoredChange
+from trimtab.checks.levels import severity_of
 from trimtab.checks.rules.session_rules import session_fit
 from trimtab.checks.rules.table import CHECK_RULES
 from trimtab.rules import Rules
 from trimtab.stack.model import Asset, Stack
 from trimtab.words import count, listing, one_line
 
-_BREAKING = ("dangling-reference", "incoherent")
 _PLAIN_NAME = re.compile(r"[\w.:@/-]{1,100}")
 # A parser's complaint may repeat what it choked on.
 _PARSER_DETAIL = re.compile(r"(?<=valid YAML|valid JSON|valid TOML) \(.*", re.DOTALL)
@@ -54,12 +54,14 @@ def tier_notice(asset: Asset, stack: Stack, rules: Rules) -> HookMessage:
 def faults(diff: Diff) -> list[HookFault]:
     """What newly dangles or no longer loads, as `check` finds it."""
     found = []
-    for rule in (CHECK_RULES[name] for name in _BREAKING):
-        severity = rule.severity(diff.rules)
+    for rule in (rule for rule in CHECK_RULES.values() if rule.breaks):
+        severity = severity_of(rule.id, diff.rules)
         for finding in rule.in_stack(diff) if rule.in_stack and severity != "off" else ():
             (file, line), message = finding.place, _without_prose(finding.message, diff)
             # A dangling reference's message begins with the name; the rest changes with its target's fate.
-            about = message.partition(" ")[0] if rule.id == _BREAKING[0] else re.sub(r"\d", "", message)
+            about = (
+                message.partition(" ")[0] if rule.id == "dangling-reference" else re.sub(r"\d", "", message)
+            )
             text = f"{_cut(file, diff.rules)}:{line}: {_cut(message, diff.rules)}"
             found.append(HookFault(f"{file} {about}", text, severity == "error" and not finding.mild))
     return found

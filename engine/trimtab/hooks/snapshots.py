@@ -58,8 +58,8 @@ class Snapshot(msgspec.Struct, frozen=True):
 class SnapshotTree:
     label = "the files as the conversation found them"
 
-    def __init__(self, snapshot: Snapshot, blobs: Blobs) -> None:
-        self._snapshot, self._blobs = snapshot, blobs
+    def __init__(self, snapshot: Snapshot, blobs: Blobs, name: str) -> None:
+        self._snapshot, self._blobs, self.name = snapshot, blobs, name
 
     def children(self, folder: str) -> Mapping[str, TreeEntry]:
         return self._snapshot.folders.get(folder, {})

@@ -21,7 +21,7 @@ class WatchList(TypedDict):
     skills: list[str]
     """Any file below one of these belongs to an asset."""
     patterns: list[tuple[str, str]]
-    """A path that holds the first and ends in the second may be a new asset. In lower case."""
+    """A path that holds the first and ends in the second may be a new asset or settings. In lower case."""
     unannounced: list[str]
     """The files of the shared assets that nothing has been said about yet."""
 
@@ -78,6 +78,8 @@ def cannot_matter(event: HookEvent) -> bool:
         return False  # an asset may link to any file
     if paths or event.moment == "before":
         return not any(_may_count(path, watched) for path in paths if path)
+    if "chmod" in event.command:
+        return False  # a hook's script is not read, and so has no stamp
     return all(stamp(root, path) == last for path, last in watched["stamps"].items())
 
 

@@ -182,3 +182,10 @@ def test_a_damaged_state_is_replaced(repo, pattern):
         file.write_bytes(b"\x00{")
     assert not agent.prompt().shell("ls")
     assert agent_path(0) in agent.shell(REMOVAL)
+
+
+def test_settings_that_name_a_renamed_skill_are_told(repo):
+    stack = repo(more={".claude/settings.json": '{"permissions": {\n"deny": ["Skill(leaf-0 *)"]}}'})
+    assert ".claude/settings.json:2: leaf-0" in Claude(stack.root).start().shell(
+        "rm -r .claude/skills/leaf-0"
+    )

@@ -42,6 +42,7 @@ COMMANDS = {
         "record": ("record", "Draft the change record for a diff."),
     },
     "Share and configure": {
+        "init": ("init", "Guard a repository: choose a level, and set up CI and hooks."),
         "hook": ("hook", "Answer one event of a coding agent that edits the stack."),
         "report": ("report", "Write a Markdown or HTML report."),
         "rules": ("rules", "Show the rules in force, and where each comes from."),

@@ -12,12 +12,13 @@ from trimtab.hooks.hosts import HookAnswer
 from trimtab.hooks.messages import HookFault, HookMessage
 from trimtab.hooks.watch import known_root
 from trimtab.stack.model import Asset
+from trimtab.stack.root import folders_up
 from trimtab.storage.conversations import ConversationFiles
 from trimtab.storage.kinds import FOLDER
 
 
 def answer_to(event: HookEvent, rules: RulesArgument) -> HookAnswer:
-    root = known_root(event) or _root_of(Path(os.path.realpath(event.folder)), rules)
+    root = known_root(event) or _root_of(Path(event.folder).resolve(), rules)
     if not root:
         return HookAnswer()
     files = ConversationFiles(event, root)
@@ -33,10 +34,11 @@ def answer_to(event: HookEvent, rules: RulesArgument) -> HookAnswer:
 
 
 def _root_of(folder: Path, rules: RulesArgument) -> str:
-    """The repository, or without one the folder that holds the assets. Never a whole home folder."""
-    scan, home = rules_for(None, rules).scan, Path(os.path.realpath(os.path.expanduser("~")))  # noqa: PTH111
-    above = [way for way in (folder, *folder.parents) if folder.is_dir() and not home.is_relative_to(way)]
-    for marks in ((FOLDER, ".git"), scan.host_folders, scan.asset_folders):
+    """The team's folder or the repository, else the folder with the assets. Never a whole home folder."""
+    scan, home = rules_for(None, rules).scan, Path(os.path.expanduser("~")).resolve()  # noqa: PTH111
+    above = [way for way in folders_up(folder) if folder.is_dir() and not home.is_relative_to(way)]
+    instructions = [path for row in scan.formats.values() if row.kind == "instructions" for path in row.paths]
+    for marks in ((FOLDER, ".git"), scan.host_folders, (*scan.asset_folders, *instructions)):
         for way in above:
             if any((way / mark).exists() for mark in marks):
                 return str(way)

@@ -6,13 +6,14 @@ from trimtab.api.diffs.comparer import Comparer, rules_in
 from trimtab.api.inputs.rules import RulesArgument
 from trimtab.checks.changes.versions import Version
 from trimtab.checks.diff import Diff
+from trimtab.checks.levels import level_chosen
 from trimtab.hooks.arrivals import GitPosition
 from trimtab.hooks.events import HookEvent
 from trimtab.hooks.messages import HookFault, faults, is_shared, tier_key
 from trimtab.hooks.snapshots import RecordedTree, Snapshot, SnapshotTree
 from trimtab.hooks.watch import WatchList
 from trimtab.rules import Rules
-from trimtab.rules.layers import PACKAGED, TEAM_RULES
+from trimtab.rules.layers import TEAM_RULES
 from trimtab.stack.formats import ancestors
 from trimtab.stack.model import Stack
 from trimtab.stack.text import decode, encode
@@ -49,10 +50,10 @@ class Conversation:
     @property
     def is_strict(self) -> bool:
         """Only a team that has chosen the whole method has its people interrupted."""
-        return self.rules.check.level == "strict" and self.rules.rule("check.level").source != PACKAGED
+        return self.rules.check.level == "strict" and level_chosen(self.rules)
 
     def _tree(self, snapshot: Snapshot) -> Tree:
-        return SnapshotTree(snapshot, self._files.blob)
+        return SnapshotTree(snapshot, self._files.blob, self._disk.name)
 
     def _comparer_for(self, tree: Tree) -> Comparer:
         corrections = tuple(read_corrections(tree)[0].values())
@@ -163,8 +164,8 @@ def _is_named(path: str, command: str) -> bool:
 
 
 def _patterns(rules: Rules) -> Iterator[tuple[str, str]]:
-    for row in rules.scan.formats.values():
-        for pattern in row.paths:
-            parts = pattern.lower().replace("**/", "*").split("*")
-            yield max(parts, key=len), parts[-1]
-    yield from ((f"{folder}/", ".json") for folder in rules.scan.host_folders)
+    patterns = [pattern for row in rules.scan.formats.values() for pattern in row.paths]
+    patterns += [pattern for row in rules.scan.pointers.files.values() if row.keys for pattern in row.paths]
+    for pattern in patterns:
+        parts = pattern.lower().replace("**/", "*").split("*")
+        yield max(parts, key=len), parts[-1]
