@@ -12,25 +12,32 @@ from trimtab.hooks.watch import cannot_matter
 if TYPE_CHECKING:
     from trimtab.rules import Rules
 
-__all__ = ["HOSTS", "hook"]
-
 
 def hook(
     event: dict[str, Any] | str | bytes, *, host: str, rules: "Rules | str | PathLike[str] | None" = None
 ) -> dict[str, Any]:
     """Answer one event of a coding agent's conversation, and remember it in the user's cache.
 
-    Args:
-        event: what the host sent, as JSON or decoded.
-        host: claude, codex, gemini, cursor or copilot.
-        rules: rules to use as they are, or a file to lay over the stack's.
+    Parameters
+    ----------
+    event
+        What the host sent, as JSON or decoded.
+    host
+        claude, codex, gemini, cursor or copilot.
+    rules
+        `Rules` to use as they are, or a file to lay over those that the conversation found.
 
-    Returns:
+    Returns
+    -------
+    dict
         The answer in that host's form, to be written as JSON; empty if there is nothing to say.
 
-    Raises:
-        InputError: for an unknown host, an event that is no JSON object, or rules that cannot be used.
-        OSError: if the cache cannot be written. The command turns every error into silence.
+    Raises
+    ------
+    InputError
+        The host is unknown, the event is no JSON object, or the rules cannot be used.
+    StorageError
+        The user's cache cannot be written. The command turns every error into silence.
     """
     if host not in HOSTS:
         raise InputError(f"there is no host {host}", remedy=f"Use one of {', '.join(HOSTS)}.")

@@ -81,21 +81,34 @@ def init(
 ) -> InitResult:
     """Replay a stack's history at each level, recommend one, and set up the check.
 
-    Args:
-        folder: the stack's root.
-        level: the level to write. By default the team's own stays, and else the recommended one is taken.
-        with_: what else to set up: ci, pre-commit, claude, codex, gemini, cursor or copilot.
-        from_: `URL@REV`, where CI and pre-commit install Trimtab from; by default, where this copy came from.
-        write: make the changes. Otherwise they are only shown.
-        rules: rules to use as they are, or a file to lay over the folder's.
-        progress: called with the commits replayed and their total.
+    Parameters
+    ----------
+    folder
+        The stack's root.
+    level
+        The level to write. Default: the team's own, else the recommended one.
+    with_
+        What else to set up: ci, pre-commit, claude, codex, gemini, cursor or copilot.
+    from_
+        `URL@REV`, where CI and pre-commit install Trimtab from. Default: where this copy came from.
+    write
+        Make the changes. Otherwise they are only shown.
+    rules
+        `Rules` to use as they are, or a file to lay over the folder's.
+    progress
+        Called with the commits replayed and their total. It may raise `CancelledError` to stop.
 
-    Returns:
-        What each level would have failed, the level, and each file with its diff.
+    Returns
+    -------
+    InitResult
+        What each of the `levels` would have failed, the `level`, and the `files` with their diffs.
 
-    Raises:
-        InputError: for a folder without assets, an unknown name, or a file that cannot be merged into.
-        StorageError: if a file cannot be written, or leads outside the repository. Nothing is changed then.
+    Raises
+    ------
+    InputError
+        The folder has no assets, a name is unknown, or a file cannot be merged into.
+    StorageError
+        A file cannot be written, or leads outside the repository. Then none is changed.
     """
     parts = list(dict.fromkeys([with_] if isinstance(with_, str) else with_))
     if unknown := [part for part in parts if part not in PARTS]:

@@ -13,12 +13,14 @@ from typing import Literal
 import msgspec
 
 from trimtab import __version__
+from trimtab.errors import StorageError
 from trimtab.hooks.arrivals import GitPosition
 from trimtab.hooks.events import HookEvent
 from trimtab.hooks.snapshots import Snapshot
 from trimtab.hooks.watch import WatchList, file_name, hooks_folder, state_file
 from trimtab.stack.cache import ScanCache
 from trimtab.stack.model import Stack
+from trimtab.storage.files import writing
 
 _DAY = 24 * 3600
 
@@ -58,12 +60,13 @@ class ConversationFiles:
     def locked(self) -> Iterator[None]:
         """Parallel tools give parallel events. filelock would take longer to load than a scan takes."""
         if not self._top.is_absolute():
-            raise FileNotFoundError("there is no home folder")
-        # It holds copies of the stack's files, so it is for this user's eyes alone.
-        self._top.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for folder in (self._shared, self._own("lock").parent):
-            folder.mkdir(exist_ok=True)
-        with self._own("lock").open("wb") as file:
+            raise StorageError("there is no home folder", remedy="Set HOME or XDG_CACHE_HOME.")
+        with writing(self._top):
+            # It holds copies of the stack's files, so it is for this user's eyes alone.
+            self._top.mkdir(mode=0o700, parents=True, exist_ok=True)
+            for folder in (self._shared, self._own("lock").parent):
+                folder.mkdir(exist_ok=True)
+        with writing(self._top), self._own("lock").open("wb") as file:
             if sys.platform == "win32":
                 import msvcrt
 

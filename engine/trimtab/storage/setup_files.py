@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from trimtab.change.edits import Edit
+from trimtab.change.edits import Content, Edit
 from trimtab.errors import InputError, StorageError
 from trimtab.storage.files import inside, replace_file
 from trimtab.toml_files import read_bytes
@@ -28,20 +28,20 @@ def write(top: Path, edits: Sequence[Edit], most: int) -> None:
     done: list[Edit] = []
     try:
         for edit in edits:
-            _put(top, edit.path, edit.after and edit.after.data)
+            _put(top, edit.path, edit.after)
             done.append(edit)
     except BaseException:
         for edit in done:
             with suppress(OSError, StorageError):
-                _put(top, edit.path, edit.before and edit.before.data)
+                _put(top, edit.path, edit.before)
         raise
 
 
-def _put(top: Path, path: str, data: bytes | None) -> None:
-    if data is None:
+def _put(top: Path, path: str, content: Content | None) -> None:
+    if content is None:
         _real(top, path).unlink()
     else:
-        replace_file(_real(top, path), data)
+        replace_file(_real(top, path), content.data)
 
 
 def _real(top: Path, path: str) -> Path:
