@@ -22,6 +22,7 @@ from trimtab.change.plan.status import PlanOutcome, lacks_approval, unreadable
 from trimtab.change.rewrite.draft import ManualStep
 from trimtab.change.rewrite.leftovers import Leftover
 from trimtab.change.rewrite.step_edits import VerifyChoices
+from trimtab.checks.plan_approvals import after_session, voided_steps
 from trimtab.errors import CancelledError, InputError
 from trimtab.rules import Rules
 from trimtab.stack.lookup import find_asset
@@ -209,7 +210,10 @@ class _Run:
             self.blocked = _approval_first(self.now.plan, self.name, rules)
             if self.write:
                 return False
-        if session_preview.checkpoint is None:
+        if voided := voided_steps(self.now, index, rules):
+            self.blocked = f"The approval is void: {listing(voided, most=_NAMED)} changed after it was given."
+            self.blocked += f" Read the change, then run: trimtab approve {self.name}"
+        elif session_preview.checkpoint is None:
             self._stop(_waiting_for(session_preview, self.name), session_preview.before.plan)
         elif not session_preview.checkpoint.passed:
             session = replace(session_preview.before.plan.sessions[index], checkpoint="failed")
@@ -296,7 +300,7 @@ class _Run:
         if commands and not (self.run_commands and self.write):
             skipped = f"The team's {count(len(commands), 'command')}: skipped."
             context.notes.append(f"{skipped} They run only with --write --run-commands.")
-        plan = after.plan
+        plan = after.plan = after_session(session_preview.before, after, index, context.rules)
         if self.write and commands and self.run_commands:
             plan = self._with_commands(session_preview, checkpoint)
         elif self.write:

@@ -9,6 +9,7 @@ from trimtab.api.plans.context import PlanContext
 from trimtab.api.plans.outcome import outcome
 from trimtab.change.plan.planner import gate_of
 from trimtab.change.plan.status import PlanOutcome
+from trimtab.checks.plan_approvals import approved_content
 from trimtab.errors import InputError
 from trimtab.storage.plans import PLANS
 from trimtab.words import one_line
@@ -53,6 +54,7 @@ def approve(
     if not any(change.needs_approval(context.rules) for change in record.changes):
         gate = gate_of(record, context.rules)
         context.notes.append(f"The gate is {gate}, which asks for no approval. It is recorded all the same.")
-    approved = replace(record, approved_by=who)
+    content = approved_content(context.progress(record), context.rules)
+    approved = replace(record, approved_by=who, approved_content=content)
     context.store.save(PLANS, name, approved, base=record)
     return outcome(context, name, context.progress(approved))

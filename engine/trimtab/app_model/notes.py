@@ -48,7 +48,9 @@ def record_remark(state: State, remark: Remark, name: str = "") -> tuple[Documen
     number = 1 + sum(taken_name.startswith(str(remark.date)) for taken_name in taken)
     name = name or slug(f"{remark.date} {number:03} {remark.text or remark.kind}", taken)
     plan = state.get(PLANS, remark.plan) if remark.plan and remark.kind == "approval" else None
-    approved = [PLANS.put(remark.plan, replace(plan, approved_by=remark.by))] if plan else []
+    approved = (
+        [PLANS.put(remark.plan, replace(plan, approved_by=remark.by, approved_content={}))] if plan else []
+    )
     return REMARKS.put(name, remark), *approved
 
 
@@ -57,7 +59,9 @@ def delete_remark(state: State, name: str) -> tuple[DocumentEdit, ...]:
     remark = state.get(REMARKS, name)
     plan = state.get(PLANS, remark.plan) if remark and remark.plan and remark.kind == "approval" else None
     if remark and plan and plan.approved_by == remark.by:
-        return REMARKS.put(name, None), PLANS.put(remark.plan, replace(plan, approved_by=None))
+        return REMARKS.put(name, None), PLANS.put(
+            remark.plan, replace(plan, approved_by=None, approved_content={})
+        )
     return (REMARKS.put(name, None),)
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 from trimtab.change.coherence import Fault
 from trimtab.change.plan.model import Plan
 from trimtab.change.score import Score, height, is_cosmetic, score
 from trimtab.checks.changes.asset_pairs import AssetPair, changed_pairs
+from trimtab.checks.changes.content_hash import has_content
 from trimtab.checks.changes.magnitude import MagnitudeReader, MagnitudeResult
 from trimtab.checks.changes.plan_steps import PlannedStep, PlanReader
 from trimtab.checks.changes.versions import Version
@@ -31,6 +32,8 @@ class ScoredChange:
     approved_by: str
     understated: str
     """The lower magnitude that was declared for it and does not stand."""
+    voided: str = ""
+    """Who approved other content than it has now."""
 
     @property
     def pair(self) -> AssetPair:
@@ -172,7 +175,13 @@ class Diff:
 
     def _assessed(self, reading: MagnitudeResult) -> ScoredChange:
         rules, pair, found = self.rules, reading.pair, reading.magnitude
-        entry = declared(self.records, pair, rules) if pair.old else None
+
+        @cache
+        def stands(content: str) -> bool:
+            return not content or has_content(content, pair.new, self.after, rules)
+
+        entry = declared(self.records, pair, stands, rules) if pair.old else None
+        voided = entry.approved_by if entry and not stands(entry.approved_content) else ""
         step = self._plans.step(reading)
         magnitude, understated = found, ""
         if step and step.outgrown and not entry:
@@ -180,7 +189,7 @@ class Diff:
         if step and not self._covers(step, reading):
             step = None
         if entry and height(entry.magnitude, rules) < height(found, rules):
-            if entry.found and entry.why and approves(entry, [found], rules):
+            if entry.found and entry.why and not voided and approves(entry, [found], rules):
                 magnitude = entry.magnitude
             elif not step:
                 understated = entry.magnitude
@@ -192,11 +201,19 @@ class Diff:
             if pair.old
             else tiers[0]
         )
-        approver = entry.approved_by if entry and approves(entry, [found, magnitude], rules) else ""
-        approver = approver or (step and step.planned_session.plan.approved_by) or ""
+        approver = (
+            entry.approved_by if entry and not voided and approves(entry, [found, magnitude], rules) else ""
+        )
+        if step and not approver and (plan := step.planned_session.plan).approved_by:
+            if step.applied or stands(plan.approved_content.get(pair.asset.id, "")):
+                approver, voided = plan.approved_by, ""
+            else:
+                voided = plan.approved_by
         scored = _score(pair, magnitude, entry, rules)
         name = (self.before if pair.old else self.after).label(pair.asset)
-        return ScoredChange(reading, name, entry, step, magnitude, tier, scored, approver, understated)
+        return ScoredChange(
+            reading, name, entry, step, magnitude, tier, scored, approver, understated, voided
+        )
 
 
 def _score(pair: AssetPair, magnitude: str, entry: RecordEntry | None, rules: Rules) -> Score:

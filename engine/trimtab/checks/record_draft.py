@@ -8,6 +8,7 @@ import msgspec
 from trimtab.change.edits import fingerprint
 from trimtab.change.impact_record import record_lines
 from trimtab.change.score import changes_interface, direction_named, height, magnitude_named
+from trimtab.checks.changes.content_hash import content_hash
 from trimtab.checks.diff import Diff, ScoredChange
 from trimtab.checks.records import Acceptance, ChangeRecord, Hold, RecordEntry
 from trimtab.checks.rules.asset_rules import needs_steps
@@ -221,6 +222,9 @@ def _entry(change: ScoredChange, said: Declaration, checked: set[str], diff: Dif
         why=said.why or earlier.why if magnitude != found or said.approve or earlier.approved_by else "",
         approved_by=said.by if said.approve else earlier.approved_by,
         approved=covered if said.approve else earlier.approved,
+        approved_content=content_hash(change.pair.new, diff.after, rules)
+        if said.approve
+        else earlier.approved_content,
     )
 
 
@@ -252,6 +256,8 @@ def cautions(diff: Diff, record: ChangeRecord) -> Iterator[str]:
     """What the record declares that will not hold, given the diff that it is part of."""
     for change in (diff.by_id[entry.asset] for entry in record.changes):
         yield from (f"{change.name}: {note}" for note in change.score.notes)
+        if change.voided:
+            yield f"{change.name} has changed since {change.voided} approved it, so that approval is void."
         if change.understated:
             yield (
                 f"{change.name}: the diff reads as {change.magnitude}. "

@@ -1,6 +1,6 @@
 """The record of a diff as it is stored, and what a diff's records declare together."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import msgspec
 
@@ -29,6 +29,8 @@ class RecordEntry(PlanPart, frozen=True, kw_only=True):
     approved_by: str = ""
     approved: str = ""
     """The magnitude that the approval covers."""
+    approved_content: str = ""
+    """The `content_hash` of what was approved. Without one, the approval covers any content."""
     steps_done: bool = False
     """Whether a hand-made rename or removal was verified as complete."""
     lines: tuple[str, ...] = ()
@@ -72,8 +74,13 @@ def open_holds(records: Sequence[ChangeRecord]) -> dict[str, Hold]:
     return {key: hold for record in records for key, hold in record.holds.items() if key not in lifted}
 
 
-def declared(records: Sequence[ChangeRecord], pair: AssetPair, rules: Rules) -> RecordEntry | None:
-    """All that the records, oldest first, say of one asset. A branch may add one with each commit."""
+def declared(
+    records: Sequence[ChangeRecord], pair: AssetPair, stands: Callable[[str], bool], rules: Rules
+) -> RecordEntry | None:
+    """All that the records, oldest first, say of one asset. A branch may add one with each commit.
+
+    `stands` says of an approved content whether the asset still has it.
+    """
     ids = {asset.id for asset in (pair.old, pair.new) if asset}
     entries = [entry for record in records for entry in record.changes if entry.asset in ids]
     if not entries:
@@ -84,7 +91,9 @@ def declared(records: Sequence[ChangeRecord], pair: AssetPair, rules: Rules) -> 
     )
     approvals = [entry for entry in entries if entry.approved_by]
     approval = max(
-        approvals, key=lambda entry: height(entry.approved or entry.magnitude, rules), default=None
+        approvals,
+        key=lambda entry: (stands(entry.approved_content), height(entry.approved or entry.magnitude, rules)),
+        default=None,
     )
     # Dependents that were checked against a smaller change were not checked against this one.
     as_large = [
@@ -100,6 +109,7 @@ def declared(records: Sequence[ChangeRecord], pair: AssetPair, rules: Rules) -> 
         checked=tuple(sorted({asset for entry in as_large for asset in entry.checked})),
         approved_by=approval.approved_by if approval else "",
         approved=approval.approved or approval.magnitude if approval else "",
+        approved_content=approval.approved_content if approval else "",
         steps_done=any(entry.steps_done for entry in entries),
     )
 

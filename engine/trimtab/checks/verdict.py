@@ -112,6 +112,8 @@ def _checked(
         reasons.insert(
             0, f"its record declares it {change.magnitude}; the diff reads as {change.reading.magnitude}"
         )
+    if change.voided:
+        reasons.append(f"the approval by {change.voided} is void, since it has changed after that")
     if change.reading.follows:
         reasons.append("its entries only follow assets that came or went, so it is outside the budget")
     if step:

@@ -152,6 +152,8 @@ class Session(PlanPart, frozen=True, kw_only=True):
 
 class Plan(PlanPart, frozen=True, kw_only=True):
     approved_by: str | None = None
+    approved_content: dict[str, str] = {}
+    """A hash of each asset that a person has changed under that approval. A later change voids it."""
     gaps: tuple[str, ...] = ()
     """The gaps that its last checkpoint closes."""
     board: str = ""

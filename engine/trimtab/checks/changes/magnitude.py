@@ -38,6 +38,15 @@ def magnitude_of(kind: Kind, rules: Rules) -> str:
     return name
 
 
+def is_aside(asset: Asset, file: str, side: Version, formats: Formats, rules: Rules) -> bool:
+    """Whether a file does not speak for its skill, and the skill does not send anyone to it."""
+    if asset.kind != "skill" or file == asset.id:
+        return False
+    *folders, name = file[len(asset.folder) :].split("/")
+    silent = formats.is_silent(file) or any(folder in rules.scan.test_folders for folder in folders)
+    return silent and name not in side.text(asset.id)
+
+
 class MagnitudeReader:
     """Reads the changed assets of one diff."""
 
@@ -105,16 +114,7 @@ class MagnitudeReader:
                 yield Difference("addition", f"the file {new} was added", new)
 
     def _is_aside(self, asset: Asset, file: str | None, side: Version) -> bool:
-        """Whether a file does not speak for its skill, and the skill does not send anyone to it."""
-        if file is None:
-            return True
-        if asset.kind != "skill" or file == asset.id:
-            return False
-        *folders, name = file[len(asset.folder) :].split("/")
-        silent = self._formats.is_silent(file) or any(
-            folder in self._rules.scan.test_folders for folder in folders
-        )
-        return silent and name not in side.text(asset.id)
+        return file is None or is_aside(asset, file, side, self._formats, self._rules)
 
     @cached_property
     def _formats(self) -> Formats:

@@ -1,6 +1,8 @@
 """Tell a typo fix from a change of one letter that changes the meaning."""
 
 import re
+import string
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 
@@ -19,6 +21,12 @@ def one_edit_apart(old: str, new: str) -> bool:
     at = next((i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
     old, new = old[at:], new[at:]
     return old[1:] == new[1:] or old[1:] == new or old == new[1:] or old[1::-1] + old[2:] == new
+
+
+def word_counts(texts: Iterable[bytes]) -> Counter[str]:
+    return Counter(
+        word for data in texts for word in _PLAIN_WORD.findall(data.decode(errors="replace").lower())
+    )
 
 
 class TypoChecker:
@@ -43,6 +51,22 @@ class TypoChecker:
         if any(part in self._rules.protected_words or part.endswith(("n't", "n’t")) for part in parts):
             return False
         return not any(self._negates(one, other) for one in parts for other in parts - {one})
+
+    def may_be_typo(self, word: str, counts: Counter[str]) -> bool:
+        """Whether a word stands only once in the stack, and a typo fix could make it one that is in use."""
+        word = word.lower()
+        if counts[word] != 1:
+            return False
+        letters = {"", *string.ascii_lowercase, *word}
+        splits = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+        near = {
+            left + letter + rest
+            for left, right in splits
+            for letter in letters
+            for rest in (right, right[1:])
+        }
+        near |= {left + right[1::-1] + right[2:] for left, right in splits}
+        return any(self.could_fix(word, other) for other in near if other in counts)
 
     def confirms(self, fixes: Sequence[Fix]) -> bool:
         """Whether each old word stood only where it was fixed, and each new one was already in use."""

@@ -50,13 +50,13 @@ class ValueReader:
             was, now = old.get(key), new.get(key)
             if was == now:
                 continue
-            if main and _among(key, self.rules.scan.interface_keys):
+            if main and among(key, self.rules.scan.interface_keys):
                 yield from self._interface(key, was, now)
             else:
                 yield from self._changes((key,), was, now)
 
     def _interface(self, key: str, old: Any, new: Any) -> Iterator[Difference]:
-        if _among(key, self.rules.check.flag_keys):
+        if among(key, self.rules.check.flag_keys):
             flags = [set(_FLAG.findall(_flat(value))) for value in (old, new)]
             if flags[0] == flags[1]:
                 yield from self._changes((key,), old, new)
@@ -68,7 +68,7 @@ class ValueReader:
             yield self._at((key,), "edit", f"a reference in {key} was replaced")
         else:
             verb = verb_for(was_there=old is not None, is_there=new is not None)
-            if _among(key, self.rules.check.unordered_keys) and verb == "changed":
+            if among(key, self.rules.check.unordered_keys) and verb == "changed":
                 verb += _gains(*(set(items_of(value)) for value in (old, new)))
             yield self._at((key,), "interface", f"the interface key {key} {verb}")
 
@@ -76,7 +76,7 @@ class ValueReader:
         """An interface value without what a host takes no notice of."""
         if value is None:
             return None
-        if _among(key, self.rules.check.unordered_keys):
+        if among(key, self.rules.check.unordered_keys):
             return sorted(map(shown, set(items_of(value))))
         text = " ".join(_flat(value).split())
         return _SWITCHES.get(text.lower()) or (text if key == "name" else shown(text))
@@ -85,7 +85,7 @@ class ValueReader:
         name = ".".join(keys)
         if old == new:
             return
-        if _among(keys[-1], self.rules.check.version_keys):
+        if among(keys[-1], self.rules.check.version_keys):
             yield self._at(keys, "form", f"the version or date key {name} changed")
         elif isinstance(old or {}, dict) and isinstance(new or {}, dict) and (old or new):
             for key in dict.fromkeys([*(old or {}), *(new or {})]):
@@ -126,7 +126,7 @@ class ValueReader:
         return Difference(kind, text, self.file, self.line_of(keys))
 
 
-def _among(key: str, keys: tuple[str, ...]) -> bool:
+def among(key: str, keys: tuple[str, ...]) -> bool:
     return key_form(key) in map(key_form, keys)
 
 

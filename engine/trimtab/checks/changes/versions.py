@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from trimtab.checks.changes.typos import word_counts
 from trimtab.stack.lookup import shortest_argument
 from trimtab.stack.model import Asset, Reference, Stack
 from trimtab.stack.text import decode, digest, valid
@@ -43,6 +44,10 @@ class Version:
         """Every file that the scan read."""
         return map(self.read, self.stack.digests)
 
+    @cached_property
+    def words(self) -> Counter[str]:
+        return word_counts(self.texts())
+
     def references_in(self, file: str) -> list[Reference]:
         """Every place in a file that names another asset, whether or not that exists."""
         return self._by_file.get(file, [])
@@ -64,7 +69,16 @@ def digest_at(tree: Tree, path: str) -> str:
     return "" if data is None else digest(data)
 
 
+def is_large_file_pointer(data: bytes) -> bool:
+    return _LARGE_FILE_POINTER.match(data) is not None
+
+
+def large_file_id(data: bytes) -> str:
+    """The id that Git LFS gives a file, from its bytes or from its pointer."""
+    pointer = _LARGE_FILE_POINTER.match(data)
+    return pointer[1].decode() if pointer else hashlib.sha256(data).hexdigest()
+
+
 def stands_for(stored: bytes, data: bytes) -> bool:
     """Whether a revision holds a Git LFS pointer to just these bytes."""
-    pointer = _LARGE_FILE_POINTER.match(stored)
-    return pointer is not None and pointer[1].decode() == hashlib.sha256(data).hexdigest()
+    return is_large_file_pointer(stored) and large_file_id(stored) == large_file_id(data)

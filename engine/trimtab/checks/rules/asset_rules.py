@@ -6,6 +6,7 @@ from trimtab.change.score import changes_interface, default_direction, is_cosmet
 from trimtab.checks.diff import Diff, ScoredChange
 from trimtab.checks.levels import severity_of
 from trimtab.checks.record_rewrite import splices_for
+from trimtab.checks.records import approves
 from trimtab.checks.rules.findings import (
     KEPT,
     RecordFlags,
@@ -74,7 +75,8 @@ def unmet_gate(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
     if change.step and not change.approved_by and change.step.change.needs_approval(diff.rules):
         plan = change.step.planned_session.name
         why = f"is at {change.gate}" if gate.approval else "is made at once"
-        message = f"{change.name} is a step of the plan {plan}, which {why} and not approved"
+        lack = f", and has changed since {change.voided} approved it" if change.voided else " and not approved"
+        message = f"{change.name} is a step of the plan {plan}, which {why}{lack}"
         yield about(change, message, "Have the plan approved.", RunCommand(("approve", plan)))
     if change.step or change.approved_by or not (gate.approval or gate.stepwise):
         return
@@ -82,8 +84,10 @@ def unmet_gate(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
     alone = not (gate.approval or others or changes_interface(change.magnitude, diff.rules))
     if alone and entry:
         return
-    if entry and entry.approved_by:
+    if entry and entry.approved_by and not approves(entry, [change.magnitude], diff.rules):
         lack = f"has outgrown the {entry.approved} change that {entry.approved_by} approved"
+    elif change.voided:
+        lack = f"has changed since {change.voided} approved it"
     elif alone:
         lack = "has no record"
     elif gate.approval:

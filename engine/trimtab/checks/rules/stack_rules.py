@@ -254,7 +254,3 @@ def weak_descriptions(diff: Diff) -> Iterator[RuleFinding]:
             for weak in weaknesses(new, diff.after.tree, diff.rules):
                 message = f"{new.name}: {weak.message} ({weak.problem})"
                 yield RuleFinding(change.id, (new.id, weak.line), message, fix=_undoing(new.id, new.id, diff))
-
-
-def drifted_copies(diff: Diff) -> Iterator[RuleFinding]:
-    yield from ()

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from trimtab.checks.diff import Diff, ScoredChange
 from trimtab.checks.results import HELD
-from trimtab.checks.rules import asset_rules, permission_rules, session_rules, stack_rules
+from trimtab.checks.rules import asset_rules, copy_rules, permission_rules, session_rules, stack_rules
 from trimtab.checks.rules.findings import SET_ASIDE, Fix, RecordFlags, RuleFinding, record_with
 from trimtab.rules import Rules
 
@@ -68,7 +68,7 @@ _ROWS = (
     ),
     CheckRule(
         id="drifted-copy",
-        in_stack=stack_rules.drifted_copies,
+        in_stack=copy_rules.drifted_copies,
         advice=f"Make the same edit in both, or make one a link to the other. {SET_ASIDE}",
     ),
     CheckRule(
