@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 # Control characters but for the tab and the line feed, direction overrides, and lone surrogates.
 UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BREAKS = re.compile(r"[ ]*[\t\r\n][ \t\r\n]*")
+_LOG_COMMAND = re.compile(r"^(\s*:)(?=:)|(##)(?=\[|vso\[)", re.MULTILINE)
 _CONTROL_PICTURES = 0x2400
 
 
@@ -20,6 +21,11 @@ def harmless(text: str) -> str:
 def one_line(text: str) -> str:
     """Harmless text without tabs or line breaks, for a cell or a title."""
     return text if text.isprintable() else harmless(_BREAKS.sub(" ", text))
+
+
+def log_safe(text: str) -> str:
+    """Text that a CI runner cannot take for one of its own commands, such as `::error::`."""
+    return _LOG_COMMAND.sub(r"\1\2\\", text)
 
 
 def capitalized(text: str) -> str:

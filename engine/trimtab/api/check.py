@@ -20,7 +20,6 @@ from trimtab.reports.check_phrases import (
     by_remedy,
     heading_of,
     level_hint,
-    log_safe,
     older_faults_line,
     place_of,
 )
@@ -39,7 +38,6 @@ __all__ = [
     "heading_of",
     "is_record",
     "level_hint",
-    "log_safe",
     "older_faults_line",
     "place_of",
     "riskiest_first",

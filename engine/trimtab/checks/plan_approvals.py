@@ -10,7 +10,7 @@ from trimtab.rules import Rules
 
 
 def approved_content(progress: Progress, rules: Rules) -> dict[str, str]:
-    """What an approval that is given now holds. An edit that is yet to be made is hashed at its checkpoint."""
+    """What an approval that is given now holds. A later first edit is hashed at its checkpoint."""
     made = {
         step.asset
         for session in progress.plan.sessions

@@ -7,11 +7,10 @@ from trimtab.reports.check_phrases import (
     details_of,
     heading_of,
     level_hint,
-    log_safe,
     older_faults_line,
     place_of,
 )
-from trimtab.words import harmless, one_line
+from trimtab.words import harmless, log_safe, one_line
 
 # GitHub's own bound for one step and severity. It drops the rest without a word.
 _MOST_ANNOTATIONS = 10

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from trimtab.change.score import shown
 from trimtab.checks.results import HELD, CheckedChange, CheckResult, Violation, riskiest_first
-from trimtab.reports.check_phrases import by_remedy, level_hint, log_safe, older_faults_line, place_of
+from trimtab.reports.check_phrases import by_remedy, level_hint, older_faults_line, place_of
 from trimtab.reports.markdown_text import fenced, inline, line, table
-from trimtab.words import harmless
+from trimtab.words import harmless, log_safe
 
 
 def as_markdown(result: CheckResult) -> str:

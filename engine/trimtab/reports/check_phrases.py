@@ -1,17 +1,9 @@
 """What every form of a check's report words alike."""
 
-import re
 from collections.abc import Iterable
 
 from trimtab.checks.results import CheckResult, Violation
 from trimtab.words import count, one_line
-
-_LOG_COMMAND = re.compile(r"^(\s*:)(?=:)|(##)(?=\[|vso\[)", re.MULTILINE)
-
-
-def log_safe(text: str) -> str:
-    """Text that a CI runner cannot take for one of its own commands, such as `::error::`."""
-    return _LOG_COMMAND.sub(r"\1\2\\", text)
 
 
 def heading_of(violation: Violation) -> str:

@@ -44,6 +44,8 @@ def to_json(result: object) -> str:
     """
     encoded = msgspec.json.Encoder(enc_hook=_plain, decimal_format="number").encode(result)
     text = msgspec.json.format(encoded, indent=2).decode()
+    # A CI runner takes this for the start of a command, wherever in a line it stands.
+    text = text.replace("##[", "##\\u005b")
     if not UNSAFE.search(encoded.translate(None, _PRINTABLE).decode()):  # far less to search than the text
         return text
     # JSON may carry C1 controls and direction overrides as they are, but a terminal obeys them.

@@ -1,12 +1,14 @@
 """`trimtab check` and `trimtab record`, as a script or a CI job meets them."""
 
+import json
 import shlex
+import subprocess
 from pathlib import Path
 
 import pytest
 import yaml
 
-from tests.engine.checks.repositories import Repo, agent_path, skill, skill_path, stack_files
+from tests.engine.checks.repositories import Repo, agent, agent_path, skill, skill_path, stack_files
 
 MAIN = skill_path("fact-check")
 
@@ -94,3 +96,80 @@ def test_the_pre_commit_hook_is_a_command_that_fails_a_bad_commit(edited, cli):
     edited.git("add", "-A")
     (hook,) = yaml.safe_load((Path(__file__).parents[3] / ".pre-commit-hooks.yaml").read_text())
     assert (cli(*shlex.split(hook["entry"])[1:]).code, hook["pass_filenames"]) == (1, False)
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "github"])
+def test_only_a_failure_without_a_chosen_level_ends_by_naming_init(edited, cli, form):
+    assert "trimtab init" in cli("check", "--format", form).out.splitlines()[-1]
+    chosen = cli("check", "--format", form, "--level", "strict")
+    assert chosen.code == 1 and "trimtab init" not in chosen.out
+    cli("record")
+    assert "trimtab init" not in cli("check", "--format", form).out
+
+
+@pytest.mark.parametrize("name", ["x\n::error::forged", "x\r::error::forged", "##[error]forged"])
+def test_a_files_name_is_never_a_command_to_a_ci_runner(edited, cli, name):
+    odd = f".claude/agents/{name}.md"
+    edited.write(
+        {
+            odd: "---\nname: odd-one\ndescription: Odd.\n---\n",
+            MAIN: skill("fact-check", "Ask the `odd-one` agent.\n"),
+        }
+    )
+    (edited.commit().root / odd).unlink()
+    outcomes = [cli("check", "--format", form) for form in ("text", "markdown", "github", "sarif")]
+    for outcome in (*outcomes, cli("check", "--json"), cli("record")):
+        lines = [line.strip() for line in (outcome.out + outcome.err).splitlines()]
+        assert not any(line.startswith("::error::") for line in lines)
+        assert not any("##[" in line for line in lines if not line.startswith("::"))
+    subprocess.run(
+        cli("check", "--json").json["violations"][0]["remedy"].split(" && ")[0], shell=True, check=True
+    )
+    assert (edited.root / odd).exists()
+
+
+def test_annotations_have_the_worst_first_and_the_rest_in_the_summary(edited, cli):
+    edited.write(
+        {
+            agent_path(9): "---\nname: caller-9\ndescription: Nine.\n---\n"
+            + "".join(f"Use the `gone-{n}` skill.\n" for n in range(11))
+        }
+    )
+    lines = cli("check", "--format", "github").out.splitlines()
+    errors = [line for line in lines if line.startswith("::error")]
+    assert len(errors) == 10 and all("title=A reference leads nowhere" in line for line in errors)
+    assert sum(": error: " in line for line in lines) == 3
+
+
+def test_the_markdown_has_the_verdict_then_the_assets_then_notes_and_holds(edited, cli):
+    edited.write({agent_path(9): agent(9)}).edit(agent_path(0), "---\n\n", "permissionMode: auto\n---\n\n")
+    cli("record", "caller-9", "--hold", "--why", "not yet")
+    text = cli("check", "--format", "markdown").out
+    parts = [
+        "**Fails",
+        f"| {MAIN}",
+        f"| {agent_path(9)}",
+        f"| {agent_path(0)}",
+        "A change has no record",
+        "### Notes",
+        "### Holds",
+        "not yet",
+    ]
+    assert sorted(parts, key=text.index) == parts
+
+
+def test_sarif_has_what_its_schema_requires(edited, cli):
+    edited.write({skill_path("a b#"): skill("x").replace("Use when", "Covers")})
+    outcome = cli("check", "--format", "sarif")
+    log, violations = json.loads(outcome.out), cli("check", "--json").json["violations"]
+    (run,) = log["runs"]
+    assert (outcome.code, log["version"], run["tool"]["driver"]["name"]) == (1, "2.1.0", "Trimtab")
+    rules = [rule["id"] for rule in run["tool"]["driver"]["rules"]]
+    assert len(set(rules)) == len(rules) and run["invocations"][0]["executionSuccessful"]
+    for result, violation in zip(run["results"], violations, strict=True):
+        place = result["locations"][0]["physicalLocation"]
+        assert rules[result["ruleIndex"]] == result["ruleId"] == violation["rule"]
+        assert result["level"] == violation["severity"] and result["message"]["text"]
+        assert place["artifactLocation"]["uri"] == violation["file"].replace("a b#", "a%20b%23")
+        assert place["region"] == {"startLine": violation["line"]}
+    assert json.loads(cli("check", "--format", "sarif", "--head", "HEAD").out)["runs"][0]["results"] == []

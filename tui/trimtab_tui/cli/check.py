@@ -17,12 +17,11 @@ from trimtab.api.check import (
     check,
     heading_of,
     level_hint,
-    log_safe,
     older_faults_line,
     place_of,
     riskiest_first,
 )
-from trimtab.words import count, one_line
+from trimtab.words import count, log_safe, one_line
 from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import counting, emit, say, table, wrapped
 

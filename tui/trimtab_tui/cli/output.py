@@ -12,7 +12,7 @@ import click
 
 from trimtab.api.inputs.root import with_note
 from trimtab.api.to_json import json_pieces
-from trimtab.words import harmless, one_line
+from trimtab.words import harmless, log_safe, one_line
 from trimtab_tui.cli.root import root_note
 
 _WIDEST = 100
@@ -45,7 +45,7 @@ def say(lines: Iterable[str]) -> None:
 
 
 def note(text: str) -> None:
-    click.echo(f"note: {harmless(text)}", err=True)
+    click.echo(f"note: {log_safe(harmless(text))}", err=True)
 
 
 def wrapped(text: str, indent: str = "") -> str:

@@ -6,9 +6,8 @@ from typing import Any
 
 import click
 
-from trimtab.api.check import log_safe
 from trimtab.api.record import RecordResult, record
-from trimtab.words import count, listing, one_line
+from trimtab.words import count, listing, log_safe, one_line
 from trimtab_tui.cli.check import violation_lines
 from trimtab_tui.cli.options import shared_options, stack_option
 from trimtab_tui.cli.output import counting, emit, wrapped

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from trimtab.checks.changes.versions import digest_at
 from trimtab.checks.rules.findings import BrokenRule, CopyFiles, RecordFlags, RunCommand, TakeBack
 from trimtab.stack.trees import Tree, entry_at
+from trimtab.words import log_safe
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +42,10 @@ _PERSONAL = ("--accept", "--approve", "--why")
 
 def shell_line(words: Sequence[str]) -> str:
     """A command for a POSIX shell, on one line even if a file's name holds a line break."""
-    return " ".join(shlex.quote(word) if word.isprintable() else _printed(word) for word in words)
+    return " ".join(
+        shlex.quote(word) if word.isprintable() and log_safe(word) == word else _printed(word)
+        for word in words
+    )
 
 
 def _printed(word: str) -> str:
