@@ -16,7 +16,7 @@ _SUBMODULE_MODE = "160000"
 _OUTSIDE_SPARSE_CHECKOUT = "S"
 _INTENT_TO_ADD = 1 << 29
 _NANOSECONDS = 10**9
-_CONVERTED = ":(exclude,attr:!filter !ident !working-tree-encoding)"
+_CONVERSIONS = ("filter", "ident", "working-tree-encoding")
 _INDEX_ROW = re.compile(
     r"(\S) (\d+) (\w+) (\d)\t([^\0]*)\0[^\0]*?mtime: (\d+):(\d+)[^\0]*?size: (\d+)\sflags: (\w+)\n"
 )
@@ -38,8 +38,8 @@ class IndexRow(NamedTuple):
         return entry_for(self.mode, self.digest)
 
 
-def _index_rows(repository: Repository, *paths: str) -> list[IndexRow]:
-    listed = os.fsdecode(repository.run("ls-files", "-z", "--stage", "-t", "--debug", "--", *paths))
+def _index_rows(repository: Repository) -> list[IndexRow]:
+    listed = os.fsdecode(repository.run("ls-files", "-z", "--stage", "-t", "--debug"))
     return [
         IndexRow(
             tag,
@@ -52,6 +52,18 @@ def _index_rows(repository: Repository, *paths: str) -> list[IndexRow]:
         )
         for tag, mode, digest, stage, path, seconds, fraction, size, flags in _INDEX_ROW.findall(listed)
     ]
+
+
+def _filtered(repository: Repository, rows: list[IndexRow]) -> list[IndexRow]:
+    """The files whose bytes git converts when it stages them."""
+    given = os.fsencode("".join(f"{row.path}\0" for row in rows))
+    answers = os.fsdecode(repository.run("check-attr", "-z", "--stdin", "--all", given=given))
+    paths = {
+        path
+        for path, attribute, value in re.findall(r"([^\0]*)\0([^\0]*)\0([^\0]*)\0", answers)
+        if attribute in _CONVERSIONS and value != "unset"
+    }
+    return [row for row in rows if row.path in paths and not row.conflicted]
 
 
 class IndexTree:
@@ -100,7 +112,7 @@ class WorkTree:
         paths += [row.path for row in rows if row.mode != _SUBMODULE_MODE]
         self._listed = listings((path, FILE) for path in (*paths, always) if path and not path.endswith("/"))
         sparse = (row for row in rows if row.tag == _OUTSIDE_SPARSE_CHECKOUT and not self._stamp(row.path))
-        filtered = [row for row in _index_rows(repository, ".", _CONVERTED) if not row.conflicted]
+        filtered = _filtered(repository, rows)
         untouched = (row for row in filtered if self._stamp(row.path) == row.seen)
         self._index = IndexTree(repository, [*sparse, *untouched])
         self.unfiltered = {row.path for row in filtered} - self._index.entries.keys()

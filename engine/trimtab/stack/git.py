@@ -68,10 +68,10 @@ class Repository:
             batch.kill()
             batch.communicate()
 
-    def run(self, *arguments: str) -> bytes:
+    def run(self, *arguments: str, given: bytes = b"") -> bytes:
         """The output of a git command, run in the stack's folder. Give it none that applies filters."""
         process = self._start(*arguments, errors=subprocess.PIPE)
-        output, errors = process.communicate()
+        output, errors = process.communicate(given)
         if process.returncode and b"promisor remote" in errors:
             raise self._incomplete()
         if process.returncode:

@@ -83,7 +83,10 @@ def _histories(
     for commit, found in _replayed(checkout, comparer, commits, progress):
         for level, of_level in zip(levels, outcomes, strict=True):
             at_level = replace(found, diff=replace(found.diff, rules=level))
-            of_level.append((commit, at_level.result(checkout.call(commit))))
+            call = replace(
+                checkout.call(commit), level=level.check.level if len(levels) > 1 else checkout.level or ""
+            )
+            of_level.append((commit, at_level.result(call)))
     if not any(result.changes for _, result in outcomes[0]) and not comparer.version(tree).stack.assets:
         raise checkout.no_assets()
     notes = [f"The history has only {count(len(commits), 'commit')}."] if len(commits) < number else []
