@@ -9,6 +9,8 @@ from trimtab.change.score import height, highest
 from trimtab.checks.changes.asset_pairs import AssetPair
 from trimtab.rules import Rules
 
+NEWEST_FORMAT = 2
+
 
 class RecordEntry(PlanPart, frozen=True, kw_only=True):
     """What a record says of one asset."""
@@ -66,6 +68,12 @@ class ChangeRecord(PlanPart, frozen=True, kw_only=True):
     lifted: dict[str, str] = msgspec.field(default_factory=dict)
     """Who lifted the hold with each id."""
     changes: tuple[RecordEntry, ...] = ()
+
+
+def format_of(record: ChangeRecord) -> int:
+    """Format 1 has no holds, no approved content, and one summary for all."""
+    newer = any(entry.approved_content or entry.summary for entry in record.changes)
+    return NEWEST_FORMAT if newer or record.holds or record.lifted else 1
 
 
 def open_holds(records: Sequence[ChangeRecord]) -> dict[str, Hold]:

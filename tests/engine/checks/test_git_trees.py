@@ -1,6 +1,5 @@
 """A check sees what git would commit: a revision, the index, a merge, filtered files and submodules."""
 
-import os
 import shlex
 import subprocess
 import sys
@@ -133,10 +132,10 @@ def test_a_partial_clone_is_refused_and_nothing_is_fetched(repo, tmp_path, monke
     stack, clone = repo().modify("fact-check").commit(), tmp_path / "partial"
     stack.git("config", "uploadpack.allowFilter", "true")
     stack.git(*LOCAL, "clone", "-q", f"--filter={kind}", stack.top.as_uri(), str(clone))
-    packs = os.listdir(clone / ".git/objects/pack")
+    packs = sorted((clone / ".git/objects/pack").iterdir())
     assert check(clone).passed
-    with pytest.raises(InputError, match="blobless.*never fetches") as refused:
+    with pytest.raises(InputError, match=r"blobless.*never fetches") as refused:
         check(clone, base="HEAD~1")
-    assert os.listdir(clone / ".git/objects/pack") == packs
+    assert sorted((clone / ".git/objects/pack").iterdir()) == packs
     stack.git("-C", str(clone), *LOCAL, *refused.value.remedy.split(";")[0].split()[2:])
     assert changed(check(clone, base="HEAD~1")) == [MAIN]

@@ -47,7 +47,7 @@ def test_tiers_impacts_and_gates_are_shown_at_every_level(repo):
         ("review", True, 3),
         ("strict", False, 3),
     ]
-    with pytest.raises(InputError, match="no level gard.*Did you mean guard"):
+    with pytest.raises(InputError, match=r"no level gard.*Did you mean guard"):
         stack.check(level="gard")
 
 

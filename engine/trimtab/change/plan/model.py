@@ -184,9 +184,9 @@ class Plan(PlanPart, frozen=True, kw_only=True):
 
 
 def format_of(plan: Plan) -> int:
-    """Format 1 has neither moves, replaced text nor `at-once`."""
+    """Format 1 has neither moves, replaced text, `at-once` nor approved content."""
     newer = (c.kind in ("move", "replace-text") or c.protocol == "at-once" for c in plan.changes)
-    return NEWEST_FORMAT if any(newer) else 1
+    return NEWEST_FORMAT if any(newer) or plan.approved_content else 1
 
 
 def check_plan(plan: Plan) -> None:

@@ -75,7 +75,9 @@ def unmet_gate(change: ScoredChange, diff: Diff) -> Iterator[RuleFinding]:
     if change.step and not change.approved_by and change.step.change.needs_approval(diff.rules):
         plan = change.step.planned_session.name
         why = f"is at {change.gate}" if gate.approval else "is made at once"
-        lack = f", and has changed since {change.voided} approved it" if change.voided else " and not approved"
+        lack = (
+            f", and has changed since {change.voided} approved it" if change.voided else " and not approved"
+        )
         message = f"{change.name} is a step of the plan {plan}, which {why}{lack}"
         yield about(change, message, "Have the plan approved.", RunCommand(("approve", plan)))
     if change.step or change.approved_by or not (gate.approval or gate.stepwise):
