@@ -90,12 +90,16 @@ def as_listing(stack: Stack) -> ScanJson:
         )
         for r in (*stack.references, *stack.pointers, *stack.mentions, *stack.external)
     ]
-    dangling = [
+    dangling = listed_dangling(stack)
+    notes = (*stack.notes, *warnings_on(stack.problems))
+    return ScanJson(assets, references, dangling, stack.problems, len(stack.digests), stack.skipped, notes)
+
+
+def listed_dangling(stack: Stack) -> list[ListedDangling]:
+    return [
         ListedDangling(r.source, r.file, r.line, r.column, r.written, r.form, r.reason, r.nearest or None)
         for r in stack.dangling
     ]
-    notes = (*stack.notes, *warnings_on(stack.problems))
-    return ScanJson(assets, references, dangling, stack.problems, len(stack.digests), stack.skipped, notes)
 
 
 class Summary(msgspec.Struct, frozen=True):

@@ -219,15 +219,15 @@ class EditedTree:
         self, base: Tree, edits: Mapping[str, bytes | None], links: Mapping[str, str] | None = None
     ) -> None:
         self.label, self.name = base.label, base.name
-        self._base = base
+        self.base = base
         self._new = MemoryTree({path: data for path, data in edits.items() if data is not None}, links)
         self._deleted = {path for path, data in edits.items() if data is None} - set(links or ())
         self._thinned = listings((path, FILE) for path in self._deleted)
 
     def children(self, folder: str) -> Mapping[str, TreeEntry]:
         if not self._new.children(folder) and folder not in self._thinned:
-            return self._base.children(folder)
-        found = dict(self._base.children(folder))
+            return self.base.children(folder)
+        found = dict(self.base.children(folder))
         for name, entry in self._thinned.get(folder, {}).items():
             if entry.kind == "file" or not self.children(posixpath.join(folder, name)):
                 found.pop(name, None)
@@ -243,4 +243,4 @@ class EditedTree:
         return self._holding(path).link(path)
 
     def _holding(self, path: str) -> Tree:
-        return self._new if path in self._deleted or entry_at(self._new, path) else self._base
+        return self._new if path in self._deleted or entry_at(self._new, path) else self.base

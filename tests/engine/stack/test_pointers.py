@@ -278,3 +278,29 @@ def test_check_fails_what_a_rename_by_hand_leaves_behind(tmp_path):
     assert set(broken(tmp_path)) == {
         ("dangling-reference", file) for file in (SETTINGS, ".agents/skills/ship")
     }
+
+
+def test_check_holds_ignored_local_settings_only_to_what_the_diff_breaks(tmp_path):
+    local = hook("./long-gone.sh") | {"permissions": {"deny": ["Skill(ship)"]}}
+    commit(write(tmp_path, STACK | {LOCAL: json.dumps(local), ".gitignore": "*.local.json"}))
+    assert check(tmp_path).passed
+    (tmp_path / ".claude/skills/ship").rename(tmp_path / ".claude/skills/launch")
+    write(tmp_path, skill("launch"))
+    assert broken(tmp_path) == [("dangling-reference", LOCAL)]
+
+
+@pytest.mark.parametrize(("command", "fails"), [("./tools/go.sh", True), ("bash tools/go.sh", False)])
+def test_check_fails_a_script_that_a_hook_can_no_longer_run(tmp_path, command, fails):
+    write(tmp_path, STACK | {SETTINGS: json.dumps(hook(command)), "tools/go.sh": "echo\n"})
+    (tmp_path / "tools/go.sh").chmod(0o755)
+    commit(tmp_path)
+    (tmp_path / "tools/go.sh").chmod(0o644)
+    assert broken(tmp_path) == ([("incoherent", SETTINGS)] if fails else [])
+
+
+def test_scan_and_health_show_pointers(tmp_path, cli):
+    write(tmp_path, STACK | {SETTINGS: '{"agent": "scout", "skillOverrides": {"gone": "off"}}'})
+    (listed,) = cli("scan", tmp_path, "--json").json["references"]
+    assert (listed["source"], listed["target"], listed["pointer"]) == (SETTINGS, SCOUT, "claude-settings")
+    assert f"{SETTINGS}:1  setting" in cli("scan", tmp_path, "--asset", "scout").out
+    assert f"{SETTINGS}:1  gone" in cli("health", tmp_path).out

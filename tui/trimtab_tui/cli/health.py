@@ -52,6 +52,9 @@ def _as_text(result: Health, rules: Rules, most: int | None) -> Iterator[str]:
             for g in result.groups
         ]
         yield from _section("Loaded together", groups, most, "<>>")
+    if result.dangling:
+        dangling = [(f"{entry.file}:{entry.line}", entry.name) for entry in result.dangling]
+        yield from _section(count(len(dangling), "reference dangles", "references dangle"), dangling, most)
     for problem, group in groupby(result.descriptions, lambda description: description.problem):
         weak = [(f"{description.asset}:{description.line}", description.message) for description in group]
         yield from _section(f"{problem}: {count(len(weak), 'description')}", weak, most)

@@ -18,7 +18,7 @@ from trimtab.checks.rules.remedies import CheckCall
 from trimtab.errors import InputError, RulesError
 from trimtab.rules import Rules
 from trimtab.stack.git import Repository
-from trimtab.stack.trees import FolderTree, MemoryTree, Tree
+from trimtab.stack.trees import EditedTree, FolderTree, MemoryTree, Tree, entry_at, read_or_none
 from trimtab.storage.kinds import FOLDER
 from trimtab.storage.records import RECORDS
 from trimtab.storage.stack_writer import interrupted
@@ -103,7 +103,10 @@ class Checkout:
         notes: list[str] = []
         tree = self.after_tree()
         comparer = self.comparer(tree, notes)
-        before = comparer.version(self.base_tree, progress=progress)
+        # Laid over both sides, a person's ignored settings fail only for what the diff makes stale.
+        personal = self._personal_files(tree, comparer.rules)
+        base, tree = (EditedTree(side, personal) if personal else side for side in (self.base_tree, tree))
+        before = comparer.version(base, progress=progress)
         after = comparer.version(tree, before, progress)
         # A hook must let the commits through that come before a repository's first asset.
         if not (before.stack.assets or after.stack.assets or self.staged):
@@ -123,6 +126,15 @@ class Checkout:
             diffs = [comparer.compare(parent, comparer.version(tree, parent)).diff for parent in parents]
             found = replace(found, diff=replace(found.diff, parents=diffs))
         return replace(found, notes=(*notes, *found.notes, *_filter_notes(found)))
+
+    def _personal_files(self, tree: Tree, rules: Rules) -> dict[str, bytes]:
+        """The hosts' local settings that are on disk and not in git, if the work tree is what is checked."""
+        if self.staged or self.head is not None:
+            return {}
+        disk, rows = FolderTree(self.folder), rules.scan.pointers.files.values()
+        paths = (path for row in rows if row.personal for path in row.paths if not entry_at(tree, path))
+        found = {path: read_or_none(disk, path, rules.scan.limits.file_bytes) for path in paths}
+        return {path: data for path, data in found.items() if data and not entry_at(self.base_tree, path)}
 
     def no_assets(self) -> InputError:
         remedy = (
@@ -158,7 +170,8 @@ class Checkout:
 
 def _filter_notes(found: TreeComparison) -> Iterator[str]:
     tree = found.diff.after.tree
-    tree = tree.base if isinstance(tree, CombinedTree) else tree
+    while isinstance(tree, CombinedTree | EditedTree):
+        tree = tree.base
     changed = {file for change in found.diff.changes for file in change.pair.asset.files}
     if isinstance(tree, WorkTree) and (files := sorted(tree.unfiltered & changed)):
         yield (

@@ -11,6 +11,7 @@ from trimtab.stack.health.alignment import Alignment, due_on, last_aligned
 from trimtab.stack.health.descriptions import WeakDescription, description_line, weak_descriptions
 from trimtab.stack.health.overlaps import closest_pairs
 from trimtab.stack.model import Asset, Stack
+from trimtab.stack.summary import ListedDangling, listed_dangling
 from trimtab.stack.trees import Tree
 from trimtab.words import count
 
@@ -42,6 +43,8 @@ class Health(msgspec.Struct, frozen=True, kw_only=True):
     alignment_due_on: datetime.date | None
     last_alignment: datetime.date | None
     notes: tuple[str, ...] = ()
+    dangling: tuple[ListedDangling, ...] = ()
+    """Those in settings, hook files and links come first, since nothing else ever reports them."""
 
     @property
     def cost(self) -> str:
@@ -85,6 +88,7 @@ def examine(
         alignment_due=due is None or today >= due,
         alignment_due_on=due,
         last_alignment=last,
+        dangling=tuple(sorted(listed_dangling(stack), key=lambda entry: entry.source in stack.by_id)),
     )
 
 
