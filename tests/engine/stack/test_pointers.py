@@ -240,6 +240,14 @@ def test_damaged_settings_stop_nothing(text):
     assert named(with_settings(text), "ship").id == SHIP
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_settings_as_people_save_them(encoding, end):
+    text = f'{{{end}// a note{end}"agent": "scout"{end}}}'
+    (pointer,) = scanned(STACK | {SETTINGS: text.encode(encoding)}).pointers
+    assert (pointer.target, pointer.line, pointer.column) == (SCOUT, 3, 11)
+
+
 def test_the_cache_follows_the_settings():
     cache = ScanCache()
     with_settings({"agent": "scout"}, cache=cache)

@@ -50,18 +50,21 @@ class PointerFiles:
     def _by_path(self) -> Iterator[tuple[str, str, str]]:
         """Each file that fits a row, with the row's name and the folder above the part that fits."""
         listing, rows = self._layout.listing, self._rules.pointers.files
-        patterns = [(name, path) for name, row in rows.items() for path in row.paths]
-        endings = tuple(path.rpartition("*")[2] for _, path in patterns)
-        ignored = {skip.path for skip in listing.skipped if skip.reason == IGNORED}
-        for file in (*listing.files, *sorted(ignored)):
-            ways = [way for way in (file, *listing.aliases.get(file, ())) if way.endswith(endings)]
-            for way, name, path in ((way, *pattern) for way in ways for pattern in patterns):
-                found = way.endswith(path.rpartition("*")[2]) and re.search(_regex(path), way)
-                if found and (file not in ignored or rows[name].personal):
-                    above = way[: found.start()]
-                    if self._is_in_force(way, rows[name], above):
-                        yield file, name, above
-                        break
+        ignored = [skip.path for skip in listing.skipped if skip.reason == IGNORED]
+        endings = tuple(path.rpartition("*")[2] for row in rows.values() for path in row.paths)
+        ways = [(file, file) for file in (*listing.files, *ignored) if file.endswith(endings)]
+        ways += [
+            (way, file) for file, other in listing.aliases.items() for way in other if way.endswith(endings)
+        ]
+        for name, row in rows.items():
+            for pattern in row.paths:
+                # Few files hold a pattern's longest plain run, so few patterns are ever compiled.
+                run = max(pattern.split("*"), key=len)
+                for way, file in ways:
+                    if run in way and (found := re.search(_regex(pattern), way)):
+                        above = way[: found.start()]
+                        if (row.personal or file in listing.files) and self._is_in_force(way, row, above):
+                            yield file, name, above
 
     def _is_in_force(self, path: str, row: PointerFile, above: str) -> bool:
         """A fixture's settings, or those that a skill ships as a sample, are read by no host."""

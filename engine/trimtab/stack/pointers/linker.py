@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -39,13 +40,18 @@ class PointerLinker:
                 searched.setdefault(reference.file, []).append(reference)
         references = [reference for reference in found if reference.file not in sources]
         for source in sources.values():
-            own = [reference for target in source.targets for reference in self._linked(source, target)]
+            targets = source.targets if source.row.keys else self._into_assets(source)
+            own = [reference for target in targets for reference in self._linked(source, target)]
             seen = searched.get(source.file, [])
             first, second = (seen, own) if source.asset else (own, seen)
             taken = {at for reference in first for at in range(reference.start, reference.end)}
             references += first + [r for r in second if taken.isdisjoint(range(r.start, r.end))]
         references += self._links() if self._layout.assets or self._earlier else ()
-        return sorted(references, key=lambda reference: (reference.file, reference.start))
+        return sorted(references, key=attrgetter("file", "start"))
+
+    def _into_assets(self, source: PointerSource) -> list[PointerTarget]:
+        """Workflows hold thousands of paths, and few of them have a part that is an asset's."""
+        return [t for t in source.targets if not self._paths.last_parts.isdisjoint(t.value.split("/"))]
 
     @cached_property
     def _names(self) -> PointerNames:

@@ -32,6 +32,11 @@ class PointerPaths:
         asset = _holding(self._before, path)
         return asset if asset and not self.owner(path) else None
 
+    @cached_property
+    def last_parts(self) -> set[str]:
+        """The names of the assets' files and folders, now and in the earlier scan."""
+        return {path.rpartition("/")[2] for path in (*self._now, *self._before)}
+
     def was_here(self, path: str) -> bool:
         return self._earlier is not None and path in self._earlier.digests
 

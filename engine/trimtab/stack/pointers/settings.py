@@ -16,11 +16,12 @@ from trimtab.stack.pointers.commands import command_paths, path_in, word_paths
 from trimtab.stack.pointers.targets import PointerTarget
 
 _NAME = re.compile(r"/?(?:(?P<namespace>[\w./:-]+):)?(?P<name>\w(?:[\w. -]*\w)?)")
-_PERMISSION = re.compile(r"\s*(\w+)\(\s*(.*?)\s*\)\s*", re.DOTALL)
+_PERMISSION = re.compile(r"\s*(\w+)\((.*)\)\s*", re.DOTALL)
 _CALLED = re.compile(r"(?P<name>[^\s,]+?)(?P<prefix>:\*)?(?:\s[^,]*)?(?:,|$)")
 _ALTERNATIVE = re.compile(r"(?:^|(?<=[|,]))\s*\^?(?:\((?:\?:)?)?\^?([\w:-]+)\$?\)?\$?\s*(?=[|,]|$)")
 _EXACT_MATCHER = re.compile(r"[\w\s,|-]+|\^.*\$")
 _IN_TEXT = re.compile(r"(?:\$\{\{[^}\n]*+\}\}\"?|\$\{[^}\n]*+\}\"?|\\ |[^\s\"'`=,;:!()\[\]{}<>|&\\])++")
+_WITH_PATH = re.compile(r"^.*?(?:/|\.md).*", re.MULTILINE)
 _CHARACTER = re.compile(
     r"\\u[dD][89abAB]\w\w\\u\w{4}|\\u\w{4}|\\U\w{8}|\\.|.",  # as JSON, TOML and YAML write one
     re.DOTALL,
@@ -68,11 +69,13 @@ def _keyed_targets(
 ) -> Iterator[PointerTarget]:
     keys = [item for name in row.keys for item in rules.keys[name].items()]
     tables: dict[int, dict[str, list[Scalar]]] = {}
+    entries: dict[tuple[str, ...], list[Scalar]] = {}
     for string in strings:
         if string.is_key:
             tables.setdefault(string.table, {}).setdefault(string.scalar.value, [])
         else:
             tables.setdefault(string.table, {}).setdefault(string.scalar.keys[-1], []).append(string.scalar)
+            entries.setdefault(string.scalar.keys[:-1], []).append(string.scalar)
     for string in strings:
         scalar, dotted = string.scalar, ".".join(string.scalar.keys)
         fitting = (
@@ -82,7 +85,7 @@ def _keyed_targets(
         if key is None or (string.is_key and _SWITCHED_OFF.match(text, scalar.end)):
             continue
         if key.holds == "lock":
-            found = list(_locked(scalar, strings, key, text, rules))
+            found = list(_locked(scalar, entries.get((*scalar.keys, scalar.value), []), key, text, rules))
         elif key.holds == "command":
             found = list(_command(scalar, tables[string.table], text, rules))
         else:
@@ -136,11 +139,12 @@ def _permitted(value: str, rules: PointerRules) -> Iterator[PointerTarget]:
 
 def _paths_in_text(text: str, form: str, rules: PointerRules) -> Iterator[PointerTarget]:
     """Whatever may be a path. One leading slash is the project's root, as in CODEOWNERS and permissions."""
-    for word in _IN_TEXT.finditer(text):
-        if "/" in word[0] or word[0].endswith(".md"):
-            rest = word[0].removeprefix("**").removeprefix("/")
-            if (path := path_in(rest, word.end() - len(rest), form, rules)) and path.value:
-                yield replace(path, required=False)
+    for line in _WITH_PATH.finditer(text):
+        for word in _IN_TEXT.finditer(text, *line.span()):
+            if "/" in word[0] or word[0].endswith(".md"):
+                rest = word[0].removeprefix("**").removeprefix("/")
+                if (path := path_in(rest, word.end() - len(rest), form, rules)) and path.value:
+                    yield replace(path, required=False)
 
 
 def _command(
@@ -167,11 +171,9 @@ def _command(
 
 
 def _locked(
-    name: Scalar, strings: Sequence[KeyedString], key: PointerKey, text: str, rules: PointerRules
+    name: Scalar, fields: list[Scalar], key: PointerKey, text: str, rules: PointerRules
 ) -> Iterator[PointerTarget]:
     """An installed asset's name, and its source if that is here. A remote one's paths are not ours."""
-    own = (*name.keys, name.value)
-    fields = [s.scalar for s in strings if s.scalar.keys[:-1] == own and not s.is_key]
     is_local = any(rules.local_source.get(field.keys[-1]) == field.value for field in fields)
     # Teams commit the lock and leave the installing to each person, so the asset may be absent.
     for target in _named(name.value, 0, "lock" if is_local else "remote-lock", key.kinds, required=False):
