@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.engine.stack.builders import agent, commit, named, page, plugin, scanned, skill, write
-from trimtab import check
+from trimtab import check, scan
 from trimtab.errors import InputError
 from trimtab.stack.cache import ScanCache
 
@@ -298,12 +298,12 @@ def test_check_holds_ignored_local_settings_only_to_what_the_diff_breaks(tmp_pat
 
 
 @pytest.mark.parametrize(("command", "fails"), [("./tools/go.sh", True), ("bash tools/go.sh", False)])
-def test_check_fails_a_script_that_a_hook_can_no_longer_run(tmp_path, command, fails):
+def test_a_script_that_a_hook_runs_directly_needs_its_execute_bit(tmp_path, command, fails):
     write(tmp_path, STACK | {SETTINGS: json.dumps(hook(command)), "tools/go.sh": "echo\n"})
     (tmp_path / "tools/go.sh").chmod(0o755)
     commit(tmp_path)
     (tmp_path / "tools/go.sh").chmod(0o644)
-    assert broken(tmp_path) == ([("incoherent", SETTINGS)] if fails else [])
+    assert [(p.code, p.file) for p in scan(tmp_path).problems] == ([("script", SETTINGS)] if fails else [])
 
 
 def test_scan_and_health_show_pointers(tmp_path, cli):
