@@ -42,7 +42,7 @@ def health(
     Returns
     -------
     Health
-        The `status`, and the `descriptions`, `overlaps` and `unreferenced` skills, worst first.
+        The `status`, the `faults` in loading, and the `descriptions`, `overlaps` and `unreferenced` skills.
 
     Raises
     ------

@@ -1,5 +1,6 @@
 """The four coherence checks, over a tier's scope. Only new faults fail them."""
 
+import posixpath
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Literal
@@ -9,7 +10,8 @@ import msgspec
 from trimtab.change.edits import fingerprint
 from trimtab.change.impact import indirect_dependents
 from trimtab.rules import Rules
-from trimtab.stack.model import Asset, Reference, Stack
+from trimtab.stack.faults import not_loaded
+from trimtab.stack.model import Asset, Problem, Reference, Stack
 
 Check = Literal["quality", "interface", "references", "registries"]
 
@@ -25,6 +27,8 @@ class Fault(msgspec.Struct, frozen=True, order=True):
     line: int
     message: str
     about: str
+    script: str = ""
+    """The file that lacks its execute bit, if that is the fault."""
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.message}"
@@ -47,15 +51,13 @@ def scope_of(stack: Stack, asset: Asset, rules: Rules, tier: str | None = None) 
 
 def faults_in(stack: Stack, scope: Collection[str], rules: Rules) -> list[Fault]:
     """Every fault of these assets, old or new."""
-    found = [
-        Fault("quality", problem.asset, problem.file, problem.line, problem.message, problem.code)
-        for problem in stack.problems
-        if problem.asset in scope and problem.code != "call"
-    ]
+    problems = [p for p in stack.problems if p.asset in scope and p.code != "call" and not p.tolerated]
+    found = list(map(_as_fault, problems))
+    unloaded = {problem.file for problem in not_loaded(problems)}
     found += [
         Fault("quality", asset.id, asset.id, 1, f"it has no {key}", f"no {key}")
         for asset in stack.assets
-        if asset.id in scope and not asset.front_matter.problem
+        if asset.id in scope and asset.id not in unloaded
         for key in rules.plans.required_fields.get(asset.kind, ())
         if not asset.front_matter.data.get(key)
     ]
@@ -90,6 +92,32 @@ def new_faults(
     wider = {*scope, *earlier, *earlier.values()}
     old = {fault.key(earlier) for fault in faults_in(before, wider, rules)}
     return [fault for fault in faults_in(after, scope, rules) if fault.key(earlier) not in old]
+
+
+def new_load_faults(before: Stack, after: Stack, predecessors: Mapping[str, str]) -> list[Fault]:
+    """What a host would newly skip or fail to run, anywhere in the stack and whatever its tier."""
+    old = {_as_fault(problem).key(predecessors) for problem in not_loaded(before.problems)}
+    new = [
+        fault for fault in map(_as_fault, not_loaded(after.problems)) if fault.key(predecessors) not in old
+    ]
+    # Of two assets with one name, the one that was edited is at fault.
+    untouched = [
+        fault
+        for fault in new
+        if fault.about == "loading" and before.digests.get(fault.file) == after.digests.get(fault.file)
+    ]
+    edited = " ".join(fault.message for fault in new if fault not in untouched)
+    return [fault for fault in new if fault not in untouched or fault.file not in edited]
+
+
+def _as_fault(problem: Problem) -> Fault:
+    about: str = problem.code
+    if problem.script:
+        # A skill's script moves with the skill.
+        about = posixpath.basename(problem.script) if problem.asset else problem.script
+    elif not problem.asset:
+        about = problem.file
+    return Fault("quality", problem.asset, problem.file, problem.line, problem.message, about, problem.script)
 
 
 def _undeclared(reference: Reference, target: Asset, rules: Rules) -> Iterator[Fault]:

@@ -117,6 +117,11 @@ class WorkTree:
         self._index = IndexTree(repository, [*sparse, *untouched])
         self.unfiltered = {row.path for row in filtered} - self._index.entries.keys()
         """The files that a filter would change, and that are read as they are on disk."""
+        trusted = (
+            repository.run("config", "--type=bool", "--default=true", "core.fileMode").strip() == b"true"
+        )
+        self._modes = {} if trusted else {row.path: entry_for(row.mode, "") for row in rows}
+        """Where the disk's execute bits mean nothing to git, those of the index."""
         self._children: dict[str, Mapping[str, TreeEntry]] = {}
 
     def _stamp(self, path: str) -> tuple[int, int] | None:
@@ -131,6 +136,9 @@ class WorkTree:
         if folder not in self._children:
             listed = self._listed.get(folder, {})
             on_disk = {name: entry for name, entry in self._disk.children(folder).items() if name in listed}
+            for name, entry in on_disk.items() if self._modes else ():
+                known = self._modes.get(posixpath.join(folder, name), FILE)
+                on_disk[name] = known if known.kind == entry.kind else entry
             self._children[folder] = on_disk | dict(self._index.children(folder))
         return self._children[folder]
 

@@ -33,6 +33,8 @@ class SearchedFile(msgspec.Struct, array_like=True):
     prefixed: tuple[tuple[str, str, bool], ...]
     successors: tuple[str, ...]
     cut_short: bool
+    programs: tuple[tuple[str, int], ...]
+    """The paths that it runs directly, with their lines."""
 
 
 class LinkedFile(msgspec.Struct, array_like=True):

@@ -1,7 +1,7 @@
 """Find the assets among a tree's files, and which files speak for each."""
 
 import posixpath
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from trimtab.stack.plugins import Plugins, is_marketplace
 from trimtab.stack.walk import FileList
 
 FIXTURE = "a fixture among tests, read for mentions only"
+OTHER_PROMPT = "other-prompt"
 
 
 class FilePlace(NamedTuple):
@@ -43,10 +44,14 @@ class AssetLayout:
         self.plugins = Plugins(manifests, rules.keys)
         self._skill_trees = {self.formats.tree(path, None) for path in self._skills.values()}
         fits = self._listed() | {p: fit for p, fit in fits.items() if self._stands_alone(fit, p)}
+        pages = dict(self._other_pages(fits))
+        fits |= pages
         members = self._members(fits, manifests)
         fits |= {path: manifests[path][0] for path in members if path in manifests}
         self.assets = {path: self._asset(path, fits[path], members[path]) for path in sorted(members)}
         self.owners = {file: path for path, files in members.items() for file in files}
+        self.tentative = {*pages, *self._stray_templates(fits)}
+        """Those that are assets only if an asset names them."""
 
     def place(self, file: str) -> FilePlace:
         owner = self.assets.get(self.owners.get(file, ""))
@@ -90,6 +95,8 @@ class AssetLayout:
     def _fit(self, path: str) -> FormatMatch | None:
         """The best format of the file, under its real path or under one that a link gives it."""
         own = self.formats.fit(path)
+        if own and own.row.kind == "template" and self.formats.is_no_prompt(path):
+            return None
         if path in self.listing.aliases and (own is None or own.row.loose or own.row.kind == "template"):
             fits = [own, *map(self.formats.fit, self.listing.aliases[path])]
             own = min(filter(None, fits), key=lambda fit: fit.rank, default=None)
@@ -141,6 +148,35 @@ class AssetLayout:
         in_docs = self.formats.lies_in(fit.path, self._rules.doc_folders, self._skills)
         return not in_docs or fit.above in self._skill_trees or fit.above in self.plugins.names
 
+    def _other_pages(self, fits: dict[str, FormatMatch]) -> Iterator[tuple[str, FormatMatch]]:
+        """The Markdown files in a host's folder that fit no format. Only a path can refer to one."""
+        formats, row = self.formats, self._rules.formats[OTHER_PROMPT]
+        for path in self.listing.files:
+            if not path.endswith(".md") or path in fits or self._skill_holding(path):
+                continue
+            folder = next((above for above in ancestors(path) if formats.host(above)), None)
+            if folder is None or formats.is_silent(path) or formats.is_no_prompt(path):
+                continue
+            if not formats.lies_in(path, self._rules.test_folders, self._skills):
+                yield path, FormatMatch(OTHER_PROMPT, row, path, folder, "", 0)
+
+    def _stray_templates(self, fits: dict[str, FormatMatch]) -> Iterator[str]:
+        """Those in a templates/ folder with no other assets beside it, which may be an application's."""
+        templates = {p: fit for p, fit in fits.items() if fit.row.kind == "template"}
+        kinds = ("skill", "agent", "command", "prompt")
+        trees = {*self.plugins.names, *(asset.tree for asset in self.assets.values() if asset.kind in kinds)}
+        for path, fit in templates.items():
+            in_folder = fit.above != posixpath.dirname(path)
+            beside_assets = fit.above in trees or self._host_of(fit.path) or self.listing.root_folder
+            if in_folder and not beside_assets and (fit.above or self._is_application):
+                yield path
+
+    @cached_property
+    def _is_application(self) -> bool:
+        """Whether a program stands at the root, or something other than prose in its templates/."""
+        near = (path for path in self.listing.files if "/" not in path or path.startswith("templates/"))
+        return any(path.endswith(self._rules.application_endings) for path in near)
+
     def _listed(self) -> dict[str, FormatMatch]:
         """The files that are assets only because a manifest says so."""
         rows = {row.kind: (name, row) for name, row in reversed(self._rules.formats.items()) if row.loose}
@@ -174,7 +210,7 @@ class AssetLayout:
         links = tuple(self.listing.aliases.get(path, ()))
         plugin = self.plugins.holding(fit.path)
         tree = self._tree(fit, plugin, links)
-        host = fit.row.host or self.formats.host(tree)
+        host = fit.row.host or self.formats.host(tree or self.listing.root_folder)
         declared, stem = front.text("name"), fit.stem
         namespace = next(iter(self.plugins.names[plugin]), "") if plugin is not None else ""
         if kind in ("skill", "registry"):
@@ -205,7 +241,7 @@ class AssetLayout:
         )
 
     def _tree(self, fit: FormatMatch, plugin: str | None, links: tuple[str, ...]) -> str:
-        if fit.row.kind == "registry":
+        if fit.row.kind == "registry" or (fit.name == OTHER_PROMPT and not fit.stem):
             return fit.above
         for path in (fit.path, *links):
             if (tree := self.formats.tree(path, plugin)) is not None:

@@ -4,23 +4,42 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from trimtab.rules.schema.stack import ScanLimits, ScanRules
-from trimtab.stack.discovery import FIXTURE
+from trimtab.stack.discovery import FIXTURE, OTHER_PROMPT, AssetLayout
+from trimtab.stack.load_faults import (
+    LATE,
+    LoadPlace,
+    duplicates,
+    load_places,
+    miscased,
+    misplaced,
+    why_skipped,
+)
 from trimtab.stack.model import Asset, Problem, Reference, Skipped
 from trimtab.stack.reader import Reader
-from trimtab.stack.walk import EXCLUDED, IGNORED, LEFT_OUT
+from trimtab.stack.walk import EXCLUDED, IGNORED, LEFT_OUT, PRIVATE
 from trimtab.words import count, listing
 
 _SKILL_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
-_UNREMARKABLE = (IGNORED, LEFT_OUT, EXCLUDED, FIXTURE)
+_UNREMARKABLE = (IGNORED, LEFT_OUT, EXCLUDED, FIXTURE, PRIVATE)
 UNREAD = ("front-matter", "unreadable")
+_NOT_LOADED = ("front-matter", "loading", "script")
 _NAMED_IN_A_NOTE = 5
 _NOTES_OF_A_KIND = 20
 
 
 def problems_of(
-    assets: Iterable[Asset], references: Iterable[Reference], reader: Reader, rules: ScanRules
+    assets: Iterable[Asset],
+    references: Iterable[Reference],
+    layout: AssetLayout,
+    reader: Reader,
+    rules: ScanRules,
 ) -> list[Problem]:
-    found = {problem for asset in assets for problem in _in_asset(asset, reader, rules)}
+    """The faults of the assets, and of the files that were meant as assets or that they run."""
+    placed = [(asset, load_places(asset, layout, rules)) for asset in assets]
+    found = {
+        problem for asset, places in placed for problem in _in_asset(asset, places, layout, reader, rules)
+    }
+    found.update(duplicates(placed, rules), miscased(layout, rules))
     for reference in references:
         if reference.warning and reference.certainty == "certain":
             found.add(
@@ -35,32 +54,68 @@ def problems_of(
     return sorted(found)
 
 
-def _in_asset(asset: Asset, reader: Reader, rules: ScanRules) -> Iterator[Problem]:
+def _in_asset(
+    asset: Asset, places: list[LoadPlace], layout: AssetLayout, reader: Reader, rules: ScanRules
+) -> Iterator[Problem]:
     if asset.id in reader.skipped:
         message = f"it is {reader.skipped[asset.id].reason}, so its references are unknown"
         yield Problem(asset.id, 1, asset.id, "unreadable", message)
         return
+    broken = list(_in_front_matter(asset, places, reader, rules))
+    yield from broken
+    yield from misplaced(asset, layout, rules)
+    if not all(problem.tolerated for problem in broken):
+        return
+    front = asset.front_matter
+    if skipped := why_skipped(asset, places, rules):
+        yield skipped
+    elif "late" in front.quirks and _has_keys(asset):
+        yield Problem(asset.id, 1, asset.id, "loading", f"{LATE}, so its host reads none of its keys")
+    elif not front.body and asset.kind in ("skill", "agent"):
+        message = "it has no front matter, so no name or description"
+        yield Problem(asset.id, 1, asset.id, "name", message, tolerated=True)
+    elif asset.kind == "skill":
+        of_plugin = [] if asset.plugin is None else layout.hosts.get(asset.plugin, [])
+        hosts = [place.row.host for place in places] or of_plugin or [asset.host]
+        lax = bool(hosts) and all(host in rules.hosts and not rules.hosts[host].standard for host in hosts)
+        yield from _against_the_standard(asset, rules.limits, lax=lax)
+
+
+def _has_keys(asset: Asset) -> bool:
+    """Whether a host reads its front matter. To a host, a template or a CLAUDE.md is plain text."""
+    if asset.kind == "template" or asset.format == OTHER_PROMPT:
+        return False
+    return bool(asset.stem) or not asset.id.endswith(".md") or asset.kind == "skill"
+
+
+def _in_front_matter(
+    asset: Asset, places: list[LoadPlace], reader: Reader, rules: ScanRules
+) -> Iterator[Problem]:
     for file in asset.files if asset.kind == "registry" else (asset.id,):
         front = asset.front_matter if file == asset.id else reader.front_matter(file)
         if front.problem and not (asset.host in rules.lenient_hosts and file.endswith(rules.prose_endings)):
-            yield Problem(file, front.problem_line, asset.id, "front-matter", front.problem)
-    has_none = not asset.front_matter.body and not asset.front_matter.problem
-    if has_none and rules.formats[asset.format].named_by == "name":
-        yield Problem(asset.id, 1, asset.id, "name", "it has no front matter, so no name or description")
-    if asset.kind == "skill":
-        yield from _against_the_standard(asset, rules.limits)
+            repaired = "unquoted" in front.quirks and not any(place.row.strict_yaml for place in places)
+            tolerated = repaired or not _has_keys(asset)
+            message = f"{front.problem}; its host accepts that" if tolerated else front.problem
+            yield Problem(file, front.problem_line, asset.id, "front-matter", message, tolerated)
 
 
-def _against_the_standard(skill: Asset, limits: ScanLimits) -> Iterator[Problem]:
-    name = skill.declared.rpartition(":")[2]
+def _against_the_standard(skill: Asset, limits: ScanLimits, *, lax: bool) -> Iterator[Problem]:
+    """`lax` says that none of its hosts holds a skill to the standard."""
+    name = "" if lax else skill.declared.rpartition(":")[2]
     if name and (len(name) > limits.skill_name or not _SKILL_NAME.fullmatch(name)):
         wanted = f"at most {limits.skill_name} lower-case letters, digits and single hyphens"
         yield Problem(skill.id, 1, skill.id, "name", f"a skill's name should be {wanted}")
     elif name and skill.stem and name != skill.stem:
         yield Problem(skill.id, 1, skill.id, "name", f"its name is {name}, but its folder is {skill.stem}")
     if (length := len(skill.description)) > limits.skill_description:
-        message = f"its description has {length:,} characters; hosts take {limits.skill_description:,}"
-        yield Problem(skill.id, 1, skill.id, "description", message)
+        message = f"its description has {length:,} characters; the standard has {limits.skill_description:,}"
+        yield Problem(skill.id, 1, skill.id, "description", message, tolerated=lax)
+
+
+def not_loaded(problems: Iterable[Problem]) -> list[Problem]:
+    """The faults for which a host skips a file, drops its keys or cannot run it."""
+    return [problem for problem in problems if problem.code in _NOT_LOADED and not problem.tolerated]
 
 
 def problem_notes(problems: Sequence[Problem]) -> list[str]:

@@ -56,6 +56,12 @@ def path_pattern(pattern: str) -> re.Pattern[str]:
     return re.compile(f"(?:^|/){above}{re.escape(first)}{stem}{re.escape(last.replace('*', ''))}$")
 
 
+@cache
+def any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    """One expression for a list of shell patterns."""
+    return re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)")
+
+
 class Formats:
     def __init__(self, rules: ScanRules) -> None:
         self._rules = rules
@@ -65,7 +71,8 @@ class Formats:
             for path in row.paths
         ]
         self._endings = tuple({ending for _, _, ending, _, _ in self._patterns})
-        self._silent = re.compile("|".join(map(fnmatch.translate, rules.silent_files)) or "(?!)")
+        self._silent = any_of(rules.silent_files)
+        self._no_prompt = any_of(rules.no_prompts)
         self._asset_folders = frozenset(rules.asset_folders)
 
     def fit(self, path: str) -> FormatMatch | None:
@@ -80,6 +87,9 @@ class Formats:
 
     def is_silent(self, path: str) -> bool:
         return bool(self._silent.match(path.rpartition("/")[2].lower()))
+
+    def is_no_prompt(self, path: str) -> bool:
+        return bool(self._no_prompt.match(f"/{path.lower()}"))
 
     def lies_in(self, path: str, names: Container[str], skills: Container[str]) -> bool:
         """Whether a folder above it has one of these names, other than as a skill or a group of assets."""

@@ -1,8 +1,12 @@
 """Read a file's keys with their positions. Broken front matter is read as far as it goes."""
 
+import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
+
+from msgspec.structs import replace
 
 from trimtab.rules.schema.stack import ScanLimits
 from trimtab.stack.keyed_files import TooMuchError, read_json, read_toml
@@ -12,6 +16,9 @@ from trimtab.stack.text import valid
 _OPENING = re.compile(r"\ufeff?(?:[ \t]*\r?\n)*---[ \t]*\r?\n")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\r?\n|\r?\Z)", re.MULTILINE)
 _TOP_KEY = re.compile(r"^([A-Za-z_][\w.-]*)[ \t]*:[ \t]*", re.MULTILINE)
+_UNQUOTED = re.compile(r"^([A-Za-z_-]+):[ \t]+(\S.*)", re.MULTILINE)
+_SPECIAL = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
+_BLOCK_SCALAR = re.compile(r"[|>][-+\d]*")
 _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
 _DECORATION = re.compile(r"(?:[&!]\S*\s+)*")
 # YAML refuses control characters, and counts these separators as line ends where an editor does not.
@@ -27,7 +34,13 @@ def read_front_matter(text: str, path: str, limits: ScanLimits) -> FrontMatter:
     opening = _OPENING.match(text)
     if not opening:
         return FrontMatter()
-    start = opening.end()
+    front = _read_from(text, opening.end(), limits)
+    if front.data and opening[0].count("\n") > 1:
+        front = replace(front, quirks=(*front.quirks, "late"))
+    return replace(front, quirks=(*front.quirks, "bom")) if front.body and text[0] == "\ufeff" else front
+
+
+def _read_from(text: str, start: int, limits: ScanLimits) -> FrontMatter:
     if closing := _CLOSING.search(text, start):
         return _read_block(text, start, closing.start(), closing.end(), limits)
     if not _TOP_KEY.match(text, start):
@@ -53,7 +66,21 @@ def _read_block(text: str, start: int, end: int, body: int, limits: ScanLimits) 
         mark = getattr(failure, "problem_mark", None)
         line = text.count("\n", 0, start) + 1 + (mark.line if mark else 0)
         problem = f"its front matter is not valid YAML ({getattr(failure, 'problem', None) or failure})"
-    return FrontMatter(*_salvage(block, start, limits), body, problem, line)
+    front = FrontMatter(*_salvage(block, start, limits), body, problem, line)
+    with suppress(yaml.YAMLError, TooMuchError):
+        _YamlReader(_UNQUOTED.sub(_quoted, block), start, limits).read()
+        return replace(front, quirks=("unquoted",))
+    return front
+
+
+def _quoted(line: re.Match[str]) -> str:
+    """A top-level line as the hosts repair it. A list that is left open would silently become text."""
+    key, value = line[1], line[2].rstrip()
+    is_quoted = value[0] == value[-1] and value[0] in "\"'"
+    is_open = value.count("[") > value.count("]") or value.count("{") > value.count("}")
+    if is_quoted or is_open or not _SPECIAL.search(value) or _BLOCK_SCALAR.fullmatch(value):
+        return line[0]
+    return f"{key}: {json.dumps(value, ensure_ascii=False)}"
 
 
 def _salvage(block: str, offset: int, limits: ScanLimits) -> tuple[dict[str, Any], tuple[Scalar, ...]]:

@@ -38,6 +38,8 @@ class FrontMatter(msgspec.Struct, frozen=True, array_like=True):
     problem: str = ""
     """Why a host could not load it, or nothing."""
     problem_line: int = 0
+    quirks: tuple[Literal["late", "bom", "unquoted"], ...] = ()
+    """What hosts differ on: blank lines or a byte-order mark above it, or YAML that only lacks quotes."""
 
     def scalar(self, *keys: str) -> Scalar | None:
         return next((scalar for scalar in self.scalars if scalar.keys == keys), None)
@@ -146,8 +148,12 @@ class Problem(msgspec.Struct, frozen=True, order=True):
     file: str
     line: int
     asset: str
-    code: Literal["front-matter", "name", "description", "call", "unreadable", "script"]
+    code: Literal["front-matter", "name", "description", "call", "unreadable", "loading", "script"]
     message: str
+    tolerated: bool = False
+    """Whether its host loads the file all the same, so that it is only a warning."""
+    script: str = ""
+    """The file that lacks its execute bit, if that is the fault."""
 
     def __str__(self) -> str:
         return f"{self.file}, line {self.line}: {self.message}"

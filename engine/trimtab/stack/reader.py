@@ -13,6 +13,7 @@ from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.cache import ScanCache, SearchedFile
 from trimtab.stack.front_matter import read_front_matter
 from trimtab.stack.matches.match import Role
+from trimtab.stack.matches.programs import programs_in
 from trimtab.stack.matches.vocabulary import Vocabulary
 from trimtab.stack.model import FrontMatter, Skipped
 from trimtab.stack.text import decode, digest, is_binary, valid
@@ -103,7 +104,13 @@ class Reader:
             seen = self._finder.search(text, spans, front, role)
             prefixed = {(s.namespace, s.name, s.cue in ("call", "word")) for s in seen.found if s.namespace}
             known = SearchedFile(
-                vocabulary.id, hits, _pack(seen), tuple(sorted(prefixed)), seen.successors, seen.cut_short
+                vocabulary.id,
+                hits,
+                _pack(seen),
+                tuple(sorted(prefixed)),
+                seen.successors,
+                seen.cut_short,
+                programs_in(text, self._rules) if keyed and role == "prose" else (),
             )
         self._cache.searched[key], self._cache.changed = known, True
         return known

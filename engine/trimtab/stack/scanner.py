@@ -24,8 +24,10 @@ from trimtab.stack.reader import Reader
 from trimtab.stack.resolve.cached_linker import CachedLinker
 from trimtab.stack.resolve.coincidences import doubted
 from trimtab.stack.resolve.names import Names
+from trimtab.stack.scripts import unrunnable_scripts
 from trimtab.stack.tiers import with_tiers
 from trimtab.stack.trees import Tree
+from trimtab.stack.unclaimed import other_prompts_note, without_unclaimed
 from trimtab.stack.walk import Progress, walk
 
 
@@ -80,8 +82,10 @@ def scan_tree(
     found = doubted(found, assets, layout.formats, scan_rules)
     pointers = PointerLinker(tree, layout, pointer_files, scan_rules, earlier)
     found, rejected, stale = corrected(pointers.merged(found), corrections, assets)
+    assets, found = without_unclaimed(assets, found, layout, earlier)
     classes = _by_class(found, assets)
-    problems = problems_of(assets.values(), classes["references"], reader, scan_rules)
+    problems = problems_of(assets.values(), classes["references"], layout, reader, scan_rules)
+    problems += unrunnable_scripts(searched, layout, reader, scan_rules)
     skipped = sorted([*listing.skipped, *layout.skipped, *reader.skipped.values()])
     skipped = [skip for skip in skipped if skip.path not in pointer_files.digests]
     problems = sorted({*problems, *pointers.problems})
@@ -98,7 +102,7 @@ def scan_tree(
         problems=tuple(problems),
         digests=dict(sorted((pointer_files.digests | reader.digests).items())),
         skipped=tuple(skipped),
-        notes=(*notes_on(problems, skipped, crowded), *stale),
+        notes=(*notes_on(problems, skipped, crowded), *other_prompts_note(layout), *stale),
     )
 
 

@@ -1,13 +1,14 @@
 """List a tree's files: each once, by its real path, with the other paths that links give it."""
 
 import posixpath
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from trimtab.errors import InputError
 from trimtab.rules.schema.stack import ScanRules
-from trimtab.stack.formats import ancestors
+from trimtab.stack.formats import ancestors, any_of
 from trimtab.stack.ignore_patterns import Patterns
 from trimtab.stack.model import Skipped
 from trimtab.stack.text import decode, valid
@@ -18,6 +19,7 @@ Progress = Callable[[int, int], None]
 IGNORED = "ignored by .gitignore"
 EXCLUDED = "excluded by a correction"
 LEFT_OUT = "left out by the rules"
+PRIVATE = "a host's own logs, credentials or caches"
 
 
 @dataclass
@@ -31,6 +33,8 @@ class FileList:
     aliases: dict[str, list[str]] = field(default_factory=dict)
     """A file's other paths."""
     skipped: list[Skipped] = field(default_factory=list)
+    root_folder: str = ""
+    """The host's folder that the root itself is, such as `.claude`, or nothing."""
 
     def through_links(self, path: str) -> str:
         """The real path, whether or not anything is there."""
@@ -53,6 +57,7 @@ class _Walk:
         self._links: list[str] = []
 
     def run(self) -> FileList:
+        self._found.root_folder = self._root_folder()
         self._enter("", ())
         for link in self._links:  # grows while a hidden target is walked
             self._follow(link)
@@ -61,6 +66,24 @@ class _Walk:
         found.skipped = [s for s in found.skipped if s.path not in found.folders or s.reason != IGNORED]
         self._add_aliases()
         return found
+
+    def _root_folder(self) -> str:
+        name, rules = self._tree.name, self._rules
+        if name in rules.host_folders or name in rules.private:
+            return name
+        signs = rules.home_signs.items()
+        return next((folder for folder, names in signs if any(entry_at(self._tree, n) for n in names)), "")
+
+    def _private_in(self, folder: str) -> re.Pattern[str]:
+        """The names that are never read in a folder."""
+        private = self._rules.private
+        parts = posixpath.join(self._found.root_folder, folder).strip("/").split("/")
+        names = list(private.get("*", ()))
+        for index, part in enumerate(parts):
+            for pattern in private.get(part, ()):
+                above, _, name = pattern.rpartition("/")
+                names += [name] if above == "/".join(parts[index + 1 :]) else []
+        return any_of(tuple(names))
 
     def _enter(self, folder: str, ignores: tuple[Patterns, ...]) -> None:
         found = self._found
@@ -76,8 +99,12 @@ class _Walk:
         if self._rules.gitignore and ".gitignore" in children:
             data = read_or_none(self._tree, f"{prefix}.gitignore", self._rules.limits.file_bytes) or b""
             ignores = (Patterns(folder, valid(decode(data)).lstrip("\ufeff").splitlines()), *ignores)
+        is_private = self._private_in(folder).match
         for name, entry in sorted(children.items()):
-            self._visit(prefix + name, name, entry, ignores)
+            if is_private(name):
+                self._skip(valid(prefix + name), PRIVATE)
+            else:
+                self._visit(prefix + name, name, entry, ignores)
         if len(found.files) + len(found.folders) > self._rules.limits.files:
             cause = f"it holds more than {self._rules.limits.files:,} files"
             remedy = "Scan the folder of the stack itself, exclude paths, or raise scan.limits.files."
@@ -95,7 +122,7 @@ class _Walk:
             return self._skip(path, EXCLUDED)
         for patterns in ignores:
             verdict = patterns.verdict(path, name, is_folder)
-            if verdict and not self._belongs_to_host(path):
+            if verdict and not (self._belongs_to_host(path) or name in self._rules.personal_files):
                 return self._skip(path, IGNORED)
             if verdict is not None:
                 ignores = () if verdict else ignores
@@ -135,7 +162,10 @@ class _Walk:
         return None
 
     def _is_excluded(self, path: str) -> bool:
-        return any(s.reason == EXCLUDED and f"{path}/".startswith(f"{s.path}/") for s in self._found.skipped)
+        ways = [way for way in (path, *ancestors(path)) if way]
+        return any(s.reason == EXCLUDED and s.path in ways for s in self._found.skipped) or any(
+            self._private_in(posixpath.dirname(way)).match(posixpath.basename(way)) for way in ways
+        )
 
     def _add_aliases(self) -> None:
         found = self._found

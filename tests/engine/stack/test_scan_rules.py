@@ -44,7 +44,7 @@ def saying(line, keys=""):
         ("limits.values = 3", {}),
         ("limits.references = 1", saying("/plan /plan")),
         ("limits.quote = 10", saying("Run /plan before anything else.")),
-        ("limits.skill_name = 4", {}),
+        ("limits.skill_name = 4", skill("pack-up", at="skills")),
         ("limits.skill_description = 4", {}),
         ('keys.descriptive = ["name"]', saying("", "tags: [plan]")),
         ('keys.tools = ["can"]', saying("", "can: Agent(gone)")),

@@ -1,6 +1,6 @@
 """`trimtab health`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from itertools import groupby
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import click
 from trimtab.api.health import Health, health, status_reaches
 from trimtab.api.inputs.rules import Rules, rules_for
 from trimtab.api.perturb import NEVER
-from trimtab.words import count, listing
+from trimtab.words import count, listing, one_line
 from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import counting, emit, table, wrapped
 
@@ -46,6 +46,10 @@ def _as_text(result: Health, rules: Rules, most: int | None) -> Iterator[str]:
     yield wrapped(f"{rules.registry[result.status].label.upper()}  {result.summary}")
     if result.skills:
         yield wrapped(result.cost)
+    if result.faults:
+        yield from ("", f"{count(len(result.faults), 'fault')} in what the hosts load")
+        yield from (wrapped(one_line(f"{f.file}:{f.line}: {f.message}"), "  ") for f in result.faults[:most])
+        yield from _more(result.faults, most)
     if len(result.groups) > 1:
         groups = [
             (g.name, count(g.skills, "skill"), f"{g.tokens[0]:,}-{g.tokens[1]:,} tokens", g.status)
@@ -78,5 +82,9 @@ def _as_text(result: Health, rules: Rules, most: int | None) -> Iterator[str]:
 
 def _section(title: str, rows: Sequence[Sequence[str]], most: int | None, align: str = "") -> Iterator[str]:
     yield from ("", title, *table(rows[:most], align, "  "))
+    yield from _more(rows, most)
+
+
+def _more(rows: Sized, most: int | None) -> Iterator[str]:
     if most is not None and len(rows) > most:
         yield f"  and {len(rows) - most:,} more; --all lists them"

@@ -41,7 +41,14 @@ class CopyFiles:
     paths: tuple[tuple[str, str], ...]
 
 
-Fix = RecordFlags | TakeBack | RunCommand | CopyFiles
+@dataclass(frozen=True)
+class MakeExecutable:
+    """Cleared by giving a script its execute bit."""
+
+    path: str
+
+
+Fix = RecordFlags | TakeBack | RunCommand | MakeExecutable | CopyFiles
 
 
 @dataclass(frozen=True)

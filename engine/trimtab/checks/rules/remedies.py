@@ -8,7 +8,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from trimtab.checks.changes.versions import digest_at
-from trimtab.checks.rules.findings import BrokenRule, CopyFiles, RecordFlags, RunCommand, TakeBack
+from trimtab.checks.rules.findings import (
+    BrokenRule,
+    CopyFiles,
+    MakeExecutable,
+    RecordFlags,
+    RunCommand,
+    TakeBack,
+)
 from trimtab.stack.trees import Tree, entry_at
 from trimtab.words import log_safe
 
@@ -82,13 +89,16 @@ class Remedies:
         if isinstance(fix, RunCommand):
             return self._trimtab(fix.words)
         rewrites = isinstance(fix, RecordFlags) and ("--rewrite",) in fix.flags
-        if self._call.commit and (rewrites or isinstance(fix, TakeBack | CopyFiles)):
+        if self._call.commit and (rewrites or isinstance(fix, TakeBack | CopyFiles | MakeExecutable)):
             # What a commit holds can only be changed by making it again.
             return self._git("rebase", "--interactive", f"{self._call.commit}^")
         if isinstance(fix, CopyFiles):
             folder = "" if self._call.folder == "." else self._call.folder
             pairs = ([posixpath.join(folder, path) for path in pair] for pair in fix.paths)
             return " && ".join(shell_line(["cp", "--", *pair]) for pair in pairs)
+        if isinstance(fix, MakeExecutable):
+            on_disk = shell_line(["chmod", "+x", f"{self._call.folder}/{fix.path}"])
+            return f"{on_disk} && {self._git('add', '--chmod=+x', '--', fix.path)}"
         if isinstance(fix, TakeBack):
             then = [self._trimtab(fix.then)] if fix.then else []
             return " && ".join([*self._taking_back(fix.paths), *then])

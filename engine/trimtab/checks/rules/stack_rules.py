@@ -3,12 +3,12 @@
 import posixpath
 from collections.abc import Iterator
 
-from trimtab.change.coherence import new_faults, scope_of
+from trimtab.change.coherence import new_faults, new_load_faults, scope_of
 from trimtab.change.score import is_cosmetic
 from trimtab.checks.diff import Diff, ScoredChange
 from trimtab.checks.record_rewrite import splices_for
 from trimtab.checks.rules.asset_rules import must_return, restoring, return_advice
-from trimtab.checks.rules.findings import KEPT, SET_ASIDE, Fix, RuleFinding, TakeBack
+from trimtab.checks.rules.findings import KEPT, SET_ASIDE, Fix, MakeExecutable, RuleFinding, TakeBack
 from trimtab.stack.health.descriptions import unwrapped, weaknesses
 from trimtab.stack.health.overhead import counted_skills, groups
 from trimtab.stack.model import Reference, Stack
@@ -186,15 +186,10 @@ def checked_scope(diff: Diff) -> set[str]:
 
 
 def coherence_faults(diff: Diff) -> Iterator[RuleFinding]:
-    scope = checked_scope(diff)
-    changed = {change.pair.file for change in diff.changes if change.pair.new}
-    # Whatever its tier, an asset that loaded before must still load.
-    unloadable = {
-        problem.asset for problem in diff.after.stack.problems if problem.code == "front-matter"
-    } & changed
-    faults = new_faults(
-        diff.before.stack, diff.after.stack, scope | unloadable, diff.rules, diff.predecessors
-    )
+    before, after = diff.before.stack, diff.after.stack
+    faults = new_faults(before, after, checked_scope(diff), diff.rules, diff.predecessors)
+    others = (fault for fault in faults if fault.about != "loading")
+    faults = sorted({*others, *new_load_faults(before, after, diff.predecessors)})
     dead = {(reference.file, reference.line) for reference in _broken(diff.after.stack) if reference.warning}
     for fault in (*faults, *diff.failed_commands):
         if fault.check == "quality" or (fault.check == "interface" and (fault.file, fault.line) not in dead):
@@ -203,7 +198,8 @@ def coherence_faults(diff: Diff) -> Iterator[RuleFinding]:
                 diff.predecessors.get(fault.asset, fault.asset),
                 (fault.file, fault.line),
                 f"{asset.name}: {fault.message}" if asset else fault.message,
-                fix=_undoing(fault.asset, fault.file, diff),
+                "Make it executable, or put its interpreter before it." if fault.script else None,
+                MakeExecutable(fault.script) if fault.script else _undoing(fault.asset, fault.file, diff),
             )
 
 

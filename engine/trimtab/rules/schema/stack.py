@@ -52,6 +52,7 @@ class Cues(Section, frozen=True, kw_only=True):
     indefinite: Words
     joining: Words
     slash_verbs: Words
+    run_verbs: Words
     phrase_verbs: Words
     examples: Words
     making: Words
@@ -77,6 +78,7 @@ class Format(Section, frozen=True, kw_only=True):
 
 class Host(Section, frozen=True, kw_only=True):
     label: str
+    standard: bool = True
     manifests: Words = ()
     built_in: dict[str, Words] = msgspec.field(default_factory=dict)
 
@@ -84,6 +86,7 @@ class Host(Section, frozen=True, kw_only=True):
 class LoadRule(Section, frozen=True, kw_only=True):
     host: str
     paths: Words
+    ignored: Words = ()
     required: Words = ()
     known_keys: Words = ()
     name_pattern: str = ""
@@ -175,6 +178,15 @@ class ScanRules(Family, frozen=True, kw_only=True):
     hosts: dict[str, Host]
     loading: dict[str, LoadRule]
     device_names: Words
+    exact_paths: Words
+    personal_files: Words
+    no_prompts: Words
+    application_endings: Words
+    shell_endings: Words
+    script_signs: Words
+    shell_languages: Words
+    private: dict[str, Words]
+    home_signs: dict[str, Words]
     pointers: PointerRules
 
     def faults(self) -> Iterator[Fault]:

@@ -52,7 +52,7 @@ def findings(
     for finding in (
         *_over_budget(health, rules),
         *_dangling(stack),
-        *(_fault(stack, problem) for problem in stack.problems if problem.code != "description"),
+        *(_fault(stack, p) for p in stack.problems if p.code != "description" and not p.tolerated),
         *weak[:missing],
         *_alignment_due(health),
         *(
@@ -149,20 +149,27 @@ def _over_budget(health: Health, rules: Rules) -> Iterator[Finding]:
 
 def _fault(stack: Stack, problem: Problem) -> Finding:
     # A registry has several files, and the fault lies in one of them.
-    name = _end_of(problem.file) if problem.code in UNREAD else _name(stack, problem.asset)
+    name = (
+        _end_of(problem.file) if problem.code in UNREAD or not problem.asset else _name(stack, problem.asset)
+    )
     title, evidence = f"{name}: {problem.message}", "A host may refuse this, or pass over it in silence."
     if problem.code == "call":
         called, _, why = problem.message.partition(": ")
         title = f"{name} has a faulty reference to {_end_of(called)}"
         evidence = f"{capitalized(why)}. {evidence}"
+    remedy = "Correct that line."
+    if problem.script:
+        evidence, remedy = "The command fails with: permission denied.", f"Run chmod +x {problem.script}."
+    elif problem.code == "loading":
+        evidence, remedy = "The host says nothing of it in a conversation.", "Correct the file."
     return Finding(
         key=f"fault:{problem.file}:{problem.message}",
         kind="fault",
         title=title,
         task=f"Repair {name}",
         evidence=evidence,
-        remedy="Correct that line.",
-        assets=(problem.asset,),
+        remedy=remedy,
+        assets=(problem.asset,) if problem.asset else (),
         file=problem.file,
         line=problem.line,
     )

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 import msgspec
 
 from trimtab.rules import Rules
+from trimtab.stack.faults import not_loaded
 from trimtab.stack.health import overhead
 from trimtab.stack.health.alignment import Alignment, due_on, last_aligned
 from trimtab.stack.health.descriptions import WeakDescription, description_line, weak_descriptions
 from trimtab.stack.health.overlaps import closest_pairs
-from trimtab.stack.model import Asset, Stack
+from trimtab.stack.model import Asset, Problem, Stack
 from trimtab.stack.summary import ListedDangling, listed_dangling
 from trimtab.stack.trees import Tree
 from trimtab.words import count
@@ -45,6 +46,8 @@ class Health(msgspec.Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
     dangling: tuple[ListedDangling, ...] = ()
     """Those in settings, hook files and links come first, since nothing else ever reports them."""
+    faults: tuple[Problem, ...] = ()
+    """What a host skips, reads without its keys, or cannot run."""
 
     @property
     def cost(self) -> str:
@@ -89,6 +92,7 @@ def examine(
         alignment_due_on=due,
         last_alignment=last,
         dangling=tuple(sorted(listed_dangling(stack), key=lambda entry: entry.source in stack.by_id)),
+        faults=tuple(not_loaded(stack.problems)),
     )
 
 

@@ -122,7 +122,9 @@ class PointerLinker:
                 entry = entry_at(self._tree, real)
                 if target.form == "hook-program" and entry and entry.executable is False:
                     message = f"a hook runs {real} directly, but it is not executable"
-                    self.problems.append(Problem(source.file, target.line, source.asset, "script", message))
+                    self.problems.append(
+                        Problem(source.file, target.line, source.asset, "script", message, script=real)
+                    )
                 return self._reaching(reference, real)
         if not paths or (target.form == "hook" and self._paths.has_other_ending(paths[0])):
             return None

@@ -4,6 +4,7 @@ import random
 import pytest
 
 from tests.engine.stack.builders import agent, certainty, named, page, plugin, scanned, skill
+from trimtab.stack.text import decode
 
 AT = "plugins/kit/skills"
 AGENTS = "plugins/kit/agents"
@@ -370,6 +371,6 @@ def test_any_text_scans_and_every_span_holds_its_name():
         stack = scanned(files)
         for found in (*stack.references, *stack.dangling, *stack.mentions, *stack.internal, *stack.external):
             assert files[found.file][found.start : found.end] == found.name
-            assert files[found.file].count("\n", 0, found.start) + 1 == found.line
+            assert decode(files[found.file].encode()).count("\n", 0, found.start) + 1 == found.line
             checked += 1
     assert checked > 100
