@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from trimtab.rules.schema.stack import ScanLimits, ScanRules
 from trimtab.stack.discovery import FIXTURE, OTHER_PROMPT, AssetLayout
 from trimtab.stack.load_faults import (
@@ -78,7 +80,8 @@ def _in_asset(
         of_plugin = [] if asset.plugin is None else layout.hosts.get(asset.plugin, [])
         hosts = [place.row.host for place in places] or of_plugin or [asset.host]
         lax = bool(hosts) and all(host in rules.hosts and not rules.hosts[host].standard for host in hosts)
-        yield from _against_the_standard(asset, rules.limits, lax=lax)
+        for problem in _against_the_standard(asset, rules.limits):
+            yield _tolerated(problem) if lax else problem
 
 
 def _has_keys(asset: Asset) -> bool:
@@ -95,14 +98,12 @@ def _in_front_matter(
         front = asset.front_matter if file == asset.id else reader.front_matter(file)
         if front.problem and not (asset.host in rules.lenient_hosts and file.endswith(rules.prose_endings)):
             repaired = "unquoted" in front.quirks and not any(place.row.strict_yaml for place in places)
-            tolerated = repaired or not _has_keys(asset)
-            message = f"{front.problem}; its host accepts that" if tolerated else front.problem
-            yield Problem(file, front.problem_line, asset.id, "front-matter", message, tolerated)
+            problem = Problem(file, front.problem_line, asset.id, "front-matter", front.problem)
+            yield _tolerated(problem) if repaired or not _has_keys(asset) else problem
 
 
-def _against_the_standard(skill: Asset, limits: ScanLimits, *, lax: bool) -> Iterator[Problem]:
-    """`lax` says that none of its hosts holds a skill to the standard."""
-    name = "" if lax else skill.declared.rpartition(":")[2]
+def _against_the_standard(skill: Asset, limits: ScanLimits) -> Iterator[Problem]:
+    name = skill.declared.rpartition(":")[2]
     if name and (len(name) > limits.skill_name or not _SKILL_NAME.fullmatch(name)):
         wanted = f"at most {limits.skill_name} lower-case letters, digits and single hyphens"
         yield Problem(skill.id, 1, skill.id, "name", f"a skill's name should be {wanted}")
@@ -110,7 +111,11 @@ def _against_the_standard(skill: Asset, limits: ScanLimits, *, lax: bool) -> Ite
         yield Problem(skill.id, 1, skill.id, "name", f"its name is {name}, but its folder is {skill.stem}")
     if (length := len(skill.description)) > limits.skill_description:
         message = f"its description has {length:,} characters; the standard has {limits.skill_description:,}"
-        yield Problem(skill.id, 1, skill.id, "description", message, tolerated=lax)
+        yield Problem(skill.id, 1, skill.id, "description", message)
+
+
+def _tolerated(problem: Problem) -> Problem:
+    return replace(problem, message=f"{problem.message}; its host accepts that", tolerated=True)
 
 
 def not_loaded(problems: Iterable[Problem]) -> list[Problem]:
