@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from trimtab.api.assess import assess
     from trimtab.api.check import check
     from trimtab.api.compare import compare
+    from trimtab.api.decide import decide
     from trimtab.api.export import export
     from trimtab.api.health import health
     from trimtab.api.hook import hook
@@ -66,6 +67,7 @@ __all__ = [
     "assess",
     "check",
     "compare",
+    "decide",
     "export",
     "health",
     "hook",

@@ -13,14 +13,14 @@ from trimtab.api.plans.context import OVERTAKEN, PlanContext
 from trimtab.api.plans.outcome import outcome
 from trimtab.api.plans.writes import write_batch, write_session
 from trimtab.change.edits import Edit, as_diff, combined, overlaid
+from trimtab.change.occurrences.model import Leftover
 from trimtab.change.plan.batches import BatchedSession, plan_after, preview_batch
 from trimtab.change.plan.checkpoints import Checkpoint, with_commands
 from trimtab.change.plan.model import Plan
 from trimtab.change.plan.progress import Progress
 from trimtab.change.plan.session_preview import SessionPreview, preview_session, with_checked
-from trimtab.change.plan.status import PlanOutcome, lacks_approval, unreadable
+from trimtab.change.plan.status import PlanOutcome, lacks_approval, undecided, unreadable
 from trimtab.change.rewrite.draft import ManualStep
-from trimtab.change.rewrite.leftovers import Leftover
 from trimtab.change.rewrite.step_edits import VerifyChoices
 from trimtab.checks.plan_approvals import after_session, voided_steps
 from trimtab.errors import CancelledError, InputError
@@ -142,6 +142,8 @@ class _Run:
         """Make the next sessions together, if they are mechanical and pass."""
         context, now = self.context, self.now
         apart = (self.run_commands and context.rules.plans.commands) or now.unread
+        if undecided(now, self.name):
+            return False
         if apart or now.next_session is None or (self.write and lacks_approval(now, context.rules)):
             return False
         batch = preview_batch(now, context.scan, context.rules)
@@ -200,8 +202,8 @@ class _Run:
             return False
         unapproved = lacks_approval(self.now, rules)
         session_preview = self._previewed(index, may_ask=self.write and not unapproved)
-        if session_preview.after.unread:
-            self.blocked = unreadable(session_preview.after)
+        if unread := [side for side in (session_preview.before, session_preview.after) if side.unread]:
+            self.blocked = unreadable(unread[0])
             return False
         self.session_previews.append(session_preview)
         self.edits += [] if self.write else session_preview.edits
@@ -210,7 +212,10 @@ class _Run:
             self.blocked = _approval_first(self.now.plan, self.name, rules)
             if self.write:
                 return False
-        if voided := voided_steps(self.now, index, rules):
+        settled = [leftover.place for leftover in session_preview.leftovers if leftover.rewritten]
+        if reason := undecided(session_preview.before, self.name, settled):
+            self.blocked = self.blocked or reason
+        elif voided := voided_steps(self.now, index, rules):
             self.blocked = f"The approval is void: {listing(voided, most=_NAMED)} changed after it was given."
             self.blocked += f" Read the change, then run: trimtab approve {self.name}"
         elif session_preview.checkpoint is None:
@@ -292,7 +297,7 @@ class _Run:
         self.blocked = self.blocked or reason
         if self.write:
             self.stored = write_session(self.context, self.name, self.stored, plan)
-            self.now = Progress(plan, self.now.stack, self.now.tree)
+            self.now = self.now.with_plan(plan)
 
     def _make(self, session_preview: SessionPreview, checkpoint: Checkpoint) -> bool:
         context, index, after = self.context, session_preview.index, session_preview.after
@@ -300,6 +305,8 @@ class _Run:
         if commands and not (self.run_commands and self.write):
             skipped = f"The team's {count(len(commands), 'command')}: skipped."
             context.notes.append(f"{skipped} They run only with --write --run-commands.")
+        plan = after.plan
+        context.left += () if self.write else session_preview.left
         plan = after.plan = after_session(session_preview.before, after, index, context.rules)
         if self.write and commands and self.run_commands:
             plan = self._with_commands(session_preview, checkpoint)
@@ -309,7 +316,7 @@ class _Run:
             self.written.append(index + 1)
             self.edits += session_preview.edits
         tree = context.tree() if self.write else overlaid(self.start.tree, combined(self.edits))
-        self.now = context.following(Progress(plan, after.stack, tree))
+        self.now = context.following(after.after(plan, after.stack, tree, ()))
         return self.now.outcomes[index] == "passed"
 
     def _with_commands(self, session_preview: SessionPreview, checkpoint: Checkpoint) -> Plan:

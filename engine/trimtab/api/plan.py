@@ -72,17 +72,19 @@ def make_plan(
     root: Path, stack: Stack, changes: Iterable[Proposed], rules: Rules, *, gaps: Sequence[str] = ()
 ) -> Plan:
     """A plan's record for a stack that has been scanned. Nothing is written."""
-    return _made(root, stack, FolderTree(root), [proposal_from(change) for change in changes], rules, gaps)[0]
+    proposals = [proposal_from(change) for change in changes]
+    return _made(root, stack, FolderTree(root), proposals, rules, gaps)[0].plan
 
 
 def _made(
     root: Path, stack: Stack, tree: Tree, proposals: Sequence[Proposal], rules: Rules, gaps: Sequence[str]
-) -> tuple[Plan, list[str]]:
+) -> tuple[Progress, list[str]]:
     changes, notes = resolve(stack, tree, proposals, rules, root)
     laid, more = lay_out(stack, changes, rules)
     laid = replace(laid, gaps=tuple(dict.fromkeys(gaps)), old_faults=old_faults(stack, changes, rules))
-    progress = Progress(laid, stack, tree)
-    return watching(progress.with_plan(with_merges_watched(progress, rules))), notes + more
+    progress = Progress(laid, stack, tree, rules)
+    progress = progress.with_plan(with_merges_watched(progress, rules))
+    return progress.with_plan(watching(progress)), notes + more
 
 
 @at_stack_root
@@ -140,11 +142,12 @@ def plan(
     if proposals and not found.assets:
         remedy = "Run it in the stack's root, or give --stack DIR."
         raise InputError("there are no agents, skills or prompts here", file=stack, remedy=remedy)
-    record, notes = _made(context.root, found, tree, proposals, context.rules, gaps)
+    progress, notes = _made(context.root, found, tree, proposals, context.rules, gaps)
+    record = progress.plan
     notes += _in_other_plans(context, record, save)
     if save is not None:
         save_new(context, save, record)
-    return status_of(Progress(record, found, tree), save, context.rules, context.notes + notes)
+    return status_of(progress, save, context.rules, context.notes + notes)
 
 
 def _at_once(proposals: list[Proposal]) -> list[Proposal]:

@@ -114,7 +114,7 @@ def plan_preview(
     if isinstance(plan, str):
         return _plan_preview(context, *preview_next_session(context, plan))
     stack, tree = context.look()
-    progress = Progress(make_plan(root, stack, plan, rules), stack, tree)
+    progress = Progress(make_plan(root, stack, plan, rules), stack, tree, rules)
     return _plan_preview(context, outcome(context, None, progress), progress)
 
 

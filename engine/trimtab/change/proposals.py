@@ -7,6 +7,7 @@ import msgspec
 
 from trimtab.change.budget import takes_dependents
 from trimtab.change.impact import Impact, assess_impact
+from trimtab.change.occurrences.subject import names_of
 from trimtab.change.plan.model import Change, ChangeKind, Protocol, Successor
 from trimtab.change.plan.new_names import new_successor, refuse_fixed
 from trimtab.change.plan.new_places import moved_successor, unloaded_note
@@ -14,7 +15,7 @@ from trimtab.change.score import changes_interface, highest, interface_magnitude
 from trimtab.errors import InputError
 from trimtab.rules import Rules
 from trimtab.stack.hosts import is_built_in
-from trimtab.stack.lookup import find_asset
+from trimtab.stack.lookup import find_asset, find_with_copies
 from trimtab.stack.model import Asset, Stack
 from trimtab.stack.trees import Tree
 
@@ -82,7 +83,7 @@ def resolve(
         raise InputError("there is no change to plan", remedy=remedy)
     changes: list[Change] = []
     notes: list[str] = []
-    for proposal in dict.fromkeys(proposals):
+    for proposal in dict.fromkeys(own for given in proposals for own in _for_each_copy(stack, given, root)):
         impact = assess_proposal(stack, proposal, rules, root)
         asset, scored = stack.by_id[impact.asset], impact.score
         notes += impact.notes
@@ -102,6 +103,7 @@ def resolve(
                 gate=scored.gate,
                 protocol=_protocol(proposal, impact, rules),
                 record=impact.record if rules.tiers[asset.tier].record else (),
+                names=() if proposal.kind in ("change", "replace-text") else names_of(asset),
             )
         )
         notes += [
@@ -115,6 +117,20 @@ def resolve(
     changes = list(dict.fromkeys(changes))
     _refuse_clashes(changes)
     return changes, list(dict.fromkeys(notes))
+
+
+def _for_each_copy(stack: Stack, proposal: Proposal, root: Path | None) -> list[Proposal]:
+    """A name takes in all of an asset's copies, and in a merge each goes to the successor in its own tree."""
+    if proposal.kind in ("move", "replace-text"):
+        return [proposal]  # Copies cannot all move into one folder.
+    copies = find_with_copies(stack, proposal.asset, root=root)
+    merges = proposal.kind == "replace" and len(proposal.successors) == 1
+    heirs = find_with_copies(stack, proposal.successors[0], root=root) if merges else ()
+    near = {heir.tree: (heir.id,) for heir in heirs if heirs[1:]}
+    return [
+        msgspec.structs.replace(proposal, asset=copy.id, successors=near.get(copy.tree, proposal.successors))
+        for copy in copies
+    ]
 
 
 def _protocol(proposal: Proposal, impact: Impact, rules: Rules) -> Protocol:

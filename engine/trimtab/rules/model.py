@@ -101,6 +101,7 @@ class RuleValues(Section, frozen=True, kw_only=True):
     directions: dict[str, change.Direction]
     gates: dict[str, change.Gate]
     plans: change.PlanRules
+    occurrences: change.OccurrenceRules
     check: CheckRules
     severity: dict[str, Severity]
     init: InitRules

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 from msgspec.structs import replace
 
 from trimtab.errors import InputError
-from trimtab.stack.model import Correction, Reference
+from trimtab.stack.model import Correction, Reference, Stack
 
 
 def check(correction: Correction) -> None:
@@ -39,6 +39,28 @@ def rejection(reference: Reference, *, reason: str = "", by: str = "") -> Correc
     return Correction(
         action="reject", source=source, target=target, quote=quote, reason=reason.strip(), by=by
     )
+
+
+def leaving(reference: Reference, *, reason: str, by: str = "") -> Correction:
+    """Says that a name stays on purpose, although its asset has gone."""
+    file, name, quote = _place(reference)
+    return Correction(action="leave", source=file, target=name, quote=quote, reason=reason, by=by)
+
+
+def without_left(stack: Stack, corrections: Iterable[Correction]) -> Stack:
+    """The stack without the dangling references and stale mentions that were left on purpose."""
+    left = {(one.source, one.target, one.quote) for one in corrections if one.action == "leave"}
+    if not left:
+        return stack
+    return replace(
+        stack,
+        dangling=tuple(found for found in stack.dangling if _place(found) not in left),
+        mentions=tuple(found for found in stack.mentions if not found.former or _place(found) not in left),
+    )
+
+
+def _place(reference: Reference) -> tuple[str, str, str]:
+    return reference.file, reference.name, " ".join(reference.quote.split())
 
 
 def _identity(reference: Reference) -> tuple[str, str, str]:
@@ -98,7 +120,7 @@ def corrected(
                 )
             )
         elif (
-            stored.action != "exclude"
+            stored.action not in ("exclude", "leave")
             and stored not in used
             and not (stored.action == "doubt" and stored.target in assets)
         ):

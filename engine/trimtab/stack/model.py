@@ -169,8 +169,9 @@ class Skipped(msgspec.Struct, frozen=True, order=True):
 class Correction(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """A team's word on the scan. It holds no line number, so it survives edits that move lines."""
 
-    action: Literal["confirm", "reject", "add", "doubt", "exclude"]
+    action: Literal["confirm", "reject", "add", "doubt", "exclude", "leave"]
     source: str = ""
+    """An asset's id; for `leave`, the file in which an old name stays on purpose."""
     target: str = ""
     """An asset's id; the name as written, for a dangling reference; a pattern, for `exclude`."""
     quote: str = ""

@@ -10,7 +10,7 @@ from trimtab.rules import Rules
 from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.cache import LinkedFile, ScanCache, SearchedFile
 from trimtab.stack.copies import with_copies
-from trimtab.stack.corrections import corrected
+from trimtab.stack.corrections import corrected, without_left
 from trimtab.stack.discovery import AssetLayout, FilePlace
 from trimtab.stack.faults import notes_on, problems_of
 from trimtab.stack.formats import Formats
@@ -90,7 +90,7 @@ def scan_tree(
     skipped = [skip for skip in skipped if skip.path not in pointer_files.digests]
     problems = sorted({*problems, *pointers.problems})
     crowded = [place.file for place, seen in searched if seen.cut_short]
-    return Stack(
+    stack = Stack(
         assets=with_tiers(with_copies(assets, reader.digests), classes["references"], corrections, rules),
         references=tuple(classes["references"]),
         dangling=tuple(classes["dangling"]),
@@ -104,6 +104,7 @@ def scan_tree(
         skipped=tuple(skipped),
         notes=(*notes_on(problems, skipped, crowded), *other_prompts_note(layout), *stale),
     )
+    return without_left(stack, corrections)
 
 
 def _in_this_process(progress: Progress | None) -> Progress:

@@ -35,6 +35,7 @@ COMMANDS = {
         "impact": ("impact", "Score a change to one asset."),
         "plan": ("plan", "Plan changes in budgeted sessions."),
         "approve": ("plan_steps", "Approve a plan that its gate halts."),
+        "decide": ("decide", "Settle what a plan asks about an old name."),
         "apply": ("plan_steps", "Show a plan's next session, or make it."),
         "status": ("plan_steps", "Show how far a plan has come."),
         "undo": ("plan_steps", "Take back a plan's last applied session."),

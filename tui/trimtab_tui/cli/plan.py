@@ -11,6 +11,7 @@ from trimtab.api.inputs.rules import rules_for
 from trimtab.api.plan import PlanStatus, Proposal, plan
 from trimtab.errors import InputError
 from trimtab_tui.cli.impact import direction_option, fail_on_option, source_option
+from trimtab_tui.cli.occurrence_text import occurrences_option
 from trimtab_tui.cli.options import shared_options, stack_option
 from trimtab_tui.cli.output import emit
 from trimtab_tui.cli.plan_text import next_command, plan_lines
@@ -43,6 +44,7 @@ _FORMS: "dict[ChangeKind, str]" = {
 @source_option
 @click.option("--save", metavar="PLAN", help="Save it as .trimtab/plans/PLAN.toml.")
 @fail_on_option
+@occurrences_option
 @stack_option
 @shared_options
 def plan_command(
@@ -52,6 +54,7 @@ def plan_command(
     source: str | None,
     save: str | None,
     fail_on: str,
+    every_occurrence: bool,
     stack: Path,
     as_json: bool,
     rules: Path | None,
@@ -84,7 +87,7 @@ def plan_command(
     )
 
     def as_text(made: PlanStatus) -> Iterator[str]:
-        yield from plan_lines(made, in_force, records=True)
+        yield from plan_lines(made, in_force, records=True, every=every_occurrence)
         yield ""
         if save is None:
             yield "Nothing was written. To keep this plan, add --save NAME."

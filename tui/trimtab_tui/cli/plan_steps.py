@@ -18,6 +18,7 @@ from trimtab.api.status import status
 from trimtab.api.undo import undo
 from trimtab.errors import InputError
 from trimtab.words import count, listing, one_line
+from trimtab_tui.cli.occurrence_text import occurrence_lines, occurrences_option
 from trimtab_tui.cli.options import shared_options, stack_option
 from trimtab_tui.cli.output import counting, emit, wrapped
 from trimtab_tui.cli.plan_text import (
@@ -31,9 +32,10 @@ from trimtab_tui.cli.plan_text import (
 
 @click.command("status")
 @click.argument("plan")
+@occurrences_option
 @stack_option
 @shared_options
-def status_command(plan: str, stack: Path, as_json: bool, rules: Path | None) -> None:
+def status_command(plan: str, every_occurrence: bool, stack: Path, as_json: bool, rules: Path | None) -> None:
     """Show how far a plan has come, as read from the stack's files.
 
     \b
@@ -43,7 +45,7 @@ def status_command(plan: str, stack: Path, as_json: bool, rules: Path | None) ->
     in_force = rules_for(stack, rules)
 
     def as_text(result: PlanStatus) -> Iterator[str]:
-        yield from plan_lines(result, in_force)
+        yield from plan_lines(result, in_force, every=every_occurrence)
         if result.next_session:
             yield ""
             yield next_command(result, stack)
@@ -202,10 +204,14 @@ def _applied(result: PlanOutcome, stack: Path, write: bool) -> Iterator[str]:
         yield f"Nothing was written. {result.summary}"
     if result.waiting[1:]:
         yield from (one_line(f"  ✎ {wait.file}:{wait.line}: {wait.task}") for wait in result.waiting)
+    if result.blocked and any(found.blocks for found in result.occurrences):
+        yield from occurrence_lines(result, only_asks=True)
     if result.blocked:
         yield wrapped(f"Blocked. {result.blocked}")
     elif result.next_session:
         yield next_command(result, stack, "" if write else " --write")
+    if result.tally:
+        yield result.tally
 
 
 @click.command("undo")

@@ -10,6 +10,7 @@ from trimtab.api.apply import Checkpoint
 from trimtab.api.inputs.rules import Rules
 from trimtab.api.plan import PlanOutcome, PlanStatus
 from trimtab.words import count, one_line
+from trimtab_tui.cli.occurrence_text import occurrence_lines
 from trimtab_tui.cli.output import wrapped
 
 if TYPE_CHECKING:
@@ -18,7 +19,9 @@ if TYPE_CHECKING:
 _MARKS = {"passed": "✓", "failed": "✗", "pending": " "}
 
 
-def plan_lines(plan: PlanStatus, rules: Rules, *, records: bool = False) -> Iterator[str]:
+def plan_lines(
+    plan: PlanStatus, rules: Rules, *, records: bool = False, every: bool = False
+) -> Iterator[str]:
     approval = f" Approved by {plan.approved_by}." if plan.approved_by else ""
     yield wrapped(f"{plan.gate.upper()}: {plan.summary}{approval}")
     for change in plan.changes:
@@ -37,6 +40,10 @@ def plan_lines(plan: PlanStatus, rules: Rules, *, records: bool = False) -> Iter
         if change.record:
             yield ""
             yield from (change.record)
+    if plan.tally:
+        yield ""
+        yield from occurrence_lines(plan, every=every)
+        yield wrapped(plan.tally)
 
 
 def carry_over_lines(plan: PlanStatus) -> Iterator[str]:
@@ -68,6 +75,8 @@ def next_command(plan: PlanStatus, stack: Path, flags: str = "") -> str:
         if plan.needs_approval
         else f"apply {shlex.quote(plan.name or '')}{flags}"
     )
+    if any(found.blocks for found in plan.occurrences):
+        command = f"decide {shlex.quote(plan.name or '')} --rewrite|--leave FILE:LINE"
     return f"Next: trimtab {command}{where}"
 
 

@@ -21,6 +21,7 @@ from trimtab.stack.cache import ScanCache
 from trimtab.stack.model import Correction
 from trimtab.stack.scanner import scan_tree
 from trimtab.stack.trees import Tree, read_or_none
+from trimtab.storage.corrections import read_corrections
 from trimtab.storage.kinds import FOLDER, Kind
 from trimtab.storage.plans import PLANS
 from trimtab.storage.records import RECORDS
@@ -69,7 +70,7 @@ class Comparer:
         stack = scan_tree(
             tree,
             self.rules,
-            corrections=self.corrections,
+            corrections=[*self.corrections, *_left_in(tree)],
             earlier=earlier.stack if earlier else None,
             cache=self.cache,
             progress=progress,
@@ -93,7 +94,10 @@ class Comparer:
         earlier = dict(self._documents(PLANS, before.tree, before.tree, []))
         diff = Diff(before, after, self.rules, readings, list(records.values()), plans, earlier)
         files = {
-            CORRECTIONS.path(name) for side in (before, after) for name in _names(CORRECTIONS, side.tree)
+            CORRECTIONS.path(name)
+            for side in (before, after)
+            for name, correction in read_corrections(side.tree)[0].items()
+            if correction.action != "leave"
         }
         changed = tuple(sorted(file for file in files if _differs(before.tree, after.tree, file)))
         if changed and self.strict:
@@ -136,6 +140,11 @@ class Comparer:
                 notes.append(f"Left out: {error}")
             else:
                 yield name, document
+
+
+def _left_in(tree: Tree) -> list[Correction]:
+    """What is left on purpose counts in the diff that leaves it. It can lower no tier."""
+    return [correction for correction in corrections_in(tree) if correction.action == "leave"]
 
 
 def _names(kind: Kind[Any], tree: Tree) -> list[str]:

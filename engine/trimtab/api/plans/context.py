@@ -13,7 +13,7 @@ from trimtab.change.plan.refresh import adapted
 from trimtab.change.rewrite.corrections import inherited, is_about
 from trimtab.errors import InputError
 from trimtab.rules import Rules
-from trimtab.stack.model import Stack
+from trimtab.stack.model import Correction, Stack
 from trimtab.stack.scanner import scan_tree
 from trimtab.stack.trees import FolderTree, Tree
 from trimtab.storage.journal import only_writer
@@ -35,10 +35,13 @@ class PlanContext:
         self.store = Store(self.root, self.rules)
         self.notes = [] if read_only else recovered(self.root, self.rules)
         self._changes: tuple[Change, ...] = ()
+        self.left: list[Correction] = []
+        """What the sessions that were only previewed would leave on purpose."""
         self._cache = open_cache(folder)
 
     def scan(self, tree: Tree, earlier: Stack | None = None) -> Stack:
         corrections = list(corrections_in(tree))
+        corrections += self.left
         for change in self._changes:
             heirs = (
                 inherited(correction, change) for correction in corrections if is_about(correction, change)
@@ -82,7 +85,7 @@ class PlanContext:
 
     def progress(self, plan: Plan) -> Progress:
         """A plan against the stack as it is now, adapted to it."""
-        return self.following(Progress(plan, *self.look()))
+        return self.following(Progress(plan, *self.look(), self.rules))
 
     def following(self, progress: Progress) -> Progress:
         progress, notes = adapted(progress, self.rules)

@@ -11,12 +11,12 @@ from trimtab.api.inputs.board_names import usual_board
 from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.api.plans.context import PlanContext
 from trimtab.change.edits import Content, Edit
+from trimtab.change.occurrences.own_files import first_draft
 from trimtab.change.plan.batches import BatchedSession, plan_after
 from trimtab.change.plan.model import ABSENT, Plan
 from trimtab.change.plan.status import PlanStatus
 from trimtab.change.rewrite.corrections import inherited, is_about
 from trimtab.change.rewrite.draft import ManualStep
-from trimtab.change.rewrite.successors import copies
 from trimtab.ranking.board import Gap
 from trimtab.storage import files, stack_writer
 from trimtab.storage.boards import BOARDS
@@ -91,6 +91,7 @@ def _with_corrections(context: PlanContext, plan: Plan, session: int) -> list[Ed
         for name in [name for name, correction in after.items() if is_about(correction, change)]:
             if heir := inherited(after.pop(name), change):
                 after.setdefault(correction_name(heir), heir)
+    after |= {correction_name(left): left for left in plan.sessions[session].left}
     gone = [CORRECTIONS.path(name) for name in sorted(before.keys() - after.keys())]
     new = {
         CORRECTIONS.path(name): CORRECTIONS.encode(after[name])
@@ -137,7 +138,7 @@ def editing(
         yield path
         return
     found, tree = context.look()
-    made = copies(found, tree, found.by_id[change.asset], part, context.rules)
+    made = first_draft(found, tree, found.by_id[change.asset], part, context.rules)
     edits = [Edit(twin, None, content, like=old) for old, (twin, content) in made.items()]
     start = stack_writer.rewrites_for(context.root, edits)
     with context.store.locked():

@@ -83,6 +83,7 @@ def run_checkpoint(
     found = faults_in(after.stack, scope, rules)
     new = [fault for fault in found if fault.key(predecessors) not in known]
     new += _undone(session, after, new)
+    new += _unwritten(session, before, after, new)
     going = [change for change in changes if change.departs]
     return Checkpoint(
         session=number,
@@ -124,6 +125,22 @@ def _undone(session: Session, after: Progress, said: list[Fault]) -> list[Fault]
                     places.add((left.file, left.line))
                     message = f"still refers to {change.name}"
                     faults.append(Fault("references", left.source, left.file, left.line, message, ""))
+    return faults
+
+
+def _unwritten(session: Session, before: Progress, after: Progress, said: list[Fault]) -> list[Fault]:
+    """What the search still finds after REMOVE, although it was to be rewritten."""
+    faults, places = [], {(fault.file, fault.line) for fault in said}
+    for change in (after.changes[step.subject] for step in session.steps if step.action == "remove"):
+        due = {
+            (found.file, found.key) for found in before.occurrences_of(change) if found.action == "rewrite"
+        }
+        for found in after.occurrences_of(change):
+            stays = found.written.casefold() in (successor.name.casefold() for successor in change.successors)
+            is_due = found.action == "rewrite" and (found.file, found.key) in due
+            if is_due and not stays and (found.file, found.line) not in places:
+                message = f"still names {change.name}"
+                faults.append(Fault("references", found.source, found.file, found.line, message, ""))
     return faults
 
 

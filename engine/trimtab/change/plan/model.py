@@ -9,6 +9,7 @@ import msgspec
 from trimtab.change.impact import short_name
 from trimtab.errors import InputError
 from trimtab.rules import Rules
+from trimtab.stack.model import Correction
 
 ChangeKind = Literal["change", "rename", "replace", "split", "remove", "move", "replace-text"]
 Action = Literal["change", "mark", "bridge", "migrate", "verify", "remove"]
@@ -67,6 +68,8 @@ class Change(PlanPart, frozen=True, kw_only=True):
     protocol: Protocol
     record: tuple[str, ...] = ()
     """The seven lines, where the tier asks for them."""
+    names: tuple[str, ...] = ()
+    """The words that are searched for. A plan from before there were occurrences has none, and no asks."""
 
     @property
     def departs(self) -> bool:
@@ -142,12 +145,26 @@ class Session(PlanPart, frozen=True, kw_only=True):
     """The team's commands that newly failed. The checkpoint cannot pass without running them again."""
     files: dict[str, FileChange] = {}
     """Each file that the session changed, by Trimtab or by hand, as `before..after` fingerprints."""
+    rewritten: int = 0
+    """How many occurrences it rewrote."""
+    left: tuple[Correction, ...] = ()
+    """What it left on purpose, and would dangle otherwise."""
 
     def changed_files(self) -> Iterator[tuple[str, str, str]]:
         """Each path, with its fingerprints before and after."""
         for path, both in self.files.items():
             before, _, after = both.partition("..")
             yield path, before, after
+
+
+class Decision(PlanPart, frozen=True, kw_only=True):
+    """What becomes of one occurrence of `name`. `ask` marks one that was still open when the asset went."""
+
+    name: str
+    file: str
+    at: str
+    """The occurrence's key, which holds no line number."""
+    action: Literal["rewrite", "ask", "leave"]
 
 
 class Plan(PlanPart, frozen=True, kw_only=True):
@@ -163,6 +180,7 @@ class Plan(PlanPart, frozen=True, kw_only=True):
     """Fingerprints of the faults that were there at planning, which fail no checkpoint."""
     changes: Annotated[tuple[Change, ...], msgspec.Meta(min_length=1)]
     sessions: Annotated[tuple[Session, ...], msgspec.Meta(min_length=1)]
+    decisions: tuple[Decision, ...] = ()
     seen: dict[str, str] = {}
     """The fingerprint of each file that the plan watches, as it last saw it."""
 

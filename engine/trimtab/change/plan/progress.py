@@ -1,13 +1,17 @@
 """How far a plan has come, read from the tree."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 
 from trimtab.change.edits import fingerprint_at
 from trimtab.change.impact import short_name
-from trimtab.change.plan.model import ABSENT, Change, Outcome, Plan, Session, Step
+from trimtab.change.occurrences.model import Found, OccurrenceAction
+from trimtab.change.occurrences.plan_search import PlanSearch, PlanSearches, with_decisions_applied
+from trimtab.change.plan.model import ABSENT, Change, Decision, Outcome, Plan, Session, Step
 from trimtab.change.rewrite.deprecation_notice import is_marked
+from trimtab.rules import Rules
 from trimtab.stack import text
 from trimtab.stack.formats import is_within
 from trimtab.stack.model import Reference, Skipped, Stack
@@ -17,8 +21,11 @@ from trimtab.stack.trees import Tree, read_or_none
 class Progress:
     """A plan held against one state of the stack."""
 
-    def __init__(self, plan: Plan, stack: Stack, tree: Tree) -> None:
-        self.plan, self.stack, self.tree = plan, stack, tree
+    def __init__(
+        self, plan: Plan, stack: Stack, tree: Tree, rules: Rules, searches: PlanSearches | None = None
+    ) -> None:
+        self.plan, self.stack, self.tree, self.rules = plan, stack, tree, rules
+        self.searches = searches or PlanSearches(plan.changes, stack, tree, rules)
         self.changes = {change.asset: change for change in plan.changes}
         self.predecessors = {
             successor.id: change.asset
@@ -30,7 +37,61 @@ class Progress:
         self._left: dict[str, dict[str, list[Reference]]] = {}
 
     def with_plan(self, plan: Plan) -> "Progress":
-        return Progress(plan, self.stack, self.tree)
+        """Another state of the plan, against the same files."""
+        return Progress(plan, self.stack, self.tree, self.rules, self.searches)
+
+    def after(self, plan: Plan, stack: Stack, tree: Tree, changed: Iterable[str]) -> "Progress":
+        """The progress once some paths have changed. Only those are searched again."""
+        return Progress(plan, stack, tree, self.rules, self.searches.after(stack, tree, changed))
+
+    def afresh(self) -> "Progress":
+        """The same, but that it keeps nothing from the search of an earlier tree."""
+        return (
+            self if self.searches.earlier is None else Progress(self.plan, self.stack, self.tree, self.rules)
+        )
+
+    @cached_property
+    def searched(self) -> list[tuple[PlanSearch, list[Found]]]:
+        """Each search, with what the plan does with its occurrences."""
+        finished = {change.asset for change in self.plan.changes if self.is_finished(change)}
+        decisions, renamed = self.plan.decisions, self.predecessors
+        return [
+            (search, with_decisions_applied(search, decisions, renamed, self.stack, finished))
+            for search in self.searches.all
+        ]
+
+    @cached_property
+    def occurrences(self) -> list[Found]:
+        """Every place that spells a name which the plan changes, each once."""
+        listed = (found for _, found in self.searched)
+        every = sorted(chain(*listed), key=lambda found: (found.file, found.start, found.action != "rewrite"))
+        places: dict[tuple[str, int], Found] = {}
+        for found in every:
+            if not found.has_copy:
+                places.setdefault((found.file, found.start), found)
+        return list(places.values())
+
+    def occurrences_of(self, change: Change, *, copied: bool = False) -> list[Found]:
+        """With `copied`, also those in the old asset's files after the bridge."""
+        return [
+            found
+            for search, listed in self.searched
+            if change in search.changes
+            for found in listed
+            if (found.asset or found.source) == change.asset and (copied or not found.has_copy)
+        ]
+
+    def decisions_with(self, chosen: Iterable[Found], action: OccurrenceAction) -> tuple[Decision, ...]:
+        """The plan's decisions, and one for each of these in place of any earlier."""
+        places = {(found.file, found.start, found.asset) for found in chosen}
+        new = [
+            search.decision(found, action)
+            for search, listed in self.searched
+            for found in listed
+            if (found.file, found.start, found.asset) in places
+        ]
+        kept = {(one.name, one.file, one.at): one for one in (*self.plan.decisions, *new)}
+        return tuple(kept.values())
 
     @cached_property
     def outcomes(self) -> tuple[Outcome, ...]:
@@ -49,15 +110,17 @@ class Progress:
 
     @cached_property
     def unread(self) -> list[Skipped]:
-        """What the scan could not read and the plan needs: a caller of what goes away may be anywhere."""
+        """What cannot be read and the plan needs: a caller of what goes away may be anywhere."""
         anywhere = any(change.kind != "change" for change in self.plan.changes)
         watched = self._seen_under.keys() | self.plan.seen.keys()
-        return [
+        unsearched = (item for search in self.searches.all for item in search.findings.unreadable.items())
+        unscanned = [
             skipped
             for skipped in self.stack.skipped
             if (skipped.reason.startswith("unreadable") and (anywhere or skipped.path in watched))
             or (skipped.reason.startswith("larger") and skipped.path in self._stepped)
         ]
+        return sorted({*unscanned, *(Skipped(path, cause) for path, cause in unsearched)})
 
     @cached_property
     def _stepped(self) -> set[str]:
@@ -175,18 +238,33 @@ class Progress:
         return self._left[change.asset]
 
     def _naming(self, change: Change) -> Iterator[Reference]:
-        if change.asset in self.stack.by_id:
-            yield from (
-                reference
-                for reference in self.stack.references_to(change.asset)
-                if reference.certainty == "certain"
-            )
-        elif not self.is_finished(change):
-            own = posixpath.dirname(change.asset) if self._is_folder(change.asset) else change.asset
-            names = {change.name, posixpath.basename(own)}
-            for reference in self.stack.dangling:
-                if reference.former == change.asset or not names.isdisjoint(reference.name.split("/")):
-                    yield reference
+        if change.asset not in self.stack.by_id:
+            named = [] if self.is_finished(change) else list(self._dangling(change))
+        else:
+            named = [
+                found for found in self.stack.references_to(change.asset) if found.certainty == "certain"
+            ]
+        if change.successor and change.asset in self.stack.by_id:
+            own = {"", change.asset, change.successor.id}
+            listed = (found for found in self.occurrences_of(change) if found.action == "rewrite")
+            yield from (found.reference for found in listed if found.source not in own and not found.is_link)
+            yield from (reference for reference in named if not reference.line)
+            return
+        left = [found for found in self.occurrences_of(change) if found.action == "leave"] if named else []
+        if change.asset not in self.stack.by_id:
+            left = [found for found in left if found.decided]
+        for reference in named:
+            if not any(
+                one.file == reference.file and reference.start <= one.start < reference.end for one in left
+            ):
+                yield reference
+
+    def _dangling(self, change: Change) -> Iterator[Reference]:
+        own = posixpath.dirname(change.asset) if self._is_folder(change.asset) else change.asset
+        names = {change.name, posixpath.basename(own)}
+        for reference in self.stack.dangling:
+            if reference.former == change.asset or not names.isdisjoint(reference.name.split("/")):
+                yield reference
 
     def fingerprint(self, path: str) -> str:
         if path not in self._fingerprints:

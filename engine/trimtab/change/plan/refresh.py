@@ -30,14 +30,14 @@ def adapted(progress: Progress, rules: Rules) -> tuple[Progress, list[str]]:
             plan = _with_migration(
                 progress, change, Step(action="migrate", asset=asset, of=change.asset), rules
             )
-            progress = Progress(plan, progress.stack, progress.tree)
+            progress = progress.with_plan(plan)
         if arrived:
             names = listing([progress.name_of(asset) for asset in arrived], most=_NAMED)
             notes.append(
                 f"New since planning: {names} also {'depends' if len(arrived) == 1 else 'depend'} on"
                 f" {change.name}, so the plan has gained a migration for each. The gate stays {change.gate}."
             )
-    return Progress(watching(progress), progress.stack, progress.tree), notes
+    return progress.with_plan(watching(progress)), notes
 
 
 def watching(progress: Progress) -> Plan:

@@ -6,15 +6,17 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from trimtab.change.edits import Edit, combined, overlaid
+from trimtab.change.occurrences.left import corrections_for
+from trimtab.change.occurrences.model import Leftover
 from trimtab.change.plan.checkpoints import Checkpoint, run_checkpoint
 from trimtab.change.plan.merge_lines import to_carry_over
-from trimtab.change.plan.model import ABSENT, Change, Plan, Session, Step
+from trimtab.change.plan.model import ABSENT, Change, Decision, Plan, Session, Step
 from trimtab.change.plan.progress import Progress
 from trimtab.change.rewrite.draft import EditDraft, ManualStep
-from trimtab.change.rewrite.leftovers import Leftover
 from trimtab.change.rewrite.step_edits import DeprecationSteps, VerifyChoices, draft_in_place
 from trimtab.rules import Rules
-from trimtab.stack.model import Stack
+from trimtab.stack.corrections import without_left
+from trimtab.stack.model import Correction, Stack
 from trimtab.stack.trees import Tree
 from trimtab.words import count, listing
 
@@ -38,6 +40,8 @@ class SessionPreview:
     checkpoint: Checkpoint | None = None
     by_hand: bool = False
     """Whether people's edits are part of it."""
+    rewritten: int = 0
+    left: tuple[Correction, ...] = ()
 
 
 def preview_session(
@@ -45,6 +49,8 @@ def preview_session(
 ) -> SessionPreview:
     """Draft a session, change by change, and check the tree that it would leave."""
     plan, session = progress.plan, progress.plan.sessions[index]
+    if any(step.action == "verify" for step in session.steps):
+        progress = progress.afresh()
     session_preview, settled = SessionPreview(index, progress, progress), set[str]()
     for change in plan.changes:
         steps = [step for step in session.steps if step.subject == change.asset]
@@ -57,11 +63,10 @@ def preview_session(
             # The next change may edit the same files, and needs their new positions.
             session_preview.edits = combined([*session_preview.edits, *edits])
             tree = overlaid(progress.tree, session_preview.edits)
-            now = Progress(plan, scan(tree, progress.stack), tree)
-            session_preview.after = Progress(
-                replace(plan, seen=_following(session_preview, now)), now.stack, tree
-            )
+            now = session_preview.after.after(plan, scan(tree, progress.stack), tree, (e.path for e in edits))
+            session_preview.after = now.with_plan(replace(plan, seen=_following(session_preview, now)))
     if not session_preview.waits:
+        _leave_the_rest(session_preview, session, scan)
         _conclude(session_preview, session, settled, rules)
     return session_preview
 
@@ -77,7 +82,7 @@ def with_checked(progress: Progress, index: int, steps: Collection[Step], by: st
         for path in progress.edited_files(step.asset)
     }
     plan = replace(plan.with_session(index, replace(session, steps=signed)), seen=plan.seen | accepted)
-    return Progress(plan, progress.stack, progress.tree)
+    return progress.with_plan(plan)
 
 
 def _draft(
@@ -107,6 +112,7 @@ def _draft(
     deprecation.draft.waits += carrying_over(now, steps, rules)
     settled.update(deprecation.carried)
     session_preview.leftovers += deprecation.leftovers
+    session_preview.rewritten += len(deprecation.rewritten)
     return deprecation.draft
 
 
@@ -141,6 +147,42 @@ def _following(session_preview: SessionPreview, now: Progress) -> dict[str, str]
     return seen
 
 
+def _leave_the_rest(session_preview: SessionPreview, session: Session, scan: Scan) -> None:
+    """Once an asset has gone, what was left on purpose must not dangle, now or in a later scan."""
+    before, after = session_preview.before, session_preview.after
+    gone = [before.changes[step.subject] for step in session.steps if step.action == "remove"]
+    gone = [change for change in gone if change.departs and change.asset in before.stack.by_id]
+    due = {
+        (found.file, found.key)
+        for change in gone
+        for found in before.occurrences_of(change)
+        if found.action == "rewrite"
+    }
+    rest = [found for change in gone for found in after.occurrences_of(change)]
+    rest = [found for found in rest if (found.file, found.key) not in due or found.action != "rewrite"]
+    if not any(found.source or found.is_link or found.is_setting for found in rest):
+        return
+    old = {(reference.file, reference.name) for reference in before.stack.dangling}
+    stale = (*after.stack.dangling, *scan(after.tree, None).dangling)
+    left = corrections_for(rest, (found for found in stale if (found.file, found.name) not in old))
+    session_preview.left = tuple(left)
+    session_preview.after = after.after(after.plan, without_left(after.stack, left), after.tree, ())
+
+
+def _open_asks(session_preview: SessionPreview, session: Session) -> tuple[Decision, ...]:
+    """The plan's decisions, with a mark on each ask that outlives its asset."""
+    before = session_preview.before
+    rewritten = {leftover.place for leftover in session_preview.leftovers if leftover.rewritten}
+    asks = [
+        found
+        for step in session.steps
+        if step.action == "remove"
+        for found in before.occurrences_of(before.changes[step.subject])
+        if found.action == "ask" and found.place not in rewritten
+    ]
+    return before.decisions_with(asks, "ask") if asks else before.plan.decisions
+
+
 def _conclude(session_preview: SessionPreview, session: Session, settled: set[str], rules: Rules) -> None:
     before, after = session_preview.before, session_preview.after
     by_hand = _by_hand(before, session)
@@ -161,10 +203,16 @@ def _conclude(session_preview: SessionPreview, session: Session, settled: set[st
         settled.update(path for asset in watched for path in after.edited_files(asset))
     settled.update(path for paths in by_hand.values() for path in paths)
     seen = after.plan.seen | {path: after.fingerprint(path) for path in settled}
-    plan = before.plan.with_session(
-        session_preview.index, Session(steps=session.steps, checkpoint="passed", files=files)
+    passed = Session(
+        steps=session.steps,
+        checkpoint="passed",
+        files=files,
+        rewritten=session_preview.rewritten or session.rewritten,
+        left=session_preview.left or session.left,
     )
-    session_preview.after = Progress(_watching_only(plan, seen), after.stack, after.tree)
+    plan = before.plan.with_session(session_preview.index, passed)
+    plan = replace(plan, decisions=_open_asks(session_preview, session))
+    session_preview.after = after.with_plan(_watching_only(plan, seen))
     session_preview.notes += _weakened(session, before, after)
 
 

@@ -1,21 +1,24 @@
 """A plan as it is shown: its gate, its sessions, and what the tree says is done."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
+from trimtab.change.occurrences.groups import grouped
+from trimtab.change.occurrences.model import Leftover, Occurrence, OccurrenceGroup
+from trimtab.change.occurrences.tally import tally
 from trimtab.change.plan.checkpoints import Checkpoint
 from trimtab.change.plan.merge_lines import OwnLine, to_carry_over
 from trimtab.change.plan.model import Action, Change, Outcome, Session, Step
 from trimtab.change.plan.planner import gate_of
 from trimtab.change.plan.progress import Progress
 from trimtab.change.rewrite.draft import ManualStep
-from trimtab.change.rewrite.leftovers import Leftover
 from trimtab.change.score import migration_magnitude
 from trimtab.rules import Rules
 from trimtab.words import count, listing
 
 _NAMED = 8
+_PLACES = 3
 
 
 class StepStatus(msgspec.Struct, frozen=True, kw_only=True):
@@ -55,6 +58,11 @@ class PlanStatus(msgspec.Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...]
     carry_over: tuple[OwnLine, ...] = ()
     """The lines that only the old asset of a merge has, and that the merge waits for."""
+    occurrences: tuple[Occurrence, ...] = ()
+    """Every place that spells an old name, as the files are now."""
+    groups: tuple[OccurrenceGroup, ...] = ()
+    tally: str = ""
+    """The count of each action, in a sentence; nothing if the plan changes no name."""
 
 
 class PlanOutcome(PlanStatus, frozen=True, kw_only=True):
@@ -76,6 +84,9 @@ def status_of(progress: Progress, name: str | None, rules: Rules, notes: Iterabl
     total = count(len(plan.sessions), "session")
     if due is None:
         summary = f"Finished: {total}, every checkpoint passed."
+    elif blocking := sum(found.blocks for found in progress.occurrences):
+        first = "an approval and " if needs_approval else ""
+        summary = f"{total}, but first {first}a decision on {count(blocking, 'occurrence')}."
     elif needs_approval:
         summary = f"{total}, and an approval before the first."
     elif progress.outcomes[due] == "failed":
@@ -89,6 +100,8 @@ def status_of(progress: Progress, name: str | None, rules: Rules, notes: Iterabl
         for cycle in plan.cycles
     ]
     unread = [unreadable(progress)] if progress.unread and due is not None else []
+    occurrences, groups = grouped(progress.occurrences, rules.occurrences.groups)
+    rewritten = sum(session.rewritten for session in plan.sessions)
     return PlanStatus(
         name=name,
         title=plan.title,
@@ -108,9 +121,20 @@ def status_of(progress: Progress, name: str | None, rules: Rules, notes: Iterabl
         ),
         cycles=plan.cycles,
         gaps=plan.gaps,
-        notes=tuple(dict.fromkeys((*cycles, *notes, *unread))),
+        notes=tuple(dict.fromkeys((*cycles, *notes, *unread, *_reinstalled(progress)))),
         carry_over=tuple(line for change in plan.changes for line in to_carry_over(progress, change, rules)),
+        occurrences=occurrences,
+        groups=groups,
+        tally=tally(progress.occurrences, rewritten, len(progress.unread)) if progress.searches.all else "",
     )
+
+
+def _reinstalled(progress: Progress) -> list[str]:
+    return [
+        f"{found.file} has {found.written} from a remote source: an update reinstalls it under the old name."
+        for found in progress.occurrences
+        if found.reference.form == "remote-lock"
+    ]
 
 
 def unreadable(progress: Progress) -> str:
@@ -119,6 +143,18 @@ def unreadable(progress: Progress) -> str:
     return (
         f"{paths}, and may hold what this plan must change. Make it readable, or if it is no part of the"
         " stack, add it to .gitignore."
+    )
+
+
+def undecided(progress: Progress, name: str, settled: Sequence[str] = ()) -> str | None:
+    """Why nothing can be applied while an ask blocks, other than at the `settled` places."""
+    asks = [found for found in progress.occurrences if found.blocks and not any(map(found.is_at, settled))]
+    if not asks:
+        return None
+    places, command = listing([found.place for found in asks], most=_PLACES), f"trimtab decide {name}"
+    return (
+        f"Nothing proves that the asset is meant in {count(len(asks), 'reference')}: {places}."
+        f" Read each, then run {command} --rewrite FILE:LINE, or {command} --leave FILE:LINE"
     )
 
 

@@ -6,11 +6,11 @@ from difflib import SequenceMatcher
 import msgspec
 
 from trimtab.change.edits import Content, Edit
+from trimtab.change.occurrences.model import Leftover
 from trimtab.change.plan.model import Session, Step
 from trimtab.change.plan.progress import Progress
 from trimtab.change.plan.session_preview import carrying_over
 from trimtab.change.rewrite.draft import EditDraft
-from trimtab.change.rewrite.leftovers import Leftover
 from trimtab.change.rewrite.step_edits import DeprecationSteps, VerifyChoices, draft_in_place
 from trimtab.rules import Rules
 from trimtab.stack import text

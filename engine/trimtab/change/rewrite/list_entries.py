@@ -65,24 +65,24 @@ def _in_json(text: str, reference: Reference, others: Sequence[Reference]) -> Li
             start = opened.pop().start()
             if len(opened) == depth:
                 shared = any(start <= other.start < token.end() for other in others)
-                return None if shared else _listed(text, start, token.end())
+                return None if shared else between_commas(text, start, token.end())
         elif token.start() <= reference.start < token.end():
             brackets = "".join(match[0] for match in opened[-2:])
             if token.end() - 1 != reference.end or " " in text[token.start() : reference.start]:
                 return None
             if brackets.endswith("["):
-                return _listed(text, *token.span())
+                return between_commas(text, *token.span())
             if brackets != "[{":
                 return None
             depth = len(opened) - 1
     return None
 
 
-def _listed(text: str, start: int, end: int) -> ListEntry:
+def between_commas(text: str, start: int, end: int) -> ListEntry:
     """An entry between commas."""
     before, after = _BEFORE.search(text, max(0, start - _REACH), start), _AFTER.match(text, end)
     indent = text[len(text[:start].rstrip()) : start]
-    if after and text[after.end() : after.end() + 1] != "]":
+    if after and text[after.end() : after.end() + 1] not in ("]", "}"):
         return ListEntry(start, end, after[0], (start, after.end()))
     if before:
         return ListEntry(start, end, before[0], (before.start(), end))
@@ -120,7 +120,7 @@ def _in_tags(text: str, reference: Reference, kind: str, others: Sequence[Refere
     first, last = _line_start(text, start), _line_stop(text, closing.end())
     if text[first:start].strip() or text[closing.end() : last].strip():
         return ListEntry(start, closing.end(), "", (start, closing.end()))
-    return _whole_lines(text, first, last)
+    return whole_lines(text, first, last)
 
 
 def _inline(
@@ -129,12 +129,12 @@ def _inline(
     """One of several on a line: in a key's list, or next to another asset across a comma."""
     head, tail = text[_line_start(text, start) : start].rstrip(), text[end : _line_stop(text, end)].lstrip()
     if reference.key and head.endswith(("[", ",")) and tail.startswith(("]", ",")):
-        return _listed(text, start, end)
+        return between_commas(text, start, end)
     for other in others:
         if other.line == reference.line:
             first, last = _with_marks(text, other)
             if text[end:first].strip() == "," or text[last:start].strip() == ",":
-                return _listed(text, start, end)
+                return between_commas(text, start, end)
     return None
 
 
@@ -146,16 +146,16 @@ def _in_lines(text: str, start: int, end: int, others: Sequence[Reference]) -> L
         return None
     if head.lstrip().startswith("|"):
         alone = head.rstrip().endswith("|") and tail.lstrip()[:1] in ("|", "(", "")
-        return _whole_lines(text, first, last) if alone else None
+        return whole_lines(text, first, last) if alone else None
     if not _ITEM_HEAD.match(head):
         return None
     deeper = re.compile(rf"\r?\n[ \t]{{{len(head) - len(head.lstrip()) + 1},}}\S[^\r\n]*")
     while more := deeper.match(text, last):
         last = more.end()
-    return _whole_lines(text, first, last)
+    return whole_lines(text, first, last)
 
 
-def _whole_lines(text: str, first: int, last: int) -> ListEntry:
+def whole_lines(text: str, first: int, last: int) -> ListEntry:
     if ending := re.compile(r"\r?\n").match(text, last):
         return ListEntry(first, last, ending[0], (first, ending.end()))
     return ListEntry(

@@ -11,8 +11,6 @@ from trimtab.change.edits import Splice
 from trimtab.stack.model import Asset, Reference
 
 _SEPARATOR = re.compile(r"([/\\])")
-_LABEL = re.compile(r"\[[`*_]*[/@$]?([^\[\]\n`*]+?)[`*_]*\]\(<?$")
-_LABEL_REACH = 300
 
 
 class AssetMove(msgspec.Struct, frozen=True):
@@ -43,14 +41,10 @@ def rewrite(
         return None
     if reference.origin == "path":
         path = _path(reference, move)
-        return (
-            None
-            if path is None or path == reference.name
-            else [(start, end, path), *_label(text, reference, move, path)]
-        )
+        return None if path is None else [(start, end, path)]
     name = _name(reference.name, reference.origin, move)
     old, new = move.old, move.new
-    if reference.namespace and old.namespace != new.namespace:
+    if reference.namespace and reference.namespace == old.namespace != new.namespace:
         at = text.rfind(reference.namespace, 0, start)
         joint = text[at + len(reference.namespace) : start]
         return [(at, end, f"{new.namespace}{joint}{name}" if new.namespace else name)]
@@ -62,6 +56,8 @@ def rewrite(
 
 def _name(written: str, origin: str, move: AssetMove) -> str:
     old, new = move.old, move.new
+    if written == old.stem and origin == "stem":
+        return new.stem
     if written == old.name:
         return new.name
     if written == old.declared:
@@ -140,18 +136,3 @@ def _rebuilt(written: str, file: str, target: list[str], wanted: str) -> str:
         path = wanted
     path = path.replace("/", "\\") if "\\" in written else path
     return (quote(path, safe="/${}") if "%" in written else path) + slash
-
-
-def _label(text: str, reference: Reference, move: AssetMove, path: str) -> list[Splice]:
-    """A link's text follows its target where it is just the asset's name, its file or the path."""
-    found = _LABEL.search(text, max(0, reference.start - _LABEL_REACH), reference.start)
-    if found is None:
-        return []
-    label, old, new = found[1], move.old, move.new
-    same = {reference.name: path, old.id: new.id, posixpath.basename(old.id): posixpath.basename(new.id)}
-    if label in same:
-        return [(*found.span(1), same[label])]
-    if label in old.names:
-        return [(*found.span(1), _name(label, "declared", move))]
-    titles = {re.sub(r"[-_]+", " ", name).casefold() for name in old.names}
-    return [(*found.span(1), _name(label, "title", move))] if label.casefold() in titles else []

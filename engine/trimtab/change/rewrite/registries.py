@@ -6,28 +6,19 @@ from trimtab.change.edits import spliced
 from trimtab.change.rewrite.draft import EditDraft
 from trimtab.change.rewrite.list_entries import ListEntry
 from trimtab.change.rewrite.references import AssetMove, rewrite
-from trimtab.stack.model import Asset, Reference
+from trimtab.stack.model import Reference
 
 
-def listed_in(draft: EditDraft, old: Asset) -> list[Reference]:
-    """Every place where a registry certainly names the asset."""
-    return [
-        reference
-        for reference in draft.stack.references_to(old.id)
-        if reference.certainty == "certain" and draft.stack.by_id[reference.source].kind == "registry"
-    ]
-
-
-def gain(draft: EditDraft, old: Asset, moves: Sequence[AssetMove]) -> None:
+def gain(draft: EditDraft, listed: Sequence[Reference], moves: Sequence[AssetMove]) -> None:
     """Put an entry for each successor after each of the old asset's."""
-    for entry, references in _entries(draft, listed_in(draft, old)):
+    for entry, references in _entries(draft, listed):
         draft.splice(references[0].file, [entry.followed_by(_copies(draft, entry, references, moves))])
 
 
-def lose(draft: EditDraft, old: Asset, moves: Sequence[AssetMove]) -> list[Reference]:
+def lose(draft: EditDraft, listed: Sequence[Reference], moves: Sequence[AssetMove]) -> list[Reference]:
     """Take out the old entries, each for the successors not yet listed. Returns the rest: running text."""
-    rest = listed_in(draft, old)
-    for entry, references in _entries(draft, rest):
+    rest = list(listed)
+    for entry, references in _entries(draft, listed):
         draft.splice(references[0].file, [entry.replaced_by(_copies(draft, entry, references, moves))])
         rest = [reference for reference in rest if reference not in references]
     return rest

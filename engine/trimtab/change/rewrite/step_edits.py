@@ -4,19 +4,22 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from trimtab.change.edits import Content, fingerprint, overlaid
+from trimtab.change.edits import Content, fingerprint, overlaid, spliced
+from trimtab.change.occurrences.files import is_risky
+from trimtab.change.occurrences.model import NO_SUCCESSOR, Found, Leftover
+from trimtab.change.occurrences.own_files import splices_by_file
 from trimtab.change.plan.model import ABSENT, Change, Session, Step
 from trimtab.change.plan.new_names import taken
 from trimtab.change.plan.progress import Progress
-from trimtab.change.rewrite import registries
+from trimtab.change.rewrite import registries, settings
 from trimtab.change.rewrite.deprecation_notice import marking, unmarking
 from trimtab.change.rewrite.draft import EditDraft, ManualStep
-from trimtab.change.rewrite.leftovers import Leftover, is_at, is_changelog, is_risky, place_of, uncertain
-from trimtab.change.rewrite.references import rewrite
 from trimtab.change.rewrite.successors import copies, move_to, own_paths
 from trimtab.change.rewrite.symlinks import broken_links, host_link_copies, host_links, link_to
 from trimtab.rules import Rules
+from trimtab.stack import text
 from trimtab.stack.model import Reference
+from trimtab.stack.trees import Tree
 from trimtab.words import listing
 
 _NAMED = 4
@@ -67,18 +70,28 @@ class DeprecationSteps:
         self._copies: dict[str, tuple[str, Content]] = {}
         self.carried: list[str] = []
         """The old asset's files whose later edits this draft takes over to the successor."""
+        self.rewritten: set[tuple[str, int]] = set()
+        """The occurrences that it rewrites, by file and position."""
+        self._found = progress.occurrences_of(change, copied=True)
+        self._due = [found for found in self._found if found.action == "rewrite"]
+        self._at = {(found.file, found.reference.start): found for found in self._found}
 
     def take(self, steps: Sequence[Step]) -> None:
         actions = {step.action for step in steps}
-        wanted = self._verify() if "verify" in actions else ()
+        if "verify" in actions:
+            self._verify()
         for step in steps:
             if step.action == "mark" and "remove" not in actions and not self.progress.is_marked(self.change):
                 notice = marking(self.draft.text(self.old.id), self.old, self.change, self.rules)
                 self.draft.splice(self.old.id, [notice])
             elif step.action == "bridge":
-                self._bridge(step, wanted)
+                self._bridge(step)
                 if "remove" not in actions:
-                    registries.gain(self.draft, self.old, self.moves)
+                    registries.gain(self.draft, self._in_registries(), self.moves)
+                    if self.change.kind != "replace":
+                        settings.gain(
+                            self.draft, [found for found in self._due if found.is_setting], self.rules
+                        )
             elif step.action == "migrate":
                 self._point(step, self.progress.left_in(step))
             elif step.action == "remove":
@@ -87,7 +100,7 @@ class DeprecationSteps:
     def _wait(self, step: Step, file: str, task: str, *, line: int = 1, can_check: bool = False) -> None:
         self.draft.waits.append(ManualStep(step=step, file=file, line=line, task=task, can_check=can_check))
 
-    def _bridge(self, step: Step, wanted: tuple[Reference, ...]) -> None:
+    def _bridge(self, step: Step) -> None:
         change, name = self.change, self.change.name
         if not change.successors:
             self.draft.notes.append(f"{name} has no successor, so there is nothing to bridge.")
@@ -104,12 +117,28 @@ class DeprecationSteps:
             elif reason := taken(self.stack, self.tree, self.old, successor):
                 self._wait(step, successor.id, f"{reason}: move that away, or plan again")
             else:
-                made = copies(self.stack, self.tree, self.old, successor, self.rules, wanted)
+                made = copies(self.stack, self.tree, self.old, successor, splices_by_file(self._due))
                 for path, (twin, content) in made.items():
                     self.draft.put(twin, content, like=path)
+                self.rewritten.update((found.file, found.start) for found in self._due if found.file in made)
             for path, link in host_link_copies(self.tree, move).items() if change.kind != "replace" else ():
                 if self.draft.content(path) is None:
-                    self.draft.put(path, link)
+                    self.draft.put(path, self._like_original(path, link))
+
+    def _like_original(self, path: str, link: Content) -> Content:
+        """A link to the successor is spelled as the one to the old asset that it stands beside."""
+        for found in self._due:
+            if found.is_link and path.replace(self.moves[0].new.stem, self.old.stem) == found.file:
+                return self._followed(found.file)
+        return link
+
+    def _followed(self, link: str) -> Content:
+        target = spliced(self.tree.link(link), splices_by_file(self._due)[link])
+        return Content(text.encode(target), link=True)
+
+    def _in_registries(self) -> list[Reference]:
+        named = self.progress.references_left(self.change)
+        return [reference for reference in named if self.stack.by_id[reference.source].kind == "registry"]
 
     def _point(self, step: Step, references: Iterable[Reference]) -> None:
         """Point references at the successor, or ask a person where there is none or no way to."""
@@ -129,10 +158,12 @@ class DeprecationSteps:
             self._wait(step, file, task, line=line or 1, can_check=not line)
 
     def _rewritten(self, reference: Reference) -> bool:
-        if self.change.successor is None:
+        found = self._at.get((reference.file, reference.start))
+        if found is None or not reference.line or found.splices is None:
             return False
-        content, move = self.draft.text(reference.file), self.moves[0]
-        splices = rewrite(content, reference, move, self.stack.by_id.get(reference.source))
+        content, move, splices = self.draft.text(reference.file), self.moves[0], found.splices
+        if content[found.start : found.end] != found.written:
+            return False
         if splices and reference.key and (entry := self.draft.entry(reference)):
             # A merge must not leave a list with the successor in it twice.
             twice = any(
@@ -140,31 +171,93 @@ class DeprecationSteps:
                 for other in self.draft.neighbours(reference)
             )
             if twice and content[entry.start : entry.end].strip("-\"' \t").endswith(reference.name):
-                splices = [entry.replaced_by([])]
-        self.draft.splice(reference.file, splices or ())
-        return splices is not None
+                splices = (entry.replaced_by([]),)
+        self.draft.splice(reference.file, splices)
+        self.rewritten.add((found.file, found.start))
+        return True
 
-    def _verify(self) -> tuple[Reference, ...]:
-        """List what is uncertain and rewrite what was asked for. Returns those for the successor's copy."""
-        wanted = []
-        for reference in uncertain(self.stack, self.tree, self.change, self.rules):
-            offered = self.change.successor is not None and not is_changelog(reference.file, self.rules)
-            asked = any(is_at(reference, place) for place in self.asked.places)
-            asked = offered and (asked or (self.asked.mentions and reference.certainty == "mention"))
-            if asked and reference.file in self.old.files:
-                wanted.append(reference)
+    def _verify(self) -> None:
+        """List what may still name the asset, and add what was asked for to what is due."""
+        for found in self._found:
+            doubtful = found.action == "ask" or found.scanned in ("possible", "mention")
+            if (
+                found.action == "rewrite"
+                or found.has_copy
+                or found.decided
+                or not (doubtful or found.mention)
+            ):
+                continue
+            offered = bool(found.splices) and not found.history
+            asked = any(map(found.is_at, self.asked.places)) or (self.asked.mentions and found.mention)
+            if offered and asked:
+                self._due.append(found)
             self.leftovers.append(
                 Leftover(
-                    file=reference.file,
-                    place=place_of(reference),
-                    certainty=reference.certainty,
-                    quote=reference.quote,
-                    risky=is_risky(reference.file, self.rules),
+                    file=found.file,
+                    place=found.place,
+                    certainty="mention" if found.mention else "possible",
+                    quote=found.quote,
+                    risky=is_risky(found.file, self.rules),
                     offered=offered,
-                    rewritten=asked and self._rewritten(reference),
+                    rewritten=offered and asked,
                 )
             )
-        return tuple(wanted)
+
+    def _rewrite_the_rest(self, step: Step) -> None:
+        """What no migration takes: registries, settings, the successor's text, and what the scan missed."""
+        listed = self._in_registries()
+        self._point(step, registries.lose(self.draft, listed, self.moves))
+        self.rewritten.update((found.file, found.start) for found in self._due if found.reference in listed)
+        moved = {
+            reference
+            for session in self.progress.plan.sessions
+            for other in session.steps
+            if other.of == self.change.asset
+            for reference in self.progress.left_in(other)
+        }
+        going, moved = set(self.old.files), moved.union(listed)
+        rest = [
+            found
+            for found in self._due
+            if not (found.reference in moved or found.file in going or found.is_link or found.has_copy)
+        ]
+        in_settings = [found for found in rest if found.is_setting and found.splices]
+        settings.lose(self.draft, in_settings, self.rules, merges=self.change.kind == "replace")
+        self.rewritten.update((found.file, found.start) for found in in_settings)
+        self._point(step, (found.reference for found in rest if found not in in_settings))
+        successors = {successor.id for successor in self.change.successors}
+        if self.change.successor is None:
+            self._point(
+                step, (found.reference for found in self._found if self._needs_a_person(found, successors))
+            )
+        elif self.change.kind == "replace" and any(found.source in successors for found in rest):
+            name = self.change.successor.name
+            self.draft.notes.append(f"{name} named {self.change.name} and now names itself: read it.")
+
+    @staticmethod
+    def _needs_a_person(found: Found, successors: set[str]) -> bool:
+        """Without one successor, nothing can be put in a setting, or in a part that names the whole."""
+        return (
+            found.form[1] == NO_SUCCESSOR
+            and not found.decided
+            and (found.is_setting or found.source in successors)
+        )
+
+    def _repoint_links(self, step: Step, after: Tree) -> None:
+        kept = {found.file for found in self._found if found.is_link and found.decided} - {
+            found.file for found in self._due
+        }
+        for link, target in broken_links(self.stack, self.tree, after):
+            twin = self.change.successor and self.moves[0].counterpart(target)
+            if link in kept:
+                continue
+            if twin and any(found.file == link and found.splices for found in self._due):
+                self.draft.put(link, self._followed(link))
+            elif twin:
+                self.draft.put(link, link_to(twin, at=link))
+            else:
+                self._wait(step, link, f"the link {link} leads into {self.change.name}: repoint or delete it")
+        self.rewritten.update((found.file, found.start) for found in self._due if found.is_link)
 
     def _remove(self, step: Step, *, marked: bool) -> None:
         change, old = self.change, self.old
@@ -180,28 +273,11 @@ class DeprecationSteps:
                 self._wait(
                     step, (self.moves and self.moves[0].counterpart(path)) or path, task, can_check=True
                 )
-        self._point(
-            step, (reference for reference in registries.lose(self.draft, old, self.moves) if reference.line)
-        )
-        inward = [
-            reference
-            for reference in (*self.stack.internal, *self.stack.references_to(old.id))
-            if (reference.target, reference.certainty) == (old.id, "certain")
-            and any(reference.source == successor.id for successor in change.successors)
-        ]
-        self._point(step, inward)
-        if inward and change.successor:
-            self.draft.notes.append(
-                f"{change.successor.name} named {change.name} and now names itself: read it."
-            )
+        self._rewrite_the_rest(step)
         for path in (*own_paths(self.stack, self.tree, old), *host_links(self.tree, old)):
             self.draft.put(path, None)
         after = overlaid(self.tree, self.draft.edits())
-        for link, target in broken_links(self.stack, self.tree, after):
-            if twin := change.successor and self.moves[0].counterpart(target):
-                self.draft.put(link, link_to(twin, at=link))
-            else:
-                self._wait(step, link, f"the link {link} leads into {change.name}: repoint or delete it")
+        self._repoint_links(step, after)
         if old.kind == "skill" and (staying := after.children(old.folder)):
             names = listing(sorted(staying), most=_NAMED)
             self.draft.notes.append(
@@ -223,7 +299,9 @@ class DeprecationSteps:
     def _drift(self) -> tuple[dict[str, str], list[str]]:
         """The old asset's files that its successor lags behind: those safe to copy again, and the rest."""
         seen, old, new = self.progress.plan.seen, self.old, self.moves[0].new
-        self._copies = copies(self.stack, self.tree, old, self.change.successors[0], self.rules)
+        self._copies = copies(
+            self.stack, self.tree, old, self.change.successors[0], splices_by_file(self._due)
+        )
         bridged = new.id in seen
         fresh, unsettled = {}, []
         for path in self.progress.edited_files(old.id) if bridged else self._copies:

@@ -1,20 +1,17 @@
 """A successor as a copy of the old asset: every file and link, naming itself by its new name."""
 
 import posixpath
-from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from trimtab.change.edits import Content, Splice, spliced
 from trimtab.change.plan.model import Successor
 from trimtab.change.plan.new_names import as_asset
 from trimtab.change.rewrite.deprecation_notice import unmarking
-from trimtab.change.rewrite.leftovers import is_changelog
-from trimtab.change.rewrite.references import AssetMove, rewrite
+from trimtab.change.rewrite.references import AssetMove
 from trimtab.change.rewrite.symlinks import link_to, links_under
-from trimtab.change.rewrite.unscanned_names import title_of
 from trimtab.errors import InputError
-from trimtab.rules import Rules
 from trimtab.stack import text
-from trimtab.stack.model import Asset, Reference, Stack
+from trimtab.stack.model import Asset, Stack
 from trimtab.stack.trees import Tree, entry_at
 
 
@@ -62,45 +59,27 @@ def _with_folders(paths: list[str]) -> set[str]:
 
 
 def copies(
-    stack: Stack,
-    tree: Tree,
-    old: Asset,
-    successor: Successor,
-    rules: Rules,
-    asked: tuple[Reference, ...] = (),
+    stack: Stack, tree: Tree, old: Asset, successor: Successor, splices: Mapping[str, Sequence[Splice]]
 ) -> dict[str, tuple[str, Content]]:
-    """By the old asset's paths, the successor's path and content. `asked` adds possible references."""
+    """By the old asset's paths, the successor's path and content. `splices` are by path too."""
     move = _planned(stack, tree, old, successor)
-    references: dict[str, list[Reference]] = defaultdict(list)
-    own = (
-        reference
-        for reference in stack.internal
-        if reference.target == old.id and reference.certainty != "possible"
-    )
-    for reference in (*own, *asked, *stack.mentions_of(old.id)):
-        references[reference.file].append(reference)
     found = {}
     for path in own_paths(stack, tree, old):
         content, twin = content_at(tree, path), move.counterpart(path)
         if content is None or twin is None:
             continue
-        if content.link:
+        if content.link and splices.get(path):
             content = _relinked(content, path, twin, move)
-        elif path == old.id or (references[path] and not is_changelog(path, rules)):
-            content = _renamed(content, references[path], move, main=path == old.id)
+        elif path == old.id or splices.get(path):
+            content = _renamed(content, list(splices.get(path, ())), move, main=path == old.id)
         found[path] = twin, content
     return found
 
 
-def _renamed(content: Content, references: list[Reference], move: AssetMove, *, main: bool) -> Content:
+def _renamed(content: Content, splices: list[Splice], move: AssetMove, *, main: bool) -> Content:
     original = text.decode(content.data)
-    splices: list[Splice] = [
-        splice for reference in references for splice in rewrite(original, reference, move) or ()
-    ]
     if main:
         splices += unmarking(original)
-        if (title := title_of(original, move.old, move.old)) and title.certainty == "certain":
-            splices += rewrite(original, title, move) or ()
         if name := move.old.front_matter.scalar("name"):
             splices = [splice for splice in splices if not name.start <= splice[0] < name.end]
             splices.append((name.start, name.end, move.new.declared))

@@ -1,6 +1,8 @@
 """Rules for scoring and planning a change."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+import msgspec
 
 from trimtab.rules.schema.base import Band, NotNegative, Positive, PositiveCount, Section
 
@@ -33,6 +35,31 @@ class Notices(Section, frozen=True, kw_only=True):
 class NameForm(Section, frozen=True, kw_only=True):
     pattern: str
     meaning: str
+
+
+class OccurrenceRules(Section, frozen=True, kw_only=True):
+    groups: Annotated[int, msgspec.Meta(ge=3)]
+    file_bytes: PositiveCount
+    address_depth: PositiveCount
+    file_endings: tuple[str, ...]
+    binary_endings: tuple[str, ...]
+    local_files: tuple[str, ...]
+    rule_lists: tuple[str, ...]
+    ignore_files: tuple[str, ...]
+    data_endings: tuple[str, ...]
+    past_folders: tuple[str, ...]
+    past_headings: tuple[str, ...]
+    calling: tuple[str, ...]
+    dollar_hosts: tuple[str, ...]
+    title_keys: tuple[str, ...]
+    labels: tuple[str, ...]
+    other_nouns: tuple[str, ...]
+    package_verbs: tuple[str, ...]
+    package_words: tuple[str, ...]
+    package_files: tuple[str, ...]
+    program_words: tuple[str, ...]
+    program_files: tuple[str, ...]
+    shells: tuple[str, ...]
 
 
 class PlanRules(Section, frozen=True, kw_only=True):

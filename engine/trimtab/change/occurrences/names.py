@@ -1,0 +1,203 @@
+"""Read a hit that is a name on its own, in no path."""
+
+import posixpath
+import re
+
+from trimtab.change.occurrences.bearers import ANOTHER_ASSET, SEVERAL, Bearers
+from trimtab.change.occurrences.hit import Hit
+from trimtab.change.occurrences.model import Reading
+from trimtab.change.occurrences.other_uses import OtherUses
+from trimtab.change.occurrences.proofs import ARGUMENT, KEY, Proofs
+from trimtab.rules import Rules
+from trimtab.stack.matches.wordlists import Wordlists
+
+BARE = "only the asset bears this name"
+OWN_NAME = "it is the asset's own name or title"
+PLAIN = Reading("ask", "it is a plain word, and nothing proves that the asset is meant")
+ORDINARY = Reading("leave", "it is an ordinary word, or a product's name")
+_LABEL = Reading("leave", "it is a tag, a label or the name of something else")
+_OTHER_SPELLING = Reading("ask", "it is spelled otherwise than the asset's name")
+_PHRASE = Reading("ask", "the words beside it suggest that it means something else")
+_EXAMPLE = Reading("ask", "it stands in another plugin, where it may be an example")
+_IN_PROGRAM = Reading("ask", "it stands in a program or a setting, in no form that proves it")
+
+_BRACKETS = {"{": "}", "<": ">", "</": ">", "{{ ": " }}"}
+_COMMENT = re.compile(r"^\s*(?:#|//|\*|/\*|--|\"\"\"|<!--)|\s(?:#|//) ")
+_HEADING = re.compile(r"\ufeff?# +[`/]*")
+_LISTED = re.compile(r"(?:→|->|=>|⇒) *\Z")
+_NAMES = re.compile(r"[A-Za-z]\w*(?:-\w+)+")
+
+
+class NameReader:
+    def __init__(self, bearers: Bearers, uses: OtherUses, rules: Rules) -> None:
+        self._bearers, self._uses, self._rules = bearers, uses, rules
+        self._subject, self._words = bearers.subject, Wordlists(rules.scan)
+        self._proofs = Proofs(bearers, self._words, uses, rules)
+        self.also = ""
+        """What else the repository uses the name for: a package, a program or an address."""
+
+    def read(self, hit: Hit) -> Reading:
+        reading = self._own(hit) or self._something_else(hit) or self._proofs.read(hit) or self._unproven(hit)
+        if reading.action != "rewrite" or reading.reason == OWN_NAME:
+            return reading
+        if self._bearers.is_far(hit) and not (hit.is_certain or hit.namespace):
+            return _EXAMPLE
+        runs = self.also and "command" in (hit.following.lower(), hit.previous) and not hit.sigil
+        return self._shared() if runs else reading
+
+    def _shared(self) -> Reading:
+        return Reading("ask", f"the repository uses this name for {self.also} too")
+
+    def is_own(self, hit: Hit) -> bool:
+        owner = hit.file.owner
+        copies = () if self._subject.merges else [move.new.id for move in self._subject.moves]
+        return owner is not None and owner.id in (*self._subject.ids, *copies)
+
+    def is_title(self, hit: Hit) -> bool:
+        """Whether it is all of a first-level heading in the asset's main file."""
+        whole = _HEADING.fullmatch(hit.before) and not hit.after.strip("` \t")
+        return bool(whole) and hit.file.is_main and self.is_own(hit) and not hit.in_code
+
+    def _own(self, hit: Hit) -> Reading | None:
+        scalar = hit.file.scalar_at(hit.start)
+        if scalar and scalar.keys == ("name",):
+            return Reading("rewrite", OWN_NAME) if self.is_own(hit) else _LABEL
+        if self.is_title(hit):
+            return Reading("rewrite", OWN_NAME) if hit.written in self._subject.names else _OTHER_SPELLING
+        return None
+
+    def _something_else(self, hit: Hit) -> Reading | None:
+        before, after = hit.before, hit.after
+        if any(found.target and found.end - found.start > len(hit.written) for found in hit.others):
+            return Reading("leave", "it is a part of another asset's name")
+        if re.search(r"(?<![\w-])--?\Z", before) or any(
+            before.endswith(opening) and after.startswith(closing) for opening, closing in _BRACKETS.items()
+        ):
+            return ARGUMENT
+        if re.search(r"(?<![.\w])\.\Z|\w@\Z", before) or re.match(r"@[a-z][\w.-]*", after):
+            return _LABEL
+        if re.match(r":[a-z][\w-]", after) and any(
+            asset.namespace == hit.written for asset in self._bearers.all
+        ):
+            return Reading("leave", "it is the plugin's name")
+        if hit.sigil == "#" and not self._has_heading(hit):
+            return _LABEL
+        return self._under_other_key(hit)
+
+    def _has_heading(self, hit: Hit) -> bool:
+        """A link within a file follows the heading that it leads to."""
+        heading = re.compile(rf"^#+ +[`/]*{re.escape(hit.written)}`*\s*$", re.MULTILINE)
+        return hit.before.endswith("](#") and bool(heading.search(hit.file.content))
+
+    def _under_other_key(self, hit: Hit) -> Reading | None:
+        scalar, keys = hit.file.scalar_at(hit.start), self._rules.scan.keys
+        if scalar is None or (hit.ours and hit.ours[0].key):
+            return None
+        if scalar.keys[0] in self._rules.plans.argument_keys and hit.sigil != "/":
+            return ARGUMENT
+        items = [item.strip() for item in scalar.value.split(",")]
+        if hit.written not in items or ".".join(scalar.keys) in keys.pointers:
+            return None
+        if self.is_own(hit) and scalar.keys[-1] in self._rules.occurrences.title_keys:
+            return None
+        is_label = not {scalar.keys[0], scalar.keys[-1]}.isdisjoint((*keys.descriptive, *keys.tools))
+        return _LABEL if is_label else None
+
+    def _unproven(self, hit: Hit) -> Reading:
+        distinct = self._bearers.is_distinct(hit.written)
+        if use := self._uses.of(hit):
+            return Reading("leave", f"it names {use}")
+        named = self._bearers.named(hit)
+        if len(named) > len(self._subject.olds):
+            if self._tells_of_other(hit):
+                return ANOTHER_ASSET
+            shared = self._bearers.settle(hit, named, BARE)
+            if shared.action == "leave" and (distinct or hit.others):
+                return shared
+            if shared.action == "ask" and distinct:
+                return shared
+        else:
+            shared = Reading("rewrite", BARE)
+        if distinct:
+            return self._distinct(hit) or shared
+        reading = self._plain(hit)
+        return reading._replace(reason=SEVERAL) if reading.action == shared.action == "ask" else reading
+
+    def _tells_of_other(self, hit: Hit) -> bool:
+        """Whether its line names the folder or the kind of another bearer, and not the subject's."""
+
+        def is_told(asset_id: str, kind: str) -> bool:
+            folder = posixpath.dirname(posixpath.dirname(asset_id) if kind == "skill" else asset_id)
+            return (bool(folder) and f"{folder}/" in hit.line) or bool(
+                re.search(rf"(?i)\b{kind}s\b", hit.before)
+            )
+
+        told = [asset for asset in self._bearers.named(hit) if is_told(asset.id, asset.kind)]
+        return bool(told) and not any(map(self._bearers.is_ours, told))
+
+    def _distinct(self, hit: Hit) -> Reading | None:
+        """Why a name of several words may yet mean something else."""
+        following = hit.following.lower()
+        if hit.written not in self._subject.names:
+            return self._in_other_spelling(hit)
+        if self.also:
+            return self._shared()
+        if " " in hit.written and not (hit.marked or hit.is_certain or self.is_own(hit)):
+            return _PHRASE
+        if not hit.file.is_prose and not _COMMENT.search(hit.before):
+            is_data = hit.file.path.endswith(self._rules.occurrences.data_endings)
+            return None if hit.is_certain and is_data and not hit.file.is_setting else _IN_PROGRAM
+        if following in self._rules.occurrences.other_nouns or hit.previous in self._rules.occurrences.labels:
+            return _PHRASE
+        if (
+            hit.marked
+            or hit.sigil
+            or (following in self._words.kinds and hit.previous not in self._words.indefinite)
+        ):
+            return None
+        as_verb = (
+            hit.previous == "to" and following in ("the", *self._words.indefinite) and not hit.gap.strip()
+        )
+        return (
+            _PHRASE if as_verb or (hit.previous in self._words.indefinite and not hit.gap.strip()) else None
+        )
+
+    def _in_other_spelling(self, hit: Hit) -> Reading | None:
+        if " " not in hit.written:
+            return _OTHER_SPELLING
+        # An agent is spoken of by its title, as a person is.
+        cued = hit.is_certain and hit.ours[0].cue and not hit.written.islower()
+        if cued and all(old.kind == "agent" for old in self._subject.olds):
+            return None
+        return ORDINARY if hit.written.islower() and not hit.is_certain else _OTHER_SPELLING
+
+    def _plain(self, hit: Hit) -> Reading:
+        exact = hit.written in self._subject.names
+        is_agent = any(old.kind == "agent" for old in self._subject.olds)
+        following = hit.following.lower()
+        if (
+            following in self._words.other_things
+            and following not in self._words.kinds
+            and not hit.is_certain
+        ):
+            return _LABEL
+        if hit.ours and hit.ours[0].key and hit.is_certain:
+            return Reading("ask", f"{KEY} that is not known to name assets")
+        if not exact and not is_agent and following not in self._words.strong and not hit.is_certain:
+            return ORDINARY
+        if hit.ours or following in self._words.strong or hit.previous in self._words.strong:
+            return PLAIN
+        if hit.in_code and not _COMMENT.search(hit.before) and not _LISTED.search(hit.before):
+            return ORDINARY
+        if hit.marked or hit.sigil or _LISTED.search(hit.before) or re.match(r" *(?:→|->|=>)", hit.after):
+            return PLAIN
+        if hit.previous in self._words.indefinite:
+            return ORDINARY
+        called = hit.previous in self._rules.scan.cues.phrase_verbs and following in (
+            "",
+            *self._words.joining,
+        )
+        in_company = any(
+            map(self._bearers.is_a_name, _NAMES.findall(hit.before[-40:] + " " + hit.after[:40]))
+        )
+        return PLAIN if is_agent or called or in_company else ORDINARY
