@@ -29,6 +29,8 @@ class Fault(msgspec.Struct, frozen=True, order=True):
     about: str
     script: str = ""
     """The file that lacks its execute bit, if that is the fault."""
+    callee: str = ""
+    """The asset that does not declare an argument, if that is the fault."""
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.message}"
@@ -122,6 +124,8 @@ def _as_fault(problem: Problem) -> Fault:
 
 def _undeclared(reference: Reference, target: Asset, rules: Rules) -> Iterator[Fault]:
     """The arguments that a call passes although its target, which declares arguments, has no such one."""
+    if not _ARGUMENT.search(reference.quote):
+        return
     scalars = [
         scalar for scalar in target.front_matter.scalars if scalar.keys[0] in rules.plans.argument_keys
     ]
@@ -133,7 +137,15 @@ def _undeclared(reference: Reference, target: Asset, rules: Rules) -> Iterator[F
     for argument in _passed(reference):
         if not _bare([argument]) <= declared:
             message = f"passes {argument} to {target.name}, which does not declare it"
-            yield Fault("interface", reference.source, reference.file, reference.line, message, argument)
+            yield Fault(
+                "interface",
+                reference.source,
+                reference.file,
+                reference.line,
+                message,
+                argument,
+                callee=target.id,
+            )
 
 
 def _passed(reference: Reference) -> list[str]:

@@ -20,9 +20,15 @@ from trimtab.words import count, listing
 _REASONS_KEPT = 8
 _HINTS_KEPT = 3
 
+Hints = dict[str, list[str]]
+"""The possible interface changes of each changed asset."""
 
-def verdict(diff: Diff, call: CheckCall) -> CheckResult:
-    """The diff's changes, and its violations with the worst first. Their remedies repeat the `call`."""
+
+def verdict(diff: Diff, call: CheckCall, hints: Hints | None = None) -> CheckResult:
+    """The diff's changes, and its violations with the worst first. Their remedies repeat the `call`.
+
+    `hints` are the same at every level and slow to find, so a caller that has them can pass them in.
+    """
     every = list(broken_rules(diff))
     found = [broken for broken in every if not is_only_noted(broken.rule, diff.rules)]
     noted = [broken for broken in every if is_only_noted(broken.rule, diff.rules)]
@@ -42,7 +48,7 @@ def verdict(diff: Diff, call: CheckCall) -> CheckResult:
         )
         for broken in found
     ]
-    hints = {change.id: list(_hints(change, diff)) for change in diff.changes}
+    hints = hints_of(diff) if hints is None else hints
     faults = {broken.place for broken in found if CHECK_RULES[broken.rule].breaks}
     changes = tuple(
         _checked(change, hints[change.id], callers_of(change, diff, faults), diff, call.commit or None)
@@ -82,6 +88,10 @@ def worst_first(violations: Iterable[Violation], changes: Sequence[CheckedChange
         return violation.severity == "error", breaks, impact or Decimal()
 
     return tuple(sorted(violations, key=rank, reverse=True))
+
+
+def hints_of(diff: Diff) -> Hints:
+    return {change.id: list(_hints(change, diff)) for change in diff.changes}
 
 
 def _hints(change: ScoredChange, diff: Diff) -> Iterator[str]:

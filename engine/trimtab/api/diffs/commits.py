@@ -14,7 +14,7 @@ from trimtab.checks.records import ChangeRecord
 from trimtab.checks.results import CheckedCommit, CheckResult, RuleCount, passes
 from trimtab.checks.revisions import Commit
 from trimtab.checks.rules.remedies import is_record
-from trimtab.checks.verdict import worst_first
+from trimtab.checks.verdict import hints_of, verdict, worst_first
 from trimtab.errors import InputError
 from trimtab.rules import Rules
 from trimtab.words import count
@@ -81,12 +81,10 @@ def _histories(
     commits = checkout.revisions.latest(number)
     outcomes: list[list[Outcome]] = [[] for _ in levels]
     for commit, found in _replayed(checkout, comparer, commits, progress):
+        call, hints = checkout.call(commit), hints_of(found.diff)
         for level, of_level in zip(levels, outcomes, strict=True):
-            at_level = replace(found, diff=replace(found.diff, rules=level))
-            call = replace(
-                checkout.call(commit), level=level.check.level if len(levels) > 1 else checkout.level or ""
-            )
-            of_level.append((commit, at_level.result(call)))
+            call = replace(call, level=level.check.level) if len(levels) > 1 else call
+            of_level.append((commit, verdict(replace(found.diff, rules=level), call, hints)))
     if not any(result.changes for _, result in outcomes[0]) and not comparer.version(tree).stack.assets:
         raise checkout.no_assets()
     notes = [f"The history has only {count(len(commits), 'commit')}."] if len(commits) < number else []

@@ -1,9 +1,10 @@
 """Finders of the rules about the stack that a diff leaves. Only what the diff introduces breaks them."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
-from trimtab.change.coherence import new_faults, new_load_faults, scope_of
+from trimtab.change.coherence import Fault, new_faults, new_load_faults, scope_of
 from trimtab.change.score import is_cosmetic
 from trimtab.checks.diff import Diff, ScoredChange
 from trimtab.checks.record_rewrite import splices_for
@@ -88,7 +89,23 @@ def dangling_references(diff: Diff) -> Iterator[RuleFinding]:
         if unread := _unread_submodule(reference, diff):
             message = f"{reference.written} may be in the submodule {unread}, which is not checked out"
             advice = f"Check it out (git submodule update --init), or correct the line. {SET_ASIDE}"
-        yield RuleFinding(asset, place, message, advice, fix, mild=is_mention or bool(unread))
+        mild = is_mention or bool(unread) or _may_be_another_plugins(reference, diff)
+        yield RuleFinding(asset, place, message, advice, fix, mild=mild)
+
+
+def _may_be_another_plugins(reference: Reference, diff: Diff) -> bool:
+    """Plugins call each other's commands by bare name, and no manifest says so."""
+    rules, source = diff.rules.check, diff.after.stack.by_id.get(reference.source)
+    if rules.level not in rules.doubt_warns_at or not source or source.plugin is None:
+        return False
+    if reference.former or reference.nearest or reference.namespace or reference.pointer:
+        return False
+    is_path = reference.origin == "path"
+    if is_path and _deleted_target(reference, diff):
+        return False
+    nearby = reference.quote if is_path else diff.after.text(reference.file)
+    # Part of a path or a variable, such as CLAUDE_PLUGIN_ROOT, does not speak of plugins.
+    return not set(rules.plugin_words).isdisjoint(re.findall(r"(?<![\w./-])\w+(?![\w/-])", nearby.casefold()))
 
 
 def _unread_submodule(reference: Reference, diff: Diff) -> str:
@@ -192,6 +209,8 @@ def coherence_faults(diff: Diff) -> Iterator[RuleFinding]:
     faults = sorted({*others, *new_load_faults(before, after, diff.predecessors)})
     dead = {(reference.file, reference.line) for reference in _broken(diff.after.stack) if reference.warning}
     for fault in (*faults, *diff.failed_commands):
+        if fault.callee and _is_no_wrong_argument(fault, diff):
+            continue
         if fault.check == "quality" or (fault.check == "interface" and (fault.file, fault.line) not in dead):
             asset = diff.after.stack.by_id.get(fault.asset)
             yield RuleFinding(
@@ -201,6 +220,25 @@ def coherence_faults(diff: Diff) -> Iterator[RuleFinding]:
                 "Make it executable, or put its interpreter before it." if fault.script else None,
                 MakeExecutable(fault.script) if fault.script else _undoing(fault.asset, fault.file, diff),
             )
+
+
+def _is_no_wrong_argument(fault: Fault, diff: Diff) -> bool:
+    """Whether a call works although its argument is not declared: a hint need not list every one."""
+    argument = re.compile(rf"(?<![\w-]){re.escape(fault.about.rstrip('='))}(?![\w-])")
+    old = diff.before.stack.by_id.get(diff.predecessors.get(fault.callee, fault.callee))
+    declared = (
+        (scalar for scalar in old.front_matter.scalars if scalar.keys[0] in diff.rules.plans.argument_keys)
+        if old
+        else ()
+    )
+    if any(argument.search(scalar.value) for scalar in declared):
+        return False
+    # A usage line such as `/save [--flag]` passes nothing, and NAME=value in capitals is a variable.
+    line = diff.after.text(fault.file).split("\n")[fault.line - 1]
+    if f"[{fault.about}" in line or (fault.about.endswith("=") and fault.about.isupper()):
+        return True
+    files = (file for file in diff.after.stack.by_id[fault.callee].files if file in diff.after.stack.digests)
+    return any(argument.search(diff.after.text(file)) for file in files)
 
 
 def tier_lowered_by_correction(diff: Diff) -> Iterator[RuleFinding]:

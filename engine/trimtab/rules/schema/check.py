@@ -46,6 +46,8 @@ class PermissionRules(Section, frozen=True, kw_only=True):
 class CheckRules(Family, frozen=True, kw_only=True):
     level: str
     need_a_level: tuple[str, ...]
+    doubt_warns_at: tuple[str, ...]
+    plugin_words: tuple[str, ...]
     big_bang_from: PositiveCount
     acceptable: tuple[str, ...]
     same_asset_from: Share
