@@ -60,7 +60,8 @@ class Revisions:
         """`git commit --all` and `git commit FILE` stage into an index of their own, and name it to hooks."""
         # A relative name is that of the usual index. One elsewhere belongs to another repository.
         named = Path(os.environ.get("GIT_INDEX_FILE", ""))
-        return str(named) if named.is_absolute() and named.resolve().parent == self._git_folder else ""
+        is_own = named.is_absolute() and named.resolve().parent == self._git_folder
+        return str(named) if is_own and named.name != "index" else ""
 
     @cached_property
     def merging(self) -> list[str]:

@@ -139,3 +139,13 @@ def test_a_partial_clone_is_refused_and_nothing_is_fetched(repo, tmp_path, monke
     assert sorted((clone / ".git/objects/pack").iterdir()) == packs
     stack.git("-C", str(clone), *LOCAL, *refused.value.remedy.split(";")[0].split()[2:])
     assert changed(check(clone, base="HEAD~1")) == [MAIN]
+
+
+def test_what_clears_a_refused_commit_all_needs_nothing_staged(repo, monkeypatch):
+    stack = hooked(repo(8)).modify("fact-check")
+    with pytest.raises(subprocess.CalledProcessError) as refused:
+        stack.git("commit", "--all", "-m", "Reword")
+    monkeypatch.chdir(stack.root)
+    stack.paste(refused.value.stderr.partition("To clear these 3:  ")[2].partition("\n")[0])
+    stack.git("commit", "--all", "-m", "Reword")
+    assert stack.check(base="HEAD~1").changes[0].recorded

@@ -163,6 +163,7 @@ class Checkout:
             disk=None if away else FolderTree(self.folder),
             level=self.level or "",
             switch_to=self.head or "" if away else "",
+            index_stays=not self.revisions.repository.index_file,
             staged_records=f"{FOLDER}/{RECORDS.folder}" if self.staged else "",
             commit=commit.id[:SHORT] if commit else "",
         )

@@ -41,6 +41,8 @@ class CheckCall:
     """The revision that is being checked, if it must be checked out before anything can clear it."""
     staged_records: str = ""
     """Where the index is checked: the folder of records, which count only once they are staged."""
+    index_stays: bool = True
+    """False under `git commit --all`, whose index is gone by the time that a remedy is run."""
 
 
 _PERSONAL = ("--accept", "--approve", "--why")
@@ -102,8 +104,8 @@ class Remedies:
         if isinstance(fix, TakeBack):
             then = [self._trimtab(fix.then)] if fix.then else []
             return " && ".join([*self._taking_back(fix.paths), *then])
-        shared = self._shared if broken.advice and not fix.asset else ()
-        return self._record(fix.asset, list({*shared, *fix.flags}))
+        is_shared = broken.advice and not fix.asset and self._shared.issuperset(fix.flags)
+        return self._record(fix.asset, list(self._shared if is_shared else fix.flags))
 
     def _record(self, asset: str, flags: Sequence[tuple[str, ...]]) -> str:
         call = self._call
@@ -116,7 +118,8 @@ class Remedies:
         command = ("record", *([asset] if asset else []), *diff, *words)
         if not call.staged_records or ("--rewrite",) in flags:
             return self._trimtab(command)
-        return f"{self._trimtab((*command, '--staged'))} && {self._git('add', call.staged_records)}"
+        staged = ["--staged"] if call.index_stays else []
+        return f"{self._trimtab((*command, *staged))} && {self._git('add', call.staged_records)}"
 
     def _taking_back(self, paths: Sequence[str]) -> Iterator[str]:
         """Uncommitted work goes into a stash before anything is overwritten, so that none is lost."""

@@ -1,0 +1,105 @@
+"""What a host would drop fails at every level, and what only looks wrong does not."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.engine.checks.repositories import agent, agent_path, skill, skill_path
+
+SETTINGS, SCRIPT, NEW = ".claude/settings.json", ".claude/hooks/lint.sh", ".claude/agents/new.md"
+LEAF = ".claude/skills/leaf-0"
+
+
+def writes(path, text):
+    return lambda stack: stack.write({path: text})
+
+
+def linked(stack, link, target):
+    (stack.root / link).parent.mkdir(parents=True, exist_ok=True)
+    (stack.root / link).unlink(missing_ok=True)
+    (stack.root / link).symlink_to(target)
+    return stack
+
+
+def rename_leaf(stack):
+    stack.git("mv", LEAF, ".claude/skills/twig")
+    stack.edit(skill_path("twig"), "leaf-0", "twig")
+
+
+def hook_loses_its_execute_bit(stack):
+    hooks = {"Stop": [{"hooks": [{"type": "command", "command": f"$CLAUDE_PROJECT_DIR/{SCRIPT}"}]}]}
+    stack.write({SETTINGS: json.dumps({"hooks": hooks}), SCRIPT: "#!/bin/sh\n"})
+    (stack.root / SCRIPT).chmod(0o755)
+    (stack.commit().root / SCRIPT).chmod(0o644)
+
+
+def deny_rule_stays(stack):
+    rename_leaf(stack.write({SETTINGS: '{"permissions": {"deny": ["Skill(leaf-0 *)"]}}'}).commit())
+
+
+def link_stays(stack):
+    rename_leaf(linked(stack, ".agents/skills/leaf-0", f"../../{LEAF}").commit())
+
+
+def skills_link_leads_nowhere(stack):
+    (stack.root / ".agents").mkdir()
+    shutil.move(stack.root / ".claude/skills", stack.root / ".agents/skills")
+    linked(linked(stack, ".claude/skills", "../.agents/skills").commit(), ".claude/skills", ".agents/skills")
+
+
+BREAKAGES = {
+    "an agent loses its name": lambda stack: stack.edit(agent_path(0), "name: caller-0\n", ""),
+    "a name holds a colon": writes(NEW, "---\nname: tax:eu\ndescription: Taxes.\n---\nTax.\n"),
+    "no front matter": writes(NEW, "Work out the tax.\n"),
+    "the name of another": writes(NEW, agent(0)),
+    "a blank line above the front matter": writes(agent_path(0), f"\n{agent(0)}"),
+    "no developer_instructions": writes(".codex/agents/new.toml", 'name = "new"\ndescription = "New."\n'),
+    "skill.md": writes(".claude/skills/new/skill.md", skill("new")),
+    "a hook loses its execute bit": hook_loses_its_execute_bit,
+    "a deny rule stays": deny_rule_stays,
+    "a link stays": link_stays,
+    "the link to the skills leads nowhere": skills_link_leads_nowhere,
+}
+
+
+@pytest.mark.parametrize("breakage", BREAKAGES)
+def test_it_fails_at_guard_and_at_review(repo, breakage):
+    stack = repo(1, 1)
+    BREAKAGES[breakage](stack)
+    for level in ("guard", "review"):
+        errors = {rule for rule, severity in stack.broken(level=level).items() if severity == "error"}
+        assert errors & {"dangling-reference", "incoherent"}
+    assert not stack.commit().check(base="HEAD~1", head="HEAD", level="guard").passed
+
+
+@pytest.mark.parametrize(
+    ("call", "body", "hint", "passes"),
+    [
+        ("/fact-check --deep", "With --deep, read more.\n", "[--fast]", True),
+        ("/fact-check [--flag]", "Check.\n", "[--fast]", True),
+        ("/fact-check --deep", "Check.\n", "[--fast]", False),
+        ("/fact-check --fast", "With --fast, read less.\n", "[--slow]", False),
+    ],
+)
+def test_an_argument_is_wrong_if_it_went_or_is_unknown(repo, call, body, hint, passes):
+    main = skill_path("fact-check")
+    stack = repo(3, more={main: skill("fact-check", keys='argument-hint: "[--fast]"\n')})
+    stack.write({main: skill("fact-check", body, f'argument-hint: "{hint}"\n')})
+    assert stack.edit(agent_path(0), "skill.", f"skill.\nRun `{call}`.").check(level="guard").passed == passes
+
+
+@pytest.mark.parametrize(
+    ("text", "level", "passes"),
+    [
+        ("With the calendar plugin, run `/agenda`.\n", "guard", True),
+        ("With the calendar plugin, run `/agenda`.\n", "strict", False),
+        ("Run `/agenda`.\n", "guard", False),
+        ("With the calendar plugin, run `/kit:agenda`.\n", "guard", False),
+    ],
+)
+def test_a_plugin_may_call_another_plugins_command(repo, text, level, passes):
+    path = "kit/skills/day/SKILL.md"
+    stack = repo(more={"kit/.claude-plugin/plugin.json": '{"name": "kit"}', path: skill("day", "")})
+    result = stack.write({path: skill("day", text)}).check(level=level)
+    assert result.violations[0].rule == "dangling-reference" and result.passed == passes
