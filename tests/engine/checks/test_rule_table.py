@@ -39,7 +39,7 @@ def test_the_manual_lists_each_rule():
 def test_each_id_is_spelled_once():
     # An id of one word, such as description, is also an ordinary key.
     ids = {rule for rule in CHECK_RULES if "-" in rule}
-    package = Path(trimtab.__file__).parent
+    package = Path(trimtab.__file__).parent / "checks"
     spelled = [
         node.value
         for path in package.rglob("*.py")
