@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from trimtab.api.load_rules import load_rules
     from trimtab.api.perturb import perturb
     from trimtab.api.perturb_files import perturb_files
+    from trimtab.api.pick import pick
     from trimtab.api.plan import plan
     from trimtab.api.record import record
     from trimtab.api.report import report
@@ -78,6 +79,7 @@ __all__ = [
     "load_rules",
     "perturb",
     "perturb_files",
+    "pick",
     "plan",
     "record",
     "report",

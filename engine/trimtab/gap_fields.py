@@ -1,7 +1,7 @@
 """A gap's fields, stated once for the rules, tables, forms, panels and minutes.
 
 A new field is a line in `ranking.board.Gap`, a row here, and its headings under `[tables.headings.fields]`.
-Scores and their rationales belong to the criteria, and have no row.
+Scores, their rationales and sizes belong to the board's columns, and have no row.
 """
 
 from typing import Literal, NamedTuple
@@ -82,6 +82,23 @@ GAP_FIELDS = (
         "records",
         column="changes",
         edit_words=("a new intended change", "no intended change any more"),
+    ),
+    # The conditions of a pick, which are set on its screen.
+    GapField("must", "flag", column="must", from_anyone=True, edit_words=("now a must", "no longer a must")),
+    GapField("out", "flag", column="out", from_anyone=True, edit_words=("ruled out", "no longer ruled out")),
+    GapField(
+        "needs",
+        "list",
+        column="needs",
+        from_anyone=True,
+        edit_words=("a change in what it needs", "needs no other gap any more"),
+    ),
+    GapField(
+        "one_of",
+        "list",
+        column="one_of",
+        from_anyone=True,
+        edit_words=("a new one-of group", "in no one-of group any more"),
     ),
 )
 COLUMN_FIELDS = {field.column: field for field in GAP_FIELDS if field.column}

@@ -22,6 +22,13 @@ class Criterion(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
     """Set when the scores come from the gaps' intended changes rather than from people."""
 
 
+class Size(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A column of amounts, such as days, that a budget may limit. It is no part of any total."""
+
+    name: str
+    unit: str = ""
+
+
 class IntendedChange(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """The change to the stack that would close a gap."""
 
@@ -35,7 +42,7 @@ class IntendedChange(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unk
 
 
 class Gap(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Something worth working on, with its scores by criterion name. A missing score has no key.
+    """Something worth working on, with its scores and sizes by column. A missing one has no key.
 
     Each other field has a row in `trimtab.gap_fields`.
     """
@@ -57,6 +64,13 @@ class Gap(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     """The key of the finding that it came from, so that no finding becomes two gaps."""
     closed: str = ""
     """Why it is done. A closed gap stays on the board, unranked."""
+    sizes: dict[str, float] = {}
+    must: bool = False
+    out: bool = False
+    needs: tuple[str, ...] = ()
+    """The gaps without which it cannot be picked."""
+    one_of: tuple[str, ...] = ()
+    """The names of its groups. At most one gap of a group is picked."""
 
     @property
     def name(self) -> str:
@@ -77,9 +91,17 @@ class Board(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     """Show totals as that scheme does (the plain product, or the plain sum over the size)."""
     renormalize: Reading | None = None
     top: int | None = None
+    sizes: tuple[Size, ...] = ()
+    budgets: dict[str, float] = {}
+    """A limit for some columns, or for the `count` of picked gaps."""
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
         """The names that a gap needs a score for."""
         names = tuple(criterion.name for criterion in self.criteria)
         return names if self.per is None else (*names, self.per)
+
+
+def amount_of(gap: Gap, column: str) -> float | None:
+    """The gap's figure in a column of sizes or of scores."""
+    return gap.sizes.get(column, gap.scores.get(column))

@@ -23,7 +23,13 @@ def with_gaps_added(board: Board, gaps: Iterable[Gap]) -> Board:
 
 
 def without_gap(board: Board, index: int) -> Board:
-    return replace(board, gaps=(*board.gaps[:index], *board.gaps[index + 1 :]))
+    """The other gaps no longer need it."""
+    gone = board.gaps[index].id
+    gaps = (
+        replace(gap, needs=tuple(need for need in gap.needs if need != gone)) if gone in gap.needs else gap
+        for gap in (*board.gaps[:index], *board.gaps[index + 1 :])
+    )
+    return replace(board, gaps=tuple(gaps))
 
 
 def with_score(board: Board, index: int, column: str, score: float | None, why: str | None = None) -> Board:
@@ -103,14 +109,15 @@ def _renamed(board: Board, old: str, new: str | None) -> Board:
         )
         return replace(gap, scores=scores, rationales=rationales)
 
-    return replace(board, gaps=tuple(map(moved, board.gaps)))
+    budgets = {kept: limit for name, limit in board.budgets.items() if (kept := new if name == old else name)}
+    return replace(board, gaps=tuple(map(moved, board.gaps)), budgets=budgets)
 
 
 def _check_criterion(board: Board, old: Criterion | None, new: Criterion, rules: Rules) -> None:
     taken = {name.casefold() for name in board.columns if old is None or name != old.name}
     if not new.name:
         raise InputError("a criterion needs a name", place="name")
-    if new.name.casefold() in taken:
+    if new.name.casefold() in taken | {size.name.casefold() for size in board.sizes}:
         raise InputError(
             f"there is already a column called {new.name}", place="name", remedy="Choose another name."
         )

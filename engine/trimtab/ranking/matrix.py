@@ -89,8 +89,18 @@ class Matrix(msgspec.Struct, frozen=True, dict=True, eq=False):
         return ranks_of(sums, self.tolerance, formula.ROUNDING * (ends * weights).sum(axis=2).max(axis=0))
 
 
-def matrix_of(board: Board, rules: Rules, *, normalize: bool = False, skip_unranked: bool = False) -> Matrix:
-    """Hold a board to the gates. Closed gaps are left out; with `skip_unranked`, so are unfinished ones."""
+def matrix_of(
+    board: Board,
+    rules: Rules,
+    *,
+    normalize: bool = False,
+    skip_unranked: bool = False,
+    for_verdict: bool = True,
+) -> Matrix:
+    """Hold a board to the gates. Closed gaps are left out; with `skip_unranked`, so are unfinished ones.
+
+    Unless it is `for_verdict`, one gap and one criterion are enough.
+    """
     gaps = [gap for gap in board.gaps if not gap.closed]
     notes = []
     if closed := len(board.gaps) - len(gaps):
@@ -116,7 +126,16 @@ def matrix_of(board: Board, rules: Rules, *, normalize: bool = False, skip_unran
     ids = [gap.id for gap in gaps]
     gates.check_distinct(ids, "gap id")
     frame = msgspec.structs.replace(board, gaps=(), criteria=criteria)
-    return matrix_from(scores, frame, rules, ids=ids, names=_names(gaps), normalize=normalize, notes=notes)
+    return matrix_from(
+        scores,
+        frame,
+        rules,
+        ids=ids,
+        names=_names(gaps),
+        normalize=normalize,
+        notes=notes,
+        for_verdict=for_verdict,
+    )
 
 
 def matrix_from(
@@ -128,10 +147,12 @@ def matrix_from(
     names: Sequence[str],
     normalize: bool = False,
     notes: Sequence[str] = (),
+    for_verdict: bool = True,
 ) -> Matrix:
     """Hold an array to the gates. It has a column for each of `frame.columns`, and the ids are distinct."""
     criteria = tuple(criterion.name for criterion in frame.criteria)
-    gates.check_size(len(ids), len(criteria), rules)
+    if for_verdict or not ids or len(criteria) > rules.board.max_criteria:
+        gates.check_size(len(ids), len(criteria), rules)
     gates.check_distinct(frame.columns, "column")
     given = [criterion.weight for criterion in frame.criteria]
     weights = gates.checked_weights(criteria, given, rules, normalize=normalize)

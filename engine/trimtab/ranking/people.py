@@ -93,6 +93,8 @@ def merge_boards(boards: Mapping[str, Board], rules: Rules, *, normalize: bool =
         if absent := [gap for gap, version in versions.items() if person not in version]:
             notes.append(f"{person} does not score {listing(absent, most=3)}; the others' mean stands in.")
     disagreements.sort(key=lambda cell: -cell.spread)
+    sizes = {size.name: size for board in reversed(list(boards.values())) for size in board.sizes}
+    first = replace(first, sizes=tuple(sizes.values()))
     return Merged(replace(first, criteria=criteria, gaps=gaps), disagreements, tuple(notes))
 
 
@@ -168,7 +170,9 @@ def _merged_gap(
             means[name], spread = _mean(scores), max(scores) - min(scores)
             if spread >= rules.scoring.disagreement * (1 - ROUNDING) and "closed" not in shared:
                 disagreements.append(Disagreement(first.id, name, given, float(figure(spread))))
-    return replace(first, scores=means, **shared)
+    sized = [gap.sizes for gap in versions.values()]
+    sizes = {name: _mean([own[name] for own in sized if name in own]) for some in sized for name in some}
+    return replace(first, scores=means, sizes=sizes, **shared)
 
 
 def _people(

@@ -91,6 +91,7 @@ class RuleValues(Section, frozen=True, kw_only=True):
     board: ranking.BoardRules
     scoring: ranking.ScoringRules
     perturbation: ranking.PerturbationRules
+    pick: ranking.PickRules
     verdicts: dict[str, ranking.VerdictBand]
     pairwise: pairwise.PairwiseRules
     studies: studies.StudyRules

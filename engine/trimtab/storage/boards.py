@@ -21,6 +21,9 @@ def _check(board: Board) -> None:
         if criterion.scale and criterion.scale[0] >= criterion.scale[1]:
             place = f"criteria.{criterion.name}.scale"
             raise InputError("the scale does not rise", place=place, remedy="Write it as [lowest, highest].")
+    for column, limit in board.budgets.items():
+        if limit < 0:
+            raise InputError("the budget is negative", place=f"budgets.{column}", remedy="Give 0 or more.")
     if board.top is not None and board.top < 1:
         raise InputError("the shortlist is empty", place="top", remedy="Give at least 1.")
 

@@ -5,11 +5,11 @@ from typing import Literal
 import msgspec
 
 from trimtab.errors import InputError
-from trimtab.ranking.board import Board, Criterion, Method, Reading, Scaling
+from trimtab.ranking.board import Board, Criterion, Method, Reading, Scaling, Size
 from trimtab.ranking.formula import method_of
 from trimtab.ranking.scales import inferred_scale
 from trimtab.rules import Rules
-from trimtab.tables import notes, weights
+from trimtab.tables import notes, sizes, weights
 from trimtab.tables.context import Context, one_named
 from trimtab.tables.formats.sources import Source, read_grids
 from trimtab.tables.gaps import build_gaps, read_columns, without_nameless
@@ -44,6 +44,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
     computed: dict[str, Literal["sessions"]] = {}
     keep: tuple[str, ...] = ()
     criteria_in: Orientation | None = None
+    sizes: tuple[Size, ...] = ()
+    budgets: dict[str, float] = {}
 
 
 def read_board(path: Source, options: TableOptions, rules: Rules) -> TableReading:
@@ -130,6 +132,7 @@ def _read(chosen: Chosen, context: Context) -> TableReading:
         per=asked.per or settings.per,
         keep=asked.keep + settings.keep,
         criteria_in=asked.criteria_in or settings.criteria_in,
+        sizes=(*asked.sizes, *(size.name for size in settings.sizes)),
     )
     frame, columns, weights_place = _laid_out(grid, context, chosen.tables)
     numeric = [column.raw for column in having(columns, "criterion", "total") if column.numeric]
@@ -137,13 +140,21 @@ def _read(chosen: Chosen, context: Context) -> TableReading:
     context.settled = True
     scheme = schemes.recognise(columns, grid.name, context)
     _apply_flags(columns, frame, context)
+    sizes.take_named(columns, context)
     totals.spot_total(columns, context)
     weights.drop_unweighted(columns, frame, context)
+    sizes.spot_sizes(columns, context)
     _check_headed(columns, frame)
     frame = without_nameless(frame, columns, context)
     criteria = _checked_criteria(columns, frame)
     shares, weight_sum = weights.shares_of(columns, frame, weights_place, context)
-    if not scheme and options.weights is None and not any(column.weight for column in criteria):
+    valued = [column for column in criteria if not column.budgeted]
+    if (
+        len(valued) > 1
+        and not scheme
+        and options.weights is None
+        and not any(column.weight for column in criteria)
+    ):
         context.notes.append("The table has no weights, so they are equal; --weights gives others.")
     scores = read_columns(columns, context)
     method = options.method or settings.method or (schemes.METHODS[scheme] if scheme else None)
@@ -160,9 +171,12 @@ def _read(chosen: Chosen, context: Context) -> TableReading:
         customary=customary if customary and not _departs(asked, customary) else None,
         renormalize=settings.renormalize,
         top=settings.top,
+        budgets=settings.budgets,
     )
     gaps = build_gaps(frame, columns, scores, method_of(board, context.rules), context)
-    board = msgspec.structs.replace(board, gaps=gaps)
+    board = sizes.with_sizes(
+        msgspec.structs.replace(board, gaps=gaps), columns, frame, settings.sizes, context
+    )
     if asked.weights is None and asked.scale != "minmax" and customary == board.customary:
         totals.check_totals(board, columns, frame, weight_sum, context)
     notes.warn(board, scores, context)

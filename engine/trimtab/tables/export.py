@@ -26,7 +26,7 @@ Format = Literal["csv", "markdown"]
 
 def write_board(board: Board, form: TextFormat, rules: Rules) -> tuple[str, list[str]]:
     """The text, and a note on whatever will not read back. The plainest text that does is chosen."""
-    names = ("title", "method", "scaling", "per", "customary", "renormalize", "top")
+    names = ("title", "method", "scaling", "per", "customary", "renormalize", "top", "sizes", "budgets")
     computed = {criterion.name: criterion.computed for criterion in board.criteria if criterion.computed}
     settings = Settings(computed=computed, **{name: getattr(board, name) for name in names})
     assert form.write, "only a format that has a writer is offered"
@@ -85,6 +85,7 @@ def _rows(board: Board, rules: Rules, *, results: bool = True) -> list[list[str]
         columns = [("id", columns[0][1]), ("title", [gap.title for gap in gaps])]
     blank = [""] * (len(columns) - 1)
     columns += [(name, [_number(gap.scores.get(name)) for gap in gaps]) for name in board.columns]
+    columns += [(size.name, [_number(gap.sizes.get(size.name)) for gap in gaps]) for size in board.sizes]
     standing = live_ranks(board, rules)
     if results and any(standing.ranks) and not {"total", "rank"} & set(map(fold, board.columns)):
         totals = [

@@ -10,6 +10,7 @@ from trimtab.gap_fields import COLUMN_FIELDS, GapField
 from trimtab.ranking.board import Gap, Method
 from trimtab.ranking.gates import score_fault
 from trimtab.tables.context import Context
+from trimtab.tables.layout import conditions
 from trimtab.tables.layout.columns import Column, having
 from trimtab.tables.layout.header import Frame, spans
 from trimtab.tables.normalize import fold, is_one_of
@@ -90,7 +91,7 @@ def build_gaps(
             if value is None:
                 del cells[row][column.name]
             fault = score_fault(value, is_size=is_size, method=method)
-            if fault and not (closed[row] and column.cells[row] not in found.faults):
+            if fault and not ((closed[row] or column.budgeted) and column.cells[row] not in found.faults):
                 problems.append((row, order, _problem(frame, row, column, ids[row], found, fault)))
     context.problems += [
         problem for *_, problem in sorted(problems, key=lambda problem: (problem[2].line, *problem[:2]))
@@ -148,6 +149,8 @@ def _fields(
     for column in having(columns, "field"):
         field = COLUMN_FIELDS[column.detail]
         fields[field.name] = _values(field, column, frame, context)
+        if field.name in conditions.FIELDS:
+            fields[field.name] = conditions.checked(field.name, column, fields[field.name], columns, context)
     reasons = [
         (column.name, list(map(found.remarks.get, column.cells)))
         for column, found in scores.items()

@@ -25,6 +25,8 @@ def uses_of(columns: list[Column]) -> tuple[ColumnUse, ...]:
                 )
             case "criterion" | "size":
                 return ColumnUse(column.name, column.role)
+            case "amount":
+                return ColumnUse(column.name, "size", "for a budget")
             case "field":
                 return ColumnUse(column.name, "text", column.detail)
             case "rationale":
@@ -49,6 +51,8 @@ def layout_notes(board: Board, uses: tuple[ColumnUse, ...], frame: Frame) -> lis
     notes = [f"Read {gaps}{named}, with the criteria as {frame.noun}s: {listing(criteria, most=12)}."]
     if texts := [use.heading for use in uses if use.use == "text"]:
         notes.append(f"Kept as text: {listing(texts, most=12)}.")
+    if board.sizes:
+        notes.append(f"Kept as sizes, for a budget: {listing([size.name for size in board.sizes], most=12)}.")
     if skipped := [f"{use.heading[:60]} ({use.detail})" for use in uses if use.use == "skipped"]:
         plural = "s" if len(skipped) > 1 else ""
         notes.append(
@@ -59,6 +63,7 @@ def layout_notes(board: Board, uses: tuple[ColumnUse, ...], frame: Frame) -> lis
 
 def warn(board: Board, scores: dict[Column, Scores], context: Context) -> None:
     """Note what would make the ranking mislead although every cell was read."""
+    scores = {column: found for column, found in scores.items() if not column.budgeted}
     unmarked = [column for column in scores if column.role == "criterion" and column.cost is None]
     if not board.customary and (
         costly := [column.name for column in unmarked if mentions(column.name, context.marks.cost_like)]

@@ -45,6 +45,8 @@ class TableOptions(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True
         The decimal mark, `"point"` or `"comma"`, which settles what 1,200 means.
     encoding
         The text's encoding, such as `cp1250`.
+    sizes
+        Columns that hold amounts for a budget, in which a cell may be blank. `pick` adds its budgets'.
     """
 
     weights: dict[str, float] | None = None
@@ -62,3 +64,4 @@ class TableOptions(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True
     separator: str | None = None
     decimal: DecimalMark | None = None
     encoding: str | None = None
+    sizes: tuple[str, ...] = ()

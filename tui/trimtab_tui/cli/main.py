@@ -22,6 +22,7 @@ COMMANDS = {
     },
     "Decide what to work on": {
         "perturb": ("perturb", "Rank a table, and test the ranking against its weights."),
+        "pick": ("pick", "Choose the best set of gaps for a budget."),
         "judge": ("judge", "Settle two gaps against each other."),
         "ahp": ("ahp", "Get weights from a square table of comparisons."),
         "compare": ("compare", "Compare rankings, or the boards that give them."),

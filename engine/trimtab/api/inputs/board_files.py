@@ -46,7 +46,7 @@ def board_at(path: Path, options: TableOptions, rules: Rules) -> tuple[Board, tu
         method=options.method,
         per=options.per,
     )
-    taken = ("weights", "normalize", "cost", "scale", "method", "per")
+    taken = ("weights", "normalize", "cost", "scale", "method", "per", "sizes")
     unused = [
         f"--{f.replace('_', '-')}"
         for f in options.__struct_fields__

@@ -70,6 +70,17 @@ class PerturbationRules(Section, frozen=True, kw_only=True):
     what_if_step: _Step
 
 
+class PickRules(Section, frozen=True, kw_only=True):
+    budget_step: _Step
+    seconds: Positive
+    scenario_seconds: Positive
+    max_gaps: PositiveCount
+    curve_points: Annotated[int, msgspec.Meta(ge=2, le=1_000)]
+    curve_reach: Annotated[float, msgspec.Meta(ge=1)]
+    first_share: _Step
+    amount_words: tuple[str, ...]
+
+
 class VerdictBand(Band, frozen=True, kw_only=True):
     start: _Correlation | None = msgspec.field(name="from", default=None)
     above: _Correlation | None = None

@@ -41,6 +41,8 @@ class Headings(Section, frozen=True, kw_only=True):
     subtotal: Words
     results: Words
     aside: Words
+    sizes: Words
+    maybe_needs: Words
     rationale: Words
     score: Words
     weighted: Words
@@ -53,9 +55,13 @@ class Marks(Section, frozen=True, kw_only=True):
     cost_like: Words
     missing: Words
     incomplete: Words
+    must: Words
+    out: Words
+    no: Words
     full_stars: str
     empty_stars: str
     units: Words
+    hours: dict[str, Positive]
     multiples: dict[str, Positive]
 
 

@@ -18,7 +18,8 @@ from trimtab.tables.layout.rows import CriteriaRow
 from trimtab.tables.normalize import matching
 from trimtab.tables.numbers import parse_number
 
-Role = Literal["open", "id", "title", "criterion", "size", "field", "rationale", "total", "skipped"]
+Role = Literal["open", "id", "title", "criterion", "size", "amount", "field", "rationale", "total", "skipped"]
+"""A `size` divides the total. An `amount` is one of the board's sizes, which only a budget reads."""
 
 
 @dataclass(eq=False)
@@ -45,6 +46,8 @@ class Column:
     """The field that it fills, the criterion that it explains, or why it is skipped."""
     words: dict[str, float] | None = None
     percent: bool = False
+    budgeted: bool = False
+    """Whether a budget names it, so that a blank in it is no fault."""
 
     @property
     def cells(self) -> Sequence[str]:

@@ -1,6 +1,7 @@
 """What each column is for: a name, a criterion, a part of the gap's record, a total, or nothing."""
 
 from trimtab.tables.context import Context
+from trimtab.tables.layout import conditions
 from trimtab.tables.layout.columns import Column, having, is_total, named
 from trimtab.tables.layout.header import Frame, sample
 from trimtab.tables.layout.headings import companion_of, only_of
@@ -145,6 +146,10 @@ def _settle(
     field = next((field for field, names in words.fields.items() if is_one_of(column.name, names)), "")
     # Evidence may be a criterion, but not without a weight where the others have one.
     is_text = not column.numeric or any(other.weight for other in columns)
+    if condition := conditions.field_of(column, field, columns, context):
+        field, is_text = condition, True
+    elif field in conditions.FIELDS:
+        field = ""
     if is_text and (explained := others.get(companion_of(column.name, words.rationale))):
         column.role, column.detail = "rationale", explained.name
     elif field and is_text and not any(other.detail == field for other in having(columns, "field")):

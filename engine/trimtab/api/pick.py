@@ -1,0 +1,140 @@
+"""Choose the best set of gaps for a budget. numpy and scipy are loaded by the first call."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from trimtab.api.inputs.board_files import board_at, short_names
+from trimtab.api.inputs.rules import Location, Rules, RulesArgument, rules_for
+from trimtab.errors import InputError
+from trimtab.ranking.board import Board, Reading
+from trimtab.ranking.overrides import overridden
+from trimtab.ranking.pick import sentences
+from trimtab.ranking.pick.budgets import COUNT, budget_columns, is_count, number_text, spending_of, unit_of
+from trimtab.ranking.pick.conditions import with_conditions
+from trimtab.ranking.same_gaps import spelled_alike
+from trimtab.tables.cells import CellReader
+from trimtab.tables.normalize import matching
+from trimtab.tables.options import DecimalMark, TableOptions
+from trimtab.words import suggestion
+
+if TYPE_CHECKING:
+    from trimtab.ranking.pick.result import BestSet
+
+__all__ = ["is_count", "number_text", "pick", "sentences", "spending_of", "typed_amount"]
+
+
+def pick(
+    *files: Location,
+    budget: Mapping[str, float | str] | None = None,
+    must: Iterable[str] = (),
+    out: Iterable[str] = (),
+    needs: Mapping[str, str | Iterable[str]] | None = None,
+    one_of: Iterable[Iterable[str]] = (),
+    why: Iterable[str] = (),
+    options: TableOptions | None = None,
+    renormalize: Reading | None = None,
+    rules: RulesArgument = None,
+) -> BestSet:
+    """Choose the set of gaps with the highest sum of totals that fits the budgets, exactly.
+
+    Parameters
+    ----------
+    *files
+        A table, a stored board or a folder. Several are one for each person, and are merged by the mean.
+    budget
+        A limit for each column that is spending, such as `{"days": 30}` or `{"Estimate": "6w"}`. `"count"`
+        limits how many gaps are taken. Default: the board's budgets.
+    must, out
+        Gaps that have to be in the set, and gaps that may not be. Here and below a gap goes by its id or its
+        title, and the conditions add to the board's own.
+    needs
+        For a gap, the gaps without which it cannot be taken.
+    one_of
+        Groups of gaps, of each of which at most one is taken.
+    why
+        Gaps for which the result says what taking them would push out.
+    options
+        How to read a table, where it does not say.
+    renormalize
+        How a scenario moves the other weights, as in `perturb`.
+    rules
+        `Rules` to use as they are, or a file to lay over those of the first file's `.trimtab/`, else the
+        working folder's.
+
+    Returns
+    -------
+    BestSet
+        The gaps that are `picked`, their `value`, and the `core` that every scenario keeps. While the solver
+        runs, the process's standard output is shut off, since the solver would print to it.
+
+    Raises
+    ------
+    InputError
+        A file cannot be read, a column or a gap is unknown, or the conditions cannot be met.
+    """
+    if not files:
+        raise InputError("there is nothing to pick from", remedy="Name a table, a stored board or a folder.")
+    options, in_force = options or TableOptions(), rules_for(files[0], rules)
+    try:
+        board, notes = _read(files, replace(options, sizes=(*options.sizes, *(budget or ()))), in_force)
+        board = overridden(board, renormalize=renormalize)
+        if budget:
+            board = replace(board, budgets=_limits(board, budget, options.decimal, in_force))
+        pairs = [(gap, need) for gap, needed in (needs or {}).items() for need in _listed(needed)]
+        board = with_conditions(board, must=must, out=out, needs=pairs, one_of=one_of)
+        from trimtab.ranking.pick.result import BestSet
+
+        return BestSet(board, in_force, normalize=options.normalize, notes=notes, why=_listed(why))
+    except InputError as error:
+        error.file = error.file or ", ".join(map(str, files))
+        raise
+
+
+def typed_amount(
+    text: str, board: Board, column: str, rules: Rules, mark: DecimalMark | None = None
+) -> float:
+    """`30`, `1.5k`, or `6w` where the column has a unit of time."""
+    from trimtab.tables.sizes import in_unit, named_unit  # loads the table reader
+
+    unit = unit_of(board, column) or named_unit(column, rules)
+    amount = in_unit(text.strip(), unit, CellReader(rules.tables), mark or "point")
+    if amount is None or amount < 0:
+        remedy = f"Give a number from 0, in {f'the unit {unit}' if unit else 'the unit of the column'}."
+        raise InputError(f"{text[:40] or 'nothing'} is not an amount of {column}", remedy=remedy)
+    return amount
+
+
+def _listed(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _read(files: tuple[Location, ...], options: TableOptions, rules: Rules) -> tuple[Board, list[str]]:
+    people = short_names(files)
+    read = [board_at(Path(file), options, rules) for file in files]
+    if len(read) == 1:
+        return read[0][0], list(read[0][1])
+    from trimtab.ranking.people import merge_boards
+
+    boards = spelled_alike({person: board for person, (board, _) in zip(people, read, strict=True)})
+    merged = merge_boards(boards, rules, normalize=options.normalize)
+    return merged.board, [*dict.fromkeys(note for _, notes in read for note in notes), *merged.notes]
+
+
+def _limits(
+    board: Board, budget: Mapping[str, float | str], mark: DecimalMark | None, rules: Rules
+) -> dict[str, float]:
+    known, limits = budget_columns(board), dict[str, float]()
+    for name, limit in budget.items():
+        if len(found := matching(name, [c for c in known if c != COUNT]) or matching(name, known)) != 1:
+            raise InputError(f"there is no column {name}", place="budget", remedy=suggestion(name, known))
+        if (column := found[0]) in limits:
+            raise InputError(f"{column} has two limits", place="budget", remedy="Give it one.")
+        limits[column] = (
+            typed_amount(limit, board, column, rules, mark) if isinstance(limit, str) else float(limit)
+        )
+    return limits

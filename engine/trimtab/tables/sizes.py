@@ -1,0 +1,135 @@
+"""Columns of amounts for a budget: which they are, and their figures, such as `3d`, `1w` or a blank."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from trimtab.ranking.board import Board, Size
+from trimtab.rules import Rules
+from trimtab.tables.cells import CellReader
+from trimtab.tables.context import Context
+from trimtab.tables.layout.columns import Column, having
+from trimtab.tables.layout.header import Frame
+from trimtab.tables.normalize import fold, matching, mentions
+from trimtab.tables.numbers import value_of
+from trimtab.tables.options import DecimalMark
+from trimtab.tables.result import CellProblem
+from trimtab.tables.scores import Scores, read_scores, settle_decimal_mark
+from trimtab.words import figure, listing
+
+
+def take_named(columns: list[Column], context: Context) -> None:
+    """The columns that budgets name. One that counts in the ranking goes on doing so."""
+    candidates = having(columns, "criterion", "size", "amount", "total", "skipped")
+    for name in context.options.sizes:
+        for column in candidates:
+            column.budgeted |= column.name in matching(name, [c.name for c in candidates]) or (
+                name == column.raw.heading
+            )
+    weighted = context.options.weights is not None or any(column.weight for column in candidates)
+    for column in candidates:
+        if column.budgeted and not _is_ranked(column, weighted, context):
+            column.role = "amount"
+
+
+def _is_ranked(column: Column, weighted: bool, context: Context) -> bool:
+    if column.role != "criterion":
+        return column.role == "size"
+    if weighted:
+        given = context.options.weights
+        return bool(column.weight if given is None else any(matching(name, [column.name]) for name in given))
+    cells = list(map(context.cells.read, column.cells))
+    return bool(column.cost) or all(cell and not cell.unit for cell in cells)
+
+
+def spot_sizes(columns: list[Column], context: Context) -> None:
+    """A column such as Days that the weights or the scheme have left over."""
+    for column in having(columns, "skipped"):
+        is_left_over = column.detail == "it has no weight" or column.detail.startswith("not a part of")
+        if is_left_over and column.numeric and mentions(column.name, context.words.sizes):
+            column.role = "amount"
+
+
+def with_sizes(
+    board: Board, columns: list[Column], frame: Frame, declared: Sequence[Size], context: Context
+) -> Board:
+    """The board with the figures of its columns of amounts. A typo is a fault only under a budget."""
+    amounts = having(columns, "amount")
+    if not amounts:
+        return board
+    if budgeted := [column.raw for column in amounts if column.budgeted]:
+        known = [column.raw for column in having(columns, "criterion") if column.numeric]
+        settle_decimal_mark(frame, [*known, *budgeted], (column.weight for column in columns), context)
+        context.notes = list(dict.fromkeys(context.notes))
+    sizes, figures = [], [dict[str, float]() for _ in board.gaps]
+    for column in amounts:
+        found, unit = _read(column, context)
+        sizes.append(next((size for size in declared if size.name == column.name), Size(column.name, unit)))
+        for row, (gap, text) in enumerate(zip(board.gaps, column.cells, strict=True)):
+            if text in found.values:
+                figures[row][column.name] = found.values[text]
+            elif text in found.faults and column.budgeted and not gap.closed:
+                context.problems.append(
+                    CellProblem(
+                        gap=gap.id,
+                        criterion=column.name,
+                        text=text,
+                        line=frame.line(row, column.raw),
+                        place=frame.place(row, column.raw),
+                        cause=f"the {column.name} of {gap.id} is {text[:60]}, which {found.faults[text]}",
+                        remedy="Correct the cell, or empty it to leave the gap out.",
+                    )
+                )
+        if found.faults and not column.budgeted:
+            unread = listing([text[:40] for text in found.faults], most=4)
+            context.notes.append(f"In {column.name}, {unread} could not be read as a size.")
+    gaps = (replace(gap, sizes=own) for gap, own in zip(board.gaps, figures, strict=True))
+    return replace(board, gaps=tuple(gaps), sizes=tuple(sizes))
+
+
+def _read(column: Column, context: Context) -> tuple[Scores, str]:
+    """The figures, and their unit."""
+    reader, hours = context.cells, context.marks.hours
+    found = read_scores(column.cells, column.name, context)
+    if found.legend:
+        context.notes.append(f"In {column.name}, {found.legend}.")
+    cells = filter(None, map(reader.read, column.cells))
+    units = Counter(cell.unit for cell in cells if cell.unit and reader.is_measure(cell.unit))
+    unit = max(units, key=units.__getitem__, default="")
+    if unit not in hours or not set(units) <= set(hours):
+        return found, unit
+    mixed = len({hours[other] for other in units}) > 1
+    # A bare number is in the unit of the heading, if that names one.
+    headed = named_unit(column.name, context.rules)
+    unit = headed or unit
+    for text in set(column.cells):
+        cell = reader.read(text)
+        if cell and cell.digits and not cell.unit and mixed and not headed:
+            found.values.pop(text, None)
+            found.faults[text] = "has no unit, where the others have several"
+        elif (amount := in_unit(text, unit, reader, context.mark)) is not None:
+            found.values[text] = amount
+            found.faults.pop(text, None)
+    if others := [f"1 {u} is {figure(hours[u] / hours[unit])}" for u in units if hours[u] != hours[unit]]:
+        context.notes.append(f"{column.name} is counted in {unit}: {listing(others)} (tables.marks.hours).")
+    return found, unit
+
+
+def named_unit(heading: str, rules: Rules) -> str:
+    """The unit of time that a heading such as `Days` or `Estimate (weeks)` names."""
+    words = fold(heading).split()
+    return next((unit for unit in rules.tables.marks.hours if f"{unit}s" in words), "")
+
+
+def in_unit(text: str, unit: str, reader: CellReader, mark: DecimalMark = "point") -> float | None:
+    """`30`, `30d`, `6 weeks` or `$5k` in a column's unit; None if it is no amount of that kind."""
+    cell, hours = reader.read(text), reader.rules.marks.hours
+    value = value_of(cell.digits, mark) if cell and cell.digits and not cell.top else None
+    if cell is None or value is None:
+        return None
+    if cell.unit in ("", unit):
+        return value * cell.factor
+    if cell.unit in hours and unit in hours:
+        return value * cell.factor * hours[cell.unit] / hours[unit]
+    return None
