@@ -64,6 +64,10 @@ def _criteria(before: Board, after: Board) -> Iterator[str]:
         f"{name} {old[name]} → {weight}" for name, weight in new.items() if old.get(name, weight) != weight
     ]:
         yield f"Weights: {', '.join(moved)}."
+    for column in dict.fromkeys((*before.budgets, *after.budgets)):
+        limits = [figure(b.budgets[column]) if column in b.budgets else "none" for b in (before, after)]
+        if limits[0] != limits[1]:
+            yield f"The budget for {column}: {limits[0]} → {limits[1]}."
     for option in ("method", "scaling", "renormalize", "top"):
         if (was := getattr(before, option)) != (now := getattr(after, option)):
             yield f"The option {option}: {was or 'as in the rules'} → {now or 'as in the rules'}."
@@ -78,6 +82,9 @@ def _edits(old: Gap, new: Gap, columns: list[str]) -> str:
         for name in columns
         if old.scores.get(name) != new.scores.get(name)
     ]
+    for name in dict.fromkeys((*old.sizes, *new.sizes)):
+        was, now = (figure(gap.sizes[name]) if name in gap.sizes else "none" for gap in (old, new))
+        edits += [f"{name} {was} → {now}"] if was != now else []
     if old.name != new.name:
         edits.append(f"was called {phrases.quoted(old.name)}")
     for name, (changed, emptied) in _EDIT_WORDS.items():

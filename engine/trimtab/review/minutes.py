@@ -11,7 +11,7 @@ from trimtab.ranking.board import Board
 from trimtab.ranking.perturbation import Perturbation, perturb_board
 from trimtab.review import opinions
 from trimtab.review.differences import differences
-from trimtab.review.records import Ending, PlanState, Remark, Review, Step
+from trimtab.review.records import PICK_SUBJECT, Ending, PlanState, Remark, Review, Step
 from trimtab.rules import Rule, Rules
 from trimtab.rules.layers import PACKAGED
 from trimtab.words import count, figure
@@ -87,6 +87,13 @@ def take_minutes(
     }
     # A question stays open from one review to the next.
     own = [r for r in remarks if r.review == name or (r.kind == "question" and r.date <= now.date)]
+    # A set that was picked on the day, before the review was opened, is its decision too.
+    own += [
+        r
+        for r in remarks
+        if (r.subject, r.board, r.date, r.review) == (PICK_SUBJECT, review.board, review.date, "")
+        and all(other.subject != PICK_SUBJECT for other in own)
+    ]
     own += _approvals_in(review, plans, own)
     changes = differences(start, board, rules) if start else ["The board at the start is no longer there."]
     return Minutes(
@@ -144,8 +151,10 @@ def _approvals_in(review: Review, plans: Mapping[str, PlanState], made: Sequence
 
 
 def _is_decided(result: Perturbation, remarks: Sequence[Remark]) -> bool:
-    """Whether a decision was made on one of the contested gaps."""
+    """Whether a decision was made on one of the contested gaps, or on the whole set."""
     decisions = [remark for remark in remarks if remark.kind == "decision"]
+    if any(decision.subject == PICK_SUBJECT for decision in decisions):
+        return True
     return any(d.is_on(gap, result.titles[gap]) for gap in result.shortlist.contested for d in decisions)
 
 

@@ -15,6 +15,9 @@ STEPS: tuple[Step, ...] = get_args(Step)
 RemarkKind = Literal["note", "decision", "approval", "question"]
 REMARK_KINDS: tuple[RemarkKind, ...] = get_args(RemarkKind)
 
+PICK_SUBJECT = "the set to do"
+"""The subject of the decision that "pick these" records."""
+
 Points = Annotated[float, msgspec.Meta(ge=0)]
 
 

@@ -151,7 +151,7 @@ def _curve(result: BestSet, everything: bool) -> list[str]:
     rows = [
         (
             number_text(point.budget),
-            ("" if point.optimal else "≥ ") + sentences.value_text(result, point.value),
+            sentences.curve_value(result, point),
             "█" * round(_BAR_CELLS * point.value / highest if highest > 0 else 0)
             + (" your budget" if point.budget == limit else ""),
         )

@@ -22,10 +22,11 @@ from trimtab.pairwise.surveys import survey
 from trimtab.ranking.board import Board
 from trimtab.ranking.live_ranks import live_ranks
 from trimtab.ranking.perturbation import perturb_board
-from trimtab.reports.chapters import pairwise, plans, provenance, ranking, reviews, stack, studies
+from trimtab.reports.chapters import pairwise, pick, plans, provenance, ranking, reviews, stack, studies
 from trimtab.reports.chapters.provenance import Input, Provenance, digest_of
 from trimtab.reports.document import Chapter, Document
 from trimtab.review.plan_states import plan_states
+from trimtab.review.records import PICK_SUBJECT
 from trimtab.storage.alignments import ALIGNMENTS
 from trimtab.storage.boards import BOARDS
 from trimtab.storage.judgments import JUDGMENTS, SHEETS
@@ -59,6 +60,7 @@ class Reporter:
     def document(self, command: str) -> Document:
         parts = (
             self._ranking,
+            self._pick,
             self._review,
             self._pairwise,
             self._studies,
@@ -151,6 +153,15 @@ class Reporter:
         )
         return session_line(best_next_session(live_ranks(board, self._rules), costs, self._stack), board)
 
+    def _pick(self) -> Iterator[Chapter]:
+        if self._board and self._board.budgets:
+            from trimtab.ranking.pick.result import BestSet  # loads the solver
+
+            with self._subject.or_note("There is no best set"):
+                result = BestSet(self._board, self._rules, progress=self._progress)
+                self._families.append("pick")
+                yield pick.pick_chapter(result)
+
     def _review(self) -> Iterator[Chapter]:
         if taken := self._minutes:
             self._subject.cite(REVIEWS.path(taken.name))
@@ -238,7 +249,11 @@ class Reporter:
         gaps = {gap.id for gap in self._board.gaps} if self._board else set()
         others = []
         for name, remark in self._subject.stored(REMARKS).items():
-            if (in_minutes := remark.review == self.review) or self._subject.is_whole or remark.gap in gaps:
+            in_minutes = remark.review == self.review or bool(
+                self._minutes and remark in self._minutes.decisions
+            )
+            is_pick = (remark.subject, remark.board) == (PICK_SUBJECT, self._state.board_name)
+            if in_minutes or self._subject.is_whole or remark.gap in gaps or is_pick:
                 self._subject.cite(REMARKS.path(name))
                 others += [] if in_minutes else [remark]
         if others:

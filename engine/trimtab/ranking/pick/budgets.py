@@ -1,7 +1,8 @@
 """A board's budgets: the columns that they limit, and what is left to make a gap's value."""
 
 import math
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -13,7 +14,7 @@ from trimtab.words import count, figure, listing, suggestion
 
 COUNT = "count"
 """The budget that limits how many gaps are picked, unless a column has this name."""
-_ROUND_STEPS = (1, 2, 5, 10)
+_ROUND_STEPS = (1, 2, 5)
 
 
 def budget_columns(board: Board) -> tuple[str, ...]:
@@ -121,10 +122,10 @@ def score_warnings(board: Board, rules: Rules) -> Iterator[str]:
             )
 
 
-def round_step(span: float, whole: bool, rules: Rules) -> float:
-    """1, 2 or 5 times a power of ten, which cuts the span into about the curve's number of points."""
-    if (rough := span / rules.pick.curve_points) <= 0:
+def round_step(rough: float, amounts: Iterable[float]) -> float:
+    """The next 1, 2 or 5 times a power of ten; a whole number if the amounts are."""
+    if rough < sys.float_info.min:
         return 1.0
     power = 10.0 ** math.floor(math.log10(rough))
-    step = next(factor * power for factor in _ROUND_STEPS if factor * power >= rough or factor == 10)
-    return max(step, 1.0) if whole else step
+    step = next((factor * power for factor in _ROUND_STEPS if factor * power >= rough), 10 * power)
+    return max(step, 1.0) if all(amount % 1 == 0 for amount in amounts) else step

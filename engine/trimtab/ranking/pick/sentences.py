@@ -10,13 +10,13 @@ from trimtab.ranking.pick.budgets import is_count, number_text
 from trimtab.words import count, listing
 
 if TYPE_CHECKING:
-    from trimtab.ranking.pick.records import GapSet, PickScenario, WhyOut
-    from trimtab.ranking.pick.result import BestSet
+    from trimtab.ranking.pick.records import CurvePoint, GapSet, PickScenario, WhyOut
+    from trimtab.ranking.pick.searches import PickSearches
 
 _LEADING_NAMES = 6
 
 
-def value_text(result: BestSet, value: float) -> str:
+def value_text(result: PickSearches, value: float) -> str:
     """Every value of one board has the same decimals, but one that is not 0 never looks it."""
     largest = max(map(abs, result.values.values()))
     if all(total == round(total) for total in map(_tidy, result.values.values())) or largest >= 1000:
@@ -27,17 +27,21 @@ def value_text(result: BestSet, value: float) -> str:
     return f"{value:.3g}" if is_lost or largest >= 1e15 else text
 
 
+def curve_value(result: PickSearches, point: CurvePoint) -> str:
+    return ("" if point.optimal else "at least ") + value_text(result, point.value)
+
+
 def _tidy(value: float) -> float:
     return float(f"{value:.12g}")
 
 
-def spending(result: BestSet) -> str:
+def spending(result: PickSearches) -> str:
     """`28 of 30 days and 3 of 4 gaps`."""
     limits = result.budgets.items()
     return listing([f"{number_text(result.spent[c])} of {result.amount(c, limit)}" for c, limit in limits])
 
 
-def outcome(result: BestSet) -> str:
+def outcome(result: PickSearches) -> str:
     best = "The best set" if result.optimal else "The best set found"
     if not result.picked:
         return f"{best} is empty."
@@ -45,7 +49,7 @@ def outcome(result: BestSet) -> str:
     return f"{best} has {size}, is worth {value} and takes {spending(result)}."
 
 
-def advice(result: BestSet) -> str:
+def advice(result: PickSearches) -> str:
     """`Do A, C and F whatever happens; the last 4 days go to B or D.`"""
     core, picked = result.core, set(result.picked)
     chosen = [gap for gap in result.borderline if gap in picked]
@@ -79,11 +83,11 @@ def advice(result: BestSet) -> str:
     return f"{sure}; the last {amount.removeprefix('1 ') if is_one else amount} {goes} to {rest}."
 
 
-def _only_budgets_move(result: BestSet) -> bool:
+def _only_budgets_move(result: PickSearches) -> bool:
     return all(s.picked == result.picked for s in result.scenarios[: -2 * len(result.budgets)])
 
 
-def swap(result: BestSet, gaps: Sequence[str]) -> str:
+def swap(result: PickSearches, gaps: Sequence[str]) -> str:
     """How another set differs from the best: `B in place of A and C`."""
     picked, other = set(result.picked), set(gaps)
     added = result.naming([gap for gap in gaps if gap not in picked], most=3)
@@ -93,7 +97,7 @@ def swap(result: BestSet, gaps: Sequence[str]) -> str:
     return f"{added} as well" if added else f"all but {dropped}" if dropped else "the same set"
 
 
-def by_rank(result: BestSet) -> str:
+def by_rank(result: PickSearches) -> str:
     other, loss = result.by_rank, _tidy(result.value) - _tidy(result.by_rank.value)
     if other.picked == result.picked:
         return "Going down the ranking gives the same set."
@@ -102,7 +106,7 @@ def by_rank(result: BestSet) -> str:
     return f"Going down the ranking would give {worth}: {swap(result, other.picked)}."
 
 
-def more_budget(result: BestSet) -> Iterator[str]:
+def more_budget(result: PickSearches) -> Iterator[str]:
     for more in result.more_budget:
         extra = result.amount(more.column, more.budget - result.budgets[more.column])
         if more.added:
@@ -112,7 +116,7 @@ def more_budget(result: BestSet) -> Iterator[str]:
             yield f"Another {extra} would add nothing."
 
 
-def taking(result: BestSet, why: WhyOut, together: set[str], optimal: bool) -> str:
+def taking(result: PickSearches, why: WhyOut, together: set[str], optimal: bool) -> str:
     needed = [gap for gap in why.brought_in if gap in together]
     filling = [gap for gap in why.brought_in if gap not in together]
     text = f"Taking {result.naming([why.id])}" + (f", which needs {result.naming(needed)}," if needed else "")
@@ -129,11 +133,11 @@ def scenario_name(scenario: PickScenario) -> str:
     return f"{name} {move.replace('-', '−')}"
 
 
-def scenario_change(result: BestSet, scenario: PickScenario) -> str:
+def scenario_change(result: PickSearches, scenario: PickScenario) -> str:
     return "skipped: the musts do not fit" if scenario.picked is None else swap(result, scenario.picked)
 
 
-def standing(result: BestSet, gap: str) -> str:
+def standing(result: PickSearches, gap: str) -> str:
     """Why a gap is in or out, or how surely, in a few words."""
     if gap in result.left_out:
         return result.left_out[gap].removeprefix("is ")
@@ -145,7 +149,7 @@ def standing(result: BestSet, gap: str) -> str:
     return f"borderline: in {sum(gap in picked for picked in tried)} of {count(len(tried), 'scenario')}"
 
 
-def stopped(result: BestSet) -> str:
+def stopped(result: PickSearches) -> str:
     if result.optimal:
         return ""
     share = f" ({phrases.percent(result.shortfall / result.value)})" if result.value > 0 else ""
@@ -155,7 +159,7 @@ def stopped(result: BestSet) -> str:
     )
 
 
-def cautions(result: BestSet) -> Iterator[str]:
+def cautions(result: PickSearches) -> Iterator[str]:
     if not result.optimal:
         yield stopped(result)
     if result.tie:
@@ -176,6 +180,6 @@ def cautions(result: BestSet) -> Iterator[str]:
         yield f"In the ranking, more {listing(backwards)} counts as better, since it is not marked as a cost."
 
 
-def _tie(result: BestSet, tie: GapSet) -> str:
+def _tie(result: PickSearches, tie: GapSet) -> str:
     cost = "costs the same" if tie.spent == result.spent else "the cheaper was taken"
     return f"A tie: {swap(result, tie.picked)} is worth as much, and {cost}."

@@ -77,6 +77,7 @@ class PickRules(Section, frozen=True, kw_only=True):
     max_gaps: PositiveCount
     curve_points: Annotated[int, msgspec.Meta(ge=2, le=1_000)]
     curve_reach: Annotated[float, msgspec.Meta(ge=1)]
+    arrow_share: Positive
     first_share: _Step
     amount_words: tuple[str, ...]
 
