@@ -197,7 +197,7 @@ def explained(result: BestSet, gap: str) -> Explanation:
 def recorded(
     state: State, result: BestSet, owners: Mapping[str, str], by: str, review: str
 ) -> tuple[DocumentEdit, ...]:
-    """The edit that records the set as a decision. It takes the place of one made earlier in the same review and day."""
+    """The edit that records the set as a decision, in place of an earlier one of that review and day."""
     if not by:
         raise InputError("it needs a name", place="by")
     if unowned := [gap for gap in result.by_value(result.picked) if not owners[gap]]:

@@ -121,7 +121,7 @@ def _gaps(result: BestSet, everything: bool) -> list[str]:
     )
     shown = order if everything else order[: len(picked | borderline) + _LISTED_OUT]
     columns = [column for column in result.budgets if not is_count(board, column)]
-    rows = [("", "Gap", "Value", *columns, "")]
+    rows = [("", "Gap", "Value", *columns, "In the scenarios")]
     for gap in shown:
         amounts = (spending_of(board, gaps[gap], column) for column in columns)
         value = sentences.value_text(result, result.values[gap]) if gap in result.values else ""

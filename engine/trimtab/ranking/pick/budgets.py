@@ -110,7 +110,7 @@ def score_warnings(board: Board, rules: Rules) -> Iterator[str]:
         amounts = [amount for gap in board.gaps if (amount := amount_of(gap, column)) is not None]
         words = "".join(letter if letter.isalpha() else " " for letter in column.casefold()).split()
         declared = any(c.name == column and c.scale == (low, high) for c in board.criteria)
-        is_amount = unit_of(board, column) or set(words) & set(rules.pick.amount_words)
+        is_amount = bool(unit_of(board, column) or set(words) & set(rules.pick.amount_words))
         # RICE's effort is in person-months.
         is_amount = is_amount or (
             board.customary == "RICE" and any(c.cost and c.name == column for c in board.criteria)

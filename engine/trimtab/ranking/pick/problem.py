@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 import msgspec
 import numpy as np
@@ -62,13 +62,9 @@ class PickProblem(msgspec.Struct, frozen=True, dict=True, eq=False):
         rows = zip(
             self.board.budgets, knapsack.spent(chosen), knapsack.limits, knapsack.over(chosen), strict=True
         )
-        return listing(
-            [
-                f"{budgets.number_text(spent)} of {budgets.amount_text(self.board, column, limit, self.rules)}"
-                for column, spent, limit, is_over in rows
-                if is_over
-            ]
-        )
+        amount = partial(budgets.amount_text, self.board, rules=self.rules)
+        over = [(column, spent, limit) for column, spent, limit, is_over in rows if is_over]
+        return listing([f"{budgets.number_text(spent)} of {amount(c, limit)}" for c, spent, limit in over])
 
     def going_down(self, order: Iterable[str], knapsack: Knapsack) -> Mask:
         """The musts, then each gap in turn with what it needs, unless that does not fit."""
@@ -97,7 +93,8 @@ class PickProblem(msgspec.Struct, frozen=True, dict=True, eq=False):
             return np.zeros(len(self.ids))
         lows = [effective_scale(criterion, valued, self.rules)[0] for criterion in valued.criteria]
         per = [gap.scores[valued.per] if valued.per else 1 for gap in valued.gaps if gap.id in self.positions]
-        return float(matrix.weights @ lows) * formula.customary_factor(valued) / np.array(per, float)
+        bottom = float(matrix.weights @ lows) * formula.customary_factor(valued)
+        return np.array([bottom / size for size in per], float)
 
     def notes(self) -> Iterator[str]:
         titles, by_cause = {gap.id: gap.name for gap in self.board.gaps}, dict[str, list[str]]()

@@ -146,7 +146,7 @@ def standing(result: PickSearches, gap: str) -> str:
     if gap not in result.borderline:
         return "core" if gap in result.core else ""
     tried = [scenario.picked for scenario in result.scenarios if scenario.picked is not None]
-    return f"borderline: in {sum(gap in picked for picked in tried)} of {count(len(tried), 'scenario')}"
+    return f"borderline, in {sum(gap in picked for picked in tried)} of {len(tried)}"
 
 
 def stopped(result: PickSearches) -> str:

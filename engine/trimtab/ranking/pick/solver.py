@@ -170,7 +170,7 @@ def _other_than(chosen: Mask) -> _Row:
 
 
 def _cut(knapsack: Knapsack, found: Mask) -> _Row:
-    """A row that rules this set out, and if it is over a budget, every set that is over for the same reason."""
+    """A row that rules this set out, and any other that is over a budget for the same reason."""
     if not (over := knapsack.over(found)).any():
         return _other_than(found)
     budget, cover = int(over.argmax()), found.copy()

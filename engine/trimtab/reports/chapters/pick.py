@@ -26,7 +26,7 @@ def pick_chapter(result: BestSet) -> Chapter:
         )
         for gap in (*result.by_value(result.picked), *result.by_value(others)[:most])
     )
-    header = ("Gap", "Picked", "Value", *result.budgets, "Why")
+    header = ("Gap", "Picked", "Value", *result.budgets, "In the scenarios")
     scenarios = tuple(
         (sentences.scenario_name(s), sentences.scenario_change(result, s)) for s in result.scenarios
     )

@@ -20,7 +20,7 @@ _MARK, _VALUE, _LEAST_REMARK, _LONGEST_HEADING = 7, 7, 20, 12
 
 
 class GapRows:
-    """By falling value, so that a row stays where it is while the budget moves. Without a result, as stored."""
+    """By falling value, so that a row stays where it is while the budget moves."""
 
     def __init__(
         self, board: Board, result: BestSet | None, is_tested: bool, order: list[str], query: str
@@ -46,7 +46,7 @@ class GapRows:
 
     def header(self, width: int) -> list[Text]:
         cells = [("", ""), ("Gap", ""), ("value", ""), *((column, "") for column in self._columns)]
-        line = self._line(cells, Text(), width)
+        line = self._line(cells, Text("in the scenarios"), width)
         line.stylize(tones.MUTED)
         return [line]
 
