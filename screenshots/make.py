@@ -17,6 +17,7 @@ PICTURES = {
     "gaps": ("gaps", (), SMALL, "dark"),
     "stability": ("stability", (), SMALL, "dark"),
     "stability-wide": ("stability", (), LARGE, "dark"),
+    "pick": ("pick", (), SMALL, "dark"),
     "compare": ("compare", ("enter",), SMALL, "dark"),
     "studies": ("studies", (), SMALL, "dark"),
     "stack": ("stack", (), SMALL, "dark"),

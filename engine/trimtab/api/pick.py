@@ -15,12 +15,11 @@ from trimtab.ranking.board import Board, Reading
 from trimtab.ranking.overrides import overridden
 from trimtab.ranking.pick import sentences
 from trimtab.ranking.pick.budgets import COUNT, budget_columns, is_count, number_text, spending_of, unit_of
-from trimtab.ranking.pick.conditions import with_conditions
+from trimtab.ranking.pick.conditions import outside_needs, with_conditions, with_needs_met
 from trimtab.ranking.same_gaps import spelled_alike
 from trimtab.tables.cells import CellReader
-from trimtab.tables.normalize import matching
 from trimtab.tables.options import DecimalMark, TableOptions
-from trimtab.words import suggestion
+from trimtab.words import listing, suggestion
 
 if TYPE_CHECKING:
     from trimtab.ranking.pick.result import BestSet
@@ -35,6 +34,7 @@ def pick(
     out: Iterable[str] = (),
     needs: Mapping[str, str | Iterable[str]] | None = None,
     one_of: Iterable[Iterable[str]] = (),
+    met: Iterable[str] = (),
     why: Iterable[str] = (),
     options: TableOptions | None = None,
     renormalize: Reading | None = None,
@@ -56,6 +56,8 @@ def pick(
         For a gap, the gaps without which it cannot be taken.
     one_of
         Groups of gaps, of each of which at most one is taken.
+    met
+        Needs that are no gap of the board, and count as met; or `"all"`. Any other such need is refused.
     why
         Gaps for which the result says what taking them would push out.
     options
@@ -87,6 +89,9 @@ def pick(
             board = replace(board, budgets=_limits(board, budget, options.decimal, in_force))
         pairs = [(gap, need) for gap, needed in (needs or {}).items() for need in _listed(needed)]
         board = with_conditions(board, must=must, out=out, needs=pairs, one_of=one_of)
+        outside, board = outside_needs(board), with_needs_met(board, _listed(met))
+        if gone := sorted(outside.keys() - outside_needs(board).keys()):
+            notes.append(f"Counted as met: {listing(gone, most=12)}.")
         from trimtab.ranking.pick.result import BestSet
 
         return BestSet(board, in_force, normalize=options.normalize, notes=notes, why=_listed(why))
@@ -99,7 +104,7 @@ def typed_amount(
     text: str, board: Board, column: str, rules: Rules, mark: DecimalMark | None = None
 ) -> float:
     """`30`, `1.5k`, or `6w` where the column has a unit of time."""
-    from trimtab.tables.sizes import in_unit, named_unit  # loads the table reader
+    from trimtab.tables.sizes import in_unit, named_unit  # here and below: loads the table reader
 
     unit = unit_of(board, column) or named_unit(column, rules)
     amount = in_unit(text.strip(), unit, CellReader(rules.tables), mark or "point")
@@ -128,9 +133,14 @@ def _read(files: tuple[Location, ...], options: TableOptions, rules: Rules) -> t
 def _limits(
     board: Board, budget: Mapping[str, float | str], mark: DecimalMark | None, rules: Rules
 ) -> dict[str, float]:
+    from trimtab.tables.sizes import columns_named
+
     known, limits = budget_columns(board), dict[str, float]()
     for name, limit in budget.items():
-        if len(found := matching(name, [c for c in known if c != COUNT]) or matching(name, known)) != 1:
+        if (
+            len(found := columns_named(name, [c for c in known if c != COUNT]) or columns_named(name, known))
+            != 1
+        ):
             raise InputError(f"there is no column {name}", place="budget", remedy=suggestion(name, known))
         if (column := found[0]) in limits:
             raise InputError(f"{column} has two limits", place="budget", remedy="Give it one.")

@@ -18,6 +18,7 @@ from trimtab.ranking.board import Board, Gap, Size, amount_of
 from trimtab.ranking.gap_names import GapNames
 from trimtab.ranking.pick import budgets, sentences
 from trimtab.ranking.pick.budgets import COUNT, budget_columns
+from trimtab.ranking.pick.conditions import ALL, MET_FLAG, outside_needs, with_needs_met
 from trimtab.review.records import PICK_SUBJECT
 from trimtab.rules import Rules
 from trimtab.words import figure, listing
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from trimtab.ranking.pick.result import BestSet
 
 __all__ = [
+    "MET_FLAG",
     "amount_columns",
     "budget_columns",
     "budgeted",
@@ -37,6 +39,7 @@ __all__ = [
     "toggled",
     "with_budgets",
     "with_gap_conditions",
+    "with_outside_needs_met",
     "with_size_column",
     "with_sizes",
 ]
@@ -44,7 +47,7 @@ __all__ = [
 
 def amount_columns(board: Board, rules: Rules) -> list[str]:
     """The columns that look made for a budget and have a figure, the likeliest first."""
-    spending = [c.name for c in board.criteria if c.cost or c.name.casefold() in rules.pick.amount_words]
+    spending = [c.name for c in board.criteria if c.cost or budgets.holds_amounts(board, c.name, rules)]
     names = (*(size.name for size in board.sizes), *filter(None, [board.per]), *spending)
     gaps = [gap for gap in board.gaps if not gap.closed]
     return [name for name in names if any(amount_of(gap, name) is not None for gap in gaps)]
@@ -143,6 +146,12 @@ def with_gap_conditions(
         else tuple(filter(None, map(str.strip, groups.split(","))))
     )
     return board_edits.with_gap(board, at, replace(gap, needs=needed, one_of=one_of))
+
+
+def with_outside_needs_met(board: Board) -> Board:
+    if not outside_needs(board):
+        raise InputError("Every need is a gap of this board")
+    return with_needs_met(board, [ALL])
 
 
 def toggled(board: Board, gap_id: str, *, must: bool = False, out: bool = False) -> Board:

@@ -1,11 +1,13 @@
 """Columns of amounts for a budget: which they are, and their figures, such as `3d`, `1w` or a blank."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from trimtab.ranking.board import Board, Size
+from trimtab.ranking.pick.budgets import COUNT
 from trimtab.rules import Rules
 from trimtab.tables.cells import CellReader
 from trimtab.tables.context import Context
@@ -18,19 +20,26 @@ from trimtab.tables.result import CellProblem
 from trimtab.tables.scores import Scores, read_scores, settle_decimal_mark
 from trimtab.words import figure, listing
 
+_RANGE = re.compile(r"(\d{1,9}(?:[.,]\d{1,9})?) ?(?:[-–—]|to|\.\.) ?(\d{1,9}(?:[.,]\d{1,9})?)(\D{0,30})")
+
 
 def take_named(columns: list[Column], context: Context) -> None:
     """The columns that budgets name. One that counts in the ranking goes on doing so."""
     candidates = having(columns, "criterion", "size", "amount", "total", "skipped")
     for name in context.options.sizes:
+        meant = columns_named(name, [column.name for column in candidates])
         for column in candidates:
-            column.budgeted |= column.name in matching(name, [c.name for c in candidates]) or (
-                name == column.raw.heading
-            )
+            column.budgeted |= column.name in meant or name == column.raw.heading
     weighted = context.options.weights is not None or any(column.weight for column in candidates)
     for column in candidates:
         if column.budgeted and not _is_ranked(column, weighted, context):
             column.role = "amount"
+
+
+def columns_named(name: str, headings: Sequence[str]) -> list[str]:
+    """As for any flag; or else `days` means the one heading with that word, such as `Effort (days)`."""
+    worded = [heading for heading in headings if fold(name) in fold(heading).split()]
+    return matching(name, headings) or (worded if len(worded) == 1 and fold(name) != COUNT else [])
 
 
 def _is_ranked(column: Column, weighted: bool, context: Context) -> bool:
@@ -90,20 +99,42 @@ def with_sizes(
 
 def _read(column: Column, context: Context) -> tuple[Scores, str]:
     """The figures, and their unit."""
+    middles = {text: middle for text in set(column.cells) if (middle := _middle(text, context))}
+    found, unit = _amounts(column.name, [middles.get(text, text) for text in column.cells], context)
+    for text, middle in middles.items():
+        if middle in found.values:
+            found.values[text] = found.values[middle]
+        else:
+            found.faults[text] = found.faults.get(middle, "is not a number")
+    if middles:
+        context.notes.append(f"In {column.name}, a range such as {min(middles)} counts by its middle.")
+    return found, unit
+
+
+def _middle(text: str, context: Context) -> str:
+    """`4 days` for `3-5 days`."""
+    found = _RANGE.fullmatch(text)
+    low, high = (value_of(found[at], context.mark) if found else None for at in (1, 2))
+    if not found or low is None or high is None or low >= high:
+        return ""
+    return figure((low + high) / 2).replace(".", "," if context.mark == "comma" else ".") + found[3]
+
+
+def _amounts(name: str, texts: Sequence[str], context: Context) -> tuple[Scores, str]:
     reader, hours = context.cells, context.marks.hours
-    found = read_scores(column.cells, column.name, context)
+    found = read_scores(texts, name, context)
     if found.legend:
-        context.notes.append(f"In {column.name}, {found.legend}.")
-    cells = filter(None, map(reader.read, column.cells))
+        context.notes.append(f"In {name}, {found.legend}.")
+    cells = filter(None, map(reader.read, texts))
     units = Counter(cell.unit for cell in cells if cell.unit and reader.is_measure(cell.unit))
     unit = max(units, key=units.__getitem__, default="")
     if unit not in hours or not set(units) <= set(hours):
         return found, unit
     mixed = len({hours[other] for other in units}) > 1
     # A bare number is in the unit of the heading, if that names one.
-    headed = named_unit(column.name, context.rules)
+    headed = named_unit(name, context.rules)
     unit = headed or unit
-    for text in set(column.cells):
+    for text in set(texts):
         cell = reader.read(text)
         if cell and cell.digits and not cell.unit and mixed and not headed:
             found.values.pop(text, None)
@@ -112,7 +143,7 @@ def _read(column: Column, context: Context) -> tuple[Scores, str]:
             found.values[text] = amount
             found.faults.pop(text, None)
     if others := [f"1 {u} is {figure(hours[u] / hours[unit])}" for u in units if hours[u] != hours[unit]]:
-        context.notes.append(f"{column.name} is counted in {unit}: {listing(others)} (tables.marks.hours).")
+        context.notes.append(f"{name} is counted in {unit}: {listing(others)} (tables.marks.hours).")
     return found, unit
 
 

@@ -68,6 +68,12 @@ def test_flags_add_to_the_table(cli, write):
         ("gap;value;Days\nA;9;5,5\nB;6;2,5\nC;5;3,5\nD;9;\n", ()),
         ("gap,A,B,C,weight\nvalue,9,6,5,0.5\nfit,9,6,5,0.5\nDays,6,3,3,\n", ()),
         ("#,gap,value,Days,needs\n1,A,9,3,4\n2,B,6,3,3\n3,C,5,3,\n4,D,1,3,\n", ()),
+        ("gap,value,Days\nA,9,5-7\nB,6,2–4 days\nC,5,3\n", ()),
+        ("Rank,gap,value,Days,needs\n1,A,9,3,4 (for its API)\n2,B,6,3,none (yet)\n3,C,5,3,\n4,D,1,3,\n", ()),
+        ("gap,value,Days,needs\nA,9,3,D; Legal\nB,6,3,a new server\nC,5,3,\nD,1,3,\n", ("--met", "all")),
+        ("gap,value,Days,needs\nA,9,6,Legal\nB,6,3,\nC,5,3,\n", ("--met", "legal")),
+        ("gap,value,Days,one of\nA,5.5,3,B\nB,6,3,\nC,5,3,\n", ()),
+        ("gap,value,Days,one of\nA,5.5,3,ui.\nB,6,3,UI\nC,5,3,\n", ()),
         ("gap,value,Days,must\nA,19,6,0\nB,6,3,1\nC,5,3,0\n", ()),
         ("gap,value,Days,Dependencies\nA,9,3,D\nB,6,3,\nC,5,3,\nD,1,3,\n", ()),
         ("gap,value,Days,Dependencies\nA,9,6,Legal team\nB,6,3,\nC,5,3,\n", ()),
@@ -77,6 +83,11 @@ def test_a_budgets_column_as_people_have_it(cli, write, table, flags):
     run = cli("pick", write(table), "--budget", "days=6", *flags, "--json")
     assert run.code == 0, run.err
     assert (run.json["picked"], run.json["value"], run.json["spent"]) == (["B", "C"], 11, {"Days": 6})
+
+
+def test_a_budget_may_name_its_column_by_one_word(write):
+    table = write("gap,value,Effort (days),Head count\nweight,1,,\nA,9,6,1\nB,6,3,7\nC,5,3,7\n")
+    assert trimtab.pick(table, budget={"days": "1w", "count": 1}).spent == {"Effort (days)": 3, "count": 1}
 
 
 def test_rice_and_wsjf_have_their_own_values(write):

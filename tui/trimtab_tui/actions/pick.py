@@ -13,6 +13,7 @@ SCOPES: Scopes = {
         Action("must", ("m",), "must", "Make this gap a must, or take that back", footer=True, edits=True),
         Action("rule_out", ("x",), "out", "Rule this gap out, or take that back", footer=True, edits=True),
         Action("edit", ("e",), "edit", "This gap's sizes, what it needs, and its one-of group", True, True),
+        Action("met", ("D",), "met", "Count the needs that are no gaps of this board as met", edits=True),
         Action("budgets", ("$",), "budgets", "Type the budgets: one or several", footer=True, edits=True),
         Action("next_budget", ("B",), "next budget", "Give the arrows and the curve to the next budget"),
         Action("sizes", ("s",), "sizes", "Type every gap's size", edits=True),

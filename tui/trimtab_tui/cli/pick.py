@@ -42,6 +42,7 @@ def _pairs(context: click.Context, option: click.Parameter, texts: tuple[str, ..
     "--needs", multiple=True, callback=_pairs, metavar="GAP=GAP", help="The first needs the second."
 )
 @click.option("--one-of", multiple=True, metavar="GAP,GAP", help="At most one of these is taken.")
+@click.option("--met", multiple=True, metavar="NAME|all", help="Count a need that is no gap here as met.")
 @click.option("--why", multiple=True, metavar="GAP", help="Say what taking this gap would push out.")
 @click.option("--top", type=click.IntRange(min=1), hidden=True)
 @click.option(
@@ -59,6 +60,7 @@ def pick_command(
     out: tuple[str, ...],
     needs: list[tuple[str, str]],
     one_of: tuple[str, ...],
+    met: tuple[str, ...],
     why: tuple[str, ...],
     top: int | None,
     renormalize: Literal["hold", "rescale-all"] | None,
@@ -89,6 +91,7 @@ def pick_command(
         out=out,
         needs={gap: [need for other, need in needs if other == gap] for gap, _ in needs},
         one_of=one_of,
+        met=met,
         why=why,
         options=options,
         renormalize=renormalize,

@@ -1,6 +1,7 @@
 """A board's budgets: the columns that they limit, and what is left to make a gap's value."""
 
 import math
+import re
 import sys
 from collections.abc import Iterable, Iterator
 
@@ -92,11 +93,24 @@ def amount_text(board: Board, column: str, amount: float, rules: Rules) -> str:
     number, unit = number_text(amount), unit_of(board, column)
     if is_count(board, column):
         return count(int(amount), "gap")
-    if column.casefold() in rules.pick.amount_words and column.endswith("s"):
-        return f"{number} {column.casefold().removesuffix('s' if amount == 1 else '')}"
+    plural = next((word for word in _amount_words(column, rules) if word.endswith("s")), "")
+    # Two budgets, such as Design days and Build days, have to be told apart.
+    if plural and (len(board.budgets) == 1 or plural == column.casefold()):
+        return f"{number} {plural.removesuffix('s' if amount == 1 else '')}"
+    if len(board.budgets) > 1 and sum(unit_of(board, other) == unit for other in board.budgets) > 1:
+        return f"{number} {column}"
     if unit and not unit.isalpha():
         return f"{unit}{number}"
     return f"{number}{unit}" if len(unit) == 1 else f"{number} {unit or column}"
+
+
+def _amount_words(column: str, rules: Rules) -> list[str]:
+    return [word for word in re.findall(r"[^\W\d_]+", column.casefold()) if word in rules.pick.amount_words]
+
+
+def holds_amounts(board: Board, column: str, rules: Rules) -> bool:
+    """Whether its unit or its heading says so."""
+    return bool(unit_of(board, column) or _amount_words(column, rules))
 
 
 def number_text(amount: float) -> str:
@@ -108,9 +122,8 @@ def score_warnings(board: Board, rules: Rules) -> Iterator[str]:
     low, high = rules.board.scale
     for column in board.budgets:
         amounts = [amount for gap in board.gaps if (amount := amount_of(gap, column)) is not None]
-        words = "".join(letter if letter.isalpha() else " " for letter in column.casefold()).split()
         declared = any(c.name == column and c.scale == (low, high) for c in board.criteria)
-        is_amount = bool(unit_of(board, column) or set(words) & set(rules.pick.amount_words))
+        is_amount = holds_amounts(board, column, rules)
         # RICE's effort is in person-months.
         is_amount = is_amount or (
             board.customary == "RICE" and any(c.cost and c.name == column for c in board.criteria)

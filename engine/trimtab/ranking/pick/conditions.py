@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from msgspec.structs import replace
 
@@ -10,9 +11,11 @@ from trimtab.ranking import phrases
 from trimtab.ranking.board import Board, Gap
 from trimtab.ranking.gap_names import GapNames
 from trimtab.ranking.pick.budgets import spending_of
-from trimtab.words import figure, listing
+from trimtab.words import figure, listing, suggestion
 
 RULED_OUT = "is ruled out"
+ALL = "all"
+MET_FLAG = "with --met NAME or --met all"
 
 
 class Conditions(NamedTuple):
@@ -63,15 +66,20 @@ def with_conditions(
 
 def conditions_of(board: Board, unranked: Mapping[str, str]) -> Conditions:
     """Refuses what no budget could meet. `unranked` says why a gap has no value."""
+    _check_needs(board)
     gaps = {gap.id: gap for gap in board.gaps if not gap.closed}
     titles = {gap.id: phrases.quoted(gap.name) for gap in board.gaps}
     left_out = {gap: why for gap in gaps if (why := _obstacle(board, gaps[gap], unranked))}
     names, needs, groups = GapNames.of(board), {}, dict[str, list[str]]()
     for gap in gaps.values():
-        known = [_needed(names, need, titles[gap.id]) for need in gap.needs if not gap.out]
+        known = [names.find(need) for need in gap.needs if not gap.out]
         needs[gap.id] = tuple(dict.fromkeys(need for need in known if need in gaps and need != gap.id))
-        for group in dict.fromkeys(name.casefold() for name in gap.one_of):
+        for group in dict.fromkeys(normalize("NFKC", name).casefold().rstrip(".") for name in gap.one_of):
             groups.setdefault(group, []).append(gap.id)
+    for name, members in groups.items():
+        # In place of a group's name, people write the other gap's.
+        if len(members) == 1 and (rival := names.find(name)) in gaps and rival not in members:
+            members.append(rival)
     dependents: dict[str, list[str]] = {}
     for dependent, needed in needs.items():
         for need in needed:
@@ -123,10 +131,42 @@ def _obstacle(board: Board, gap: Gap, unranked: Mapping[str, str]) -> str:
     return unranked.get(gap.id, "")
 
 
-def _needed(names: GapNames, need: str, title: str) -> str:
+def outside_needs(board: Board) -> dict[str, Gap]:
+    """What open gaps need that names no one gap of the board, with the first gap that needs it."""
+    names, found = GapNames.of(board), dict[str, Gap]()
+    for gap in board.gaps:
+        for need in () if gap.closed or gap.out else gap.needs:
+            if not names.find(need):
+                found.setdefault(need, gap)
+    return found
+
+
+def with_needs_met(board: Board, met: Iterable[str]) -> Board:
+    """The board without these needs from outside it. `all` stands for every one."""
+    outside, gone = outside_needs(board), set[str]()
+    for name in met:
+        fitting = {need for need in outside if name.casefold() in (need.casefold(), ALL)}
+        if not fitting and name.casefold() != ALL:
+            raise InputError(f"{name} is no need from outside", place="met", remedy=suggestion(name, outside))
+        gone |= fitting
+    gaps = (replace(gap, needs=tuple(need for need in gap.needs if need not in gone)) for gap in board.gaps)
+    return replace(board, gaps=tuple(gaps)) if gone else board
+
+
+def _check_needs(board: Board) -> None:
+    if not (outside := outside_needs(board)):
+        return
+    (need, gap), *others = outside.items()
     try:
-        return names.require(need, "")
+        GapNames.of(board).require(need, "")
     except InputError as error:
         guess = f"{error.remedy} " if error.remedy.startswith("Did") or "several" in error.cause else ""
-        remedy = f"{guess}Correct it, or take it out if it is done."
-        raise InputError(f"{title} needs {need[:80]}, but {error.cause}", remedy=remedy) from None
+        more = (
+            f" Nor are there {listing([name[:40] for name, _ in others], last='or', most=5)}."
+            if others
+            else ""
+        )
+        cause = f"{phrases.quoted(gap.name)} needs {need[:80]}, but {error.cause}.{more}"
+        raise InputError(
+            cause, remedy=f"{guess}Correct that, or count such needs as met {MET_FLAG}."
+        ) from None

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from trimtab.ranking import phrases
-from trimtab.ranking.pick.budgets import is_count, number_text
+from trimtab.ranking.pick.budgets import holds_amounts, is_count, number_text
 from trimtab.words import count, listing
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def advice(result: PickSearches) -> str:
     left = limit - result.spending(core)[column]
     amount = count(int(left), "place") if is_count(result.board, column) else result.amount(column, left)
     goes = "goes" if left == 1 else "go"
-    if amount.endswith(f" {column}") and column.casefold() not in result.rules.pick.amount_words:
+    if amount.endswith(f" {column}") and not holds_amounts(result.board, column, result.rules):
         amount, goes = f"{number_text(left)} of {column}", "goes"
     if not core:
         return f"No gap is picked in every scenario; the budget goes to {rest}."
@@ -145,7 +145,7 @@ def standing(result: PickSearches, gap: str) -> str:
         return "must" if any(g.id == gap and g.must for g in result.board.gaps) else "needed by a must"
     if gap not in result.borderline:
         return "core" if gap in result.core else ""
-    tried = [scenario.picked for scenario in result.scenarios if scenario.picked is not None]
+    tried = [result.picked, *(s.picked for s in result.scenarios if s.picked is not None)]
     return f"borderline, in {sum(gap in picked for picked in tried)} of {len(tried)}"
 
 

@@ -101,6 +101,12 @@ def test_a_board_without_sizes_is_offered_a_column(opened):
     assert "has no Days" in text
 
 
+def test_needs_from_outside_the_board_are_refused_until_they_count_as_met(opened):
+    table = "gap,a,b,Days,needs\nAlpha,5,5,2,Legal\nBeta,1,1,2,\n"
+    assert "count such needs as met with D" in " ".join(after(opened(table)).split())
+    assert picked(after(opened(table), "D")) == ["Alpha"]
+
+
 def test_an_empty_board_says_what_to_do(tmp_path):
     assert "Add and score some gaps first" in after(make_app(tmp_path, "pick"))
 

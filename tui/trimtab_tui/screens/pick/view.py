@@ -14,6 +14,7 @@ from trimtab.api.perturb import phrases
 from trimtab.api.pick import sentences
 from trimtab.app_model import pick
 from trimtab.errors import CancelledError, TrimtabError
+from trimtab.words import capitalized
 from trimtab_tui import tones
 from trimtab_tui.dialogs.choice import Choice, Option
 from trimtab_tui.dialogs.filter import Filter
@@ -141,7 +142,8 @@ class PickView(View):
 
     def _lead(self) -> Iterator[str | Text]:
         if problem := self._problem:
-            yield tones.text((f"✗ {self.shell.worded(problem)}", tones.BAD))
+            said = self.shell.worded(problem).replace(pick.MET_FLAG, f"with {self.key_for('pick', 'met')}")
+            yield tones.text((f"✗ {capitalized(said)}", tones.BAD))
         elif (result := self._result) is None:
             yield "Looking for the best set…"
         else:
@@ -205,6 +207,9 @@ class PickView(View):
 
     def action_rule_out(self) -> None:
         self._put("rule a gap out or in", pick.toggled(self.state.board, self.gap_id, out=True))
+
+    def action_met(self) -> None:
+        self._put("count outside needs as met", pick.with_outside_needs_met(self.state.board))
 
     def action_edit(self) -> None:
         if gap := next((gap for gap in self.state.board.gaps if gap.id == self.gap_id), None):
