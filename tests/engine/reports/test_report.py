@@ -99,7 +99,14 @@ def test_a_tie_for_first_has_no_flip_points(tmp_path, form):
 def test_the_demo_has_every_part_and_asks_for_nothing(tmp_path):
     written = report(copy_demo(tmp_path / "demo"), format="html")
     page = seen(written)
-    assert written.sections[:5] == ("Ranking", "Pairwise judgments", "Studies", "Stack", "Health")
+    assert written.sections[:6] == (
+        "Ranking",
+        "The best set",
+        "Pairwise judgments",
+        "Studies",
+        "Stack",
+        "Health",
+    )
     assert {"Tornado: what moves the result most", "Where it fails", "Rank shares"} <= set(page.headings)
     assert len(page.styled("diamond")) == 1
     assert len(page.styled("node")) == 8 + 5  # the dependents of repo-map, and of verify in its plan

@@ -86,7 +86,7 @@ def test_a_budgets_column_as_people_have_it(cli, write, table, flags):
 
 
 def test_a_budget_may_name_its_column_by_one_word(write):
-    table = write("gap,value,Effort (days),Head count\nweight,1,,\nA,9,6,1\nB,6,3,7\nC,5,3,7\n")
+    table = write("gap,value,Effort (days),Head count\nA,9,6,1\nB,6,3,7\nC,5,3,7\n")
     assert trimtab.pick(table, budget={"days": "1w", "count": 1}).spent == {"Effort (days)": 3, "count": 1}
 
 
