@@ -57,6 +57,19 @@ def path_pattern(pattern: str) -> re.Pattern[str]:
 
 
 @cache
+def _any_path_pattern(patterns: tuple[str, ...]) -> tuple[tuple[str, re.Pattern[str]], ...]:
+    return tuple((max(pattern.split("*"), key=len).strip("/"), path_pattern(pattern)) for pattern in patterns)
+
+
+def match_any(patterns: tuple[str, ...], path: str) -> re.Match[str] | None:
+    """The match of the first of the rules' patterns that fits the end of a path."""
+    for run, pattern in _any_path_pattern(patterns):
+        if run in path and (match := pattern.search(path)):
+            return match
+    return None
+
+
+@cache
 def any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
     """One expression for a list of shell patterns."""
     return re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)")

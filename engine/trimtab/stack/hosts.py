@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from trimtab.rules.schema.stack import LoadRule, ScanRules
-from trimtab.stack.formats import path_pattern
+from trimtab.stack.formats import match_any
 from trimtab.stack.model import Asset
 
 _HOSTS_OWN = "*"
@@ -29,8 +29,7 @@ def load_rules_for(paths: Iterable[str], rules: ScanRules) -> Iterator[tuple[Loa
     """Each row of `scan.loading` that fits one of a file's paths, with that path and its project's folder."""
     for path in paths:
         for row in rules.loading.values():
-            matches = (path_pattern(pattern).search(path) for pattern in row.paths)
-            if match := next(filter(None, matches), None):
+            if match := match_any(row.paths, path):
                 yield row, path, path[: match.start()]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from trimtab.rules.schema.stack import LoadRule, ScanRules
 from trimtab.stack.discovery import AssetLayout
-from trimtab.stack.formats import path_pattern
+from trimtab.stack.formats import match_any, path_pattern
 from trimtab.stack.hosts import host_label, load_rules_for, name_fault
 from trimtab.stack.model import Asset, Problem
 from trimtab.words import listing
@@ -29,7 +29,8 @@ def load_places(asset: Asset, layout: AssetLayout, rules: ScanRules) -> list[Loa
 
 
 def _paths(asset: Asset, layout: AssetLayout) -> list[str]:
-    return [posixpath.join(layout.listing.root_folder, path) for path in (asset.id, *asset.links)]
+    root = layout.listing.root_folder
+    return [f"{root}/{path}" if root else path for path in (asset.id, *asset.links)]
 
 
 def why_skipped(asset: Asset, places: Iterable[LoadPlace], rules: ScanRules) -> Problem | None:
@@ -63,12 +64,9 @@ def _cause(asset: Asset, row: LoadRule, path: str) -> str:
 def misplaced(asset: Asset, layout: AssetLayout, rules: ScanRules) -> Iterator[Problem]:
     """The fault of an asset that lies in a host's folder, but not where that host looks."""
     paths = _paths(asset, layout)
-
-    def fits(patterns: Iterable[str]) -> bool:
-        return any(path_pattern(pattern).search(path) for pattern in patterns for path in paths)
-
     for row in rules.loading.values():
-        if row.ignored and fits(row.ignored) and not fits(row.paths):
+        is_near = row.ignored and any(match_any(row.ignored, path) for path in paths)
+        if is_near and not any(match_any(row.paths, path) for path in paths):
             message = f"{host_label(row.host, rules)} skips it: it loads only {listing(row.paths)}"
             yield Problem(asset.id, 1, asset.id, "loading", message)
 
@@ -90,23 +88,34 @@ def duplicates(placed: Iterable[tuple[Asset, list[LoadPlace]]], rules: ScanRules
 def miscased(layout: AssetLayout, rules: ScanRules) -> Iterator[Problem]:
     """Files that a host finds only on a disk that ignores letter case."""
     patterns = [*(path for row in rules.loading.values() for path in row.paths), *rules.exact_paths]
-    endings = tuple({posixpath.splitext(pattern)[1].lower() for pattern in patterns})
-    any_case = [(pattern, re.compile(path_pattern(pattern).pattern, re.IGNORECASE)) for pattern in patterns]
-    for path in layout.listing.files:
-        owner = layout.assets.get(layout.owners.get(path, ""))
-        if (owner and owner.id != path) or not path.lower().endswith(endings):
+    words = {part.rpartition("*")[2] for pattern in patterns for part in pattern.split("/")}
+    lowered = {word.lower() for word in words}
+    files, aliases = layout.listing.files, layout.listing.aliases
+    # Few paths have a part that is one of the patterns' words in another case, so only those are matched.
+    parts = set("/".join((*files, *layout.listing.links)).split("/"))
+    odd = {
+        part
+        for part in parts
+        for word in (part, part[part.rfind(".") :])
+        if word not in words and word.lower() in lowered
+    }
+    for path in files if odd else ():
+        if layout.owners.get(path, path) != path:
             continue
-        ways = (path, *layout.listing.aliases.get(path, ()))
-        for pattern, way in ((p, way) for way in ways for p, regex in any_case if _fits(p, regex, way)):
-            if not path_pattern(pattern).search(way) and not _is_harmless(path, pattern, layout, rules):
-                message = f"its letter case differs from {pattern}, so a host on Linux skips it"
+        ways = [way for way in (path, *aliases.get(path, ())) if not odd.isdisjoint(way.split("/"))]
+        missed = ((way, pattern) for way in ways for pattern in patterns if _fits_but_for_case(way, pattern))
+        for way, pattern in missed:
+            if not _is_harmless(path, pattern, layout, rules):
+                name = posixpath.basename(pattern)
+                wanted = pattern if "*" in name or way.endswith(name) else name
+                message = f"a host on Linux skips it: it looks for {wanted}, in that letter case"
                 yield Problem(path, 1, "", "loading", message)
                 break
 
 
-def _fits(pattern: str, any_case: re.Pattern[str], path: str) -> bool:
-    first = pattern.partition("/")[0].lower()
-    return ("*" in first or first in path.lower()) and bool(any_case.search(path))
+def _fits_but_for_case(path: str, pattern: str) -> bool:
+    exact = path_pattern(pattern)
+    return not exact.search(path) and bool(re.search(exact.pattern, path, re.IGNORECASE))
 
 
 def _is_harmless(path: str, pattern: str, layout: AssetLayout, rules: ScanRules) -> bool:

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from trimtab.errors import InputError
 from trimtab.rules.schema.stack import ScanRules
@@ -77,12 +78,11 @@ class _Walk:
     def _private_in(self, folder: str) -> re.Pattern[str]:
         """The names that are never read in a folder."""
         private = self._rules.private
-        parts = posixpath.join(self._found.root_folder, folder).strip("/").split("/")
+        parts = f"{self._found.root_folder}/{folder}".strip("/").split("/")
         names = list(private.get("*", ()))
         for index, part in enumerate(parts):
-            for pattern in private.get(part, ()):
-                above, _, name = pattern.rpartition("/")
-                names += [name] if above == "/".join(parts[index + 1 :]) else []
+            if part in private:
+                names += _names_by_folder(private[part]).get("/".join(parts[index + 1 :]), ())
         return any_of(tuple(names))
 
     def _enter(self, folder: str, ignores: tuple[Patterns, ...]) -> None:
@@ -180,6 +180,15 @@ class _Walk:
 
     def _skip(self, path: str, reason: str) -> None:
         self._found.skipped.append(Skipped(path, reason))
+
+
+@cache
+def _names_by_folder(patterns: tuple[str, ...]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for pattern in patterns:
+        folder, _, name = pattern.rpartition("/")
+        found.setdefault(folder, []).append(name)
+    return found
 
 
 def _below(paths: list[str], folder: str) -> list[str]:

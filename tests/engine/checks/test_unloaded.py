@@ -39,6 +39,13 @@ def test_what_a_host_would_newly_skip_fails_until_its_remedy_is_run(stack, edit)
     assert stack.check(level="guard").violations == ()
 
 
+def test_each_of_two_faults_has_its_own_remedy(stack):
+    BREAKS["colon"](BREAKS["letter case"](stack))
+    for violation in stack.check(level="guard").violations:
+        stack.paste(violation.remedy)
+    assert stack.check(level="guard").violations == ()
+
+
 @pytest.mark.parametrize("case", ["no name", "letter case", "hook's script", "skill's script"])
 def test_it_fails_as_a_commit_too_and_is_not_held_against_the_next(stack, case):
     BREAKS[case](stack)

@@ -22,6 +22,7 @@ LINES = [
     "It is at skills/{}/notes.md.",
     "It is at references/{}.md.",
     "subagent_type: {}",
+    "Run `/explain`, as .claude/pages/{}.md says.",
 ]
 
 
@@ -35,7 +36,17 @@ def some_file(draw):
             {f"{at}/agents/{name}.md": page(draw.choice(NAMES), body)},
             {f"{at}/skills/{name}/notes.md": body},
             {f"{at}/skills/{name}/references/{draw.choice(NAMES)}.md": ""},
-            {draw.choice(["README.md", "CLAUDE.md", f"agents/{name}.agent.md"]): body},
+            {
+                draw.choice(
+                    [
+                        "README.md",
+                        "CLAUDE.md",
+                        ".github/a.agent.md",
+                        f".claude/pages/{name}.md",
+                        f"agents/{name}.agent.md",
+                    ]
+                ): body
+            },
             plugin("kit"),
             {".gitignore": draw.choice(["", "notes.md"])},
         ]

@@ -174,6 +174,8 @@ def _deleted_target(reference: Reference, diff: Diff) -> str:
 
 def _undoing(asset: str, file: str, diff: Diff) -> TakeBack:
     """Take back what put a fault into a file: its own edit, or else that of what its asset depends on."""
+    if not asset and diff.before.digest(file) != diff.after.digest(file):
+        return TakeBack((file,))
     own = next((change for change in diff.changes if change.pair.file == asset), None)
     if asset == file and asset not in diff.after.stack.by_id:
         return TakeBack((file,))  # a settings file or a link
