@@ -10,6 +10,7 @@ from trimtab.checks.diff import Diff, ScoredChange
 from trimtab.checks.record_rewrite import splices_for
 from trimtab.checks.rules.asset_rules import must_return, restoring, return_advice
 from trimtab.checks.rules.findings import KEPT, SET_ASIDE, Fix, MakeExecutable, RuleFinding, TakeBack
+from trimtab.checks.rules.other_plugins import OtherPlugins
 from trimtab.stack.health.descriptions import unwrapped, weaknesses
 from trimtab.stack.health.overhead import counted_skills, groups
 from trimtab.stack.model import Reference, Stack
@@ -74,7 +75,7 @@ def doubtful_leftovers(diff: Diff) -> Iterator[str]:
 
 
 def dangling_references(diff: Diff) -> Iterator[RuleFinding]:
-    seen = set()
+    seen, plugins = set(), OtherPlugins(diff)
     for reference in (*newly_dangling(diff), *diff.stale_mentions()):
         gone = diff.former_target(reference)
         is_mention = not reference.source
@@ -89,23 +90,9 @@ def dangling_references(diff: Diff) -> Iterator[RuleFinding]:
         if unread := _unread_submodule(reference, diff):
             message = f"{reference.written} may be in the submodule {unread}, which is not checked out"
             advice = f"Check it out (git submodule update --init), or correct the line. {SET_ASIDE}"
-        mild = is_mention or bool(unread) or _may_be_another_plugins(reference, diff)
+        elsewhere = not _deleted_target(reference, diff) and plugins.may_hold(reference)
+        mild = is_mention or bool(unread) or elsewhere
         yield RuleFinding(asset, place, message, advice, fix, mild=mild)
-
-
-def _may_be_another_plugins(reference: Reference, diff: Diff) -> bool:
-    """Plugins call each other's commands by bare name, and no manifest says so."""
-    rules, source = diff.rules.check, diff.after.stack.by_id.get(reference.source)
-    if rules.level not in rules.doubt_warns_at or not source or source.plugin is None:
-        return False
-    if reference.former or reference.nearest or reference.namespace or reference.pointer:
-        return False
-    is_path = reference.origin == "path"
-    if is_path and _deleted_target(reference, diff):
-        return False
-    nearby = reference.quote if is_path else diff.after.text(reference.file)
-    # Part of a path or a variable, such as CLAUDE_PLUGIN_ROOT, does not speak of plugins.
-    return not set(rules.plugin_words).isdisjoint(re.findall(r"(?<![\w./-])\w+(?![\w/-])", nearby.casefold()))
 
 
 def _unread_submodule(reference: Reference, diff: Diff) -> str:
