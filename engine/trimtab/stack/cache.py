@@ -11,6 +11,7 @@ from trimtab import __version__
 from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.model import FrontMatter, Reference
 from trimtab.stack.pointers.targets import PointerTarget
+from trimtab.stack.resolve.usage import Usage
 from trimtab.stack.text import digest
 
 _DIGEST_LENGTH = len(digest(b""))
@@ -47,6 +48,7 @@ class LinkedFile(msgspec.Struct, array_like=True):
     """Of all that goes by its `words`; nothing if any change at all may matter."""
     references: list[Reference]
     is_catalogue: bool
+    usage: Usage
 
 
 class ScanCache(msgspec.Struct):

@@ -9,9 +9,10 @@ import msgspec
 from trimtab.rules.schema.stack import Kind as Kind
 
 Certainty = Literal["certain", "possible", "mention", "dangling", "external"]
-Cue = Literal["", "listed", "verb", "section", "word", "call"]
-"""What says that a name is meant, weakest first: other names listed with it, a verb such as "invoke",
-the heading or column that it stands under, a word such as "skill", or a sigil, key or call."""
+Cue = Literal["", "learned", "listed", "verb", "section", "word", "call"]
+"""What says that a name is meant, weakest first: the stack's way of writing its other references, other
+names listed with it, a verb such as "invoke", the heading or column that it stands under, a word such as
+"skill", or a sigil, key or call."""
 Origin = Literal["declared", "stem", "path", "title"]
 """Where a name comes from: the `name` key, the file's stem or the skill's folder, the file's path, or
 one of the first two written as words (`Code Reviewer` for `code-reviewer`)."""

@@ -23,7 +23,9 @@ from trimtab.stack.pointers.linker import PointerLinker
 from trimtab.stack.reader import Reader
 from trimtab.stack.resolve.cached_linker import CachedLinker
 from trimtab.stack.resolve.coincidences import doubted
+from trimtab.stack.resolve.conventions import with_conventions
 from trimtab.stack.resolve.names import Names
+from trimtab.stack.resolve.usage import Usage
 from trimtab.stack.scripts import unrunnable_scripts
 from trimtab.stack.tiers import with_tiers
 from trimtab.stack.trees import Tree
@@ -59,7 +61,7 @@ def scan_tree(
         sharing.map(reader.front_matter, list(filter(Formats(scan_rules).fit, listing.files)))
     layout = AssetLayout(listing, scan_rules, reader.front_matter)
     pointer_files = PointerFiles(tree, layout, scan_rules, cache)
-    names = Names(layout, scan_rules, earlier)
+    names = Names(layout, scan_rules, earlier, pointer_files.enabled_plugins)
     places = [layout.place(path) for path in listing.files] if layout.assets else []
     places = [place for place in places if mentions or place.source]
     searches = sharing.map(partial(_search, Vocabulary(names.answers), reader, scan_rules), places)
@@ -69,6 +71,7 @@ def scan_tree(
     linker = CachedLinker(layout, names, scan_rules, earlier, cache)
     assets = dict(layout.assets)
     found: list[Reference] = []
+    usages: list[Usage] = []
 
     def link(placed_file: tuple[FilePlace, SearchedFile]) -> LinkedFile:
         progress(len(listing.files), len(listing.files))
@@ -76,9 +79,12 @@ def scan_tree(
 
     for (place, seen), linked in zip(searched, sharing.map(link, searched), strict=True):
         found += linked.references
+        usages.append(linked.usage)
         if place.file in assets and (seen.successors or linked.is_catalogue):
             assets[place.file] = _as_read(assets[place.file], seen, linked, layout)
 
+    known = earlier.by_id | assets if earlier else assets
+    found = with_conventions(found, usages, known, scan_rules.learning)
     found = doubted(found, assets, layout.formats, scan_rules)
     pointers = PointerLinker(tree, layout, pointer_files, scan_rules, earlier)
     found, rejected, stale = corrected(pointers.merged(found), corrections, assets)

@@ -12,7 +12,7 @@ from trimtab.stack.scanner import scan_tree
 from trimtab.stack.text import digest
 from trimtab.stack.trees import MemoryTree, TreeEntry
 
-NAMES = ["plan", "repo-map", "log-search", "pack-up", "dry-run"]
+NAMES = ["plan", "repo-map", "log-search", "pack-up", "dry-run", "tester"]
 LINES = [
     "Use the `{}` skill.",
     "Begin at {}, always.",
@@ -23,6 +23,10 @@ LINES = [
     "It is at references/{}.md.",
     "subagent_type: {}",
     "Run `/explain`, as .claude/pages/{}.md says.",
+    "{} 에이전트가 맡는다.",
+    "Keep `{}` at hand.",
+    "Ask the {} first. Read NOTES.md.",
+    "Run /repo:map or /dry:run, not /{}.",
 ]
 
 
@@ -47,6 +51,8 @@ def some_file(draw):
                     ]
                 ): body
             },
+            {f"{at}/commands/{name}.md": body},
+            {".claude/settings.json": draw.choice(["{}", '{"enabledPlugins": {"far@shop": true}}'])},
             plugin("kit"),
             {".gitignore": draw.choice(["", "notes.md"])},
         ]

@@ -36,7 +36,23 @@ class KeyRules(Section, frozen=True, kw_only=True):
     bodies: Words
     nobody: Words
     pointers: dict[str, Kinds]
+    holders: dict[str, Kinds]
     entries: dict[str, Kinds]
+
+
+class LearningRules(Section, frozen=True, kw_only=True):
+    assets: PositiveCount
+    word_share: Share
+    marked_word_share: Share
+    bare_word_share: Share
+    kind_share: Share
+    title_share: Share
+    files: PositiveCount
+    certain_share: Share
+    cue_language_share: Share
+    stem_letters: PositiveCount
+    stem_syllables: PositiveCount
+    role_endings: Words
 
 
 class Cues(Section, frozen=True, kw_only=True):
@@ -169,7 +185,12 @@ class ScanRules(Family, frozen=True, kw_only=True):
     collection_share: Share
     tutorial_mentions: PositiveCount
     prefix_names: PositiveCount
+    wrappers: tuple[Kind, ...]
+    wrapper_lines: Count
     nearest_likeness: Share
+    learning: LearningRules
+    slash_kinds: dict[str, Kinds]
+    folder_order: dict[str, Words]
     limits: ScanLimits
     keys: KeyRules
     cues: Cues

@@ -6,11 +6,11 @@ import msgspec
 
 # This one is matched on the text reversed, so that it can begin at the name. "Such as" is one word.
 _BEFORE_BACK = re.compile(
-    r"([`*_\"'“‘\[]*+)[ \t\xa0]*+[`*\"']*+([:=(]?)[`*\"']*+[ \t]*+"
+    r"([`*_\"'“‘«「『【\[]*+)[ \t\xa0]*+[`*\"']*+([:=(]?)[`*\"']*+[ \t]*+"
     r"(sa hcus|[A-Za-z_-]*+)(?:[ \t\xa0]+([A-Za-z-]+))?"
 )
 _AFTER = re.compile(
-    r"([`*_\"'”’\]]*+)(?:([ \t]*\r?\n[ \t]*)(?=[a-z])|[ \t\xa0]*+)(?:slash[ -])?"
+    r"([`*_\"'”’»」』】\]]*+)(?:([ \t]*\r?\n[ \t]*)(?=[a-z])|[ \t\xa0]*+)(?:slash[ -])?"
     r"(?:([A-Za-z][A-Za-z-]*+)(?![./]\w)(?: ([a-z]+))?|\(([a-z-]+)\))?"
 )
 

@@ -52,7 +52,8 @@ def of_name(match: Match, around: AdjacentText, words: Wordlists, markup: Markup
             return "it may be a part of a title"
         indefinite = around.earlier in words.indefinite or around.previous in words.indefinite
         return "it may be a role rather than a name" if indefinite and not match.cue else ""
-    if match.name.count("-") != 1:
+    # Word order tells an adjective only in the language of the cue words.
+    if match.name.count("-") != 1 or words.is_accented(markup.text):
         return ""
     if around.previous in words.indefinite:
         return ADJECTIVE

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import chain, pairwise
 
 from trimtab.rules.schema.stack import Kind, ScanRules
 from trimtab.stack.matches.invocations import Invocations
@@ -10,12 +11,13 @@ from trimtab.stack.matches.keys import KeyReader
 from trimtab.stack.matches.markup import Markup, Spans
 from trimtab.stack.matches.match import FileMatches, Match, Role, is_plain, qualified
 from trimtab.stack.matches.prose import ProseReader
+from trimtab.stack.matches.traits import TraitReader
 from trimtab.stack.matches.wordlists import Wordlists
 from trimtab.stack.matches.written_paths import PathFinder
 from trimtab.stack.model import FrontMatter
 
 _NOTICE = re.compile(r"trimtab:successor[ \t]++([^\r\n>]*+)")
-_ROW = re.compile(r"\n[ \t]*\|?[ \t]*[`*\[]*/?([a-z0-9][\w:-]*)[`*\]]*[ \t]*\|")
+_ROW = re.compile(r"\n[ \t]*\|?[ \t]*[`*\[]*/?([a-z0-9][\w:-]*)[`*\]]*[ \t]*\|", re.ASCII)
 _ENTRY = re.compile(r"<name>\s*([\w:-]+)\s*</name>")
 
 
@@ -30,6 +32,7 @@ class MatchFinder:
     def search(self, text: str, spans: list[tuple[int, int]], front: FrontMatter, role: Role) -> FileMatches:
         """`spans` are the known names in the text."""
         most, cut_short = self._limits.references, False
+        counts: dict[str, int] = {}
         if role == "manifest":
             found = self._keys.in_manifest(text, front)
         else:
@@ -39,11 +42,16 @@ class MatchFinder:
             readable = Spans([*bounds, front.body])
             spans = [span for span in spans if span[0] >= front.body or span[0] in readable]
             ordinary = self._words.is_loose if role == "program" else self._words.is_ordinary
-            spans = [(start, end) for start, end in spans if not ordinary(text, start, end)]
+            paired = _around_slashes(text, spans) if role != "program" else set()
+            spans = [span for span in spans if span in paired or not ordinary(text, *span)]
             cut_short = len(spans) > most
             read = text[: spans[most][0]] if cut_short else text
             markup = Markup(read, prose=role != "program")
+            traits = TraitReader(markup, self._words)
+            counts = traits.counts
             for match in self._in_text(markup, spans[:most], names, role):
+                if markup.prose and not match.is_path and not match.exact:
+                    traits.describe(match)
                 if match.start >= front.body:
                     found.append(match)
                 elif match.start in readable:
@@ -56,7 +64,7 @@ class MatchFinder:
         kept = found[:most]
         self._add_lines(text, kept)
         successors = tuple(notice.removesuffix("--").rstrip() for notice in _NOTICE.findall(text))
-        return FileMatches(kept, successors, cut_short or len(found) > most)
+        return FileMatches(kept, successors, cut_short or len(found) > most, text.count("\n"), counts)
 
     def _in_text(
         self, markup: Markup, spans: list[tuple[int, int]], names: frozenset[str], role: Role
@@ -92,6 +100,8 @@ class MatchFinder:
             elif not path_around(match.start):
                 by_end[match.end] = match
         yield from by_end.values()
+        if markup.prose:
+            yield from self._paths.others(markup, path_around)
         for path in paths:
             if role == "instructions" and not path.in_code:
                 listed = self._words.kinds_in(markup.column(path.start) or "")
@@ -133,6 +143,12 @@ class MatchFinder:
                 match.quote = text[line_start:line_end].strip()
 
 
+def _around_slashes(text: str, spans: list[tuple[int, int]]) -> set[tuple[int, int]]:
+    """The names in `planner/tester`, which are a series rather than a path."""
+    pairs = (pair for pair in pairwise(spans) if pair[0][1] + 1 == pair[1][0] and text[pair[0][1]] == "/")
+    return set(chain.from_iterable(pairs))
+
+
 def _is_all_names(path: Match, names: frozenset[str]) -> bool:
     return names.issuperset(path.name.lower().split("/"))
 
@@ -142,4 +158,4 @@ def _may_be_a_name(path: Match, span: tuple[int, int], names: frozenset[str]) ->
     if path.form != "path" or "." in path.name or path.name.startswith(("/", "~", "$")):
         return False
     name = path.name[span[0] - path.start : span[1] - path.start]
-    return not is_plain(name) and (span[1] == path.end or _is_all_names(path, names))
+    return _is_all_names(path, names) or (not is_plain(name) and span[1] == path.end)

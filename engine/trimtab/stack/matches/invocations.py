@@ -4,21 +4,22 @@ import re
 from collections.abc import Iterator, Mapping
 
 from trimtab.rules.schema.stack import Kind
+from trimtab.stack.matches.letters import LATIN
 from trimtab.stack.matches.markup import Markup
 from trimtab.stack.matches.match import LONGEST, Match, is_plain, qualified
 from trimtab.stack.matches.prose import ProseReader
 from trimtab.stack.matches.wordlists import Wordlists, any_of
 
-_NAME = r"[A-Za-z0-9][\w-]*+"
+_NAME = rf"[A-Za-z0-9][{LATIN}-]*+"
 _FULL_NAME = rf"{_NAME}(?:::?{_NAME})*+"
 _ARGUMENT = re.compile(rf"[ \t]*[\"'`]?({_FULL_NAME}(?: [A-Z]\w*)*)[\"'`]?[ \t]*(,|\))")
 _VALUE = re.compile(
-    rf"[`*\"'\\]*[ \t]*[:=][ \t*]*\\?"
+    rf"[`*\"'\\]*[ \t]*[:=：][ \t*]*\\?"
     rf"(?:[`\"']({_FULL_NAME}(?: {_NAME})*)\\?[`\"']|({_FULL_NAME})(?![(\[/{{<$]|\.\w))"
 )
 # Each of these begins with a fixed character, which the engine finds at the speed of a plain search.
-_NAMESPACED = re.compile(r":(?<=[a-z0-9:]:)([a-z][\w-]*+)(?![:/(=<{*\[]|\.\w)")
-_SLASH = re.compile(r"/(?<=[ `]/)([a-z][a-z0-9-]*+)(?![\w:/(=<{*\[]|\.\w)")
+_NAMESPACED = re.compile(rf":(?<=[a-z0-9:]:)([a-z][{LATIN}-]*+)(?![:/(=<{{*\[]|\.\w)")
+_SLASH = re.compile(rf"/(?<=[ `]/)([a-z][a-z0-9-]*+)(?![{LATIN}:/(=<{{*\[]|\.\w)")
 _DOLLAR = re.compile(r"\$(?<=[ `]\$)([a-z][a-z0-9]*+(?:-[a-z0-9]++)+)(?![\w:/(=.-]\S)")
 _MORE_WORDS = re.compile(r" (?!to |and |for |with )[a-z]")
 _AT_AGENT = re.compile(rf"@agent-({_NAME})(?!:)")

@@ -15,6 +15,12 @@ ADJECTIVE = "it may be an ordinary adjective"
 AMONG_STRANGERS = "it is listed among words that are not assets"
 A_CLASS = "it may mean any of that sort, rather than this one"
 
+# A trait is one of these signs and a word: what stands before the name, after it, or heads its list.
+BEFORE, AFTER, TITLE = "<", ">", "#"
+
+OTHER_FILE = "other-path"
+"""The form of a path that cannot lead to an asset."""
+
 LONGEST = 300
 """No name or path is longer, and a bound keeps one odd line from taking quadratic time."""
 
@@ -37,6 +43,13 @@ class Match(msgspec.Struct, gc=False, array_like=True):
     """Whether backticks, bold type or quotes hold exactly the name."""
     is_entry: bool = False
     """Whether it begins an item of a list, or fills a cell of a table."""
+    set_apart: bool = False
+    """Whether it stands alone among words of another script, which marks it much as backticks do."""
+    in_compound: bool = False
+    """Whether it is a bare word in a longer term: "human reviewer", "Debugger Setup"."""
+    series: int = 0
+    """Where the series of names that it belongs to ends; 0 if it is in none."""
+    traits: tuple[str, ...] = ()
     doubt: str = ""
     """What speaks against it, in words."""
     exact: bool = False
@@ -57,11 +70,14 @@ class FileMatches(msgspec.Struct, array_like=True):
     found: list[Match] = []
     successors: tuple[str, ...] = ()
     cut_short: bool = False
+    lines: int = 0
+    counts: dict[str, int] = {}
+    """How often it has each word that stands beside a name, by its trait."""
 
 
 def is_plain(name: str) -> bool:
     """Whether a name could as well be an ordinary word."""
-    return name.isalnum() and (name[1:].islower() or name.isupper() or len(name) < 2)
+    return name.isalnum() and (name[1:].islower() or name.isupper() or (len(name) < 3 and name.isalpha()))
 
 
 def qualified(text: str, start: int, form: str) -> Match:

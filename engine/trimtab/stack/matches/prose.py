@@ -6,7 +6,7 @@ from collections.abc import Container
 from trimtab.stack.matches import doubts
 from trimtab.stack.matches.adjacent_text import AdjacentText, surroundings
 from trimtab.stack.matches.markup import Markup
-from trimtab.stack.matches.match import Match, is_plain
+from trimtab.stack.matches.match import A_CLASS, Match, is_plain
 from trimtab.stack.matches.sections import Sections
 from trimtab.stack.matches.series import share_cues
 from trimtab.stack.matches.wordlists import Wordlists
@@ -29,10 +29,12 @@ class ProseReader:
         self._sections = Sections(markup, words)
 
     def names(self, spans: list[tuple[int, int]]) -> list[Match]:
-        """A match for each span that is more than an ordinary word or a part of something else."""
+        """A match for each span that is no part of something else. A program's bare words are left out."""
         found = [match for span in spans if (match := self.search(*span))]
         share_cues(found, self._text)
-        return [s for s in found if s.cue or s.form != "name" or not is_plain(s.name)]
+        if self._markup.prose:
+            return found
+        return [match for match in found if match.cue or match.form != "name" or not is_plain(match.name)]
 
     def search(self, start: int, end: int) -> Match | None:
         text = self._text
@@ -63,17 +65,20 @@ class ProseReader:
                 match.form = _FORMS.get(around.opening, "quoted")
         if back.startswith("[[") and text.startswith("]]", end) and not match.in_code:
             match.form, match.cue, match.evidence = "link", "verb", "it is a wiki link"
-        elif match.form == "name" and match.name.lower() in self._words.kinds:
+        elif match.form == "name" and self._is_kind_word(match.name.lower()):
             match.doubt = "it is the word for a kind of asset"
         elif not self._read_kind(match, around):
             self._read_other_cues(match, around)
         return match
 
+    def _is_kind_word(self, name: str) -> bool:
+        return name in self._words.kinds and not self._words.is_role(name)
+
     def _opens_call(self, earlier: str, end: int) -> bool:
         """Whether a sigil after this character begins a call, and is no part of a path or an address."""
         following = self._text[end : end + 1]
         if earlier == "*":
-            return following in ("*", " ")
+            return following in ("*", " ") or not following.isascii()
         return following not in ("/", "(") and (earlier in _BEFORE_A_SIGIL or not earlier.isascii())
 
     def _read_general_prefix(self, match: Match) -> None:
@@ -140,10 +145,22 @@ class ProseReader:
             call = around.previous.capitalize()
             match.cue, match.evidence = "verb", f"it follows “{call}”"
             match.kinds = words.rules.cues.calls[call]
+        elif around.previous in words.indefinite:
+            match.doubt = A_CLASS
+        elif self._is_in_compound(match, around):
+            match.in_compound = True
         elif not following or following in words.joining:
             verb = words.handover(around.earlier, around.previous)
             if verb:
                 match.cue, match.evidence, match.kinds = "verb", f"it follows “{verb}”", ("agent",)
+
+    def _is_in_compound(self, match: Match, around: AdjacentText) -> bool:
+        if match.name[0].isupper() and around.following.istitle() and not around.closing:
+            return True
+        is_qualified = (
+            around.previous and not around.link and around.previous not in self._words.before_a_noun
+        )
+        return bool(is_qualified) and self._words.knows_language(self._text)
 
     def _read_verb(self, match: Match, around: AdjacentText) -> None:
         verb = self._words.verb(around.earlier, around.previous)

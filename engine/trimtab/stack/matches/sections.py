@@ -3,13 +3,13 @@
 import re
 
 from trimtab.stack.matches.markup import Markup
-from trimtab.stack.matches.match import Match, is_plain
+from trimtab.stack.matches.match import TITLE, Match, is_plain
 from trimtab.stack.matches.wordlists import Wordlists
 
-_BULLET = r"[ \t>]*(?:[-*+•]|\d+[.)])[ \t]+(?:\[.\] )?"
+_BULLET = r"[ \t>]*(?:(?:[-*+•]|\d+[.)])[ \t]+(?:\[.\] )?|\[.\] )"
 _ITEM_LEAD = re.compile(rf"{_BULLET}[`*\[]*")
 _LABEL_LEAD = re.compile(rf"(?:{_BULLET})?[*_]*([A-Za-z][A-Za-z -]{{2,40}})[*_]*:[*_]* [`*]*")
-_ITEM_END = re.compile(r"[`*\]]*[ \t]*(?:\r?$|[-–—:(,.|→])", re.MULTILINE)
+_ITEM_END = re.compile(r"[`*\]]*[ \t]*(?:\r?$|[-–—:(,.|→：（，、。])", re.MULTILINE)
 _LISTED = re.compile(rf"{_BULLET}|[ \t]|\r?$")
 _LONGEST_INTRODUCTION = 80
 _MARKS = "`*_\"'“”‘’[] "
@@ -29,13 +29,17 @@ class Sections:
         line = markup.line_start(start)
         is_entry = _ITEM_END.match(text, match.end)
         if (title := markup.column(start)) is not None:
-            is_entry = is_entry if text[line:start].rstrip(_MARKS)[-1:] in ("|", "", ",") else None
-            match.is_entry = bool(is_entry)
+            is_entry = is_entry if text[line:start].rstrip(_MARKS)[-1:] in "|,，、" else None
+            # A bare word after a comma is one of a cell's keywords.
+            is_keyword = not match.marked and text[line:start].rstrip()[-1:] not in "|"
+            match.is_entry = bool(is_entry) and not is_keyword
             if not is_entry and not match.marked:
                 return False
+            _add_title(match, title)
         elif is_entry and _ITEM_LEAD.fullmatch(text, line, start):
             match.is_entry = True
             title = self._introduction(line)
+            _add_title(match, title or markup.heading(start))
             if is_plain(match.name) and not match.name.islower():
                 # Every list has items such as "Review: ...", but an agent's name is a proper noun.
                 kinds = self._words.kinds_in(title or markup.heading(start))
@@ -66,7 +70,7 @@ class Sections:
             start = self._markup.line_start(position - 1)
             above, position = self._text[start : position - 1], start
             if not _LISTED.match(above):
-                words, colon, rest = above.rpartition(":")
+                words, colon, rest = above.replace("：", ":").rpartition(":")
                 is_label = colon and len(words) < _LONGEST_INTRODUCTION and not rest.strip(_MARKS + "\r")
                 title = words.strip(_MARKS + "#") if is_label else ""
                 break
@@ -74,3 +78,8 @@ class Sections:
             title = title if floor else ""
         self._last_list = line, title
         return title
+
+
+def _add_title(match: Match, title: str) -> None:
+    if words := title.strip(_MARKS + "#\r")[:_LONGEST_INTRODUCTION].lower():
+        match.traits += (TITLE + words,)

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from trimtab.stack.matches.match import A_CLASS, ADJECTIVE, AMONG_STRANGERS, Match, is_plain
 
-_SEPARATOR = r"[`*\"']*+(?: ?\([^()\n]{0,60}\))?(?:,? (?:and|or|then|&|\+|→|->|/) |, |/)[`*\"'/$@]*+"
-_GAP = re.compile(rf"{_SEPARATOR}(?:(?:(?<=`)[\w:-]++|\w++-[\w-]++){_SEPARATOR})*")
+# Signs part a series in any language, and so does a short word in another script than the names'.
+_JOINT = r",? (?:and|or|then) |, | ?(?:[/、，／・·&+＋→⇒↔]|-?->|=>|[^\W\x00-\u024f]{1,3}) ?"
+_SEPARATOR = rf"[`*\"']*+(?: ?[(（][^()（）\n]{{0,60}}[)）])?(?:{_JOINT})[`*\"'/$@]*+"
+_GAP = re.compile(rf"{_SEPARATOR}(?:(?:(?<=`)[\w:-]++|(?a:\w++-[\w-]++)){_SEPARATOR})*")
 _MARKED_ITEMS = re.compile(r"(?:[`\"'] ?, ?[`\"'][^`\"'\n]{1,40})*")
 _WIDEST_GAP = 80
 _STRANGERS = 2
@@ -53,6 +55,7 @@ def _share(series: list[Match]) -> None:
     distinct = sum(not is_plain(match.name) and match.name.islower() for match in series)
     proper = distinct or all(match.name[0].isupper() for match in series)
     for match in series:
+        match.series = series[-1].end
         plain = is_plain(match.name)
         bare = plain and not match.marked
         if told and (not bare or (told.cue != "verb" and (proper or not told.doubt))):

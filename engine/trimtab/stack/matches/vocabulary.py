@@ -6,6 +6,7 @@ from operator import itemgetter
 
 from ahocorasick_rs import AhoCorasick, BytesAhoCorasick
 
+from trimtab.stack.matches.letters import continues
 from trimtab.stack.text import digest
 
 
@@ -21,8 +22,9 @@ _EMPHASIS = re.compile(rb"_(?:(?<= _)|(?= ))")
 
 
 def _folded(text: str) -> bytes:
-    folded = f" {text} ".encode("latin-1", "replace").translate(_FOLD)
-    return _EMPHASIS.sub(b" ", folded)
+    # Other scripts become question marks. A hyphen before or after one joins no name: `scout-агент`.
+    narrow = f" {text} ".encode("latin-1", "replace").replace(b"-?", b" ?").replace(b"?-", b"? ")
+    return _EMPHASIS.sub(b" ", narrow.translate(_FOLD))
 
 
 class Vocabulary:
@@ -43,12 +45,13 @@ class Vocabulary:
         """The start and end of each name, in order."""
         latin, other = self._searchers = self._searchers or self._build()
         spans = [(start, end - 2) for _, start, end in latin.find_matches_as_indexes(_folded(text), True)]
+        if not text.isascii():
+            spans = [span for span in spans if not _has_latin_neighbour(text, *span)]
         if other and len(lower := text.lower()) == len(text):
             spans += [
                 (start, end)
                 for _, start, end in other.find_matches_as_indexes(lower, True)
-                if not _continues(lower[start - 1 : start], lower[start])
-                and not _continues(lower[end : end + 1], lower[end - 1])
+                if _is_whole(lower, start, end)
             ]
         # By start, and the longest first. Two stable sorts are quicker than one with a computed key.
         spans.sort(reverse=True)
@@ -62,6 +65,12 @@ class Vocabulary:
         return found
 
 
-def _continues(neighbour: str, edge: str) -> bool:
-    """Whether a word goes on. The scripts from U+2E80 up put no spaces between words."""
-    return neighbour != "" and _is_word(neighbour) and max(neighbour, edge) < "\u2e80"
+def _is_whole(text: str, start: int, end: int) -> bool:
+    before, after = text[start - 1 : start], text[end : end + 1]
+    return not continues(before, text[start]) and not continues(after, text[end - 1])
+
+
+def _has_latin_neighbour(text: str, start: int, end: int) -> bool:
+    """Whether the word goes on with a letter that Latin-1 lacks, as `plan` does in the Turkish `planı`."""
+    before, after = text[start - 1 : start], text[end : end + 1]
+    return (before > "\xff" and continues(before, "a")) or (after > "\xff" and continues(after, "a"))

@@ -10,6 +10,8 @@ _PARTS = re.compile(r"[-_ .]")
 _WORDS = re.compile(r"[a-z]+(?:-[a-z]+)?")
 _TEMPLATE_SIGNS = re.compile(r"[<>{}\[\]*$%…|]|\.\.\.")
 _EXAMPLE_REACH = 50
+_SAMPLE = 2000
+_ACCENTED = re.compile(r"[\xe0-\xf6\xf8-\u024f]")
 _OPTIONS = ("--{}", "{}name", "{}_name")
 _DECLARING = ("key", "handoff", "manifest")
 
@@ -47,6 +49,10 @@ class Wordlists:
         self._titles: dict[str, tuple[Kind, ...]] = {}
         telling = any_of((*self.strong, "and", "or", "then", "slash"))
         self._ordinary = re.compile(rf"(?<=[A-Za-z] )[A-Za-z][a-z]*+(?: (?!(?i:{telling})\b)[A-Za-z]|\.\s)")
+        self._common = self.joining | {"the"}
+        self._last_text, self._last_language = "", (False, False)
+        self.weighed = self._common.union(self.indefinite, self.other_things, self.kinds)
+        """The words whose meaning beside a name the rules give, so that nothing is learned about them."""
         self._loose = re.compile(
             rf"(?<=[^:\s] )[A-Za-z][a-z]*+(?![ \t]++(?i:{any_of(self.strong)})\b)(?=[\s,;)])"
         )
@@ -69,11 +75,14 @@ class Wordlists:
         )
         self.addresses = frozenset(cues.addresses)
         self.before_a_role = self.verbs | {phrase.rpartition(" ")[2] for phrase in cues.handovers}
+        self.before_a_noun = self.before_a_role | {"the", "-", *cues.joining, *cues.clause_openers}
 
-    def is_ordinary(self, text: str, start: int, end: int) -> bool:
+    def is_ordinary(self, text: str, start: int, end: int, *, prose: bool = True) -> bool:
         """A quick look that settles most hits: a plain word inside a sentence, or in some other path."""
         if match := self._ordinary.match(text, start):
-            return match.end() == end + 2 and not text.endswith(self._leading, 0, start)
+            if match.end() != end + 2 or text.endswith(self._leading, 0, start):
+                return False
+            return not prose or (not self.is_role(text[start:end]) and self.knows_language(text))
         # In a path, it takes a folder of assets before the word or a folder of a skill after it.
         in_path = text[end : end + 1] == "/" or (
             text[start - 1 : start] == "/" and text[start - 2 : start - 1].isalnum()
@@ -81,6 +90,7 @@ class Wordlists:
         return (
             in_path
             and text[start:end].isalpha()
+            and not (prose and self.is_role(text[start:end]))
             and not text.endswith(self._holders, 0, start)
             and not text.startswith(self._parts, end)
         )
@@ -88,7 +98,32 @@ class Wordlists:
     def is_loose(self, text: str, start: int, end: int) -> bool:
         """The same for a program, where a plain word between spaces needs a word like "skill" after it."""
         match = self._loose.match(text, start)
-        return match.end() == end if match else self.is_ordinary(text, start, end)
+        return match.end() == end if match else self.is_ordinary(text, start, end, prose=False)
+
+    def knows_language(self, text: str) -> bool:
+        """Whether the text is in the language of the cue words."""
+        return self._language(text)[0]
+
+    def is_accented(self, text: str) -> bool:
+        """Whether it is in another language that has Latin letters. A terse text may be in neither."""
+        return self._language(text)[1]
+
+    def _language(self, text: str) -> tuple[bool, bool]:
+        if text is not self._last_text:
+            # Front matter is often in English where the body is not.
+            body = text.find("\n---", 0, _SAMPLE) if text.startswith("---") else 0
+            start = max(0, body, (len(text) - _SAMPLE) // 2)
+            sample = text[start : start + _SAMPLE]
+            words = sample.split()
+            known = sum(map(self._common.__contains__, words))
+            is_known = known >= self.rules.learning.cue_language_share * len(words)
+            self._last_text = text
+            self._last_language = is_known, not is_known and bool(_ACCENTED.search(sample))
+        return self._last_language
+
+    def is_role(self, name: str) -> bool:
+        """Whether a name is that of someone who acts, as `tester` is, and `testing` is not."""
+        return name.lower().endswith(self.rules.learning.role_endings)
 
     def verb(self, earlier: str, previous: str) -> str:
         """The invoking verb that the two words before a name end in, if any."""

@@ -1,10 +1,11 @@
 """Find the paths and links in a text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from trimtab.stack.matches.letters import LATIN
 from trimtab.stack.matches.markup import Markup
-from trimtab.stack.matches.match import LONGEST, Match
+from trimtab.stack.matches.match import LONGEST, OTHER_FILE, Match
 from trimtab.stack.matches.wordlists import Wordlists, any_of
 
 # Scripts without spaces between words are left out, or a sentence would run into its path.
@@ -16,7 +17,10 @@ _BACK = re.compile(
 )
 _LINK = re.compile(r"\]\([ \t]*(?:<([^<>\n#]+)[^<>\n]*>|([^\s()#?<>]+)[^\s()]*)(?:[ \t]+[\"'][^\n)]*)?\)")
 _DEFINITION = re.compile(r"\]:[ \t]+(\.{0,2}/?[\w./-]+\.\w+)(?:#\S*)?[ \t]*\r?$", re.MULTILINE)
-_IMPORT = re.compile(r"@(?<![\w`]@)\{?((?:\.{1,2}/|[\w.-]+/)*[\w.-]*\w\.[A-Za-z]{2,5})(?![\w/@-])")
+_IMPORT = re.compile(
+    rf"@(?<![{LATIN}`]@)\{{?((?:\.{{1,2}}/|[\w.-]+/)*[\w.-]*\w\.[A-Za-z]{{2,5}})(?![{LATIN}/@-])"
+)
+_FILE = re.compile(r"/(?<=\w/)[\w-]++\.[a-z]{1,4}+(?![\w/-])", re.ASCII)
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
 _LEAD = 30
 
@@ -32,7 +36,7 @@ class PathFinder:
             re.compile(rf"{re.escape(folder)}/(?=[a-z])")
             for folder in ("skills", *words.rules.script_folders)
         ]
-        self._ending = re.compile(rf"\.(?:{any_of(e.rpartition('.')[2] for e in endings)})(?![\w-])")
+        self._ending = re.compile(rf"\.(?:{any_of(e.rpartition('.')[2] for e in endings)})(?![{LATIN}-])")
 
     def find(self, markup: Markup, names: list[tuple[int, int]]) -> Iterator[Match]:
         """Links and imports, and every other path that ends like an asset or holds one of the names."""
@@ -57,6 +61,15 @@ class PathFinder:
             if anchor >= reached and anchor not in taken:
                 start, reached = _extent(text, anchor)
                 if path := self._path(markup, start, reached):
+                    yield path
+
+    def others(self, markup: Markup, is_taken: Callable[[int], object]) -> Iterator[Match]:
+        """The paths to any other file. They lead to no asset, but their letter case can be wrong."""
+        for anchor in (found.start() for found in _FILE.finditer(markup.text)):
+            if not is_taken(anchor) and anchor not in markup.code:
+                path = self._path(markup, *_extent(markup.text, anchor))
+                if path and path.form == "path" and path.must_exist:
+                    path.form = OTHER_FILE
                     yield path
 
     def _links(self, markup: Markup) -> Iterator[Match]:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # Every skill has a SKILL.md, so a path that names its folder hangs on that folder alone.
 _MAIN_FILE = re.compile(r"(?<![^/\n])(\w[\w.-]*)/skill\.md(?![^\n])")
+_UNFOUND = ("dangling", "external")
 _encode = msgspec.msgpack.Encoder(order="deterministic").encode
 _unpack = msgspec.msgpack.Decoder(FileMatches).decode
 
@@ -42,7 +43,8 @@ def _identity(asset: Asset) -> tuple[object, ...]:
 
 def _words(matches: list[Match]) -> str:
     """The names, and the parts of paths, that a file's references can hang on."""
-    names = unquote("\n".join({match.name for match in matches})).lower()
+    flat = {f"{match.namespace}:{match.name}".replace(":", "-") for match in matches if match.namespace}
+    names = unquote("\n".join({match.name for match in matches} | flat)).lower()
     if "/skill.md" in names:
         names = _MAIN_FILE.sub(itemgetter(1), names)
     parts = set(names.replace("\\", "/").replace("\n", "/").split("/"))
@@ -72,16 +74,17 @@ class CachedLinker:
             if known.facts and known.facts == self._facts(place, known.words):
                 known.world, self._cache.changed = self._world, True
                 return known
-        matches = _unpack(seen.packed).found
-        references, is_catalogue = self._linker.link(place, matches)
-        words = _words(matches)
-        # The nearest name of a dangling reference can be any name, and a manifest's paths lie anywhere.
-        hangs_on_all = any(reference.certainty == "dangling" for reference in references) or (
+        matches = _unpack(seen.packed)
+        references, is_catalogue, usage = self._linker.link(place, matches)
+        words = _words(matches.found)
+        made = (*references, *(doubt.reference for doubt in usage.doubtful))
+        # Any name can be the nearest to one that is not found, and a manifest's paths lie anywhere.
+        hangs_on_all = any(reference.certainty in _UNFOUND for reference in made) or (
             place.source and place.source.kind == "registry"
         )
         facts = "" if hangs_on_all else self._facts(place, words)
         self._cache.linked[place.file] = linked = LinkedFile(
-            content, self._world, words, facts, references, is_catalogue
+            content, self._world, words, facts, references, is_catalogue, usage
         )
         self._cache.changed = True
         return linked
@@ -105,6 +108,7 @@ class CachedLinker:
                     names.declared,
                     names.own_namespaces,
                     names.other_files,
+                    names.enabled_plugins,
                     listing.links,
                     list(self._layout.hosts.items()),
                 )

@@ -12,30 +12,44 @@ def fits_kind(answer: AssetName, match: Match) -> bool:
     return not match.kinds or answer.asset.kind in match.kinds
 
 
-def weigh(match: Match, answer: AssetName, caller: str, *, near: bool, example: bool) -> Resolution | None:
+def weigh(
+    match: Match, answer: AssetName, caller: str, *, near: bool, example: bool, is_role: bool
+) -> Resolution | None:
     """`caller` is the stem of the asset that speaks.
 
     `near`: a host loads the two together. `example`: the sentence gives the name as one.
+    `is_role`: it is an agent with a name such as `tester`.
     """
     asset = answer.asset
     plain = not match.namespace and is_plain(match.name)
     if (plain or answer.origin == "title") and _is_only_a_word(match, answer, near):
         return None
-    doubt = "" if match.namespace else _doubt(match, answer, plain, caller)
+    doubt = "" if match.namespace else _doubt(match, answer, plain, caller, is_role)
     if not (doubt or near or match.namespace):
         doubt = _doubt_from_afar(match, fits_kind(answer, match), plain, example)
     if not doubt:
         reason = f"it is called under {match.namespace}" if match.namespace else match.evidence
         reason = reason or "it is the asset's exact name"
-        return Resolution("certain", reason, asset, answer.origin, answer.gone, _warning(match, answer))
-    in_backticks = match.form == "backticks"
-    # A plain word is worth a person's time only in backticks, in a sentence, with nothing against it.
-    latent = plain and not match.cue and (not in_backticks or match.doubt or match.is_entry)
-    verdict = Resolution("latent" if latent else "possible", doubt, asset, answer.origin, answer.gone)
+        verdict = Resolution("certain", reason, asset, answer.origin, answer.gone, _warning(match, answer))
+        verdict.is_role = is_role
+        if match.namespace and len(answer.text) > len(match.name):
+            verdict.with_namespace = True
+            verdict.warning = (
+                f"the host calls this {asset.kind} {asset.name}, not {match.namespace}:{match.name}"
+            )
+        return verdict
     clear = not match.doubt and answer.origin != "title"
-    verdict.by_repetition = (clear and (in_backticks or not plain)) or match.doubt == AMONG_STRANGERS
+    is_word = (plain or answer.origin == "title") and not match.cue
+    stands_out = match.form == "backticks" or (match.set_apart and asset.kind == "agent")
+    # A plain word is worth a person's time only if it stands out, in a sentence, with nothing against it.
+    latent = is_word and (not stands_out or match.doubt or match.is_entry)
+    verdict = Resolution("latent" if latent else "possible", doubt, asset, answer.origin, answer.gone)
+    verdict.is_role = is_role and not match.in_compound
+    verdict.by_repetition = (clear and (stands_out or not plain)) or match.doubt == AMONG_STRANGERS
     is_real = near or not (example or match.in_code)
-    verdict.by_company = is_real and (clear or match.doubt == ADJECTIVE)
+    is_listed = not plain or match.form != "name" or bool(match.cue) or match.is_entry
+    verdict.by_company = is_real and is_listed and (clear or match.doubt == ADJECTIVE)
+    verdict.by_convention = near and is_word and not match.doubt
     return verdict
 
 
@@ -52,17 +66,18 @@ def _is_only_a_word(match: Match, answer: AssetName, near: bool) -> bool:
     return kind in _NAMED_BY_PATH and not match.kinds and not match.exact
 
 
-def _doubt(match: Match, answer: AssetName, plain: bool, caller: str) -> str:
+def _doubt(match: Match, answer: AssetName, plain: bool, caller: str, is_role: bool) -> str:
     kind = answer.asset.kind
     # An agent's name is a noun, as in "code-reviewer checks it", and so is `tdd-red` in `tdd-green`.
     is_noun = kind == "agent" or are_kin(caller, answer.text)
-    if match.doubt and not (match.doubt == ADJECTIVE and is_noun):
+    if match.doubt and not (match.doubt == ADJECTIVE and is_noun) and not (is_role and match.form == "at"):
         return match.doubt
-    if answer.origin == "title" and match.name.islower():
+    if answer.origin == "title" and (match.name.islower() or not match.cue):
         return "it may describe the work rather than name the asset"
     if plain and not match.cue:
         return "it is a plain word, and nothing says that the asset is meant"
-    if kind in _NAMED_BY_PATH and not (match.form == "backticks" or match.exact or kind in match.kinds):
+    is_distinct = match.form == "backticks" or (kind == "instructions" and match.name.count("-") > 1)
+    if kind in _NAMED_BY_PATH and not (is_distinct or match.exact or kind in match.kinds):
         return f"{article(kind)} is usually named by its path"
     return ""
 
@@ -84,7 +99,7 @@ def _doubt_from_afar(match: Match, fits: bool, plain: bool, example: bool) -> st
 def _warning(match: Match, answer: AssetName) -> str:
     """Why the host might not find the asset under what is written."""
     asset = answer.asset
-    told = match.cue in ("word", "call") and match.form != "at"
+    told = match.cue in ("word", "call") and match.form not in ("at", "slash")
     if told and not fits_kind(answer, match) and match.kinds[0] in ("skill", "agent"):
         return f"it is called as {article(match.kinds[0])}, but it is {article(asset.kind)}"
     invoked = match.namespace or (match.cue == "call" and match.kinds)

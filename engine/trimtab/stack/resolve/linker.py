@@ -1,26 +1,32 @@
 """Turn one file's matches into references."""
 
+from collections import Counter
+
+from msgspec.structs import replace
+
 from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.discovery import AssetLayout, FilePlace
-from trimtab.stack.matches.match import Match
+from trimtab.stack.matches.match import OTHER_FILE, TITLE, FileMatches, Match, is_plain
 from trimtab.stack.matches.wordlists import Wordlists
-from trimtab.stack.model import Reference, Stack
+from trimtab.stack.model import Asset, Reference, Stack
 from trimtab.stack.resolve.name_resolver import NameResolver
 from trimtab.stack.resolve.names import Names
 from trimtab.stack.resolve.path_resolver import PathResolver
 from trimtab.stack.resolve.resolution import Resolution
-from trimtab.stack.resolve.support import supported
+from trimtab.stack.resolve.support import Judged, supported
+from trimtab.stack.resolve.usage import BARE, FILE_NAME, IN_WORDS, SET_APART, Doubtful, Usage
 
 
 class Linker:
     def __init__(self, layout: AssetLayout, names: Names, rules: ScanRules, earlier: Stack | None) -> None:
-        self._rules = rules
+        self._names, self._rules = names, rules
         words = Wordlists(rules)
         self._by_name = NameResolver(layout, names, words)
         self._by_path = PathResolver(layout, names, words, earlier)
 
-    def link(self, place: FilePlace, matches: list[Match]) -> tuple[list[Reference], bool]:
-        """The file's references, and whether it holds a catalogue."""
+    def link(self, place: FilePlace, found: FileMatches) -> tuple[list[Reference], bool, Usage]:
+        """The file's references, whether it holds a catalogue, and how it writes them."""
+        matches = found.found
         judged: list[tuple[Match, Resolution]] = []
         covered = 0
         for match in matches:
@@ -28,7 +34,7 @@ class Linker:
                 verdicts = self._by_path.judge(place, match)
                 covered = match.end if verdicts else covered
             else:
-                verdicts = self._by_name.judge(place, match) if match.start >= covered else []
+                verdicts = self._by_name.judge(place, match, found.lines) if match.start >= covered else []
             judged += [(match, verdict) for verdict in verdicts]
         listed = {v.target.id for s, v in judged if s.in_catalogue and v.target and v.certainty == "certain"}
         in_block = any(s.in_catalogue and not (s.kinds or s.is_path) for s, _ in judged)
@@ -39,11 +45,44 @@ class Linker:
             ]
         if sum(match.name == "SKILL.md" for match in matches) >= self._rules.tutorial_mentions:
             judged = [(s, v) for s, v in judged if s.exact or not (s.is_path and v.certainty == "dangling")]
-        found = (
-            self._reference(place, match, verdict)
-            for match, verdict in supported(judged, self._rules.company)
-        )
-        return [reference for reference in found if reference], is_catalogue
+        judged = supported(judged, self._rules.company)
+        references = (self._reference(place, match, verdict) for match, verdict in judged)
+        return list(filter(None, references)), is_catalogue, self._usage(place, judged, found.counts)
+
+    def _usage(self, place: FilePlace, judged: Judged, counts: dict[str, int]) -> Usage:
+        """Only assets' files teach the conventions, but a README follows them too."""
+        doubtful, styles, titles = [], set(), set()
+        targets: dict[str, list[str]] = {}
+        candidates = Counter(match.start for match, _ in judged)
+        for match, verdict in judged:
+            is_certain = verdict.certainty == "certain"
+            if not (verdict.target and (is_certain or verdict.by_convention) and (style := _style(match))):
+                continue
+            target, traits = verdict.target.id, match.traits
+            if is_certain:
+                if self._may_be_doubted(verdict.target, match):
+                    styles.add((style, target))
+            elif style != BARE or traits or verdict.is_role or verdict.is_tied:
+                if reference := self._reference(
+                    place, match, replace(verdict, certainty="certain", reason="")
+                ):
+                    doubtful.append(
+                        Doubtful(reference, target, style, traits, verdict.is_role, verdict.is_tied)
+                    )
+                # One word beside several marked names is no coincidence, though none is certain yet.
+                # One list of them may be, as of the kinds of commit, so only its first entry counts.
+                if style in (BARE, IN_WORDS) or candidates[match.start] > 1:
+                    continue
+                traits = tuple(t for t in traits if t[0] != TITLE or (match.marked and t not in titles))
+                titles.update(traits)
+            for trait in traits:
+                targets.setdefault(trait, []).append(target)
+        return Usage(sorted(styles), targets, doubtful, counts) if place.source else Usage(doubtful=doubtful)
+
+    def _may_be_doubted(self, asset: Asset, match: Match) -> bool:
+        """A skill with a distinct name of its own never is, so its style need not be kept."""
+        is_shared = len(self._names.answers.get(match.name.lower(), ())) > 1
+        return asset.kind != "skill" or is_shared or is_plain(match.name)
 
     def _reference(self, place: FilePlace, match: Match, verdict: Resolution) -> Reference | None:
         certainty, reason, nearest = verdict.certainty, verdict.reason, verdict.nearest
@@ -59,6 +98,13 @@ class Linker:
                     nearest = self._by_path.missing.nearest(place, match.name.rstrip("/"))
                 else:
                     nearest = self._by_name.nearest(match, verdict.target)
+        form = "display-name" if match.form == "name" and " " in match.name else match.form
+        if verdict.with_namespace:
+            name = f"{match.namespace}:{match.name}"
+            shift = len(name) - len(match.name)
+            match = replace(
+                match, name=name, namespace="", start=match.start - shift, column=match.column - shift
+            )
         return Reference(
             place.source.id if place.source else "",
             target,
@@ -68,7 +114,7 @@ class Linker:
             match.start,
             match.end,
             match.name,
-            "display-name" if match.form == "name" and " " in match.name else match.form,
+            "path" if form == OTHER_FILE else form,
             certainty if place.source else "mention",
             reason,
             match.quote,
@@ -82,3 +128,16 @@ class Linker:
             former,
             match.cue,
         )
+
+
+def _style(match: Match) -> str:
+    """How the name is marked; nothing for a key, a call or a path, from which there is nothing to learn."""
+    if match.is_path:
+        return FILE_NAME if match.form == "file" else ""
+    if match.exact:
+        return ""
+    if " " in match.name:
+        return IN_WORDS
+    if match.form in ("name", "aside", "phrase"):
+        return SET_APART if match.set_apart else BARE
+    return match.form

@@ -10,6 +10,7 @@ from trimtab.stack.matches.match import Match
 from trimtab.stack.resolve.nearest_name import closest
 
 _EXTENSION = re.compile(r"[^/]\.[A-Za-z]\w{0,7}$")
+_INTO_SKILL = re.compile(r"(?<![^/])skills/[^/.]+/(?=.*\.\w)")
 _WORD_BREAKS = re.compile(r"[-_./]")
 
 
@@ -22,6 +23,8 @@ class MissingPaths:
         source, written = place.source, match.name
         if source is None or not match.must_exist:
             return False
+        if match.form == "manifest" and posixpath.basename(path) in self._rules.asset_folders:
+            return False  # the usual folder, which names nobody
         if match.kinds:  # a key points at it
             return match.form == "manifest" or bool(_EXTENSION.search(path)) or path.startswith(".")
         inside = (
@@ -35,6 +38,11 @@ class MissingPaths:
             or self._is_made_at_run_time(path)
         ):
             return False
+        is_shipped = source.plugin is not None and source.kind != "instructions" and not place.host
+        if is_shipped and not match.exact and path.partition("/")[0] in self._rules.host_folders:
+            return False  # a plugin speaks of its user's project
+        if self._enters_missing_skill(path, tried):
+            return True
         fit = self._layout.formats.fit(path)
         kind = fit.row.kind if fit and (fit.stem or (fit.row.kind == "skill" and fit.above)) else None
         relative = written.startswith(("./", "../"))
@@ -69,6 +77,25 @@ class MissingPaths:
         if folder in self._rules.resource_folders:
             return place.file == source.id or self._is_beside(tried[:2], 1)
         return is_own and self._is_beside([f"{source.folder}/{path}"], 1)
+
+    def _enters_missing_skill(self, path: str, tried: list[str]) -> bool:
+        """Whether it goes on below `skills/NAME/`, where the first folder exists and the second does not."""
+        found = _INTO_SKILL.search(path)
+        if not found or not found.start():
+            return False
+        listing, rest = self._layout.listing, len(path) - found.end()
+        skills = [listing.through_links(full[: len(full) - rest - 1]) for full in tried]
+        return listing.folders.isdisjoint(skills) and self._is_beside(skills, 1)
+
+    def in_another_case(self, tried: list[str]) -> str:
+        """The file or folder that one of the paths would be, if letter case did not count."""
+        return next((self._by_lower[full.lower()] for full in tried if full.lower() in self._by_lower), "")
+
+    @cached_property
+    def _by_lower(self) -> dict[str, str]:
+        listing = self._layout.listing
+        aliases = (alias for others in listing.aliases.values() for alias in others)
+        return {path.lower(): path for path in (*sorted(listing.folders), *aliases, *listing.files)}
 
     def _is_made_at_run_time(self, path: str) -> bool:
         """Whether it lies in a dot folder that the repository does not have, such as `.planning/`."""

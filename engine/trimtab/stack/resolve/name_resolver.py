@@ -1,83 +1,65 @@
 """Decide which asset a name means, or that it means none."""
 
+from msgspec.structs import replace
+
 from trimtab.stack.discovery import AssetLayout, FilePlace
-from trimtab.stack.formats import shared_depth
 from trimtab.stack.matches.match import Match, is_plain
 from trimtab.stack.matches.wordlists import Wordlists
 from trimtab.stack.model import Asset
+from trimtab.stack.resolve.candidates import Candidates
 from trimtab.stack.resolve.certainty import fits_kind, weigh
 from trimtab.stack.resolve.names import AssetName, Names
 from trimtab.stack.resolve.nearest_name import closest
 from trimtab.stack.resolve.resolution import Resolution
 
-_ABBREVIATION = 3
-_CALLED_BY_BARE_NAME = ("skill", "agent")
-
 
 class NameResolver:
     def __init__(self, layout: AssetLayout, names: Names, words: Wordlists) -> None:
         self._layout, self._names, self._words, self._rules = layout, names, words, words.rules
+        self._candidates = Candidates(names, words)
         self._pools: dict[tuple[object, ...], frozenset[str]] = {}
 
-    def judge(self, place: FilePlace, match: Match) -> list[Resolution]:
-        names = self._names
-        answers = [a for a in names.answers.get(match.name.lower(), ()) if _is_spelled(a, match)]
-        if match.namespace and answers:
-            under = [answer for answer in answers if match.namespace in names.prefixes(answer.asset)]
-            if not under:
-                return self._under_another_prefix(place, match, answers)
-            answers = under
+    def judge(self, place: FilePlace, match: Match, lines: int) -> list[Resolution]:
+        """`lines` is the length of the file."""
+        names, candidates = self._names, self._candidates
+        named = answers = candidates.named(match)
+        if match.namespace:
+            answers = [answer for answer in named if match.namespace in names.prefixes(answer.asset)]
+            answers += candidates.flattened(match)
+            if named and not answers:
+                return self._under_another_prefix(place, match, named)
+        if match.form == "key" and self._is_data(place, match):
+            answers = [answer for answer in answers if fits_kind(answer, match)]
         if not answers:
             return self._unknown(place, match)
-        if len(answers) > 1:
-            answers = self._choose(place, match, answers)
+        written = match
+        if match.form == "slash" and match.kinds == self._rules.cues.sigils.get("/"):
+            match = replace(match, kinds=candidates.slash_kinds(place, match, answers))
+        if len(answers) > 1 and (wrapped := candidates.wrapped(place, match, answers)):
+            inner = candidates.narrowed(place, match, wrapped)[0]
+            if verdict := _as_wrapper(written, inner, lines <= self._rules.wrapper_lines):
+                return [verdict]
+        answers = candidates.narrowed(place, match, answers)
         near = names.is_near(place, answers[0].asset)
-        if not (near and fits_kind(answers[0], match)) and self._is_built_in(place, match):
-            return self._unknown(place, match)
+        if not (near and fits_kind(answers[0], match)) and self._is_built_in(place, written):
+            return self._unknown(place, written)
         example = not near and self._words.is_example(match)
         caller = place.source.stem if place.source else ""
-        verdicts = [v for a in answers if (v := weigh(match, a, caller, near=near, example=example))]
+        verdicts = []
+        for answer in answers:
+            is_role = answer.asset.kind == "agent" and self._words.is_role(answer.text)
+            if verdict := weigh(match, answer, caller, near=near, example=example, is_role=is_role):
+                verdicts.append(verdict)
         kinds_differ = near and len({answer.asset.kind for answer in answers}) == len(answers)
         for verdict in verdicts if len(verdicts) > 1 else ():
             if verdict.certainty == "certain":
                 verdict.certainty, verdict.reason = "possible", f"{len(verdicts)} assets have this name"
                 verdict.by_repetition, verdict.by_company, verdict.warning = True, True, ""
-            verdict.by_company &= kinds_differ  # a list of skills tells the skill from the agent
+                verdict.by_convention = verdict.is_tied = not match.doubt
+            # A list of skills tells the skill from the agent, but not from another skill.
+            verdict.by_company &= kinds_differ
+            verdict.by_convention &= kinds_differ
         return verdicts
-
-    def _choose(self, place: FilePlace, match: Match, answers: list[AssetName]) -> list[AssetName]:
-        """Narrow down by kind, by nearness, and then by which name and which kind is likelier."""
-        fitting = [answer for answer in answers if fits_kind(answer, match)]
-        if match.cue != "call" and not any(self._names.is_near(place, a.asset) for a in fitting):
-            fitting = [answer for answer in answers if self._names.is_near(place, answer.asset)] or fitting
-        answers = self._names.nearest(place, fitting or answers)
-        if len(answers) == 1:
-            return answers
-        one_kind = len({answer.asset.kind for answer in answers}) == 1
-
-        def likelihood(answer: AssetName) -> tuple[int, ...]:
-            asset, kinds = answer.asset, match.kinds
-            is_self = place.source is not None and asset.id == place.source.id
-            by_kind = -kinds.index(asset.kind) if asset.kind in kinds else 0
-            return (
-                not (is_self and match.exact),
-                # "The `x` skill" means a skill, even one that is gone, before a command of that name.
-                by_kind if match.cue == "word" else 0,
-                not answer.gone,
-                bool(match.namespace) and match.namespace == asset.namespace,
-                answer.origin != "title",
-                by_kind,
-                is_self and not match.cue,
-                match.name.endswith(asset.kind),
-                asset.kind in _CALLED_BY_BARE_NAME,
-                asset.kind != "template",
-                answer.text == asset.name and (one_kind or match.cue != ""),
-                one_kind and shared_depth(place.file, asset.id),
-            )
-
-        ranks = [likelihood(answer) for answer in answers]
-        best = max(ranks)
-        return list({a.asset.id: a for a, rank in zip(answers, ranks, strict=True) if rank == best}.values())
 
     def _is_built_in(self, place: FilePlace, match: Match) -> bool:
         if match.namespace or match.cue not in ("call", "word", "section"):
@@ -95,6 +77,8 @@ class NameResolver:
             return [Resolution("external", "this plugin is not in this repository")]
         if not match.must_exist or not self._words.is_meant(match, match.name):
             return []
+        if self._is_data(place, match):
+            return []
         what = match.kinds[0] if match.kinds else "asset"
         reason = f"no {what} has this name"
         if match.namespace:
@@ -106,7 +90,18 @@ class NameResolver:
             reason = f"{match.namespace} has no {what} of this name"
         if not match.exact and match.name in self._names.other_files:
             return []
-        return [Resolution("dangling", reason, nearest=self.nearest(match))]
+        nearest = self.nearest(match)
+        # Which skills a plugin has is not written here. But a name much like one of ours is a slip.
+        plugins = self._names.enabled_plugins
+        if plugins and "skill" in match.kinds and not (match.namespace or nearest or match.in_catalogue):
+            reason = f"it may belong to a plugin that the settings enable: {', '.join(sorted(plugins))}"
+            return [Resolution("external", reason)]
+        return [Resolution("dangling", reason, nearest=nearest)]
+
+    def _is_data(self, place: FilePlace, match: Match) -> bool:
+        """Whether it is the value of a key that points at nothing in such a file, as in a page to fill in."""
+        holders, source = self._rules.keys.holders.get(match.key), place.source
+        return bool(holders and source and (source.kind not in holders or source.id != place.file))
 
     def _under_another_prefix(
         self, place: FilePlace, match: Match, answers: list[AssetName]
@@ -114,7 +109,7 @@ class NameResolver:
         unknown = self._unknown(place, match)
         if is_plain(match.name) or match.namespace in self._names.declared | self._names.own_namespaces:
             return unknown
-        answers = self._choose(place, match, answers)
+        answers = self._candidates.narrowed(place, match, answers)
         reason = f"the name fits, but nothing here is known as {match.namespace}"
         if len(answers) == 1 and answers[0].asset.namespace.endswith(f"-{match.namespace}"):
             asset, _, origin, gone = answers[0]
@@ -151,12 +146,19 @@ class NameResolver:
         return self._pools[namespace, kinds]
 
 
-def _is_spelled(answer: AssetName, match: Match) -> bool:
-    """Whether the text can mean this name. Another spelling needs a word such as "agent" beside it."""
-    if answer.asset.kind == "registry":
-        return match.kinds == ("registry",) and (match.exact or (match.marked and match.cue == "word"))
-    if match.name == answer.text and answer.origin != "title":
-        return True
-    # "The QA agent" is an abbreviation, where "REVIEW" is a state or a constant.
-    shouted = match.name.isupper() and not (match.cue == "word" and len(match.name) <= _ABBREVIATION)
-    return answer.asset.kind in match.kinds[:1] and not match.exact and not shouted
+def _as_wrapper(match: Match, inner: AssetName, is_short: bool) -> Resolution | None:
+    """What an asset's own name says about `inner`, which has that name too; None if it speaks of itself."""
+    asset = inner.asset
+    is_word = is_plain(match.name) and not (match.cue or match.marked or match.namespace or match.set_apart)
+    if is_word or match.doubt or match.quote.startswith("#"):
+        return None
+    # A long command shows with a slash how it is called itself. A short one does little but hand over.
+    is_usage = match.form == "slash" and match.kinds[0] != asset.kind
+    if is_short or (not is_usage and (match.cue or match.namespace or (match.marked and match.set_apart))):
+        return Resolution(
+            "certain", f"it wraps the {asset.kind} of that name", asset, inner.origin, inner.gone
+        )
+    if is_usage or not match.marked:
+        return None
+    reason = f"it may mean itself, or the {asset.kind} of that name"
+    return Resolution("possible", reason, asset, inner.origin, inner.gone, by_repetition=True)

@@ -40,8 +40,12 @@ def _answers(asset: Asset, gone: bool) -> Iterator[AssetName]:
 
 
 class Names:
-    def __init__(self, layout: AssetLayout, rules: ScanRules, earlier: Stack | None) -> None:
+    def __init__(
+        self, layout: AssetLayout, rules: ScanRules, earlier: Stack | None, enabled_plugins: frozenset[str]
+    ) -> None:
         self._layout, self._rules = layout, rules
+        self.enabled_plugins = enabled_plugins
+        """Those of other repositories that the settings enable."""
         self.answers: dict[str, list[AssetName]] = {}
         """By the name in lower case."""
         living = [answer for asset in layout.assets.values() for answer in _answers(asset, False)]
@@ -158,9 +162,16 @@ class Names:
             2 if same_plugin else int(self.is_near(place, asset)),
             shared,
             above,
-            above and bool(place.host) and place.host == asset.host,
+            self._precedence(place.host, asset) if above else 0,
             above and other == asset.tree,
         )
+
+    def _precedence(self, host: str, asset: Asset) -> int:
+        """The higher, the sooner the host takes an asset from this tree; 0 if it never does."""
+        order, folder = self._rules.folder_order.get(host, ()), posixpath.basename(asset.tree)
+        if folder in order:
+            return len(order) - order.index(folder)
+        return int(bool(host) and host == asset.host)
 
 
 def _departed(earlier: Stack, living: list[AssetName]) -> Iterator[AssetName]:

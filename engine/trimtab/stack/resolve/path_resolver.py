@@ -2,12 +2,14 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 from urllib.parse import unquote
 
 from trimtab.stack.discovery import AssetLayout, FilePlace
 from trimtab.stack.formats import ancestors
-from trimtab.stack.matches.match import Match, is_plain
+from trimtab.stack.matches.match import OTHER_FILE, Match, is_plain
 from trimtab.stack.matches.wordlists import Wordlists
 from trimtab.stack.model import Asset, Stack
 from trimtab.stack.plugins import joined
@@ -46,6 +48,9 @@ class PathResolver:
         tried = [
             full for base in self._bases(place, match, written) if (full := joined(base, path)) is not None
         ]
+        if match.form == OTHER_FILE:
+            is_there = any(self._exists(self._listing.through_links(full)) for full in tried)
+            return [] if is_there else self._miscased(place, match, path, tried)
         for full in map(self._listing.through_links, tried):
             if full in self._now.at:
                 return self._found(place, match, path, [self._now.at[full]], exact=True, gone=False)
@@ -53,6 +58,8 @@ class PathResolver:
                 return []
             if full in self._before.at:
                 return self._found(place, match, path, [self._before.at[full]], exact=True, gone=True)
+        if miscased := self._miscased(place, match, path, tried):
+            return miscased
         for owners in (self._now, self._before):
             if fitting := owners.by_tail(path, self._rules.asset_folders):
                 found = self._found(place, match, path, fitting, exact=False, gone=owners is self._before)
@@ -79,6 +86,20 @@ class PathResolver:
             )
         ]
 
+    def _miscased(self, place: FilePlace, match: Match, path: str, tried: list[str]) -> list[Resolution]:
+        """A path that works only where letter case does not count, as on its author's laptop."""
+        if not (place.source and match.must_exist and ("." in posixpath.basename(path) or match.exact)):
+            return []
+        # Far from the file, a bare `PLAN.md` is more likely another file than a slip for `plan.md`.
+        real = self.missing.in_another_case(tried if "/" in path or match.exact else tried[:1])
+        if not real or not self._words.is_meant(match, path):
+            return []
+        # Beside commands and agents, it is the document that the asset of that name writes.
+        if "/" not in path and not match.exact and real in self._layout.assets:
+            return []
+        reason = f"the letter case differs from {real}, so it is not found on Linux"
+        return [Resolution("dangling", reason, origin="path", nearest=real)]
+
     def _bases(self, place: FilePlace, match: Match, written: str) -> Iterable[str]:
         """The folders that the path may be counted from, the likeliest first."""
         if match.form == "manifest":
@@ -91,6 +112,10 @@ class PathResolver:
         outer = [place.plugin or place.tree, place.tree, self._layout.formats.home(place.tree), ""]
         rooted = written.startswith(("/", "~")) or "root" in written.partition("/")[0].lower()
         return dict.fromkeys(outer + own if rooted else own + outer)
+
+    @cached_property
+    def _file_names(self) -> Counter[str]:
+        return Counter(map(posixpath.basename, self._listing.files))
 
     def _exists(self, path: str) -> bool:
         return path in self._listing.files or path in self._listing.folders or path in self._unread
@@ -120,6 +145,7 @@ class PathResolver:
             )
             if doubt == _PLAIN_FILE:
                 verdict.certainty, verdict.by_company = "latent", True
+            verdict.by_convention = doubt in (_OUTPUT, _PLAIN_FILE) and self._file_names[path] == 1
             verdict.by_repetition = bool(asset.stem) and (
                 doubt not in (_OUTPUT, _PLAIN_FILE) or bool(match.cue)
             )
@@ -147,7 +173,7 @@ class PathResolver:
             if is_plain(stem):
                 if exact:
                     return _OUTPUT
-                return _PLAIN_FILE if asset.kind == "agent" and not match.in_code else None
+                return _PLAIN_FILE if asset.kind in ("agent", "instructions") and not match.in_code else None
             # A command or a template is often named after the document that it makes.
             makes = (
                 asset.kind in ("command", "prompt", "template") and "." not in stem and asset.kind not in stem

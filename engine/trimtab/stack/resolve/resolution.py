@@ -22,3 +22,11 @@ class Resolution(msgspec.Struct, gc=False):
     """Whether it becomes certain if the same file certainly refers to the target elsewhere."""
     by_company: bool = False
     """Whether it becomes certain in a list whose other entries certainly are assets."""
+    by_convention: bool = False
+    """Whether it becomes certain if the stack writes its certain references in the same way."""
+    is_role: bool = False
+    """Whether it is an agent's name, such as `tester`, that hardly means anything else."""
+    is_tied: bool = False
+    """Whether it would be certain, if no other asset had the name."""
+    with_namespace: bool = False
+    """Whether what is written as a namespace is a part of the name."""

@@ -143,3 +143,75 @@ def test_the_nearest_name_is_found_among_many_alike():
     many = {f".claude/agents/log-search-{number}.md": "" for number in range(60)}
     (found,) = scanned(BASE | many | agent("log-search") | agent("a", keys="agent: log-serch")).dangling
     assert found.nearest == "log-search"
+
+
+def test_a_removed_skill_dangles_though_a_host_has_a_command_of_its_name():
+    caller = skill("a", "Then /explain it.")
+    stack = scanned(caller, earlier=scanned(caller | skill("explain")))
+    assert ([r.name for r in stack.dangling], stack.external) == (["explain"], ())
+
+
+@pytest.mark.parametrize(
+    ("line", "external"),
+    [
+        ("Use the `brainstorm` skill.", True),
+        ("Run /brainstorm.", True),
+        ("Use the `logs-search` skill.", False),
+        ("subagent_type: brainstorm", False),
+    ],
+)
+def test_a_bare_call_may_go_to_an_enabled_plugin_unless_it_is_a_slip(line, external):
+    files = BASE | skill("a", line)
+    assert len(scanned(files).dangling) == 1
+    stack = scanned(files | {".claude/settings.json": '{"enabledPlugins": {"ideas@shop": true}}'})
+    calls = [r for r in stack.external if not r.pointer]
+    assert (len(calls), len(stack.dangling)) == ((1, 0) if external else (0, 1))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Read .claude/skills/gone/rules.md",
+        "先に `.claude/skills/gone/data/a.json` を読む",
+        "In .claude/skills/gone/go.sh",
+    ],
+)
+def test_a_path_into_a_skill_that_is_not_there_dangles(line):
+    assert len(scanned(BASE | skill("a", line)).dangling) == 1
+    assert scanned(BASE | skill("a", line, at="plugins/kit/skills")).dangling == ()
+
+
+@pytest.mark.parametrize(
+    ("line", "real"),
+    [
+        ("Read RATES.md", ".claude/skills/a/rates.md"),
+        ("Run Tools/sum.py", ".claude/skills/a/tools/sum.py"),
+        ("Read `Tools/notes.md`", ".claude/skills/a/tools/notes.md"),
+        ("See [it](../Log-Search/SKILL.md).", ".claude/skills/log-search/SKILL.md"),
+        ("Read .claude/skills/log-search/skill.md", ".claude/skills/log-search/SKILL.md"),
+    ],
+)
+def test_a_path_in_another_letter_case_dangles_and_names_the_real_one(line, real):
+    files = {f".claude/skills/a/{name}": "" for name in ("rates.md", "tools/sum.py", "tools/notes.md")}
+    (found,) = scanned(BASE | files | skill("a", line)).dangling
+    assert found.nearest == real
+    assert "letter case" in found.reason
+
+
+def test_a_commands_output_may_have_its_name_in_capitals():
+    assert scanned({".claude/commands/plan.md": "", ".claude/commands/go.md": "Read PLAN.md"}).dangling == ()
+
+
+@pytest.mark.parametrize("file", [".claude/templates/weekly.md", ".claude/skills/log-search/form.md"])
+@pytest.mark.parametrize("others", [{}, skill("report")])
+def test_the_template_key_of_a_page_to_fill_in_is_data(file, others):
+    stack = scanned(BASE | others | skill("a", f"Fill in {file}") | {file: "---\ntemplate: report\n---\n"})
+    assert ([r for r in stack.references if r.file == file], stack.dangling) == ([], ())
+
+
+def test_the_template_key_of_an_agent_points():
+    assert [r.name for r in scanned(agent("a", keys="template: report")).dangling] == ["report"]
+
+
+def test_a_manifests_usual_folder_need_not_exist():
+    assert scanned(plugin("kit", skills="./skills/") | agent("a", at="plugins/kit/agents")).dangling == ()

@@ -300,7 +300,7 @@ def test_toml_assets_refer_by_key_by_sigil_and_by_import():
 
 
 def test_a_name_in_another_script_is_found_as_a_whole_word():
-    stack = scanned(skill("обзор-кода") | {"CLAUDE.md": "Сначала обзор-кода, не обзор-кодаx."})
+    stack = scanned(skill("обзор-кода") | {"CLAUDE.md": "Сначала обзор-кода, не обзор-кодах."})
     assert [r.column for r in stack.references] == [9]
 
 

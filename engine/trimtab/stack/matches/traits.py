@@ -1,0 +1,65 @@
+"""How a name is written, in terms that hold for any language: its neighbours and its place in a list."""
+
+import re
+from functools import cached_property
+
+from trimtab.stack.matches.letters import LATIN, first_word, is_syllabic, script_of, stem_of
+from trimtab.stack.matches.markup import Markup
+from trimtab.stack.matches.match import AFTER, BEFORE, Match
+from trimtab.stack.matches.wordlists import Wordlists
+
+# The signs up to the next letters on the line, and those letters. To the left, the text is reversed.
+_NEXT = re.compile(r"((?:[^\w\n]|[\d_])*+)([^\W\d_]*+)")
+_MARKS = " \t\xa0\u3000`*_\"'“”‘’«»「」『』【】-"
+_OTHER_SCRIPT = re.compile(rf"[^\W{LATIN}]")
+_REACH = 40
+
+
+class TraitReader:
+    def __init__(self, markup: Markup, words: Wordlists) -> None:
+        self._text, self._words, self._rules = markup.text, words, words.rules.learning
+        self.counts: dict[str, int] = {}
+        """How often the file has each word that stands beside a name, by its trait."""
+
+    def describe(self, match: Match) -> None:
+        """Give the match the words beside it, and say whether their script sets it apart."""
+        text = self._text
+        for title in match.traits:
+            self.counts[title] = self.counts.get(title, 0) + 1
+        if not match.marked and self._is_read_by_cues(match):
+            return
+        start = match.start - len(match.namespace) - bool(match.namespace) - (match.cue == "call")
+        left = _NEXT.match(text[max(0, start - _REACH) : max(0, start)][::-1])
+        right = _NEXT.match(text, match.end, match.end + _REACH)
+        assert left and right  # both match the empty string
+        own, contrasts, joined = script_of(match.name[0]), False, False
+        for side, (gap, letters) in ((BEFORE, left.groups()), (AFTER, right.groups())):
+            if not letters:
+                continue
+            foreign = script_of(letters[0]) != own and not is_syllabic(match.name[0])
+            contrasts |= foreign
+            joined |= gap == " " and not foreign
+            if gap.strip(_MARKS) in (("", ":", "：") if side == BEFORE else ("",)):
+                word = first_word(letters).lower()
+                word = word[::-1] if side == BEFORE else word
+                if word not in self._words.weighed:
+                    self._add(match, side, word)
+        match.set_apart = contrasts and not joined
+
+    def _is_read_by_cues(self, match: Match) -> bool:
+        """Whether its sentence is in the language of the cue words."""
+        around = self._text[max(0, match.start - _REACH) : match.end + _REACH]
+        is_latin = around.isascii() or not _OTHER_SCRIPT.search(around)
+        return is_latin and self._words.knows_language(self._text)
+
+    @cached_property
+    def _lower(self) -> str:
+        return self._text.lower()
+
+    def _add(self, match: Match, side: str, word: str) -> None:
+        stem = stem_of(word, side, self._rules.stem_letters, self._rules.stem_syllables)
+        if side + stem not in self.counts:
+            # A Latin stem is counted where a word begins, or "el" would be found in every "help".
+            found = self._lower.count(f" {stem}" if stem.isascii() else stem)
+            self.counts[side + stem] = found
+        match.traits += (side + stem,)

@@ -1,0 +1,106 @@
+import pytest
+
+from tests.engine.stack.builders import agent, page, plugin, scanned, skill
+
+KIT = plugin("kit") | skill("probe", at="plugins/kit/skills")
+WRAPPER, WRAPPED = "plugins/kit/commands/probe.md", "plugins/kit/skills/probe/SKILL.md"
+LONG = "\nA step." * 30
+
+
+def edges(stack):
+    return sorted({(r.source, r.target, r.certainty) for r in stack.references})
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "スキル `kit:probe` を実行する",
+        "スキル `kit:probe` を実行する" + LONG,
+        "`probe` 스킬을 실행한다" + LONG,
+        "probe 스킬을 실행한다",
+        "Use the `probe` skill." + LONG,
+        "Invoke the /probe skill." + LONG,
+        "Skill(probe)" + LONG,
+        "Run /kit:probe.",
+        "Usa `probe`.",
+    ],
+)
+def test_a_command_that_wraps_a_skill_of_its_name_depends_on_it(body):
+    assert edges(scanned(KIT | {WRAPPER: body})) == [(WRAPPER, WRAPPED, "certain")]
+
+
+@pytest.mark.parametrize("body", ["# /probe", "Usage: /probe FILE" + LONG, "We probe the server."])
+def test_a_command_may_speak_of_itself_beside_a_skill_of_its_name(body):
+    assert edges(scanned(KIT | {WRAPPER: body})) == []
+
+
+def test_a_skill_wraps_an_agent_but_an_agent_no_skill():
+    files = skill("fact-check", "Ask `fact-check`.") | agent("fact-check", "I am `fact-check`.")
+    assert edges(scanned(files)) == [
+        (".claude/skills/fact-check/SKILL.md", ".claude/agents/fact-check.md", "certain")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("host", "winner"), [(".claude", "skills/ship/SKILL.md"), (".opencode", "commands/ship.md")]
+)
+def test_a_slash_calls_what_the_host_prefers(host, winner):
+    files = skill("ship", at=f"{host}/skills") | {f"{host}/commands/ship.md": ""}
+    stack = scanned(files | agent("caller", "Then /ship.", at=f"{host}/agents"))
+    assert [r.target for r in stack.references] == [f"{host}/{winner}"]
+
+
+@pytest.mark.parametrize("caller", [".cursor/commands/go.md", "AGENTS.md"])
+def test_cursor_calls_an_agent_with_a_slash(caller):
+    stack = scanned(agent("clerk", at=".cursor/agents") | {caller: "Then /clerk files it."})
+    assert [(r.target, r.certainty, r.warning) for r in stack.references] == [
+        (".cursor/agents/clerk.md", "certain", "")
+    ]
+
+
+def test_claude_does_not():
+    assert scanned(agent("clerk") | skill("go", "Then /clerk files it.")).references == ()
+
+
+@pytest.mark.parametrize("others", [{}, {".claude/commands/opsx/apply.md": ""}])
+def test_a_namespace_may_be_the_first_word_of_the_name(others):
+    text = "Then /opsx:apply."
+    stack = scanned({".cursor/commands/opsx-apply.md": "", ".cursor/commands/go.md": text} | others)
+    (found,) = stack.references
+    assert (found.target, found.certainty) == (".cursor/commands/opsx-apply.md", "certain")
+    assert (text[found.start : found.end], found.column) == ("opsx:apply", 7)
+    assert found.warning == "the host calls this command opsx-apply, not opsx:apply"
+
+
+def test_a_script_of_a_package_is_no_such_command():
+    assert scanned({".claude/commands/test-unit.md": ""} | skill("a", "npm run test:unit")).references == ()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Use `{}`.",
+        "Then /{}.",
+        "Then ${}.",
+        "The `{}` agent.",
+        "The `{}` command.",
+        "Ask @{}.",
+        "See {}/SKILL.md.",
+    ],
+)
+@pytest.mark.parametrize(("own", "other"), [(".claude", ".agents"), (".agents", ".claude")])
+def test_a_tree_keeps_its_calls_whatever_its_mirror_has(line, own, other):
+    files = skill("repo-map", at=f"{own}/skills") | skill("repo-map", at=f"{other}/skills")
+    files |= {f"{other}/commands/repo-map.md": ""}
+    stack = scanned(files | skill("caller", line.format("repo-map"), at=f"{own}/skills"))
+    assert [r.target for r in stack.references] == [f"{own}/skills/repo-map/SKILL.md"]
+
+
+@pytest.mark.parametrize(
+    ("caller", "tree"),
+    [("CLAUDE.md", ".claude"), ("AGENTS.md", ".agents"), (".cursor/rules/a.mdc", ".agents")],
+)
+def test_a_file_outside_the_mirrors_takes_the_one_that_its_host_loads_first(caller, tree):
+    files = {f"{host}/skills/ship/SKILL.md": page("ship") for host in (".claude", ".agents", ".codex")}
+    stack = scanned(files | {caller: "Use the `ship` skill."})
+    assert edges(stack) == [(caller, f"{tree}/skills/ship/SKILL.md", "certain")]
