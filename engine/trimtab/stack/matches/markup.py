@@ -6,6 +6,7 @@ from functools import cached_property
 
 _FENCE = re.compile(r"(```+|~~~+)([^\n]*)")
 _FENCE_LEAD = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?")
+_MARKDOWN = ("markdown", "md")
 _HEADING = re.compile(r"\n#{1,6}[ \t]([^\n]*)")
 _TABLE = re.compile(r"\n[ \t]*+\|?[ \t]*+:?-++:?[ \t]*+\|[-:| \t]*+\r?(?=\n)((?:\n[^\n|]*+\|[^\n]*+)*+)")
 _CATALOGUE = re.compile(r"<((?:available_)?skills|agents)>")
@@ -41,15 +42,22 @@ class Markup:
         if not self.prose:
             return Spans([0])
         bounds: list[int] = []
-        opening = ""
+        opening, nests, depth = "", False, 0
         for position in sorted((*self._all("```"), *self._all("~~~"))):
             fence = _FENCE.match(self.text, position)
             if not fence or not _FENCE_LEAD.fullmatch(self.text, self.line_start(position), position):
                 continue
             if not opening and "`" not in fence[2]:
-                opening = fence[1]
+                opening, nests = fence[1], fence[2].strip().lower() in _MARKDOWN
                 bounds.append(position)
-            elif opening and fence[1].startswith(opening) and not fence[2].strip():
+            elif not (opening and fence[1].startswith(opening)):
+                continue
+            elif fence[2].strip():
+                # Authors put fenced code into a fenced page, and a model reads it as they meant it.
+                depth += nests
+            elif depth:
+                depth -= 1
+            else:
                 opening = ""
                 bounds.append(fence.end())
         return Spans(bounds)

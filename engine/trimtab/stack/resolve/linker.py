@@ -44,23 +44,26 @@ class Linker:
                 (s, v) for s, v in judged if s.is_path or not (s.in_catalogue and v.certainty == "dangling")
             ]
         if sum(match.name == "SKILL.md" for match in matches) >= self._rules.tutorial_mentions:
-            judged = [(s, v) for s, v in judged if s.exact or not (s.is_path and v.certainty == "dangling")]
+            judged = [(s, v) for s, v in judged if not (_may_be_a_sample(s) and v.certainty == "dangling")]
         judged = supported(judged, self._rules.company)
         references = (self._reference(place, match, verdict) for match, verdict in judged)
         return list(filter(None, references)), is_catalogue, self._usage(place, judged, found.counts)
 
     def _usage(self, place: FilePlace, judged: Judged, counts: dict[str, int]) -> Usage:
         """Only assets' files teach the conventions, but a README follows them too."""
-        doubtful, styles, titles = [], set(), set()
+        doubtful, styles = [], set()
+        titles: set[str] = set()
         targets: dict[str, list[str]] = {}
-        candidates = Counter(match.start for match, _ in judged)
+        candidates = Counter(match.start for match, verdict in judged if verdict.certainty != "certain")
         for match, verdict in judged:
             is_certain = verdict.certainty == "certain"
             if not (verdict.target and (is_certain or verdict.by_convention) and (style := _style(match))):
                 continue
             target, traits = verdict.target.id, match.traits
             if is_certain:
-                if self._may_be_doubted(verdict.target, match):
+                # "The `django` skill" does not show that `django` alone means the skill.
+                stands_alone = match.cue not in ("word", "verb") or not is_plain(match.name)
+                if stands_alone and self._may_be_doubted(verdict.target, match):
                     styles.add((style, target))
             elif style != BARE or traits or verdict.is_role or verdict.is_tied:
                 if reference := self._reference(
@@ -128,6 +131,11 @@ class Linker:
             former,
             match.cue,
         )
+
+
+def _may_be_a_sample(match: Match) -> bool:
+    """Whether it is a path that a page on writing skills may have made up."""
+    return match.is_path and (not match.exact or (match.form == "link" and not match.name.startswith("../")))
 
 
 def _style(match: Match) -> str:

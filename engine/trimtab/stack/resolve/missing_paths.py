@@ -27,10 +27,7 @@ class MissingPaths:
             return False  # the usual folder, which names nobody
         if match.kinds:  # a key points at it
             return match.form == "manifest" or bool(_EXTENSION.search(path)) or path.startswith(".")
-        inside = (
-            _WORD_BREAKS.split(place.file[len(source.folder) :].lower()) if place.file != source.id else []
-        )
-        if source.kind == "template" or any(word in self._rules.sample_folders for word in inside):
+        if self.is_sample(place):
             return False
         if (
             not tried
@@ -77,6 +74,15 @@ class MissingPaths:
         if folder in self._rules.resource_folders:
             return place.file == source.id or self._is_beside(tried[:2], 1)
         return is_own and self._is_beside([f"{source.folder}/{path}"], 1)
+
+    def is_sample(self, place: FilePlace) -> bool:
+        """Whether the file is a model of something yet to be made, whose paths are not this stack's."""
+        source = place.source
+        if source is None or source.kind == "template":
+            return True
+        inside = place.file[len(source.folder) :].lower() if place.file != source.id else ""
+        folders = (*source.tree.split("/")[:-1], *_WORD_BREAKS.split(inside))
+        return any(word in self._rules.sample_folders for word in folders)
 
     def _enters_missing_skill(self, path: str, tried: list[str]) -> bool:
         """Whether it goes on below `skills/NAME/`, where the first folder exists and the second does not."""

@@ -88,11 +88,11 @@ class PathResolver:
 
     def _miscased(self, place: FilePlace, match: Match, path: str, tried: list[str]) -> list[Resolution]:
         """A path that works only where letter case does not count, as on its author's laptop."""
-        if not (place.source and match.must_exist and ("." in posixpath.basename(path) or match.exact)):
+        if not (match.must_exist and ("." in posixpath.basename(path) or match.exact)):
             return []
         # Far from the file, a bare `PLAN.md` is more likely another file than a slip for `plan.md`.
         real = self.missing.in_another_case(tried if "/" in path or match.exact else tried[:1])
-        if not real or not self._words.is_meant(match, path):
+        if not real or self.missing.is_sample(place) or not self._words.is_meant(match, path):
             return []
         # Beside commands and agents, it is the document that the asset of that name writes.
         if "/" not in path and not match.exact and real in self._layout.assets:

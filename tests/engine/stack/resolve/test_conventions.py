@@ -122,11 +122,20 @@ def test_a_role_is_certain_where_the_stack_writes_its_agents_bare(line, expected
 
 def test_a_name_that_is_mostly_certain_in_backticks_is_so_everywhere():
     files = (
-        STACK | skill("a", "Use `verify`.") | skill("b", "Run `verify`.") | skill("caller", "Then `verify`.")
+        STACK
+        | skill("a", "Use `verify`. Keep `verify`.")
+        | skill("b", "Run `verify`. Keep `verify`.")
+        | skill("caller", "Then `verify`.")
     )
     assert [r.reason for r in references_of(scanned(files))] == ["2 files certainly name it in backticks"]
     files |= skill("c", "Set `verify`.") | skill("d", "Unset `verify`.")
     assert [r.certainty for r in references_of(scanned(files))] == ["possible"]
+
+
+def test_calls_with_a_cue_do_not_show_what_the_name_alone_means():
+    files = STACK | skill("a", "Use `verify`.") | skill("b", "The `verify` skill.")
+    stack = scanned(files | skill("caller", "Pin `verify`."))
+    assert [r.certainty for r in references_of(stack)] == ["possible"]
 
 
 def test_a_rule_is_known_by_its_file_name_where_the_others_are():

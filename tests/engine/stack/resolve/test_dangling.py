@@ -215,3 +215,19 @@ def test_the_template_key_of_an_agent_points():
 
 def test_a_manifests_usual_folder_need_not_exist():
     assert scanned(plugin("kit", skills="./skills/") | agent("a", at="plugins/kit/agents")).dangling == ()
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        skill("a", "```markdown\n```sh\nmake\n```\nSee [it](./gone.md).\n```"),
+        skill("a", "SKILL.md, SKILL.md, SKILL.md. In SKILL.md, write [it](references/gone.md)."),
+        skill("a", "See references/gone.md.", at="templates/new-project/.claude/skills"),
+    ],
+)
+def test_a_sample_of_a_page_or_a_project_has_no_dangling_path(files):
+    assert scanned(files).dangling == ()
+
+
+def test_the_text_after_a_fenced_page_is_read_again():
+    assert len(scanned(skill("a", "```md\n```sh\nmake\n```\n```\nSee [it](./gone.md).")).dangling) == 1
