@@ -44,6 +44,7 @@ __all__ = [
     "proposed",
     "reason_for_no_action",
     "starting_change",
+    "text_plan_for",
 ]
 
 
@@ -81,6 +82,8 @@ def align(
     no_action: str | None = None,
     save: str | None = None,
     magnitude: str | None = None,
+    replace_text: Sequence[tuple[str, str]] = (),
+    at_once: bool = False,
     dry_run: bool = False,
     stack: Location = ".",
     rules: RulesArgument = None,
@@ -109,6 +112,11 @@ def align(
         Plan a change to each asset, and save the plan under this name.
     magnitude
         That of the planned changes. Default: the rule `alignment.magnitude`.
+    replace_text
+        Pairs of an old and a new word, such as a model's name. The signal then touches the assets that have
+        an old one, and the plan replaces it there.
+    at_once
+        With `replace_text`, plan one session, which takes an approval.
     dry_run
         Record and save nothing.
     stack
@@ -151,6 +159,15 @@ def align(
 
     suggested = proposed(root, scanned, event.trigger, in_force)
     chosen = [find_asset(scanned, asset, root=root).id for asset in assets]
+    plan = None
+    if replace_text:
+        if assets or event.no_action:
+            cause = "a replaced text touches every asset that has it"
+            raise InputError(cause, remedy="Drop --asset and --no-action, or --replace-text.")
+        plan = text_plan_for(root, scanned, event, replace_text, direction, in_force, at_once=at_once)
+        chosen = [change.asset for change in plan.changes]
+    elif at_once:
+        raise InputError("--at-once does not fit a change that a person writes", remedy="Add --replace-text.")
     if not chosen and not event.no_action:
         mapped = [asset for asset in (earlier.assets if earlier else ()) if asset in scanned.by_id]
         chosen = mapped or [touched.asset for touched in suggested]
@@ -158,10 +175,11 @@ def align(
     if earlier:
         event = replace(event, signal=event.signal or earlier.signal)
 
-    plan = None
-    if save is not None:
+    if save is None:
+        plan = None
+    else:
         check_plan_name(save, store.names(PLANS))
-        plan = plan_for(root, scanned, event, magnitude, direction, in_force)
+        plan = plan or plan_for(root, scanned, event, magnitude, direction, in_force)
     if not dry_run:
         with store.locked():
             if plan:
@@ -225,6 +243,23 @@ def plan_for(
         )
     changes = [
         Proposal("change", asset, magnitude, (), direction, alignment.source) for asset in alignment.assets
+    ]
+    return make_plan(root, stack, changes, rules)
+
+
+def text_plan_for(
+    root: Path,
+    stack: Stack,
+    alignment: Alignment,
+    texts: Sequence[tuple[str, str]],
+    direction: str,
+    rules: Rules,
+    *,
+    at_once: bool = False,
+) -> Plan:
+    """The plan that replaces each old word with its new one, citing the source. Nothing is written."""
+    changes = [
+        Proposal("replace-text", old, "", (new,), direction, alignment.source, at_once) for old, new in texts
     ]
     return make_plan(root, stack, changes, rules)
 

@@ -275,10 +275,8 @@ class _Run:
 
     def _refuse_stray_places(self, asked: VerifyChoices, index: int, offers: list[Leftover]) -> None:
         """A mistyped place is refused while the old asset is still there, at the last VERIFY."""
-        sessions = self.now.plan.sessions
-        verifying = [
-            n for n, session in enumerate(sessions) if any(step.action == "verify" for step in session.steps)
-        ]
+        plan = self.now.plan
+        verifying = [*filter(plan.verifies, range(len(plan.sessions)))]
         known = [
             *offers,
             *(
@@ -359,12 +357,8 @@ class _Run:
         leftovers = tuple(
             leftover for session_preview in self.session_previews for leftover in session_preview.leftovers
         )
-        steps = [
-            step
-            for session_preview in self.session_previews
-            for step in session_preview.before.plan.sessions[session_preview.index].steps
-        ]
-        if self._given != VerifyChoices() and not any(step.action == "verify" for step in steps):
+        verified = any(preview.before.plan.verifies(preview.index) for preview in self.session_previews)
+        if self._given != VerifyChoices() and not verified:
             self.context.notes.append(
                 "Mentions and possible references are rewritten only in the session with VERIFY."
             )

@@ -51,10 +51,12 @@ def approve(
         raise InputError("an approval needs a name", remedy="Give --by NAME, or set user.name in git.")
     if record.approved_by and record.approved_by != who:
         context.notes.append(f"This replaces the approval by {record.approved_by}.")
-    if not any(change.needs_approval(context.rules) for change in record.changes):
-        gate = gate_of(record, context.rules)
+    progress = context.progress(record)
+    # A replaced text may have gained changes, and the approval is of those too.
+    read = progress.plan if record.texts else record
+    if not any(change.needs_approval(context.rules) for change in read.changes):
+        gate = gate_of(read, context.rules)
         context.notes.append(f"The gate is {gate}, which asks for no approval. It is recorded all the same.")
-    content = approved_content(context.progress(record), context.rules)
-    approved = replace(record, approved_by=who, approved_content=content)
+    approved = replace(read, approved_by=who, approved_content=approved_content(progress, context.rules))
     context.store.save(PLANS, name, approved, base=record)
     return outcome(context, name, context.progress(approved))

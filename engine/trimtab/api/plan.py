@@ -10,6 +10,7 @@ from trimtab.api.inputs.boards import load_board
 from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.api.plans.context import PlanContext
+from trimtab.change.occurrences.model import Occurrence, OccurrenceGroup
 from trimtab.change.plan.checkpoints import old_faults
 from trimtab.change.plan.merge_lines import with_merges_watched
 from trimtab.change.plan.model import Change, Plan
@@ -31,6 +32,8 @@ __all__ = [
     "PLANS",
     "Change",
     "Cost",
+    "Occurrence",
+    "OccurrenceGroup",
     "Plan",
     "PlanOutcome",
     "PlanStatus",

@@ -188,7 +188,8 @@ def change_words(change: IntendedChange) -> str:
     """`rename verify → evidence-check`, or `modification of rca`."""
     if change.kind == "change":
         return f"{change.magnitude} of {change.asset}"
-    return f"{change.kind} {change.asset}{' → ' if change.successors else ''}{', '.join(change.successors)}"
+    words = f"{change.kind} {change.asset}{' → ' if change.successors else ''}{', '.join(change.successors)}"
+    return f"{words}, at once" if change.at_once else words
 
 
 def sorted_gaps(ranked: LiveRanks, column: int | None = None) -> list[int]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from msgspec.structs import replace
 
 from trimtab.app_model.explanation import Explanation
+from trimtab.change.proposals import AT_ONCE_KINDS
 from trimtab.errors import InputError
 from trimtab.ranking import board_edits, phrases
 from trimtab.ranking.board import Board, Criterion, Gap, IntendedChange
@@ -12,7 +13,19 @@ from trimtab.review.costs import GapCost
 from trimtab.rules import Rules
 from trimtab.storage.kinds import slug
 
-KINDS = ("change", "rename", "replace", "split", "remove")
+__all__ = [
+    "AT_ONCE_KINDS",
+    "KINDS",
+    "NONE",
+    "PACES",
+    "explain_cost",
+    "typed_change",
+    "with_change",
+    "with_cost_criterion",
+]
+
+KINDS = ("change", "rename", "replace", "split", "remove", "move")
+PACES = ("in steps", "at once")
 NONE = "none"
 
 
@@ -27,16 +40,20 @@ def typed_change(values: Mapping[str, str], rules: Rules) -> IntendedChange | No
     if kind in ("rename", "split") and len(successors) < (2 if kind == "split" else 1):
         wanted = "two new names or more, with commas" if kind == "split" else "the new name"
         raise InputError(f"give {wanted}", place="successors")
+    if kind == "move" and not values["folder"]:
+        raise InputError("name the folder that is to hold it", place="folder")
     if kind == "replace" and not values["existing"]:
         raise InputError("name the asset that takes its place", place="existing")
     direction = "" if values["direction"] == rules.plans.default_direction else values["direction"]
+    single = {"replace": "existing", "move": "folder"}.get(kind)
     return IntendedChange(
         kind,  # type: ignore[arg-type]
         values["asset"],
         values["magnitude"] if kind == "change" else "",
-        {"rename": successors, "split": successors, "replace": (values["existing"],)}.get(kind, ()),
+        (values[single],) if single else successors if kind in ("rename", "split") else (),
         direction,
         values["source"] if direction else "",
+        kind in AT_ONCE_KINDS and values.get("pace") == PACES[-1],
     )
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -17,7 +18,9 @@ from trimtab.app_model.explanation import Explanation
 from trimtab.app_model.nearest_gate import gate_nearness
 from trimtab.app_model.state import State, slug
 from trimtab.change.impact import Impact, interface_parts, names
-from trimtab.change.plan.model import Change
+from trimtab.change.occurrences.decisions import with_decisions
+from trimtab.change.occurrences.model import Occurrence, OccurrenceGroup
+from trimtab.change.plan.model import Change, Plan
 from trimtab.change.plan.progress import Progress
 from trimtab.change.plan.status import PlanOutcome
 from trimtab.change.plan.step_previews import Hunk, StepPreview, preview
@@ -40,6 +43,7 @@ __all__ = [
     "is_cosmetic",
     "plan_preview",
     "save_plan",
+    "with_decision",
 ]
 
 _NAMED = 16
@@ -60,6 +64,7 @@ class PlanPreview(msgspec.Struct, frozen=True, kw_only=True):
     explanation: Explanation
     gaps: tuple[Gap, ...]
     """Those that the plan closes. They say what a person's edit is for."""
+    progress: Progress
 
 
 class ImpactView(msgspec.Struct, frozen=True, kw_only=True):
@@ -142,7 +147,20 @@ def _plan_preview(context: PlanContext, previewed: PlanOutcome, progress: Progre
         reach=tuple(line for change in strictest for line in _impact_map(change, progress, rules, _NAMED)),
         explanation=Explanation(plan.title, tuple(lines[:-1]), tuple(behind.values())),
         gaps=gaps,
+        progress=progress,
     )
+
+
+def with_decision(
+    shown: PlanPreview, stored: Plan, action: Literal["rewrite", "leave"], row: Occurrence | OccurrenceGroup
+) -> Plan:
+    """The stored plan with a line or a group settled. It may hold decisions that are not shown yet."""
+    progress = shown.progress.with_plan(replace(shown.progress.plan, decisions=stored.decisions))
+    if isinstance(row, Occurrence):
+        decided = with_decisions(progress, action, [f"{row.file}:{row.line}:{row.column}"], ())
+    else:
+        decided = with_decisions(progress, action, (), [row.group])
+    return replace(stored, decisions=decided.decisions)
 
 
 def _placed(wait: ManualStep, gaps: Sequence[Gap], stack: Stack) -> ManualStep:

@@ -4,20 +4,30 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from trimtab.change.budget import takes_dependents
 from trimtab.change.impact import Impact, assess_impact
 from trimtab.change.occurrences.subject import names_of
-from trimtab.change.plan.model import Change, ChangeKind, Protocol, Successor
+from trimtab.change.plan.model import Change, ChangeKind, Protocol, Replacement, Successor
 from trimtab.change.plan.new_names import new_successor, refuse_fixed
 from trimtab.change.plan.new_places import moved_successor, unloaded_note
-from trimtab.change.score import changes_interface, highest, interface_magnitude, magnitude_named
+from trimtab.change.score import (
+    changes_interface,
+    highest,
+    interface_magnitude,
+    magnitude_named,
+    migration_magnitude,
+    score,
+)
+from trimtab.change.text_changes import assets_to_change, replacements
 from trimtab.errors import InputError
 from trimtab.rules import Rules
 from trimtab.stack.hosts import is_built_in
 from trimtab.stack.lookup import find_asset, find_with_copies
 from trimtab.stack.model import Asset, Stack
 from trimtab.stack.trees import Tree
+from trimtab.words import listing
 
 _SUMMARIES = {
     "rename": "rename to",
@@ -81,30 +91,18 @@ def resolve(
     if not proposals:
         remedy = "Give --change, --rename, --move, --replace, --split, --remove, --replace-text or --gap."
         raise InputError("there is no change to plan", remedy=remedy)
+    if any(proposal.kind == "replace-text" for proposal in proposals):
+        return _replaced_texts(stack, tree, proposals, rules)
     changes: list[Change] = []
     notes: list[str] = []
     for proposal in dict.fromkeys(own for given in proposals for own in _for_each_copy(stack, given, root)):
         impact = assess_proposal(stack, proposal, rules, root)
-        asset, scored = stack.by_id[impact.asset], impact.score
+        asset = stack.by_id[impact.asset]
         notes += impact.notes
+        successors = _successors(stack, tree, asset, proposal, rules, root)
+        change = _scored(proposal.kind, impact, _protocol(proposal, impact, rules), rules)
         changes.append(
-            Change(
-                kind=proposal.kind,
-                asset=asset.id,
-                name=asset.name,
-                successors=_successors(stack, tree, asset, proposal, rules, root),
-                magnitude=scored.magnitude,
-                direction=scored.direction or "",
-                source=scored.source,
-                tier=asset.tier,
-                dependents=scored.dependents,
-                impact=float(scored.effective_impact),
-                arithmetic=scored.arithmetic,
-                gate=scored.gate,
-                protocol=_protocol(proposal, impact, rules),
-                record=impact.record if rules.tiers[asset.tier].record else (),
-                names=() if proposal.kind in ("change", "replace-text") else names_of(asset),
-            )
+            replace(change, successors=successors, names=names_of(asset) if change.departs else ())
         )
         notes += [
             f"{successor.name} will take the place of its host's own {asset.kind} of that name."
@@ -119,16 +117,72 @@ def resolve(
     return changes, list(dict.fromkeys(notes))
 
 
+def _scored(kind: ChangeKind, impact: Impact, protocol: Protocol, rules: Rules) -> Change:
+    scored = impact.score
+    return Change(
+        kind=kind,
+        asset=impact.asset,
+        name=impact.name,
+        magnitude=scored.magnitude,
+        direction=scored.direction or "",
+        source=scored.source,
+        tier=impact.tier,
+        dependents=scored.dependents,
+        impact=float(scored.effective_impact),
+        arithmetic=scored.arithmetic,
+        gate=scored.gate,
+        protocol=protocol,
+        record=impact.record if rules.tiers[impact.tier].record else (),
+    )
+
+
+def _replaced_texts(
+    stack: Stack, tree: Tree | None, proposals: Sequence[Proposal], rules: Rules
+) -> tuple[list[Change], list[str]]:
+    if tree is None or any(proposal.kind != "replace-text" for proposal in proposals):
+        raise InputError(
+            "a replaced text is a plan of its own", remedy="Plan the other changes apart from it."
+        )
+    texts = tuple(replacements(((proposal.asset, proposal.successors) for proposal in proposals), rules))
+    first, least = proposals[0], migration_magnitude(rules)
+    magnitude = highest((magnitude_named(first.magnitude or least, rules), least), rules)
+    protocol: Protocol = "at-once" if any(proposal.at_once for proposal in proposals) else "alone"
+    changes = [
+        text_change(stack, asset, texts, protocol, (magnitude, first.direction, first.source), rules)
+        for asset in assets_to_change(stack, tree, texts, rules)
+    ]
+    return changes, list(score(0, magnitude, rules, direction=first.direction, source=first.source).notes)
+
+
+def text_change(
+    stack: Stack,
+    asset: str,
+    texts: tuple[Replacement, ...],
+    protocol: Protocol,
+    scored_as: tuple[str, str, str],
+    rules: Rules,
+) -> Change:
+    """The replacement of these texts in one asset, scored by a magnitude, a direction and a source."""
+    magnitude, direction, source = scored_as
+    summary = "replace " + ", ".join(f"{text.old} with {text.new}" for text in texts)
+    impact = assess_impact(
+        stack, stack.by_id[asset], magnitude, rules, direction=direction, source=source, summary=summary
+    )
+    change = _scored("replace-text", impact, protocol, rules)
+    return replace(change, texts=texts, names=tuple(text.old for text in texts))
+
+
 def _for_each_copy(stack: Stack, proposal: Proposal, root: Path | None) -> list[Proposal]:
     """A name takes in all of an asset's copies, and in a merge each goes to the successor in its own tree."""
-    if proposal.kind in ("move", "replace-text"):
-        return [proposal]  # Copies cannot all move into one folder.
     copies = find_with_copies(stack, proposal.asset, root=root)
+    if proposal.kind == "move" and copies[1:]:
+        remedy = f"Name one by its path: {listing([copy.id for copy in copies], last='or')}."
+        raise InputError(f"the copies of {copies[0].name} cannot all move into one folder", remedy=remedy)
     merges = proposal.kind == "replace" and len(proposal.successors) == 1
     heirs = find_with_copies(stack, proposal.successors[0], root=root) if merges else ()
     near = {heir.tree: (heir.id,) for heir in heirs if heirs[1:]}
     return [
-        msgspec.structs.replace(proposal, asset=copy.id, successors=near.get(copy.tree, proposal.successors))
+        replace(proposal, asset=copy.id, successors=near.get(copy.tree, proposal.successors))
         for copy in copies
     ]
 

@@ -76,7 +76,9 @@ def duplicates(placed: Iterable[tuple[Asset, list[LoadPlace]]], rules: ScanRules
     named: dict[tuple[LoadRule, str, str], dict[str, None]] = {}
     for asset, places in placed:
         for row, _, project in places:
-            if row.unique and asset.declared:
+            # While an asset is being moved, either it or its successor will do.
+            moving = any(new.endswith(f"/{posixpath.basename(asset.id)}") for new in asset.successors)
+            if row.unique and asset.declared and not moving:
                 named.setdefault((row, project, asset.declared), {})[asset.id] = None
     for (row, _, name), ids in named.items():
         for asset_id in ids if len(ids) > 1 else ():

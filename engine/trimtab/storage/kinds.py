@@ -21,6 +21,15 @@ _NAME = re.compile(r"\w[\w .+@-]{0,149}")
 _SLUG_LENGTH = 48
 
 
+@dataclass(frozen=True)
+class Comment(Generic[T]):
+    """Fields that the first format has no keys for, kept in a comment on its last line."""
+
+    split: Callable[[T], tuple[T, str]]
+    """The record without them, and the comment's text; nothing if it has none."""
+    join: Callable[[T, str], T]
+
+
 @dataclass(frozen=True, eq=False)
 class Kind(Generic[T]):
     """Documents of one type, each in `.trimtab/<folder>/<name>.toml`. An empty folder is `.trimtab/`.
@@ -38,6 +47,7 @@ class Kind(Generic[T]):
     check: Callable[[T], None] | None = None
     newest: int = FORMAT
     format_of: Callable[[T], int] = lambda _: FORMAT
+    comment: Comment[T] | None = None
     _rendered: RenderedEntries = field(default_factory=dict, repr=False)
 
     def path(self, name: str) -> str:
@@ -61,8 +71,11 @@ class Kind(Generic[T]):
         return DocumentEdit(self, self.path(name), record)
 
     def encode(self, record: T) -> bytes:
-        text = render(record, self.keyed, self._rendered)
-        return f"format = {self.format_of(record)}\n{text}".encode(errors="replace")
+        version, comment = self.format_of(record), ""
+        if self.comment and version == FORMAT:
+            record, comment = self.comment.split(record)
+        text = render(record, self.keyed, self._rendered) + (comment and f"\n# {comment}\n")
+        return f"format = {version}\n{text}".encode(errors="replace")
 
     def decode(self, data: bytes, file: str) -> T:
         """The record in a file's bytes. A damaged file, or one from a newer Trimtab, is refused."""
@@ -83,7 +96,8 @@ class Kind(Generic[T]):
         except InputError as error:
             place = _by_key(error.place, names)
             raise InputError(error.cause, file=file, place=place, remedy=error.remedy) from None
-        return record
+        last = data.rstrip().rpartition(b"\n")[2].decode(errors="replace")
+        return self.comment.join(record, last[2:]) if self.comment and last.startswith("# ") else record
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,16 @@ SCOPES: Scopes = {
             "present", ("z",), "present", "Show one step at a time across the screen, or all", footer=True
         ),
     ),
+    "plan.named": (
+        Action("occurrences", ("c",), "occurrences", "Every place that spells the old name, to settle"),
+    ),
+    "plan.occurrences": (
+        Action("rewrite", ("y",), "rewrite", "Have this line or group rewritten", footer=True, edits=True),
+        Action("leave", ("x",), "leave", "Leave this line or group as it is", footer=True, edits=True),
+        Action("fold", ("enter", "space"), "open", "Show or hide this group's lines", footer=True),
+        Action("edit_line", ("e",), "edit", "Open this line in your editor", edits=True),
+        Action("steps", ("escape", "c"), "back", "Back to the sessions", footer=True),
+    ),
     "plan.draft": (
         Action("keep", ("enter",), "save", "Save this plan", footer=True, edits=True),
         Action("add", ("a",), "add a change", "Add another change to this plan", footer=True, edits=True),

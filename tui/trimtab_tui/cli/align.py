@@ -9,6 +9,7 @@ from trimtab.api.align import Aligned, align
 from trimtab.words import count
 from trimtab_tui.cli.options import shared_options, stack_option
 from trimtab_tui.cli.output import counting, emit, table, wrapped
+from trimtab_tui.cli.plan import typed_proposal
 
 _ROWS = 20
 
@@ -32,6 +33,10 @@ _ROWS = 20
 @click.option("--no-action", metavar="REASON", help="Record that nothing needs to change, and why.")
 @click.option("--save", metavar="PLAN", help="Plan the changes, and save the plan under this name.")
 @click.option("--magnitude", metavar="M", help="The magnitude of the planned changes.")
+@click.option(
+    "--replace-text", multiple=True, metavar="OLD=NEW", help="The change is to replace a word in every asset."
+)
+@click.option("--at-once", is_flag=True, help="Replace it in one session, after an approval.")
 @click.option("--dry-run", is_flag=True, help="Show what it touches, and record nothing.")
 @stack_option
 @shared_options
@@ -43,6 +48,8 @@ def align_command(
     no_action: str | None,
     save: str | None,
     magnitude: str | None,
+    replace_text: tuple[str, ...],
+    at_once: bool,
     dry_run: bool,
     stack: Path,
     as_json: bool,
@@ -56,8 +63,10 @@ def align_command(
     Examples:
       trimtab align --trigger new-model --source https://example.com/news
       trimtab align --trigger new-model --source https://example.com/news --asset review --save new-model
+      trimtab align --trigger new-model --source https://example.com/news --replace-text gpt-4o=gpt-5 --save m
       trimtab align --trigger quarterly --source "our March review" --no-action "nothing has drifted"
     """
+    texts = [typed_proposal("replace-text", text) for text in replace_text]
     with counting("Reading files") as progress:
         result = align(
             trigger,
@@ -67,6 +76,8 @@ def align_command(
             no_action=no_action,
             save=save,
             magnitude=magnitude,
+            replace_text=[(text.asset, text.successors[0]) for text in texts],
+            at_once=at_once,
             dry_run=dry_run,
             stack=stack,
             rules=rules,

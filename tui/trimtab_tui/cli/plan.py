@@ -22,18 +22,24 @@ if TYPE_CHECKING:
 _FORMS: "dict[ChangeKind, str]" = {
     "change": "ASSET=MAGNITUDE",
     "rename": "ASSET=NEW",
+    "move": "ASSET=FOLDER",
     "replace": "ASSET=EXISTING",
     "split": "ASSET=A,B",
     "remove": "ASSET",
+    "replace-text": "OLD=NEW",
 }
 
 
 @click.command("plan")
 @click.option("--change", multiple=True, metavar=_FORMS["change"], help="Edit an asset.")
 @click.option("--rename", multiple=True, metavar=_FORMS["rename"], help="Give it a new name.")
+@click.option("--move", multiple=True, metavar=_FORMS["move"], help="Move it into that parent folder.")
 @click.option("--replace", multiple=True, metavar=_FORMS["replace"], help="Merge it into another asset.")
 @click.option("--split", multiple=True, metavar=_FORMS["split"], help="Split it into new assets.")
 @click.option("--remove", multiple=True, metavar=_FORMS["remove"], help="Remove it without a successor.")
+@click.option(
+    "--replace-text", multiple=True, metavar=_FORMS["replace-text"], help="Replace a word in every asset."
+)
 @click.option(
     "--gap", "gaps", multiple=True, metavar="ID", help="Plan a gap's intended change, and close it."
 )
@@ -70,11 +76,13 @@ def plan_command(
       trimtab plan --rename verify=evidence-check --at-once
       trimtab plan --change rca=modification --change run-tests=additive
       trimtab plan --replace write-changelog=release-notes --remove jira-sync
+      trimtab plan --move verify=plugins/quality/skills
+      trimtab plan --replace-text gpt-4o=gpt-5
       trimtab plan --gap split-map --fail-on halt
     """
     in_force = rules_for(stack, rules)
     failing = gates_from(fail_on, in_force)
-    proposals = [_proposal(kind, text) for kind in _FORMS for text in given[kind]]
+    proposals = [typed_proposal(kind, text) for kind in _FORMS for text in given[kind.replace("-", "_")]]
     result = plan(
         proposals,
         gaps=gaps,
@@ -99,7 +107,7 @@ def plan_command(
         click.get_current_context().exit(1)
 
 
-def _proposal(kind: "ChangeKind", text: str) -> Proposal:
+def typed_proposal(kind: "ChangeKind", text: str) -> Proposal:
     if kind == "remove":
         return Proposal(kind, text)
     asset, _, value = (part.strip() for part in text.rpartition("="))

@@ -24,7 +24,11 @@ def plan_lines(
 ) -> Iterator[str]:
     approval = f" Approved by {plan.approved_by}." if plan.approved_by else ""
     yield wrapped(f"{plan.gate.upper()}: {plan.summary}{approval}")
-    for change in plan.changes:
+    changes = plan.changes
+    if changes[0].texts and changes[1:]:
+        changes = (max(changes, key=lambda change: change.impact),)
+        yield from ("", wrapped(f"{plan.title}. The largest impact sets the gate:"))
+    for change in changes:
         tier = f"{change.tier} {rules.tiers[change.tier].label}"
         yield ""
         yield one_line(f"{change.title}  ({tier}, {count(change.dependents, 'dependent')})")
@@ -36,7 +40,7 @@ def plan_lines(
         yield one_line(f"{mark} Session {number:<{width}}  {_steps(session)}")
         yield from (wrapped(f"checkpoint failed: {fault}", "    ") for fault in session.faults)
     yield from carry_over_lines(plan)
-    for change in plan.changes if records else ():
+    for change in changes if records else ():
         if change.record:
             yield ""
             yield from (change.record)

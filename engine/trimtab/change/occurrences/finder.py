@@ -254,6 +254,7 @@ class _Finder:
             start=hit.start,
             end=hit.end,
             written=hit.written,
+            offset=len(hit.before[-_QUOTE_REACH:].lstrip()),
             quote=quote,
             action=reading.action,
             reason=reading.reason,
@@ -343,7 +344,7 @@ class _Finder:
     def _splices(self, hit: Hit, reference: Reference) -> tuple[Splice, ...] | None:
         subject, content = self._subject, hit.file.content
         if not subject.olds:
-            return ((hit.start, hit.end, subject.text),)
+            return ((hit.start, hit.end, subject.text),) if hit.written != subject.text else ()
         move = subject.move_of(reference.target)
         splices = rewrite(content, reference, move, hit.file.source) if move else None
         if splices is None:

@@ -27,6 +27,7 @@ def grouped(found: Sequence[Found], most: int) -> tuple[tuple[Occurrence, ...], 
             group=numbers[labels[one.form]],
             text=one.written,
             quote=one.quote,
+            offset=one.offset,
             blocks=one.blocks,
             decided=one.decided,
         )

@@ -35,6 +35,8 @@ class Found:
     end: int
     written: str
     quote: str
+    offset: int
+    """Where it begins in the quote."""
     action: OccurrenceAction
     reason: str
     form: tuple[OccurrenceAction, str, str]
@@ -86,6 +88,8 @@ class Occurrence(msgspec.Struct, frozen=True, kw_only=True):
     text: str
     """The name as it is written there."""
     quote: str
+    offset: int
+    """Where `text` begins in `quote`, from 0."""
     blocks: bool
     """Whether nothing is applied until a person has settled it."""
     decided: bool

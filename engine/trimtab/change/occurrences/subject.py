@@ -59,6 +59,8 @@ def subjects_of(
     changes: Sequence[Change], stack: Stack, tree: Tree, rules: Rules
 ) -> Iterator[tuple[Subject, list[Change]]]:
     """What a plan searches for, each with its changes. Copies that take the same name are searched once."""
+    for text in changes[0].texts:
+        yield text_subject(text.old, text.new), list(changes)
     alike: dict[tuple[str, ...], list[Change]] = {}
     for change in changes:
         if change.departs:

@@ -92,7 +92,10 @@ def _divided(whole: SessionPreview, before: Progress, sessions: list[Session]) -
     left = whole.checkpoint.references_left
     for one in reversed(batch):
         checkpoint = replace(whole.checkpoint, session=one.preview.index + 1, references_left=left)
-        rewritten = sum(len(before.left_in(step)) for step in one.session.steps if step.of)
+        steps = one.session.steps
+        rewritten = sum(
+            len(before.left_in(step) if step.of else before.texts_left(step.asset)) for step in steps
+        )
         one.session = replace(one.session, rewritten=rewritten)
         own = {step.asset for step in one.session.steps}
         one.preview.checkpoint = checkpoint if one is batch[-1] else narrowed(checkpoint, after.stack, own)

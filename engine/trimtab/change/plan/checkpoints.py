@@ -119,6 +119,11 @@ def _undone(session: Session, after: Progress, said: list[Fault]) -> list[Fault]
                 faults.append(
                     Fault("quality", successor.id, successor.id, 1, f"{successor.name} does not load", "")
                 )
+        elif change.texts:
+            faults += [
+                Fault("references", step.asset, found.file, found.line, f"still has {found.written}", "")
+                for found in after.texts_left(step.asset)
+            ]
         elif change.departs and step.action in ("migrate", "remove"):
             for left in after.left_in(step) if step.action == "migrate" else after.references_left(change):
                 if (left.file, left.line) not in places:

@@ -186,12 +186,20 @@ class Plan(PlanPart, frozen=True, kw_only=True):
 
     @property
     def title(self) -> str:
-        if self.changes[1:] and all(change.texts for change in self.changes):
-            texts = dict.fromkeys(text for change in self.changes for text in change.texts)
-            words = ", ".join(f"{text.old} → {text.new}" for text in texts)
-            return f"Replace {words} in {len(self.changes):,} assets"
+        if self.texts and self.changes[1:]:
+            return f"Replace {self.changes[0].replacements} in {len(self.changes):,} assets"
         more = f" and {len(self.changes) - 1} more" if len(self.changes) > 1 else ""
         return self.changes[0].title + more
+
+    @property
+    def texts(self) -> tuple[Replacement, ...]:
+        """What it replaces. Such a plan does nothing else, and all its changes have the same texts."""
+        return self.changes[0].texts
+
+    def verifies(self, index: int) -> bool:
+        """Whether a session repeats the search: one with VERIFY, or the last of a replaced text."""
+        last = bool(self.texts) and index == len(self.sessions) - 1
+        return last or any(step.action == "verify" for step in self.sessions[index].steps)
 
     def change_of(self, step: Step) -> Change:
         return next(change for change in self.changes if change.asset == step.subject)
@@ -202,9 +210,10 @@ class Plan(PlanPart, frozen=True, kw_only=True):
 
 
 def format_of(plan: Plan) -> int:
-    """Format 1 has neither moves, replaced text, `at-once` nor approved content."""
+    """Format 1 has no move, replaced text, `at-once`, approved content, decision or line left on purpose."""
+    left = any(session.left for session in plan.sessions)
     newer = (c.kind in ("move", "replace-text") or c.protocol == "at-once" for c in plan.changes)
-    return NEWEST_FORMAT if any(newer) or plan.approved_content else 1
+    return NEWEST_FORMAT if any(newer) or plan.approved_content or plan.decisions or left else 1
 
 
 def check_plan(plan: Plan) -> None:
@@ -222,7 +231,7 @@ def check_plan(plan: Plan) -> None:
     for step in steps:
         actions[step.subject].append(step.action)
     for number, change in enumerate(plan.changes, 1):
-        if bool(change.texts) != (change.kind == "replace-text"):
+        if change.texts != plan.texts or bool(change.texts) != (change.kind == "replace-text"):
             raise InputError(
                 f"these do not fit a {change.kind}", place=f"changes.{number}.texts", remedy=remedy
             )

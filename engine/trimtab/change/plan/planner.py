@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
 import msgspec
 
-from trimtab.change.budget import SessionChange, takes_dependents
+from trimtab.change.budget import SessionChange, budget_of, takes_dependents
 from trimtab.change.plan.model import Action, Change, Plan, Session, Step
 from trimtab.change.plan.order import Order, order_of
 from trimtab.change.plan.pack import WorkItem, pack
@@ -32,6 +32,9 @@ def lay_out(stack: Stack, changes: Sequence[Change], rules: Rules) -> tuple[Plan
     ]
     order = order_of(stack, by_asset, merges)
     ordered = [by_asset[asset] for group in order.groups for asset in group]
+    if ordered[0].texts:
+        named = () if ordered[0].shares_session else order.cycles
+        return Plan(changes=tuple(ordered), sessions=text_sessions(ordered, rules), cycles=named), []
     works: dict[str, list[_Work]] = {}
     cycles = list(order.cycles)
     for change in ordered:
@@ -53,6 +56,13 @@ def lay_out(stack: Stack, changes: Sequence[Change], rules: Rules) -> tuple[Plan
     return Plan(
         changes=tuple(ordered), sessions=_copies_joined(sessions, by_asset), cycles=tuple(cycles)
     ), notes
+
+
+def text_sessions(changes: Sequence[Change], rules: Rules) -> tuple[Session, ...]:
+    """Replacements all weigh the same, so full sessions in their order are the fewest."""
+    first, steps = changes[0], [Step(action="change", asset=change.asset) for change in changes]
+    size = (None if first.shares_session else budget_of(first.magnitude, rules)) or len(steps)
+    return tuple(Session(steps=tuple(steps[at : at + size])) for at in range(0, len(steps), size))
 
 
 def _copies_joined(sessions: Sequence[Session], changes: Mapping[str, Change]) -> tuple[Session, ...]:
@@ -83,11 +93,14 @@ def movers(stack: Stack, change: Change) -> set[str]:
     """The dependents to migrate.
 
     Registries follow the asset without a step, and a deprecated asset moves as one with its successor.
+    After a move that keeps the name and the namespace, only a path has to follow.
     """
+    old, new = stack.by_id[change.asset], change.successor
+    same = change.kind == "move" and new and (new.name, new.namespace) == (old.name, old.namespace)
     sources = {
         reference.source
         for reference in stack.references_to(change.asset)
-        if reference.certainty == "certain"
+        if reference.certainty == "certain" and (reference.origin == "path" or not same)
     }
     sources -= {successor.id for successor in change.successors}
     sources -= {id for source in sources for id in stack.by_id[source].successors}

@@ -81,6 +81,18 @@ class Progress:
             if (found.asset or found.source) == change.asset and (copied or not found.has_copy)
         ]
 
+    def texts_left(self, asset: str) -> list[Found]:
+        """The words that a replaced text has yet to rewrite in an asset; with "", outside the assets."""
+        return self._texts_left.get(asset, [])
+
+    @cached_property
+    def _texts_left(self) -> dict[str, list[Found]]:
+        left: dict[str, list[Found]] = {}
+        for found in self.occurrences if self.plan.texts else ():
+            if found.action == "rewrite":
+                left.setdefault(found.source, []).append(found)
+        return left
+
     def decisions_with(self, chosen: Iterable[Found], action: OccurrenceAction) -> tuple[Decision, ...]:
         """The plan's decisions, and one for each of these in place of any earlier."""
         places = {(found.file, found.start, found.asset) for found in chosen}
@@ -136,7 +148,7 @@ class Progress:
         """Whether a step needs a person's judgment."""
         change = self.changes[step.subject]
         if not change.departs:
-            return step.action not in ("mark", "verify")
+            return step.action not in ("mark", "verify") and not change.texts
         if step.action == "bridge":
             return change.kind == "split" or self.watches_successor(change)
         return step.action == "migrate" and change.successor is None
@@ -149,6 +161,8 @@ class Progress:
         change = self.changes[step.subject]
         if self.unread and self.is_unread(step.asset):
             return session.checkpoint == "passed"
+        if change.texts:
+            return not self.texts_left(step.asset)
         if not change.departs:
             return self._is_done_in_place(step, session, change)
         gone = change.asset not in self.stack.by_id

@@ -1,13 +1,16 @@
 """Keep a plan true over weeks: watch its files, and take in what has happened to the stack since."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from msgspec.structs import replace
 
 from trimtab.change.budget import fit_session
 from trimtab.change.plan.model import Change, Plan, Session, Step
-from trimtab.change.plan.planner import as_left, migration_load, movers
+from trimtab.change.plan.order import order_of
+from trimtab.change.plan.planner import as_left, migration_load, movers, text_sessions
 from trimtab.change.plan.progress import Progress
+from trimtab.change.proposals import text_change
 from trimtab.rules import Rules
 from trimtab.words import listing
 
@@ -17,6 +20,10 @@ _NAMED = 4
 def adapted(progress: Progress, rules: Rules) -> tuple[Progress, list[str]]:
     """The plan with a step for each dependent that has appeared, and a note for all that has changed."""
     notes = list(_changed_since(progress))
+    if progress.plan.texts and (new := _new_with_text(progress)):
+        progress = progress.with_plan(_with_text_changes(progress, new, rules))
+        names = listing([progress.name_of(asset) for asset in new], most=_NAMED)
+        notes.append(f"The plan has gained a step for {names}, where there is now a word to replace.")
     for change in progress.plan.changes:
         if (
             change.protocol == "alone"
@@ -49,12 +56,41 @@ def watching(progress: Progress) -> Plan:
             # A successor that is there unbidden must not pass for one that the plan made.
             if asset is None or asset.id in progress.predecessors:
                 continue
-            if step.action == "migrate" and not progress.is_by_hand(step):
+            if progress.plan.texts:
+                paths = {found.file for found in progress.texts_left(step.asset)}
+            elif step.action == "migrate" and not progress.is_by_hand(step):
                 paths = {reference.file for reference in progress.left_in(step)}
             else:
                 paths = set() if asset.id in progress.plan.seen else set(asset.files)
             seen |= {path: progress.fingerprint(path) for path in paths - seen.keys()}
     return replace(progress.plan, seen=dict(sorted(seen.items())))
+
+
+def _new_with_text(progress: Progress) -> list[str]:
+    if progress.plan.sessions[-1].checkpoint == "passed":
+        return []
+    found = {found.source for found in progress.occurrences if found.action == "rewrite"}
+    return sorted(found - progress.changes.keys() - {""})
+
+
+def _with_text_changes(progress: Progress, assets: list[str], rules: Rules) -> Plan:
+    """The sessions that have not begun are laid out again, with a change for each of these assets."""
+    plan, first = progress.plan, progress.plan.changes[0]
+    scored_as = first.magnitude, first.direction, first.source
+    new = [
+        text_change(progress.stack, asset, first.texts, first.protocol, scored_as, rules) for asset in assets
+    ]
+    kept = [session for session in plan.sessions if session.checkpoint == "passed" or session.files]
+    begun = {step.asset for session in kept for step in session.steps}
+    changes = {change.asset: change for change in (*plan.changes, *new)}
+    coming = [asset for asset in changes if asset not in begun]
+    order = order_of(progress.stack, progress.stack.by_id.keys() & coming)
+    coming = [asset for asset in coming if asset not in progress.stack.by_id] + [*chain(*order.groups)]
+    sessions = (*kept, *text_sessions([changes[asset] for asset in coming], rules))
+    # An approval was given without these, so it does not cover one that needs its own.
+    stands = not any(rules.gates[change.gate].approval for change in new)
+    approved_by = plan.approved_by if stands else None
+    return replace(plan, changes=tuple(changes.values()), sessions=sessions, approved_by=approved_by)
 
 
 def _arrivals(progress: Progress, change: Change) -> list[str]:

@@ -14,6 +14,7 @@ from trimtab.change.plan.model import ABSENT, Change, Decision, Plan, Session, S
 from trimtab.change.plan.progress import Progress
 from trimtab.change.rewrite.draft import EditDraft, ManualStep
 from trimtab.change.rewrite.step_edits import DeprecationSteps, VerifyChoices, draft_in_place
+from trimtab.change.rewrite.text_steps import TextSteps
 from trimtab.rules import Rules
 from trimtab.stack.corrections import without_left
 from trimtab.stack.model import Correction, Stack
@@ -49,11 +50,12 @@ def preview_session(
 ) -> SessionPreview:
     """Draft a session, change by change, and check the tree that it would leave."""
     plan, session = progress.plan, progress.plan.sessions[index]
-    if any(step.action == "verify" for step in session.steps):
+    if plan.verifies(index):
         progress = progress.afresh()
     session_preview, settled = SessionPreview(index, progress, progress), set[str]()
-    for change in plan.changes:
-        steps = [step for step in session.steps if step.subject == change.asset]
+    # A replaced text is drafted for all its assets together, since no two have a file in common.
+    for change in plan.changes[:1] if plan.texts else plan.changes:
+        steps = [step for step in session.steps if step.subject == change.asset or plan.texts]
         draft = _draft(session_preview, change, steps, asked, settled, rules)
         if draft is None:
             continue
@@ -95,6 +97,11 @@ def _draft(
 ) -> EditDraft | None:
     now, index = session_preview.after, session_preview.index
     own = now.sessions_of(change)
+    if change.texts:
+        texts = TextSteps(now, steps, asked)
+        session_preview.leftovers += texts.leftovers
+        session_preview.rewritten += texts.rewritten
+        return texts.draft
     if not change.departs:
         return draft_in_place(now, now.plan.sessions[index], steps, rules) if steps else None
     if change.asset not in now.stack.by_id:

@@ -82,6 +82,7 @@ def status_of(progress: Progress, name: str | None, rules: Rules, notes: Iterabl
     gate = gate_of(plan, rules)
     needs_approval = lacks_approval(progress, rules)
     total = count(len(plan.sessions), "session")
+    carry_over = tuple(line for change in plan.changes for line in to_carry_over(progress, change, rules))
     if due is None:
         summary = f"Finished: {total}, every checkpoint passed."
     elif blocking := sum(found.blocks for found in progress.occurrences):
@@ -89,6 +90,8 @@ def status_of(progress: Progress, name: str | None, rules: Rules, notes: Iterabl
         summary = f"{total}, but first {first}a decision on {count(blocking, 'occurrence')}."
     elif needs_approval:
         summary = f"{total}, and an approval before the first."
+    elif carry_over and not due:
+        summary = f"{total}, but first {count(len(carry_over), 'line')} to carry over."
     elif progress.outcomes[due] == "failed":
         summary = f"The checkpoint of session {due + 1} of {len(plan.sessions)} failed."
     else:
@@ -122,7 +125,7 @@ def status_of(progress: Progress, name: str | None, rules: Rules, notes: Iterabl
         cycles=plan.cycles,
         gaps=plan.gaps,
         notes=tuple(dict.fromkeys((*cycles, *notes, *unread, *_reinstalled(progress)))),
-        carry_over=tuple(line for change in plan.changes for line in to_carry_over(progress, change, rules)),
+        carry_over=carry_over,
         occurrences=occurrences,
         groups=groups,
         tally=tally(progress.occurrences, rewritten, len(progress.unread)) if progress.searches.all else "",

@@ -12,6 +12,7 @@ from trimtab.change.plan.progress import Progress
 from trimtab.change.plan.session_preview import carrying_over
 from trimtab.change.rewrite.draft import EditDraft
 from trimtab.change.rewrite.step_edits import DeprecationSteps, VerifyChoices, draft_in_place
+from trimtab.change.rewrite.text_steps import TextSteps
 from trimtab.rules import Rules
 from trimtab.stack import text
 
@@ -38,7 +39,9 @@ def preview(progress: Progress, step: Step, session: Session, rules: Rules) -> S
     if progress.is_done(step, session) or change.asset not in progress.stack.by_id:
         return StepPreview()
     leftovers: list[Leftover] = []
-    if change.departs:
+    if change.texts:
+        draft = TextSteps(progress, [step], VerifyChoices()).draft
+    elif change.departs:
         deprecation = DeprecationSteps(progress, change, VerifyChoices(), rules)
         deprecation.take([step])
         draft, leftovers = deprecation.draft, deprecation.leftovers

@@ -18,6 +18,7 @@ _PATH = re.compile(
     r"|(?:(?<![\w./\\~-])|(?<=[})\"]/)|(?<=DIR/))(?P<dotted>\.\.?/(?:[\w.@+%/-]*[\w/])?)",
     re.MULTILINE,
 )
+_IN_PLUGIN = re.compile(r'PLUGIN_ROOT\}?"?/([\w.@+/-]*\w)')
 
 
 def outward_paths(content: str, file: str, move: AssetMove, tree: Tree) -> Iterator[Splice]:
@@ -39,6 +40,34 @@ def outward_paths(content: str, file: str, move: AssetMove, tree: Tree) -> Itera
             own = move.counterpart(target) if move.old.kind == "skill" or target == move.old.id else None
             yield (*match.span(group), _from(new_base, own or target, written))
             break
+    for match, target in _from_plugin_root(content, move):
+        if (own := move.counterpart(target)) and move.new.plugin is not None:
+            yield (*match.span(1), posixpath.relpath(f"/{own}", f"/{move.new.plugin}"))
+
+
+def relocated_link(written: str, link: str, move: AssetMove) -> str:
+    """Where a symbolic link in the asset's folder must point from its new place."""
+    target = posixpath.normpath(posixpath.join(posixpath.dirname(link), written))
+    if written.startswith("/") or target.startswith(".."):
+        return written
+    folder = posixpath.dirname(move.counterpart(link) or link)
+    return _from(folder, move.counterpart(target) or target, written)
+
+
+def left_behind(content: str, move: AssetMove, tree: Tree) -> Iterator[tuple[int, str]]:
+    """The lines with a path from the plugin's root that the new plugin lacks, each with that path."""
+    for match, target in _from_plugin_root(content, move):
+        there = move.new.plugin is not None and (
+            move.counterpart(target) or real_path(tree, posixpath.join(move.new.plugin, match[1])) is not None
+        )
+        if not there and real_path(tree, target) is not None:
+            yield content.count("\n", 0, match.start()) + 1, match[1]
+
+
+def _from_plugin_root(content: str, move: AssetMove) -> Iterator[tuple[re.Match[str], str]]:
+    if move.changes_plugin and move.old.plugin is not None:
+        for match in _IN_PLUGIN.finditer(content):
+            yield match, posixpath.normpath(posixpath.join(move.old.plugin, match[1]))
 
 
 def _from(folder: str, target: str, written: str) -> str:

@@ -10,6 +10,9 @@ import msgspec
 from trimtab.change.edits import Splice
 from trimtab.stack.model import Asset, Reference
 
+_PLUGIN_ROOT = re.compile(r"PLUGIN_ROOT\}?[\\\"]*\Z")
+_VARIABLE_REACH = 16
+_SETTINGS = ("permission", "setting", "matcher")
 _SEPARATOR = re.compile(r"([/\\])")
 
 
@@ -19,6 +22,12 @@ class AssetMove(msgspec.Struct, frozen=True):
     old: Asset
     new: Asset
     files: Container[str]
+    relocates: bool = False
+    """Whether the successor is the same asset in another folder."""
+
+    @property
+    def changes_plugin(self) -> bool:
+        return self.relocates and self.old.plugin != self.new.plugin
 
     def counterpart(self, path: str) -> str | None:
         """The successor's file or folder in place of one of the old asset's."""
@@ -40,6 +49,8 @@ def rewrite(
     if not reference.line or text[start:end] != reference.name:
         return None
     if reference.origin == "path":
+        if move.changes_plugin and _PLUGIN_ROOT.search(text, max(0, start - _VARIABLE_REACH), start):
+            return None  # An installed plugin cannot reach another's files.
         path = _path(reference, move)
         return None if path is None else [(start, end, path)]
     name = _name(reference.name, reference.origin, move)
@@ -49,6 +60,10 @@ def rewrite(
         joint = text[at + len(reference.namespace) : start]
         return [(at, end, f"{new.namespace}{joint}{name}" if new.namespace else name)]
     crosses = new.namespace and new.plugin not in (old.plugin, caller.plugin if caller else None)
+    if move.relocates:
+        # Its name stays, so only a call needs the namespace, and none that the asset makes to itself.
+        called = reference.cue in ("call", "word") or reference.key or reference.form in _SETTINGS
+        crosses = crosses and called and reference.source != old.id
     if crosses and not reference.namespace and reference.origin != "title":
         name = f"{new.namespace}:{name}"
     return [(start, end, name)]
@@ -92,6 +107,11 @@ def _path(reference: Reference, move: AssetMove) -> str | None:
             written, len(before) - differing[0], before[differing[0]], after[differing[0]], move
         )
     return _rebuilt(written, reference.file, before, wanted)
+
+
+def path_to(wanted: str, *, like: Reference) -> str:
+    """A path to a file or folder, counted from the same place as this reference's."""
+    return _rebuilt(like.name, like.file, like.target_file.split("/"), wanted)
 
 
 def _is_own_part(index: int, move: AssetMove) -> bool:

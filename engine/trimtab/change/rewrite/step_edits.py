@@ -1,6 +1,7 @@
 """What each step writes, and what it leaves to a person."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 import msgspec
 
@@ -11,9 +12,11 @@ from trimtab.change.occurrences.own_files import splices_by_file
 from trimtab.change.plan.model import ABSENT, Change, Session, Step
 from trimtab.change.plan.new_names import taken
 from trimtab.change.plan.progress import Progress
-from trimtab.change.rewrite import registries, settings
+from trimtab.change.rewrite import manifests, registries, settings
 from trimtab.change.rewrite.deprecation_notice import marking, unmarking
 from trimtab.change.rewrite.draft import EditDraft, ManualStep
+from trimtab.change.rewrite.outward_links import left_behind
+from trimtab.change.rewrite.references import AssetMove
 from trimtab.change.rewrite.successors import copies, move_to, own_paths
 from trimtab.change.rewrite.symlinks import broken_links, host_link_copies, host_links, link_to
 from trimtab.rules import Rules
@@ -87,7 +90,7 @@ class DeprecationSteps:
             elif step.action == "bridge":
                 self._bridge(step)
                 if "remove" not in actions:
-                    registries.gain(self.draft, self._in_registries(), self.moves)
+                    registries.gain(self.draft, self._entries(), self.moves)
                     if self.change.kind != "replace":
                         settings.gain(
                             self.draft, [found for found in self._due if found.is_setting], self.rules
@@ -106,7 +109,7 @@ class DeprecationSteps:
             self.draft.notes.append(f"{name} has no successor, so there is nothing to bridge.")
         for successor, move in zip(change.successors, self.moves, strict=True):
             if successor.id in self.stack.by_id:
-                ours = self.progress.is_marked(change) or step.checked_by or change.kind != "rename"
+                ours = self.progress.is_marked(change) or step.checked_by or not change.is_copied
                 if not ours and self._drift()[1]:
                     task = f"{successor.name} has appeared since planning and is no copy of {name}"
                     self._wait(step, successor.id, f"{task}: move it away, or accept it", can_check=True)
@@ -121,9 +124,22 @@ class DeprecationSteps:
                 for path, (twin, content) in made.items():
                     self.draft.put(twin, content, like=path)
                 self.rewritten.update((found.file, found.start) for found in self._due if found.file in made)
-            for path, link in host_link_copies(self.tree, move).items() if change.kind != "replace" else ():
+                if move.changes_plugin:
+                    self._change_plugin(step, move)
+            # A link to a moved asset keeps its name, and is repointed at REMOVE.
+            named_anew = change.kind in ("rename", "split")
+            for path, link in host_link_copies(self.tree, move).items() if named_anew else ():
                 if self.draft.content(path) is None:
                     self.draft.put(path, self._like_original(path, link))
+
+    def _change_plugin(self, step: Step, move: AssetMove) -> None:
+        manifests.join(self.draft, move)
+        for file in () if step.checked_by else self.old.files:
+            for line, path in islice(left_behind(self.draft.text(file), move, self.tree), 1):
+                task = (
+                    f"{self.old.name} uses {path} of its plugin, which its new place lacks: copy that there"
+                )
+                self._wait(step, file, f"{task}, or do without it", line=line, can_check=True)
 
     def _like_original(self, path: str, link: Content) -> Content:
         """A link to the successor is spelled as the one to the old asset that it stands beside."""
@@ -139,6 +155,13 @@ class DeprecationSteps:
     def _in_registries(self) -> list[Reference]:
         named = self.progress.references_left(self.change)
         return [reference for reference in named if self.stack.by_id[reference.source].kind == "registry"]
+
+    def _entries(self) -> list[Reference]:
+        """Those in registries that stand beside the successor's for a while. A move keeps a catalogue's."""
+        listed = self._in_registries()
+        if self.change.kind != "move":
+            return listed
+        return [] if self.moves[0].changes_plugin else [one for one in listed if one.form == "manifest"]
 
     def _point(self, step: Step, references: Iterable[Reference]) -> None:
         """Point references at the successor, or ask a person where there is none or no way to."""
@@ -206,7 +229,12 @@ class DeprecationSteps:
     def _rewrite_the_rest(self, step: Step) -> None:
         """What no migration takes: registries, settings, the successor's text, and what the scan missed."""
         listed = self._in_registries()
-        self._point(step, registries.lose(self.draft, listed, self.moves))
+        entries = self._entries()
+        leaves = self.moves and self.moves[0].changes_plugin
+        dropped = [one for one in listed if one.form == "manifest"] if leaves else []
+        self._point(step, registries.lose(self.draft, entries, self.moves))
+        self._point(step, manifests.leave(self.draft, dropped))
+        self._point(step, (one for one in listed if one not in (*entries, *dropped)))
         self.rewritten.update((found.file, found.start) for found in self._due if found.reference in listed)
         moved = {
             reference
@@ -265,7 +293,7 @@ class DeprecationSteps:
             if successor.id not in self.stack.by_id:
                 self._wait(step, successor.id, f"{successor.name} is gone: restore it")
         if marked and not self.draft.waits:
-            unsettled = self.carry_over() if change.kind == "rename" else self.progress.edited_files(old.id)
+            unsettled = self.carry_over() if change.is_copied else self.progress.edited_files(old.id)
             names = listing([successor.name for successor in change.successors])
             for path in unsettled:
                 task = f"{path} has changed since {change.name} was marked, and would be deleted"
@@ -274,7 +302,8 @@ class DeprecationSteps:
                     step, (self.moves and self.moves[0].counterpart(path)) or path, task, can_check=True
                 )
         self._rewrite_the_rest(step)
-        for path in (*own_paths(self.stack, self.tree, old), *host_links(self.tree, old)):
+        links = () if change.kind == "move" else host_links(self.tree, old)
+        for path in (*own_paths(self.stack, self.tree, old), *links):
             self.draft.put(path, None)
         after = overlaid(self.tree, self.draft.edits())
         self._repoint_links(step, after)

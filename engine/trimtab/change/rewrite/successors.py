@@ -7,6 +7,7 @@ from trimtab.change.edits import Content, Splice, spliced
 from trimtab.change.plan.model import Successor
 from trimtab.change.plan.new_names import as_asset
 from trimtab.change.rewrite.deprecation_notice import unmarking
+from trimtab.change.rewrite.outward_links import outward_names, outward_paths, relocated_link
 from trimtab.change.rewrite.references import AssetMove
 from trimtab.change.rewrite.symlinks import link_to, links_under
 from trimtab.errors import InputError
@@ -43,13 +44,13 @@ def move_to(stack: Stack, tree: Tree, old: Asset, successor: Successor) -> Asset
     new = stack.by_id.get(successor.id)
     if new is None:
         return _planned(stack, tree, old, successor)
-    return AssetMove(old, new, _with_folders(own_paths(stack, tree, new)))
+    return AssetMove(old, new, _with_folders(own_paths(stack, tree, new)), successor.tree is not None)
 
 
 def _planned(stack: Stack, tree: Tree, old: Asset, successor: Successor) -> AssetMove:
     new = as_asset(old, successor)
     twins = [new.folder + path.removeprefix(old.folder) for path in own_paths(stack, tree, old)]
-    return AssetMove(old, new, _with_folders(twins))
+    return AssetMove(old, new, _with_folders(twins), successor.tree is not None)
 
 
 def _with_folders(paths: list[str]) -> set[str]:
@@ -68,7 +69,9 @@ def copies(
         content, twin = content_at(tree, path), move.counterpart(path)
         if content is None or twin is None:
             continue
-        if content.link and splices.get(path):
+        if move.relocates:
+            content = _relocated(content, path, list(splices.get(path, ())), move, stack, tree)
+        elif content.link and splices.get(path):
             content = _relinked(content, path, twin, move)
         elif path == old.id or splices.get(path):
             content = _renamed(content, list(splices.get(path, ())), move, main=path == old.id)
@@ -84,6 +87,20 @@ def _renamed(content: Content, splices: list[Splice], move: AssetMove, *, main: 
             splices = [splice for splice in splices if not name.start <= splice[0] < name.end]
             splices.append((name.start, name.end, move.new.declared))
     return Content(text.encode(spliced(original, splices), content.data))
+
+
+def _relocated(
+    content: Content, path: str, splices: list[Splice], move: AssetMove, stack: Stack, tree: Tree
+) -> Content:
+    """A file or link of a moved asset, with its relative paths counted from the new place."""
+    original = text.decode(content.data)
+    if content.link:
+        return Content(text.encode(relocated_link(original, path, move)), link=True)
+    if text.is_binary(content.data):
+        return content
+    outward = [*outward_paths(original, path, move, tree), *outward_names(stack, path, move)]
+    others = [one for one in splices if not any(start < one[1] and one[0] < end for start, end, _ in outward)]
+    return _renamed(content, [*outward, *others], move, main=path == move.old.id)
 
 
 def _relinked(content: Content, path: str, twin: str, move: AssetMove) -> Content:

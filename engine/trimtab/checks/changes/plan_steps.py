@@ -31,11 +31,15 @@ class PlannedSession:
 
     def step_for(self, pair: AssetPair) -> Step | None:
         """Its last step on an asset; a successor's is the one that bridges to it."""
-        for step in reversed(self.session.steps):
-            successors = {successor.id for successor in self.plan.change_of(step).successors}
-            if step.asset == pair.asset.id or (step.action == "bridge" and pair.asset.id in successors):
-                return step
-        return None
+        return self._last_steps.get(pair.asset.id)
+
+    @cached_property
+    def _last_steps(self) -> dict[str, Step]:
+        found: dict[str, Step] = {}
+        for step in self.session.steps:
+            successors = self.plan.change_of(step).successors if step.action == "bridge" else ()
+            found |= dict.fromkeys((step.asset, *(successor.id for successor in successors)), step)
+        return found
 
 
 @dataclass(frozen=True)
@@ -134,6 +138,9 @@ class PlanReader:
             first = planned_session.plan.change_of(planned_session.session.steps[0])
             return PlannedStep(planned_session, first, "migrate", applied=True) if exactly else None
         change = planned_session.plan.change_of(step)
+        if change.texts:
+            # Its session records only Trimtab's own edits. Any other edit is a change of its own.
+            return PlannedStep(planned_session, change, step.action, applied=True) if exactly else None
         planned = PlannedStep(planned_session, change, step.action, exactly, self._outgrown(reading))
         if not change.departs and step.asset == change.asset:
             return None if pair.goes and not planned.outgrown else planned

@@ -1,5 +1,7 @@
 """`--at-once`: one session, no notice, and an approval where the gate asks for steps."""
 
+import tomllib
+
 import pytest
 
 from tests.engine.change.stacks import (
@@ -17,7 +19,7 @@ from tests.engine.change.stacks import (
 )
 from tests.engine.checks.repositories import Repo
 from trimtab.api.approve import approve
-from trimtab.api.plan import Proposal, plan
+from trimtab.api.plan import PLANS, Proposal, plan
 from trimtab.api.undo import undo
 from trimtab.errors import InputError
 
@@ -63,3 +65,13 @@ def test_a_persons_change_cannot_be_made_at_once(tmp_path):
 def test_only_a_plan_that_needs_it_has_the_newer_format(tmp_path, at_once, first):
     plan([rename()], at_once=at_once, save="p", stack=write(tmp_path, hub(4)))
     assert read(tmp_path, PLAN).splitlines()[0] == first
+
+
+def test_a_plain_rename_keeps_to_the_keys_of_format_1(tmp_path):
+    made = plan([rename()], save="p", stack=write(tmp_path, hub(4)))
+    step(tmp_path), step(tmp_path)
+    stored = tomllib.loads(read(tmp_path, PLAN))
+    assert stored["format"] == 1
+    assert "names" not in stored["changes"][0] and "rewritten" not in stored["sessions"][1]
+    loaded = PLANS.decode((tmp_path / PLAN).read_bytes().replace(b"\n", b"\r\n"), PLAN)
+    assert (loaded.changes, loaded.sessions[1].rewritten) == (made.changes, 2)

@@ -106,3 +106,11 @@ def test_a_name_that_dangles_twice_is_one_finding_in_two_places_and_a_click_open
         assert "[Budget]" in driver.text
 
     drive(make_app(demo, "health"), flow)
+
+
+def test_the_wizard_can_replace_a_name_throughout(demo):
+    async def flow(driver):
+        await driver.play(*SIGNAL, "enter", "r", "type:Grep", "down", "type:Search", "enter", "enter")
+        assert driver.app.current == "plan" and "Replace Grep → Search" in driver.text
+
+    drive(make_app(demo, "health"), flow)

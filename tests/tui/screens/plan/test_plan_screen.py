@@ -5,7 +5,18 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from tests.engine.change.stacks import append, picture, read, rename, saved, skill_at, step, write
+from tests.engine.change.stacks import (
+    agent_at,
+    append,
+    asset,
+    picture,
+    read,
+    rename,
+    saved,
+    skill_at,
+    step,
+    write,
+)
 from tests.tui.driver import after, drive, make_app
 from trimtab.api.plan import Proposal, plan
 from trimtab.api.status import status
@@ -182,3 +193,77 @@ def test_a_follower_cannot_apply_and_a_tiny_pane_does_not_crash(demo):
     before = picture(demo)
     after(make_app(demo, "plan", read_only=True), "enter", "v", "z", "w", size=(20, 5))
     assert picture(demo) == before
+
+
+DJANGO = {
+    skill_at("django"): asset("django", "How we write Django here."),
+    agent_at("builder"): asset(
+        "builder",
+        "Load the `django` skill.\nFollow **Django** conventions.\nThen run django again, with care.",
+    ),
+    agent_at("pinner"): asset("pinner", "Use `django` first, and pin `django` in requirements.txt."),
+    "CHANGELOG.md": "Added the `django` skill.\n",
+    "README.md": "Try /django, or see https://example.com/django.\n",
+}
+
+
+def about_django(root):
+    return planned(write(root, DJANGO), rename("django", "web-style"))
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36)], ids=["80", "120"])
+def test_the_occurrences(snap, tmp_path, size):
+    assert snap(about_django(tmp_path), "c", "down", size=size)
+
+
+def test_a_merge_shows_what_only_the_old_asset_says(snap, demo):
+    assert snap(planned(demo, Proposal("replace", "write-changelog", successors=("release-notes",))))
+
+
+def test_the_wizard_moves_at_once(snap, demo):
+    steps = ("p", "type:verify", "enter", "down", "left", "left", "down", "type:kit/skills", "up", "up", "up")
+    assert snap(make_app(demo, "plan"), *steps, "right")
+
+
+def test_a_replaced_text(snap, demo):
+    assert snap(planned(demo, Proposal("replace-text", "Grep", successors=("Search",))))
+
+
+def test_one_key_settles_a_line_or_a_group_but_rewrites_none_unread(tmp_path):
+    def decided():
+        return {
+            (one.file, one.line): one.action for one in status("p", stack=tmp_path).occurrences if one.decided
+        }
+
+    async def flow(driver):
+        first = next(one for one in status("p", stack=tmp_path).occurrences if one.group == 1)
+        await driver.play("c", "down", "y")
+        assert decided() == {(first.file, first.line): "rewrite"}
+        await driver.play("u", "end", "y")
+        assert "Read its lines first" in driver.text and decided() == {}
+        await driver.play("home", "x")
+        group = [one for one in status("p", stack=tmp_path).occurrences if one.group == 1]
+        assert decided() == {(one.file, one.line): "leave" for one in group}
+        await driver.play("escape")
+        assert "VERIFY" in driver.text
+
+    drive(about_django(tmp_path), flow)
+
+
+def test_from_the_wizard_to_a_text_replaced_at_once(demo):
+    steps = (
+        "p",
+        "down",
+        "left",
+        "up",
+        "type:Grep",
+        "down",
+        "down",
+        "type:Search",
+        "down",
+        "down",
+        "down",
+        "right",
+    )
+    shown = after(make_app(demo, "plan"), *steps, "enter", "enter", "enter", "type:Dara", "enter", "enter")
+    assert "Finished: 1 session" in shown and "Grep" not in str(picture(demo))

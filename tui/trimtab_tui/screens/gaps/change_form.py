@@ -10,7 +10,7 @@ from trimtab.api.inputs.costs import cost_of_changes
 from trimtab.api.scan import Stack, find_asset
 from trimtab.app_model import gaps, intended_changes
 from trimtab.app_model.gaps import board_edits
-from trimtab.app_model.intended_changes import KINDS, NONE
+from trimtab.app_model.intended_changes import AT_ONCE_KINDS, KINDS, NONE, PACES
 from trimtab.errors import InputError
 from trimtab_tui import tones
 from trimtab_tui.dialogs.choice import Choice, Option
@@ -28,6 +28,7 @@ _MEANINGS = {
     "replace": "Merge it into an asset that exists.",
     "split": "Make several new assets of it.",
     "remove": "Take it out, with no successor.",
+    "move": "Put it in another folder, and move its dependents.",
     NONE: "This gap changes no asset.",
 }
 
@@ -89,6 +90,7 @@ def _form(part: Part, gap: "Gap", at: int, stack: Stack) -> "Form[Board]":
             True,
             kind_is("replace"),
         ),
+        Field("folder", "Folder", successors, "Its new parent, from the root.", when=kind_is("move")),
         Field(
             "direction",
             "Direction",
@@ -103,6 +105,14 @@ def _form(part: Part, gap: "Gap", at: int, stack: Stack) -> "Form[Board]":
             old.source if old else "",
             "The guidance or practice concerned. A discount needs one.",
             when=lambda v: v["kind"] != NONE and v["direction"] != rules.plans.default_direction,
+        ),
+        Field(
+            "pace",
+            "When",
+            PACES[bool(old and old.at_once)],
+            "At once is one session with no notice, for a team that owns every caller.",
+            PACES,
+            when=kind_is(*AT_ONCE_KINDS),
         ),
     ]
 

@@ -99,13 +99,35 @@ class AlignmentWizard:
             else "It points at no asset by itself."
         )
         intro = [f"Review {self._rules.alignment.triggers[trigger].review}.", found]
-        options = [
+        options: list[Option[bool | str]] = [
             Option(True, "Yes: map the assets that it touches", key="y"),
             Option(False, "No: record that, and why", key="n"),
+            Option("text", "Yes: replace a model's or a tool's name throughout", key="r"),
         ]
         choice = StepChoice(_title(2), options, intro=intro)
         choice.back = partial(self._source, trigger)
-        self._part.ask(choice, lambda concerns: self._assets() if concerns else self._no_action())
+        steps = {True: self._assets, False: self._no_action, "text": self._text}
+        self._part.ask(choice, lambda answer: steps[answer]())
+
+    def _text(self) -> None:
+        state, rules = self._part.state, self._rules
+
+        def submit(values: Values) -> "Plan":
+            align.check_plan_name(values["name"], state.names(PLANS))
+            direction = align.starting_change(self._draft.trigger, rules)[1]
+            texts = [(values["old"], values["new"])]
+            plan = align.text_plan_for(state.root, self._stack, self._draft, texts, direction, rules)
+            self._planned["name"] = values["name"]
+            self._draft = replace(self._draft, assets=tuple(sorted(change.asset for change in plan.changes)))
+            return plan
+
+        fields = [
+            Field("old", "Old name", "", "as the assets spell it; only whole words are replaced"),
+            Field("new", "New name", "", "what takes its place"),
+            Field("name", "Plan name", slug(self._draft.signal or self._draft.trigger, state.names(PLANS))),
+        ]
+        form = StepForm(_title(4), fields, submit)
+        self._ask(form, lambda plan: self._record(plan, self._text), lambda _: self._concern())
 
     def _assets(self) -> None:
         def keep(then: Callable[[], object], assets: tuple[str, ...]) -> None:
@@ -186,7 +208,7 @@ class AlignmentWizard:
 
         self._part.derive("alignment plan", (object(),), work, self._record, failed=failed)
 
-    def _record(self, plan: "Plan") -> None:
+    def _record(self, plan: "Plan", back: Callable[[], None] | None = None) -> None:
         name, gate = self._planned["name"], self._rules.gates[align.gate_of(plan, self._rules)]
         response = (
             f"plan {name}: {count(len(plan.changes), 'change')} in {count(len(plan.sessions), 'session')}"
@@ -197,7 +219,9 @@ class AlignmentWizard:
             self._save(replace(self._draft, plan=name, by=values["by"]), PLANS.put(name, plan))
             self._part.go("plan", plan=name)
 
-        self._ask(StepForm(_title(5), [self._by()], dict, intro=intro), save, lambda _: self._planning())
+        self._ask(
+            StepForm(_title(5), [self._by()], dict, intro=intro), save, lambda _: (back or self._planning)()
+        )
 
     def _no_action(self) -> None:
         def submit(values: Values) -> Alignment:

@@ -13,6 +13,7 @@ from trimtab.app_model.plan import PlanPreview, plan_preview
 from trimtab.errors import TrimtabError
 from trimtab_tui import tones
 from trimtab_tui.screens.plan import text
+from trimtab_tui.screens.plan.occurrence_list import OccurrenceList
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
@@ -32,6 +33,8 @@ class PlanPanels(View):
         self._steps = Lines(on_move=lambda _: self._show_place(), classes="steps")
         self._detail = Page(classes="detail beside")
         self._panels = Horizontal(self._steps, self._detail, classes="panels")
+        self._occurrences = OccurrenceList(classes="occurrences")
+        self._occurrences.display = False
         self._name: str | None = None
         self._draft: tuple[Proposal, ...] = ()
         self._walk: PlanPreview | None = None
@@ -43,6 +46,7 @@ class PlanPanels(View):
     def compose(self) -> ComposeResult:
         yield self._head
         yield self._panels
+        yield self._occurrences
 
     @property
     def plan_name(self) -> str:
@@ -98,7 +102,7 @@ class PlanPanels(View):
         return self._walk.outcome
 
     def _tell(self, lines: Sequence[str | Text]) -> None:
-        self._walk, self._panels.display = None, False
+        self._walk, self._panels.display, self._occurrences.display = None, False, False
         self._head.write(lines)
 
     def _failed(self, error: TrimtabError) -> None:
@@ -113,14 +117,22 @@ class PlanPanels(View):
             shown.name,
             shown.next_session,
         )
-        if not self._panels.display:
-            self._panels.display = True
-            self.focus_on(self._steps)
+        if self._occurrences.display:
+            self._occurrences.show(shown)
+        elif not self._panels.display:
+            self._show_occurrences(False)
         places = self._places
         self._steps.show(
             len(places), lambda at, _: text.row(shown, places[at]), cursor=self._due if moved else None
         )
         self._show_place()
+
+    def _show_occurrences(self, shown: bool) -> None:
+        """Put the list of occurrences in the place of the sessions, or the other way round."""
+        self._occurrences.display, self._panels.display = shown, not shown
+        if shown:
+            self._occurrences.show(self._plan, anew=True)
+        self.focus_on(self._occurrences.lines if shown else self._steps)
 
     @property
     def _due(self) -> int:
@@ -134,7 +146,14 @@ class PlanPanels(View):
         if (walk := self._walk) is not None:
             at, rules = self._places[self._steps.cursor], self.state.rules
             alone = self._presenting
-            self._head.write(lambda width: text.headline(walk, at, rules, width, brief=alone))
+            listed = self._occurrences.display
+            key = "" if listed else self.key_for("plan.named", "occurrences")
+            self._head.write(
+                lambda width: [
+                    *text.headline(walk, at, rules, width, brief=alone or listed),
+                    *(() if alone else text.occurrence_count(walk.outcome, key)),
+                ]
+            )
             if self._evidence:
                 self._detail.write(lambda width: text.evidence(walk.outcome, width))
             else:

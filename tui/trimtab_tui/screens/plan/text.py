@@ -1,5 +1,6 @@
 """A plan's headline, its rows, and the diff or checkpoint beside them."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -50,10 +51,25 @@ def _standing(plan: PlanOutcome) -> Text:
     if plan.name is None:
         return tones.text((f"Not saved yet. {plan.summary}", tones.ACCENT))
     failed = any(session.checkpoint == "failed" for session in plan.sessions)
-    tone = tones.BAD if failed else tones.WARN if plan.needs_approval else tones.GOOD
+    waits = plan.needs_approval or plan.carry_over or any(found.blocks for found in plan.occurrences)
+    tone = tones.BAD if failed else tones.WARN if waits else tones.GOOD
     sign = "●" if tone == tones.GOOD and plan.next_session else tones.SIGNS[tone]
     approval = f" Approved by {plan.approved_by}." if plan.approved_by else ""
     return tones.text((f"{sign} {plan.summary}", tone), approval)
+
+
+def occurrence_count(plan: PlanOutcome, key: str) -> Iterator[Text]:
+    """What becomes of the places that spell the old name. With a `key`, how to see them."""
+    actions = Counter(occurrence.action for occurrence in plan.occurrences)
+    blocking = sum(occurrence.blocks for occurrence in plan.occurrences)
+    if actions and plan.next_session:
+        asks = f"{actions['ask']:,} for you to settle" + (f" ({blocking:,} now)" if blocking else "")
+        yield tones.text(
+            f"  {count(actions.total(), 'occurrence')}: {actions['rewrite']:,} to rewrite, ",
+            (f"{asks}, ", tones.BAD if blocking else tones.WARN) if actions["ask"] else "",
+            f"{actions['leave']:,} to leave.",
+            *((("  " + key, tones.KEY), (" lists them", tones.MUTED)) if key else ()),
+        )
 
 
 def row(plan: PlanOutcome, at: Place) -> Text:
@@ -121,6 +137,7 @@ def _step(plan: PlanOutcome, at: Place, preview: StepPreview, width: int) -> Ite
     if step.done:
         yield tones.text(("✓ Done; the files show it.", tones.GOOD))
     yield from (tones.text((f"✎ Your part: {task}.", tones.WARN)) for task in preview.tasks)
+    yield from _own_lines(plan, width) if step.action == "bridge" and preview.tasks else ()
     for path, hunks in groupby(preview.hunks, lambda hunk: hunk.path):
         yield from file_lines(path, list(hunks), width)
     if step.action == "verify" and not step.done:
@@ -133,6 +150,13 @@ def _step(plan: PlanOutcome, at: Place, preview: StepPreview, width: int) -> Ite
             yield f"  {leftover.quote}"
     elif not (step.done or preview.tasks or preview.hunks):
         yield tones.text(("Nothing to write.", tones.MUTED))
+
+
+def _own_lines(plan: PlanOutcome, width: int) -> Iterator[str | Text]:
+    """What a merge would lose."""
+    for file, lines in groupby(plan.carry_over, lambda line: line.file):
+        yield tones.text((shortened(file, width), tones.MUTED))
+        yield from (tones.text((f"{line.line or '':>3} ", tones.MUTED), line.text) for line in lines)
 
 
 def _verdict(checkpoint: Checkpoint) -> Text:

@@ -1,15 +1,16 @@
 """What a person can do with a plan: propose it, approve it, and take its next step with one key."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from trimtab.api.apply import ManualStep, apply
 from trimtab.api.approve import approve
-from trimtab.api.plan import PLANS, PlanOutcome, Proposal, proposal_from
+from trimtab.api.plan import PLANS, Occurrence, PlanOutcome, Proposal, proposal_from
 from trimtab.api.plans.writes import editing
 from trimtab.api.undo import undo
-from trimtab.app_model.plan import save_plan
+from trimtab.app_model.plan import save_plan, with_decision
 from trimtab.errors import InputError, TrimtabError
+from trimtab_tui import tones
 from trimtab_tui.dialogs.choice import Choice, Option, confirmation
 from trimtab_tui.screens.plan import text
 from trimtab_tui.screens.plan.panels import PlanPanels
@@ -29,9 +30,12 @@ class PlanView(PlanPanels):
 
     @property
     def scopes(self) -> tuple[str, ...]:
+        if self._occurrences.display:
+            return ("plan.occurrences",)
+        named = ["plan.named"] if self._walk and self._plan.occurrences else []
         if self._draft or self._walk is None:
-            return ("plan.draft", "plan.shown", "plan") if self._draft else ("plan",)
-        return ("plan.saved", *(["plan.begun"] if self._walk.begun else []), "plan.shown", "plan")
+            return ("plan.draft", *named, "plan.shown", "plan") if self._draft else ("plan",)
+        return ("plan.saved", *(["plan.begun"] if self._walk.begun else []), *named, "plan.shown", "plan")
 
     def why_not(self, action: str) -> str:
         if action in ("propose", "add") and not (self.state.stack and self.state.stack.assets):
@@ -44,8 +48,10 @@ class PlanView(PlanPanels):
             return "There is no other plan"
         if action in ("apply", "edit", "checked", "approve", "keep", "explain") and self._walk is None:
             return "There is no plan to show"
-        if action in ("apply", "edit", "checked") and self._plan.next_session is None:
+        if action in ("apply", "edit", "checked", "rewrite", "leave") and self._plan.next_session is None:
             return "This plan is finished"
+        if action in ("rewrite", "leave") and self._draft:
+            return "Save the plan first: it keeps your decisions"
         return ""
 
     def reveal(
@@ -132,6 +138,41 @@ class PlanView(PlanPanels):
         self._evidence = not self._evidence
         self._show_place()
 
+    def action_occurrences(self) -> None:
+        self._show_occurrences(True)
+        self._show_place()
+
+    def action_steps(self) -> None:
+        self._show_occurrences(False)
+        self._show_place()
+
+    def action_fold(self) -> None:
+        self._occurrences.fold()
+
+    def action_rewrite(self) -> None:
+        if self._occurrences.is_open:
+            self._settle("rewrite")
+        else:
+            self._occurrences.fold()
+            self.say("Read its lines first. The same key then rewrites them all.")
+
+    def action_leave(self) -> None:
+        self._settle("leave")
+
+    def _settle(self, action: Literal["rewrite", "leave"]) -> None:
+        here, name = self._occurrences.here, self._name or ""
+        if self._walk and here and (stored := self.state.get(PLANS, name)):
+            what = f"{here.file}:{here.line}" if isinstance(here, Occurrence) else f"group {here.group}"
+            self.edit(f"{action} {what}", PLANS.put(name, with_decision(self._walk, stored, action, here)))
+            self._fresh = False
+            self._occurrences.move_on()
+
+    def action_edit_line(self) -> None:
+        if not isinstance(here := self._occurrences.here, Occurrence):
+            raise InputError("This is a group", remedy="Go to one of its lines.")
+        self.shell.open_editor((self.state.root / here.file).absolute(), here.line)
+        self.shell.shared_scan.rescan()
+
     def action_present(self) -> None:
         self._panels.toggle_class("presenting")
         self._show_place()
@@ -146,6 +187,9 @@ class PlanView(PlanPanels):
         session, number = self._places[self._steps.cursor]
         if self._plan.needs_approval:
             self.action_approve()
+        elif any(occurrence.blocks for occurrence in self._plan.occurrences):
+            self.action_occurrences()
+            self.say("Settle the lines that say “ask now” first: each may be a real reference.", tones.WARN)
         elif session + 1 != self._plan.next_session:
             self._steps.move_to(self._due)
             self.say("Sessions go in order, and this one is next.")

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from trimtab.api.inputs.rules import Rules
 from trimtab.api.plan import Proposal, cost_of, make_plan
+from trimtab.app_model.intended_changes import AT_ONCE_KINDS, PACES
 from trimtab.app_model.plan import asset_choices, impact_view, is_cosmetic
 from trimtab.errors import InputError
 from trimtab.words import count, listing
@@ -25,6 +26,15 @@ _KINDS: "dict[str, tuple[ChangeKind, str]]" = {
     "merge": ("replace", "Retire it in favour of an asset that exists already."),
     "split": ("split", "Divide it into new assets, which you write."),
     "remove": ("remove", "Retire it, with nothing in its place."),
+    "move": ("move", "Put it in another folder. Links, manifests and namespaces follow."),
+    "text": ("replace-text", "Replace a model's or a tool's name in every asset."),
+}
+_SUCCESSOR_FIELDS = {
+    "rename": "name",
+    "replace": "into",
+    "split": "parts",
+    "move": "folder",
+    "replace-text": "new",
 }
 _NAMED = 6
 
@@ -49,8 +59,9 @@ def proposal_form(
 
     def submit(values: Values) -> Proposal:
         proposal = _proposal(values, has_direction(values))
-        if proposal.kind in ("rename", "replace", "split") and not proposal.successors:
-            place = {"rename": "name", "replace": "into", "split": "parts"}[proposal.kind]
+        if not proposal.asset:
+            raise InputError("it needs the word to replace", place="old", remedy="Fill this in.")
+        if (place := _SUCCESSOR_FIELDS.get(proposal.kind)) and not proposal.successors:
             raise InputError("it needs a successor", place=place, remedy="Fill this in.")
         make_plan(root, stack, [*others, proposal], rules)
         return proposal
@@ -63,7 +74,9 @@ def proposal_form(
             "Type to find one.",
             assets,
             True,
+            lambda values: values["kind"] != "text",
         ),
+        Field("old", "Old word", "", "As the assets spell it. Only whole words count.", when=kind_is("text")),
         Field(
             "kind",
             "What",
@@ -82,6 +95,8 @@ def proposal_form(
         Field("name", "New name", typed, "As its host will call it.", when=kind_is("rename")),
         Field("into", "Into", typed, "The asset that takes over.", assets, True, kind_is("merge")),
         Field("parts", "Parts", typed, "Two or more new names, with commas between.", when=kind_is("split")),
+        Field("folder", "Folder", typed, "Its new parent folder, from the root.", when=kind_is("move")),
+        Field("new", "New word", "", "What takes its place.", when=kind_is("text")),
         Field(
             "direction",
             "Direction",
@@ -97,6 +112,14 @@ def proposal_form(
             "The guidance that you follow. A discount needs one.",
             when=has_direction,
         ),
+        Field(
+            "pace",
+            "When",
+            PACES[start.at_once],
+            "At once is one session with no notice, for a team that owns every caller.",
+            PACES,
+            when=lambda values: _KINDS[values["kind"]][0] in AT_ONCE_KINDS,
+        ),
     ]
     return Form(
         "Propose a change",
@@ -109,18 +132,24 @@ def proposal_form(
 
 def _proposal(values: Values, directed: bool) -> Proposal:
     kind = _KINDS[values["kind"]][0]
-    typed = {"rename": [values["name"]], "replace": [values["into"]], "split": values["parts"].split(",")}
+    typed = values.get(_SUCCESSOR_FIELDS.get(kind, ""), "")
     return Proposal(
         kind,
-        values["asset"],
+        values["old" if kind == "replace-text" else "asset"],
         values["magnitude"] if kind == "change" else "",
-        tuple(name.strip() for name in typed.get(kind, ()) if name.strip()),
+        tuple(name.strip() for name in (typed.split(",") if kind == "split" else [typed]) if name.strip()),
         values["direction"] if directed else "",
         values["source"] if directed else "",
+        kind in AT_ONCE_KINDS and values["pace"] == PACES[-1],
     )
 
 
 def _preview(stack: "Stack", proposal: Proposal, rules: Rules) -> Iterator[str | Text]:
+    if proposal.kind == "replace-text":
+        yield ""
+        yield "Each asset that has the word is one step, leaves first. You see every line before it changes."
+        yield "At once, it is one session and takes an approval." if proposal.at_once else ""
+        return
     seen = impact_view(stack, proposal, rules)
     impact, tone = seen.impact, gate_tone(seen.impact.gate, rules)
 
