@@ -223,6 +223,11 @@ def _add_parts(draft: _SetupDraft, parts: list[str], address: str | None) -> Non
         if draft.edits[-1].before != draft.edits[-1].after:
             own_copy = "" if source else " Without --from, it runs the trimtab on their PATH."
             draft.notes.append(f"Each person switches the check on with pre-commit install.{own_copy}")
+    for edit in draft.edits if address else ():
+        if source and edit.after and not all(part in decode(edit.after.data) for part in source):
+            draft.notes.append(
+                f"{edit.path} already runs Trimtab from elsewhere. To use --from, edit it there."
+            )
     for name in (part for part in parts if part in HOSTS):
         _add_host(draft, name)
 

@@ -7,6 +7,7 @@ from typing import Self
 import msgspec
 
 from trimtab.errors import InputError
+from trimtab.stack.git import Repository
 
 # While one of these exists, a merge or a rebase has written files without moving HEAD.
 _UNFINISHED = ("MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD")
@@ -21,8 +22,6 @@ class GitPosition(msgspec.Struct, frozen=True):
 
     def advanced(self, root: str) -> tuple[Self, set[str]]:
         """The position now, and the paths that others' commits changed on the way. Without git, none."""
-        from trimtab.stack.git import Repository  # an edit by a file tool never needs it
-
         repository = Repository(root)
 
         def rows(*arguments: str, end: str = "\n") -> list[str]:

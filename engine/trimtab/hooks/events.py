@@ -54,8 +54,6 @@ class HookEvent(NamedTuple):
     edits: tuple[ToolEdit, ...]
     """Empty for a tool that names no file to change, such as a shell."""
     command: str
-    continued: bool
-    """Whether the reply that ends had been sent back."""
     aborted: bool
 
     def located(self, path: str, root: str) -> str:
@@ -87,7 +85,6 @@ def read_event(fields: Json, host: str) -> HookEvent | None:
         folder=_folder(fields),
         edits=tuple(_edits(tool, arguments)),
         command=_text(arguments, "command") or "",
-        continued=bool(fields.get("stop_hook_active") or fields.get("loop_count")),
         aborted=fields.get("status") in ("aborted", "error"),
     )
 

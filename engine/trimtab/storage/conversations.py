@@ -8,7 +8,6 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 
@@ -33,7 +32,7 @@ class ConversationState(msgspec.Struct, kw_only=True):
     """The files when they were last looked at, and their `stamps` then."""
     stamps: dict[str, int]
     git: GitPosition
-    phase: Literal["replying", "sent back", "between replies"] = "replying"
+    between_replies: bool = False
     own: set[str] = set()
     """Each state that the agent has left a file in. It stays the agent's, however it comes back."""
     faults: set[str] = set()
@@ -84,8 +83,18 @@ class ConversationFiles:
             return None
         return state if state.version == __version__ else None
 
+    def count_attempt(self) -> int:
+        """Note that a baseline is about to be taken, and give how often that has been tried in a row."""
+        with self._own("attempts").open("ab") as file:
+            file.write(b".")
+            return file.tell()
+
     def save(self, state: ConversationState, watched: WatchList) -> None:
         _write(self._own("state"), msgspec.msgpack.encode(state))
+        self._own("attempts").unlink(missing_ok=True)
+        self.save_watch_list(watched)
+
+    def save_watch_list(self, watched: WatchList) -> None:
         _write(self._own("json"), json.dumps(watched).encode())
         _write(Path(state_file(self._event, self._event.folder, "root")), os.fsencode(self._root))
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.engine.checks.repositories import agent_path, skill, skill_path
+from tests.engine.checks.repositories import Repo, agent_path, skill, skill_path
 from tests.engine.hooks.agents import Claude
+from trimtab import InputError
 from trimtab.hooks.watch import hooks_folder
 
 SHARED = skill_path("fact-check")
@@ -24,7 +25,7 @@ def with_broken_branch(stack):
 
 
 def break_leaf(agent):
-    return agent.edit(LEAF, "Do task 0.", "Use the `my_own` skill. Use the `own-fault` skill.").context
+    return agent.edit(LEAF, "Do task 0.", "Use the `own-fault` skill.").context
 
 
 def test_what_the_conversation_found_is_not_its_fault_though_it_is_uncommitted(repo):
@@ -101,7 +102,7 @@ def test_a_persons_work_between_replies_joins_the_baseline(repo, prompted):
     shutil.rmtree(stack.root / ".claude/skills/fact-check")
     if prompted:
         agent.prompt()
-    assert not agent.shell("ls")
+    assert not agent.shell("ls .claude/skills")
     told = break_leaf(agent)
     assert "own-fault" in told and "budget" not in told
     assert "fact-check" not in agent.end()
@@ -189,3 +190,34 @@ def test_settings_that_name_a_renamed_skill_are_told(repo):
     assert ".claude/settings.json:2: leaf-0" in Claude(stack.root).start().shell(
         "rm -r .claude/skills/leaf-0"
     )
+
+
+def test_after_a_reply_what_a_command_names_is_the_agents_though_no_prompt_was_seen(repo):
+    agent = Claude(repo().root).start()
+    agent.end()
+    assert agent_path(0) in agent.shell(REMOVAL)
+
+
+def test_a_stack_that_cannot_be_scanned_is_not_tried_again_after_every_tool(repo):
+    agent = Claude(repo(more={".trimtab/rules.toml": "scan.limits.files = 3\n"}).root)
+    for cause in ("more than 3 files", "more than 3 files", "could not be read in this conversation"):
+        with pytest.raises(InputError, match=cause):
+            agent.shell("ls")
+    assert not agent.shell("ls") and not agent.edit(SHARED, "report", "show")
+
+
+def test_a_hooks_script_that_loses_its_execute_bit_is_told(repo):
+    settings = '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "./tools/lint.sh"}]}]}}'
+    stack = repo(more={".claude/settings.json": settings, "tools/lint.sh": "#!/bin/sh\n"})
+    (stack.root / "tools/lint.sh").chmod(0o755)
+    assert "tools/lint.sh" in Claude(stack.root).start().shell("chmod -x tools/lint.sh")
+
+
+def test_what_a_clone_brings_into_the_stack_joins_the_baseline(repo, tmp_path):
+    theirs = Repo(tmp_path / "theirs", {"SKILL.md": skill("theirs", "Use the `their-fault` skill.\n")})
+    agent = Claude(repo().root).start()
+    assert not agent.shell(f"git clone {theirs.root} .claude/skills/theirs")
+    assert (
+        "own-fault" in agent.edit(skill_path("theirs"), "Use the", "Use the `own-fault` skill or the").context
+    )
+    assert "their-fault" not in agent.end()

@@ -140,7 +140,9 @@ def test_the_job_installs_from_a_marked_placeholder_until_it_is_given_a_source(r
 
 def test_a_workflow_that_already_checks_is_enough(repo):
     repo.write({".github/workflows/all.yaml": "jobs:\n  a:\n    steps:\n      - run: trimtab check\n"})
-    file = trimtab.init(repo.root, with_=["ci"], write=True).files[1]
+    result = trimtab.init(repo.root, with_=["ci"], from_=SOURCE, write=True)
+    file = result.files[1]
+    assert "from elsewhere" in result.notes[0]
     assert (file.path, file.action) == (".github/workflows/all.yaml", "keep")
 
 

@@ -27,8 +27,7 @@ def answer_to(event: HookEvent, rules: RulesArgument) -> HookAnswer:
         answer = {"start": _at_start, "before": _before, "after": _after, "end": _at_end}[event.moment](
             conversation, event
         )
-        if event.moment != "end":
-            conversation.state.phase = "replying"
+        conversation.state.between_replies = event.moment == "end" and not answer.send_back
         conversation.save()
     return HookAnswer(*(text and f"Trimtab: {text}" for text in answer))
 
@@ -52,7 +51,7 @@ def _at_start(conversation: Conversation, event: HookEvent) -> HookAnswer:
 
 
 def _before(conversation: Conversation, event: HookEvent) -> HookAnswer:
-    if conversation.state.phase == "between replies":
+    if conversation.state.between_replies:
         conversation.look()
     questions: list[str] = []
     if conversation.is_strict and event.host.asks and conversation.paths:
@@ -84,12 +83,8 @@ def _after(conversation: Conversation, event: HookEvent) -> HookAnswer:
 
 
 def _at_end(conversation: Conversation, event: HookEvent) -> HookAnswer:
-    state = conversation.state
     faults = [] if conversation.is_new else conversation.look()[1]
     left = [] if event.aborted else _new(conversation, [fault for fault in faults if fault.fails], "returned")
-    # The second copy of an event that sent the agent back does not end its reply.
-    repeated = state.phase == "sent back" and not event.continued
-    state.phase = "sent back" if left or repeated else "between replies"
     heading = "Your edits left this broken. Mend it, or tell the person why it should stay:"
     return HookAnswer(send_back=messages.fault_list(heading, left, conversation.rules))
 

@@ -7,6 +7,7 @@ from trimtab.api.inputs.rules import RulesArgument
 from trimtab.checks.changes.versions import Version
 from trimtab.checks.diff import Diff
 from trimtab.checks.levels import level_chosen
+from trimtab.errors import InputError
 from trimtab.hooks.arrivals import GitPosition
 from trimtab.hooks.events import HookEvent
 from trimtab.hooks.messages import HookFault, faults, is_shared, tier_key
@@ -64,6 +65,16 @@ class Conversation:
         return Version(self._tree(self.state.baseline), self.state.stack)
 
     def _begun(self) -> ConversationState:
+        if self._files.count_attempt() > self.rules.hook.attempts:
+            # Otherwise the agent would wait for the host's whole time limit after every tool.
+            nothing = WatchList(
+                between_replies=False, strict=False, stamps={}, skills=[], patterns=[], unannounced=[]
+            )
+            self._files.save_watch_list(nothing)
+            remedy = "Run trimtab scan to see why; exclude paths, or give the hook more time."
+            raise InputError(
+                "the stack could not be read in this conversation", file=self._root, remedy=remedy
+            )
         git = GitPosition().advanced(self._root)[0]
         stack = self._comparer.version(self._disk).stack
         found, stamps = self._recorded(stack)
@@ -104,10 +115,14 @@ class Conversation:
         if not others:
             return set()
         state.git, by_git = state.git.advanced(self._root)
-        if event.moment == "start" or state.phase == "between replies":
+        if "git " in event.command:  # a submodule or a clone has a HEAD of its own
+            nested = {folder for folder, entries in found.folders.items() if folder and ".git" in entries}
+            by_git |= {path for path in others if not nested.isdisjoint(ancestors(path))}
+        if event.moment == "start" or state.between_replies:
             # Where a host has not said that a reply began, what its first command names is still its own.
             command = event.command if event.moment == "after" else ""
-            return {path for path in others if path in by_git or not _is_named(path, command)}
+            named = {path for path in others if path in command}
+            return {path for path in others if path in by_git or named.isdisjoint((path, *ancestors(path)))}
         # A file that the baseline lists and never read has only now become part of an asset.
         unread = {path for path in others if (old := state.last.entry(path)) and not old.digest}
         brought = {path for path in others & by_git if found.state(path) not in state.own}
@@ -144,7 +159,7 @@ class Conversation:
         skills = {asset.folder for asset in (*assets, *self._stack_now.assets) if asset.kind == "skill"}
         due = (asset for asset in assets if is_shared(asset, rules) and tier_key(asset) not in state.said)
         watched = WatchList(
-            between_replies=state.phase == "between replies",
+            between_replies=state.between_replies,
             strict=self.is_strict,
             stamps=state.stamps,
             skills=sorted(f"{folder}/" for folder in skills if folder),
@@ -157,10 +172,6 @@ class Conversation:
             digests = {digest: digest for digest in state.stack.digests.values()}
             self._cache.keep_only(digests | self._stack_now.digests)
             self._files.save_scan_cache(self._cache)
-
-
-def _is_named(path: str, command: str) -> bool:
-    return any(way and way in command for way in (path, *ancestors(path)))
 
 
 def _patterns(rules: Rules) -> Iterator[tuple[str, str]]:

@@ -13,4 +13,5 @@ class HookRules(Section, frozen=True, kw_only=True):
     lines: PositiveCount
     line_characters: PositiveCount
     seconds: PositiveCount
+    attempts: PositiveCount
     keep_days: Positive
