@@ -163,7 +163,7 @@ def _histories(
                 )
             return history_by_level(checkout, min(rules.init.commits, rules.check.max_commits), progress), ""
     except InputError as error:
-        return {}, f"there is no history to replay: {error.cause}"
+        return {}, f"there is no history to replay: {error.cause.partition(', so ')[0]}"
 
 
 @dataclass

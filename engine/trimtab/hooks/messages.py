@@ -14,6 +14,7 @@ from trimtab.stack.model import Asset, Stack
 from trimtab.words import count, listing, one_line
 
 _PLAIN_NAME = re.compile(r"[\w.:@/-]{1,100}")
+_NUMBER = re.compile(r" [\d,]+ ")
 # A parser's complaint may repeat what it choked on.
 _PARSER_DETAIL = re.compile(r"(?<=valid YAML|valid JSON|valid TOML) \(.*", re.DOTALL)
 
@@ -59,9 +60,7 @@ def faults(diff: Diff) -> list[HookFault]:
         for finding in rule.in_stack(diff) if rule.in_stack and severity != "off" else ():
             (file, line), message = finding.place, _without_prose(finding.message, diff)
             # A dangling reference's message begins with the name; the rest changes with its target's fate.
-            about = (
-                message.partition(" ")[0] if rule.id == "dangling-reference" else re.sub(r"\d", "", message)
-            )
+            about = message.partition(" ")[0] if rule.id == "dangling-reference" else _NUMBER.sub("", message)
             text = f"{_cut(file, diff.rules)}:{line}: {_cut(message, diff.rules)}"
             found.append(HookFault(f"{file} {about}", text, severity == "error" and not finding.mild))
     return found
@@ -82,8 +81,8 @@ def budget_notice(diff: Diff) -> Iterator[HookMessage]:
     if fit and fit.limit is not None and (not fit.fits or len(fit.counted) >= fit.limit):
         changed = _names([diff.by_id[asset].pair.asset for asset in fit.counted], diff.rules)
         text = (
-            f"This conversation's budget is used up: where the largest change is {fit.magnitude}, it holds "
-            f"{count(fit.limit, 'asset')}, and it has changed {changed}. "
+            f"This conversation's budget is used up: you have changed {changed}, and it holds "
+            f"{count(fit.limit, 'asset')} when the largest change is {fit.magnitude}. "
             "Mend what is broken, and leave changes to other assets for a new conversation."
         )
         yield HookMessage("budget", text)

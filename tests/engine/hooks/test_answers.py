@@ -7,6 +7,7 @@ import pytest
 import trimtab
 from tests.engine.checks.repositories import agent_path, skill, skill_path
 from tests.engine.hooks.agents import AGENTS, Claude, Codex, Copilot, Cursor, VsCode
+from trimtab.api.inputs.corrections import Correction, correct
 
 SHARED = skill_path("fact-check")
 REMOVAL = "rm -r .claude/skills/fact-check"
@@ -184,3 +185,26 @@ def test_an_answer_is_short_and_holds_no_command_and_none_of_the_repositorys_pro
     assert ".claude/agents/a.md" in told and "and 53 more" in told
     assert len(told) < 4000
     assert not any(word in told for word in ("secret", "trimtab ", "--approve", "--accept"))
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (agent_path(0), "---\ndescription: It has lost its name.\n---\n"),
+        (".claude/agents/new.md", "\n---\nname: new\ndescription: A blank line is above.\n---\n"),
+        (".codex/agents/new.toml", 'name = "new"\ndescription = "It has no instructions."\n'),
+        (".claude/skills/new/skill.md", skill("new")),
+        (".claude/settings.json", '{"permissions": {"deny": ["Skill(no-such-skill *)"]}}'),
+    ],
+)
+def test_an_edit_that_a_host_would_not_load_is_told(repo, path, text):
+    assert f"- {path}:" in Claude(repo().root).start().write(path, text).context
+
+
+def test_what_is_left_on_purpose_is_not_sent_back(repo):
+    agent = Claude(repo().root).start()
+    agent.shell(REMOVAL)
+    line = "Use the `fact-check` skill."
+    correct(agent.root, Correction(action="leave", source=agent_path(0), target="fact-check", quote=line))
+    returned = agent.end()
+    assert agent_path(1) in returned and agent_path(0) not in returned

@@ -221,3 +221,10 @@ def test_what_a_clone_brings_into_the_stack_joins_the_baseline(repo, tmp_path):
         "own-fault" in agent.edit(skill_path("theirs"), "Use the", "Use the `own-fault` skill or the").context
     )
     assert "their-fault" not in agent.end()
+
+
+def test_a_file_that_the_scan_skips_does_not_pass_for_a_change(repo):
+    skipped = {f".claude/skills/fact-check/{name}": b"\0" * 2000 for name in ("large.bin", "logo.png")}
+    agent = Claude(repo(more=skipped | {".trimtab/rules.toml": "scan.limits.file_bytes = 1000"}).root).start()
+    assert not agent.edit(LEAF, "Do task", "Skip task")
+    assert "(T2)" in agent.shell("echo 1 >> .claude/skills/fact-check/logo.png")

@@ -40,11 +40,11 @@ COMMANDS = {
         "apply": ("plan_steps", "Show a plan's next session, or make it."),
         "status": ("plan_steps", "Show how far a plan has come."),
         "undo": ("plan_steps", "Take back a plan's last applied session."),
+        "init": ("init", "Guard a repository: choose a level, and set up CI and hooks."),
         "check": ("check", "Hold a diff to the method."),
         "record": ("record", "Draft the change record for a diff."),
     },
     "Share and configure": {
-        "init": ("init", "Guard a repository: choose a level, and set up CI and hooks."),
         "hook": ("hook", "Answer one event of a coding agent that edits the stack."),
         "report": ("report", "Write a Markdown or HTML report."),
         "rules": ("rules", "Show the rules in force, and where each comes from."),

@@ -39,6 +39,8 @@ class Conversation:
             state = state if files.renew(state.baseline.digests() | state.last.digests()) else None
         self.is_new = state is None
         last, stamps = (state.last, state.stamps) if state else (Snapshot(), {})
+        # Where a file system keeps only whole seconds, a stamp can miss an edit.
+        stamps = {} if event.moment == "end" else stamps | dict.fromkeys(self.paths, 0)
         self._disk = RecordedTree(root, last, stamps, files.blob)
         self._comparer = self._comparer_for(self._tree(state.baseline) if state else self._disk)
         self.state = state or self._begun()
@@ -88,7 +90,7 @@ class Conversation:
         documents = [f"{folder}/{name}" for folder in folders for name in disk.children(folder)]
         for path in (TEAM_RULES, *documents, *stack.digests, *stack.owners):
             if not ((entry := entry_at(disk, path)) and entry.digest):
-                read_or_none(disk, path, self.rules.scan.limits.file_bytes)
+                read_or_none(disk, path)
         self._files.add_blobs(disk.new_blobs)
         return disk.snapshot(), dict(disk.stamps)
 
