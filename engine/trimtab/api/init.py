@@ -19,7 +19,7 @@ from trimtab.api.scan import scan
 from trimtab.change.edits import Content, Edit, as_diff
 from trimtab.checks.levels import level_chosen, with_level
 from trimtab.checks.results import CheckResult
-from trimtab.errors import InputError
+from trimtab.errors import InputError, TrimtabError
 from trimtab.hooks.hosts import HOSTS
 from trimtab.rules.layers import TEAM_RULES
 from trimtab.setup import pre_commit, workflow
@@ -33,6 +33,7 @@ from trimtab.setup.recommendation import (
 )
 from trimtab.setup.source import given_source, installed_source
 from trimtab.stack.git import Repository
+from trimtab.stack.model import Stack
 from trimtab.stack.text import decode, encode, valid
 from trimtab.storage import setup_files
 from trimtab.storage.team_rules import RulesText, with_rule
@@ -63,7 +64,7 @@ class InitResult(msgspec.Struct, frozen=True, kw_only=True):
     replayed: int
     breaking: tuple[BreakingCommit, ...]
     suggested: tuple[str, ...]
-    """The parts that the repository has a use for, and that were not asked for."""
+    """The parts that the repository has a use for, and that are neither set up nor asked for."""
     written: bool
     notes: tuple[str, ...]
 
@@ -129,12 +130,9 @@ def init(
     draft.merge(draft.in_stack(TEAM_RULES), lambda text, file: _with_level(text, file, chosen))
     draft.edits.insert(0, draft.edits.pop())
 
-    changed = [edit for edit in draft.edits if edit.before != edit.after]
+    changed = draft.changed
     if write:
         setup_files.write(draft.top, changed, draft.most)
-    useful = {asset.host for asset in stack.assets}
-    useful |= {"ci"} if (draft.top / ".git").exists() else set()
-    useful |= {"pre-commit"} if (draft.top / pre_commit.FILE).exists() else set()
     mildest = next(iter(histories.values()), None)
     return InitResult(
         levels=counts,
@@ -144,7 +142,7 @@ def init(
         reason=obstacle or reason,
         replayed=len(mildest.commits) if mildest else 0,
         breaking=breaking_commits(mildest) if mildest else (),
-        suggested=tuple(part for part in PARTS if part in useful and part not in parts),
+        suggested=tuple(part for part in _missing_parts(draft, stack) if part not in parts),
         written=write and bool(changed),
         notes=(*draft.notes, *(_commit_notes(draft, changed) if changed else ())),
     )
@@ -179,6 +177,10 @@ class _SetupDraft:
     @property
     def most(self) -> int:
         return self.rules.scan.limits.file_bytes
+
+    @property
+    def changed(self) -> list[Edit]:
+        return [edit for edit in self.edits if edit.before != edit.after]
 
     def in_stack(self, path: str) -> str:
         return posixpath.join(self.within, path)
@@ -230,6 +232,18 @@ def _add_parts(draft: _SetupDraft, parts: list[str], address: str | None) -> Non
             )
     for name in (part for part in parts if part in HOSTS):
         _add_host(draft, name)
+
+
+def _missing_parts(draft: _SetupDraft, stack: Stack) -> Iterator[str]:
+    signs = {"ci": ".git", "pre-commit": pre_commit.FILE}
+    useful = [part for part, sign in signs.items() if (draft.top / sign).exists()]
+    useful += [name for name in HOSTS if any(asset.host == name for asset in stack.assets)]
+    for part in useful:
+        trial = _SetupDraft(draft.top, draft.within, draft.rules)
+        with suppress(TrimtabError):
+            _add_parts(trial, [part], None)
+        if trial.changed:
+            yield part
 
 
 def _add_host(draft: _SetupDraft, name: str) -> None:

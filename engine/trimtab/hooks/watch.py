@@ -72,12 +72,15 @@ def cannot_matter(event: HookEvent) -> bool:
     if watched["between_replies"]:
         return False
     paths = [event.located(edit.path, root) for edit in event.edits]
-    if event.moment == "before" and not (watched["strict"] and event.host.asks):
+    counts = any(_may_count(path, watched) for path in paths if path)
+    if event.moment == "before":
+        if watched["strict"] and event.host.asks:
+            return not counts
         return not event.host.tells_before or set(paths).isdisjoint(watched["unannounced"])
-    if event.moment == "after" and any(edit.removes for edit in event.edits):
-        return False  # an asset may link to any file
-    if paths or event.moment == "before":
-        return not any(_may_count(path, watched) for path in paths if path)
+    if (
+        paths and not counts and not any(edit.removes for edit in event.edits)
+    ):  # an asset may link to any file
+        return True
     if "chmod" in event.command:
         return False  # a hook's script is not read, and so has no stamp
     return all(stamp(root, path) == last for path, last in watched["stamps"].items())

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -130,7 +129,9 @@ class ConversationFiles:
         for path in (*self._top.iterdir(), *self._shared.iterdir()):
             with suppress(OSError):
                 if path != self._shared and time.time() - path.stat().st_mtime > days * _DAY:
-                    (shutil.rmtree if path.is_dir() else os.unlink)(path)
+                    for file in path.iterdir() if path.is_dir() else ():
+                        file.unlink()
+                    (path.rmdir if path.is_dir() else path.unlink)()
 
 
 def _write(path: Path, data: bytes) -> None:

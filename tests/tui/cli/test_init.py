@@ -96,6 +96,12 @@ def test_what_it_writes_passes_the_check_and_a_second_run_changes_nothing(repo, 
     assert [file["action"] for file in again["files"]] == ["keep"] * 8 and files_in(repo.root) == written
 
 
+def test_it_suggests_what_the_repository_has_a_use_for_and_lacks(repo):
+    assert trimtab.init(repo.root).suggested == ("ci", "claude")
+    trimtab.init(repo.root, with_=["ci"], write=True)
+    assert trimtab.init(repo.root).suggested == ("claude",)
+
+
 def test_a_teams_level_stays_unless_another_is_given(repo):
     assert trimtab.init(repo.root, level="strict", write=True).level == "strict"
     assert trimtab.init(repo.root, write=True).files[0].action == "keep"
