@@ -45,6 +45,7 @@ class _TerminalApp(TrimtabApp, inherit_bindings=False):
 
 def run_app(open_folder: OpenFolder, screen: str, warning: str, *, ascii_only: bool, debug: bool) -> int:
     """Run until the person quits, and return the exit code."""
+    _hold_terminal()
     file = preferences_file()
     preferences = load_preferences(file)
     if ascii_only or not _shows_unicode():
@@ -76,6 +77,12 @@ def run_app(open_folder: OpenFolder, screen: str, warning: str, *, ascii_only: b
     ):
         raise _rescued(open_folder)
     return app.return_code or 0
+
+
+def _hold_terminal() -> None:
+    """The solver shuts descriptor 1 off while it works. The size, an editor and the last words use a copy."""
+    copy = os.fdopen(os.dup(sys.stdout.fileno()), "w", encoding=sys.stdout.encoding, errors="replace")
+    sys.stdout = sys.__stdout__ = copy  # type: ignore[misc, assignment]
 
 
 def _rescued(open_folder: OpenFolder) -> TrimtabError:

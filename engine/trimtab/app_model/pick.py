@@ -81,12 +81,11 @@ def searched(board: Board, rules: Rules, progress: Callable[[int, int], None]) -
     return BestSet(board, rules, normalize=True, progress=progress)
 
 
-def examined(result: BestSet, progress: Callable[[int, int], None]) -> BestSet:
-    """The result with every further search made, so that drawing it does not wait."""
+def examined(result: BestSet, progress: Callable[[int, int], None], *, curve: bool) -> BestSet:
+    """The result with its scenarios, and perhaps its curve, worked out, so that drawing it does not wait."""
     result.progress = progress
-    for field in ("summary", "notes", "more_budget", "curve"):
+    for field in ("summary", "notes", "more_budget", *(["curve"] if curve else [])):
         getattr(result, field)
-    result.progress = None
     return result
 
 
@@ -191,6 +190,10 @@ def explained(result: BestSet, gap: str) -> Explanation:
             f"With {sentences.scenario_name(s)}: {sentences.scenario_change(result, s)}." for s in dropped
         ]
         lines += [] if dropped else ["Every scenario keeps it."]
+    conditions = result.problem.conditions
+    if needs := conditions.needs.get(gap):
+        lines.append(f"It needs {result.naming(needs)}.")
+    lines += [f"At most one of {result.naming(g)} is taken." for g in conditions.groups.values() if gap in g]
     if gap in result.values:
         scores = next(other.scores for other in result.board.gaps if other.id == gap)
         lines += ["", f"It is worth {sentences.value_text(result, result.values[gap])}."]

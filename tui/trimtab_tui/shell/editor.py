@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from textual.app import App, SuspendNotSupported
@@ -52,7 +53,7 @@ def open_editor(app: App[None], path: Path, line: int = 0) -> None:
 
 def _run(command: list[str]) -> str:
     try:
-        subprocess.run(command, check=False)
+        subprocess.run(command, check=False, stdout=sys.__stdout__)
     except OSError as error:
         return error.strerror or "unknown error"
     except KeyboardInterrupt:

@@ -113,7 +113,9 @@ def test_an_empty_board_says_what_to_do(tmp_path):
 
 def test_a_large_board_shows_the_set_and_then_its_core(opened):
     rows = "".join(f"G{n},{n % 5 + 1},{n % 3 + 1},{n % 7 + 1}\n" for n in range(24))
-    assert "whatever happens" in after(opened(f"gap,a,b,Days\nweight,0.5,0.5,\n{rows}"), size=(120, 36))
+    text = after(opened(f"gap,a,b,Days\nweight,0.5,0.5,\n{rows}"), "v", size=(120, 36))
+    assert "whatever happens" in text
+    assert "↑ 45 days" in text
 
 
 def test_keys_are_answered_while_the_solver_works(opened, monkeypatch):

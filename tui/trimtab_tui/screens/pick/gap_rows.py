@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from trimtab.ranking.board import Board, Gap
     from trimtab.ranking.pick.result import BestSet
 
+_BETWEEN = " · "
 _MARK, _VALUE, _LEAST_REMARK, _LONGEST_HEADING = 7, 7, 20, 12
 
 
@@ -69,7 +70,9 @@ class GapRows:
             tones.cell(text, size, tone, right=at > 1)
             for at, ((text, tone), size) in enumerate(zip(cells, [_MARK, name, *numbers], strict=True))
         ]
-        return tones.text(*parts, "  ", remark)
+        # A condition that has no room is left to Enter, and not cut to a letter.
+        fits = remark.cell_len <= room - name - 2
+        return tones.text(*parts, "  ", remark if fits else remark.split(_BETWEEN)[0])
 
     def _size(self, gap: Gap, column: str) -> str:
         amount = spending_of(self._board, gap, column)
@@ -87,4 +90,4 @@ class GapRows:
                 (f"needs {', '.join(self._titles.get(need, need) for need in gap.needs)}", tones.MUTED)
             )
         parts += [(f"one of {group}", tones.MUTED) for group in gap.one_of]
-        return Text(" · ").join(tones.text((one_line(text), tone)) for text, tone in parts)
+        return Text(_BETWEEN).join(tones.text((one_line(text), tone)) for text, tone in parts)

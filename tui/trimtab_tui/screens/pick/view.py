@@ -19,7 +19,7 @@ from trimtab_tui import tones
 from trimtab_tui.dialogs.choice import Choice, Option
 from trimtab_tui.dialogs.filter import Filter
 from trimtab_tui.screens.pick import forms
-from trimtab_tui.screens.pick.evidence import KINDS
+from trimtab_tui.screens.pick.evidence import KINDS, curve
 from trimtab_tui.screens.pick.gap_rows import GapRows
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from trimtab_tui.shell.jobs import Progress
 
 _FAR_STEPS = 5
-# On a larger board the set is shown before its scenarios are done. On a smaller one that would only flicker.
+# On a larger board the set, its scenarios and its curve are shown in turn. A smaller one would only flicker.
 _AT_ONCE_GAPS = 20
 
 
@@ -51,7 +51,7 @@ class PickView(View):
         self._rows: GapRows | None = None
         self._result: BestSet | None = None
         self._problem: TrimtabError | None = None
-        self._is_tested = self._has_moved = False
+        self._is_tested = self._has_curve = self._has_moved = False
         self._order: list[str] = []
         self._first_budget = self._query = ""
         self._kind = 0
@@ -102,24 +102,31 @@ class PickView(View):
 
         def work(progress: Progress) -> BestSet:
             result = pick.searched(board, rules, progress)
-            return pick.examined(result, progress) if at_once else result
+            return pick.examined(result, progress, curve=True) if at_once else result
 
         inputs = board, tuple(board.budgets), rules
-        self.derive("set", inputs, work, partial(self._take, is_tested=at_once), failed=self._refused)
+        self.derive(
+            "set",
+            inputs,
+            work,
+            partial(self._take, is_tested=at_once, has_curve=at_once),
+            failed=self._refused,
+        )
         if self._rows is None or (self._result and self._result.board == board):
             self._draw()
 
-    def _take(self, result: BestSet, is_tested: bool) -> None:
-        self._result, self._problem, self._is_tested = result, None, is_tested
+    def _take(self, result: BestSet, is_tested: bool, has_curve: bool) -> None:
+        self._result, self._problem, self._is_tested, self._has_curve = result, None, is_tested, has_curve
         self._order = result.by_value(list(result.titles))
         self._draw()
-        if not is_tested:
 
-            def tested(_: BestSet) -> None:
-                if result is self._result:
-                    self._take(result, True)
+        def done(_: BestSet) -> None:
+            if result is self._result:
+                self._take(result, True, is_tested)
 
-            self.derive("scenarios", (result,), partial(pick.examined, result), tested, failed=self._refused)
+        if not has_curve:
+            work = partial(pick.examined, result, curve=is_tested)
+            self.derive("further", (result, is_tested), work, done, failed=self._refused)
 
     def _refused(self, problem: TrimtabError) -> None:
         if not isinstance(problem, CancelledError):
@@ -173,10 +180,10 @@ class PickView(View):
         panel, result, (title, draw) = self._evidence, self._result, list(KINDS.items())[self._kind]
         panel.border_title = tones.text(f"{title} · {self._kind + 1} of {len(KINDS)}")
         panel.border_subtitle = tones.text(f"{self.key_for('pick', 'evidence')} next")
-        if result and self._is_tested:
+        if result and (self._has_curve if draw is curve else self._is_tested):
             panel.write(lambda width: draw(result, width, panel.size.height), keep_place=keep_place)
         else:
-            panel.write(())
+            panel.write(["Working this out…"] if result else ())
 
     def _put(self, label: str, board: Board) -> None:
         self.edit(label, *self.state.put_board(board))
