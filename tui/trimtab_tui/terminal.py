@@ -82,7 +82,7 @@ def run_app(open_folder: OpenFolder, screen: str, warning: str, *, ascii_only: b
 def _hold_terminal() -> None:
     """The solver shuts descriptor 1 off while it works. The size, an editor and the last words use a copy."""
     copy = os.fdopen(os.dup(sys.stdout.fileno()), "w", encoding=sys.stdout.encoding, errors="replace")
-    sys.stdout = sys.__stdout__ = copy  # type: ignore[misc, assignment]
+    sys.stdout = sys.__stdout__ = copy  # type: ignore[misc]
 
 
 def _rescued(open_folder: OpenFolder) -> TrimtabError:
