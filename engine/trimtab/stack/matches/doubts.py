@@ -53,7 +53,7 @@ def of_name(match: Match, around: AdjacentText, words: Wordlists, markup: Markup
         indefinite = around.earlier in words.indefinite or around.previous in words.indefinite
         return "it may be a role rather than a name" if indefinite and not match.cue else ""
     # Word order tells an adjective only in the language of the cue words.
-    if match.name.count("-") != 1 or words.is_accented(markup.text):
+    if match.name.count("-") != 1 or markup.language == "accented":
         return ""
     if around.previous in words.indefinite:
         return ADJECTIVE

@@ -9,7 +9,7 @@ from trimtab.rules.schema.stack import Kind, ScanRules
 from trimtab.stack.matches.invocations import Invocations
 from trimtab.stack.matches.keys import KeyReader
 from trimtab.stack.matches.markup import Markup, Spans
-from trimtab.stack.matches.match import FileMatches, Match, Role, is_plain, qualified
+from trimtab.stack.matches.match import FileMatches, Language, Match, Role, is_plain, qualified
 from trimtab.stack.matches.prose import ProseReader
 from trimtab.stack.matches.traits import TraitReader
 from trimtab.stack.matches.wordlists import Wordlists
@@ -41,16 +41,15 @@ class MatchFinder:
             bounds = [bound for value in values for bound in (value.start, value.end)]
             readable = Spans([*bounds, front.body])
             spans = [span for span in spans if span[0] >= front.body or span[0] in readable]
-            ordinary = self._words.is_loose if role == "program" else self._words.is_ordinary
-            paired = _around_slashes(text, spans) if role != "program" else set()
-            spans = [span for span in spans if span in paired or not ordinary(text, *span)]
+            language = None if role == "program" else self._words.language_of(text)
+            spans = self._without_ordinary(text, spans, language)
             cut_short = len(spans) > most
             read = text[: spans[most][0]] if cut_short else text
-            markup = Markup(read, prose=role != "program")
+            markup = Markup(read, prose=role != "program", language=language)
             traits = TraitReader(markup, self._words)
             counts = traits.counts
             for match in self._in_text(markup, spans[:most], names, role):
-                if markup.prose and not match.is_path and not match.exact:
+                if language and not match.is_path and not match.exact:
                     traits.describe(match)
                 if match.start >= front.body:
                     found.append(match)
@@ -65,6 +64,15 @@ class MatchFinder:
         self._add_lines(text, kept)
         successors = tuple(notice.removesuffix("--").rstrip() for notice in _NOTICE.findall(text))
         return FileMatches(kept, successors, cut_short or len(found) > most, text.count("\n"), counts)
+
+    def _without_ordinary(
+        self, text: str, spans: list[tuple[int, int]], language: Language | None
+    ) -> list[tuple[int, int]]:
+        words = self._words
+        if language is None:
+            return [(start, end) for start, end in spans if not words.is_loose(text, start, end)]
+        kept = [(start, end) for start, end in spans if not words.is_ordinary(text, start, end, language)]
+        return kept if len(kept) == len(spans) else sorted({*kept, *_around_slashes(text, spans)})
 
     def _in_text(
         self, markup: Markup, spans: list[tuple[int, int]], names: frozenset[str], role: Role
@@ -145,7 +153,7 @@ class MatchFinder:
 
 def _around_slashes(text: str, spans: list[tuple[int, int]]) -> set[tuple[int, int]]:
     """The names in `planner/tester`, which are a series rather than a path."""
-    pairs = (pair for pair in pairwise(spans) if pair[0][1] + 1 == pair[1][0] and text[pair[0][1]] == "/")
+    pairs = ((one, other) for one, other in pairwise(spans) if text[one[1] : other[0]] == "/")
     return set(chain.from_iterable(pairs))
 
 

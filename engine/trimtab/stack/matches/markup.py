@@ -4,6 +4,8 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 
+from trimtab.stack.matches.match import Language
+
 _FENCE = re.compile(r"(```+|~~~+)([^\n]*)")
 _FENCE_LEAD = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?")
 _MARKDOWN = ("markdown", "md")
@@ -25,8 +27,8 @@ class Spans:
 
 
 class Markup:
-    def __init__(self, text: str, *, prose: bool) -> None:
-        self.text, self.prose = text, prose
+    def __init__(self, text: str, *, prose: bool, language: Language | None = None) -> None:
+        self.text, self.prose, self.language = text, prose, language
 
     def line_start(self, position: int) -> int:
         floor = position - _REACH if position > _REACH else 0

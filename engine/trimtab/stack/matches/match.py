@@ -10,6 +10,8 @@ from trimtab.stack.model import Cue
 
 Role = Literal["prose", "program", "instructions", "manifest"]
 """How a file is read. Only an instructions file can hold a catalogue."""
+Language = Literal["known", "accented", "unknown"]
+"""Of prose: that of the cue words, another in Latin letters, or neither, as when it is terse."""
 
 ADJECTIVE = "it may be an ordinary adjective"
 AMONG_STRANGERS = "it is listed among words that are not assets"

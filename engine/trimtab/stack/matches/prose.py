@@ -37,11 +37,14 @@ class ProseReader:
         return [match for match in found if match.cue or match.form != "name" or not is_plain(match.name)]
 
     def search(self, start: int, end: int) -> Match | None:
-        text = self._text
+        text, words = self._text, self._words
         if _GOES_ON.match(text, end):
             return None
         back = text[start - 1 : start - _LOOK_BACK if start >= _LOOK_BACK else None : -1] if start else ""
         match = Match(start, end, text[start:end], "name", in_code=start in self._markup.code)
+        if back[:2] == " |" == text[end : end + 2] and "-" in match.name:
+            self._sections.give_cue(match)  # it fills a cell, so there is nothing beside it to read
+            return match
         if back[:1] == ":" and (prefix := _NAMESPACE_BACK.match(back)):
             match.namespace, match.form = prefix[1][::-1], "namespaced"
             back = back[prefix.end() :]
@@ -65,14 +68,11 @@ class ProseReader:
                 match.form = _FORMS.get(around.opening, "quoted")
         if back.startswith("[[") and text.startswith("]]", end) and not match.in_code:
             match.form, match.cue, match.evidence = "link", "verb", "it is a wiki link"
-        elif match.form == "name" and self._is_kind_word(match.name.lower()):
+        elif match.form == "name" and (name := match.name.lower()) in words.kinds and not words.is_role(name):
             match.doubt = "it is the word for a kind of asset"
         elif not self._read_kind(match, around):
             self._read_other_cues(match, around)
         return match
-
-    def _is_kind_word(self, name: str) -> bool:
-        return name in self._words.kinds and not self._words.is_role(name)
 
     def _opens_call(self, earlier: str, end: int) -> bool:
         """Whether a sigil after this character begins a call, and is no part of a path or an address."""
@@ -160,7 +160,7 @@ class ProseReader:
         is_qualified = (
             around.previous and not around.link and around.previous not in self._words.before_a_noun
         )
-        return bool(is_qualified) and self._words.knows_language(self._text)
+        return bool(is_qualified) and self._markup.language == "known"
 
     def _read_verb(self, match: Match, around: AdjacentText) -> None:
         verb = self._words.verb(around.earlier, around.previous)

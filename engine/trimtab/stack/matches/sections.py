@@ -1,6 +1,7 @@
 """The cue that a name gets from where it is listed: a column, a label, a heading or a `<skills>` block."""
 
 import re
+from functools import lru_cache
 
 from trimtab.stack.matches.markup import Markup
 from trimtab.stack.matches.match import TITLE, Match, is_plain
@@ -35,11 +36,11 @@ class Sections:
             match.is_entry = bool(is_entry) and not is_keyword
             if not is_entry and not match.marked:
                 return False
-            _add_title(match, title)
+            match.traits = _traits_of(title)
         elif is_entry and _ITEM_LEAD.fullmatch(text, line, start):
             match.is_entry = True
             title = self._introduction(line)
-            _add_title(match, title or markup.heading(start))
+            match.traits = _traits_of(title or markup.heading(start))
             if is_plain(match.name) and not match.name.islower():
                 # Every list has items such as "Review: ...", but an agent's name is a proper noun.
                 kinds = self._words.kinds_in(title or markup.heading(start))
@@ -80,6 +81,7 @@ class Sections:
         return title
 
 
-def _add_title(match: Match, title: str) -> None:
-    if words := title.strip(_MARKS + "#\r")[:_LONGEST_INTRODUCTION].lower():
-        match.traits += (TITLE + words,)
+@lru_cache(maxsize=1 << 10)
+def _traits_of(title: str) -> tuple[str, ...]:
+    words = title.strip(_MARKS + "#\r")[:_LONGEST_INTRODUCTION].lower()
+    return (TITLE + words,) if words else ()

@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from trimtab.stack.matches.letters import LATIN, first_word, is_syllabic, script_of, stem_of
+from trimtab.stack.matches.letters import first_word, is_syllabic, script_of, stem_of
 from trimtab.stack.matches.markup import Markup
 from trimtab.stack.matches.match import AFTER, BEFORE, Match
 from trimtab.stack.matches.wordlists import Wordlists
@@ -11,13 +11,16 @@ from trimtab.stack.matches.wordlists import Wordlists
 # The signs up to the next letters on the line, and those letters. To the left, the text is reversed.
 _NEXT = re.compile(r"((?:[^\w\n]|[\d_])*+)([^\W\d_]*+)")
 _MARKS = " \t\xa0\u3000`*_\"'“”‘’«»「」『』【】-"
-_OTHER_SCRIPT = re.compile(rf"[^\W{LATIN}]")
+_OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u3040-\ud7ff]")
 _REACH = 40
+# How far a word is counted, so that a huge file does not take quadratic time.
+_COUNTED = 50_000
 
 
 class TraitReader:
     def __init__(self, markup: Markup, words: Wordlists) -> None:
         self._text, self._words, self._rules = markup.text, words, words.rules.learning
+        self._is_known = markup.language == "known"
         self.counts: dict[str, int] = {}
         """How often the file has each word that stands beside a name, by its trait."""
 
@@ -26,8 +29,17 @@ class TraitReader:
         text = self._text
         for title in match.traits:
             self.counts[title] = self.counts.get(title, 0) + 1
-        if not match.marked and self._is_read_by_cues(match):
-            return
+        if (
+            text[match.start - 2 : match.start] == "| "
+            and text.startswith(" |", match.end)
+            and "-" in match.name
+        ):
+            return  # it has no neighbour, and needs no script to set it apart
+        if self._is_known and not match.marked:
+            # The cue words have read its sentence, unless that is in another script than the rest.
+            reach = max(0, match.start - _REACH), match.end + _REACH
+            if not _OTHER_SCRIPT.search(text, *reach):
+                return
         start = match.start - len(match.namespace) - bool(match.namespace) - (match.cue == "call")
         left = _NEXT.match(text[max(0, start - _REACH) : max(0, start)][::-1])
         right = _NEXT.match(text, match.end, match.end + _REACH)
@@ -46,12 +58,6 @@ class TraitReader:
                     self._add(match, side, word)
         match.set_apart = contrasts and not joined
 
-    def _is_read_by_cues(self, match: Match) -> bool:
-        """Whether its sentence is in the language of the cue words."""
-        around = self._text[max(0, match.start - _REACH) : match.end + _REACH]
-        is_latin = around.isascii() or not _OTHER_SCRIPT.search(around)
-        return is_latin and self._words.knows_language(self._text)
-
     @cached_property
     def _lower(self) -> str:
         return self._text.lower()
@@ -60,6 +66,6 @@ class TraitReader:
         stem = stem_of(word, side, self._rules.stem_letters, self._rules.stem_syllables)
         if side + stem not in self.counts:
             # A Latin stem is counted where a word begins, or "el" would be found in every "help".
-            found = self._lower.count(f" {stem}" if stem.isascii() else stem)
-            self.counts[side + stem] = found
+            reach = max(0, match.start - _COUNTED), match.start + _COUNTED
+            self.counts[side + stem] = self._lower.count(f" {stem}" if stem.isascii() else stem, *reach)
         match.traits += (side + stem,)

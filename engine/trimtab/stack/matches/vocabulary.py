@@ -22,8 +22,10 @@ _EMPHASIS = re.compile(rb"_(?:(?<= _)|(?= ))")
 
 
 def _folded(text: str) -> bytes:
-    # Other scripts become question marks. A hyphen before or after one joins no name: `scout-агент`.
-    narrow = f" {text} ".encode("latin-1", "replace").replace(b"-?", b" ?").replace(b"?-", b"? ")
+    narrow = f" {text} ".encode("latin-1", "replace")
+    # Other scripts have become question marks. A hyphen beside one joins no name: `scout-агент`.
+    if not text.isascii():
+        narrow = narrow.replace(b"-?", b" ?").replace(b"?-", b"? ")
     return _EMPHASIS.sub(b" ", narrow.translate(_FOLD))
 
 
@@ -46,7 +48,11 @@ class Vocabulary:
         latin, other = self._searchers = self._searchers or self._build()
         spans = [(start, end - 2) for _, start, end in latin.find_matches_as_indexes(_folded(text), True)]
         if not text.isascii():
-            spans = [span for span in spans if not _has_latin_neighbour(text, *span)]
+            spans = [
+                (start, end)
+                for start, end in spans
+                if text[max(0, start - 1) : end + 1].isascii() or not _has_latin_neighbour(text, start, end)
+            ]
         if other and len(lower := text.lower()) == len(text):
             spans += [
                 (start, end)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 
 from trimtab.rules.schema.stack import Kind, ScanRules
-from trimtab.stack.matches.match import Match
+from trimtab.stack.matches.match import Language, Match
 
 _PARTS = re.compile(r"[-_ .]")
 _WORDS = re.compile(r"[a-z]+(?:-[a-z]+)?")
 _TEMPLATE_SIGNS = re.compile(r"[<>{}\[\]*$%…|]|\.\.\.")
 _EXAMPLE_REACH = 50
-_SAMPLE = 2000
+_SAMPLE = 1200
 _ACCENTED = re.compile(r"[\xe0-\xf6\xf8-\u024f]")
 _OPTIONS = ("--{}", "{}name", "{}_name")
 _DECLARING = ("key", "handoff", "manifest")
@@ -50,7 +50,6 @@ class Wordlists:
         telling = any_of((*self.strong, "and", "or", "then", "slash"))
         self._ordinary = re.compile(rf"(?<=[A-Za-z] )[A-Za-z][a-z]*+(?: (?!(?i:{telling})\b)[A-Za-z]|\.\s)")
         self._common = self.joining | {"the"}
-        self._last_text, self._last_language = "", (False, False)
         self.weighed = self._common.union(self.indefinite, self.other_things, self.kinds)
         """The words whose meaning beside a name the rules give, so that nothing is learned about them."""
         self._loose = re.compile(
@@ -77,12 +76,15 @@ class Wordlists:
         self.before_a_role = self.verbs | {phrase.rpartition(" ")[2] for phrase in cues.handovers}
         self.before_a_noun = self.before_a_role | {"the", "-", *cues.joining, *cues.clause_openers}
 
-    def is_ordinary(self, text: str, start: int, end: int, *, prose: bool = True) -> bool:
-        """A quick look that settles most hits: a plain word inside a sentence, or in some other path."""
+    def is_ordinary(self, text: str, start: int, end: int, language: Language | None) -> bool:
+        """A quick look that settles most hits: a plain word inside a sentence, or in some other path.
+
+        `language` is None for a program.
+        """
         if match := self._ordinary.match(text, start):
             if match.end() != end + 2 or text.endswith(self._leading, 0, start):
                 return False
-            return not prose or (not self.is_role(text[start:end]) and self.knows_language(text))
+            return language is None or (language == "known" and not self.is_role(text[start:end]))
         # In a path, it takes a folder of assets before the word or a folder of a skill after it.
         in_path = text[end : end + 1] == "/" or (
             text[start - 1 : start] == "/" and text[start - 2 : start - 1].isalnum()
@@ -90,7 +92,7 @@ class Wordlists:
         return (
             in_path
             and text[start:end].isalpha()
-            and not (prose and self.is_role(text[start:end]))
+            and not (language and self.is_role(text[start:end]))
             and not text.endswith(self._holders, 0, start)
             and not text.startswith(self._parts, end)
         )
@@ -98,28 +100,17 @@ class Wordlists:
     def is_loose(self, text: str, start: int, end: int) -> bool:
         """The same for a program, where a plain word between spaces needs a word like "skill" after it."""
         match = self._loose.match(text, start)
-        return match.end() == end if match else self.is_ordinary(text, start, end, prose=False)
+        return match.end() == end if match else self.is_ordinary(text, start, end, None)
 
-    def knows_language(self, text: str) -> bool:
-        """Whether the text is in the language of the cue words."""
-        return self._language(text)[0]
-
-    def is_accented(self, text: str) -> bool:
-        """Whether it is in another language that has Latin letters. A terse text may be in neither."""
-        return self._language(text)[1]
-
-    def _language(self, text: str) -> tuple[bool, bool]:
-        if text is not self._last_text:
-            # Front matter is often in English where the body is not.
-            body = text.find("\n---", 0, _SAMPLE) if text.startswith("---") else 0
-            start = max(0, body, (len(text) - _SAMPLE) // 2)
-            sample = text[start : start + _SAMPLE]
-            words = sample.split()
-            known = sum(map(self._common.__contains__, words))
-            is_known = known >= self.rules.learning.cue_language_share * len(words)
-            self._last_text = text
-            self._last_language = is_known, not is_known and bool(_ACCENTED.search(sample))
-        return self._last_language
+    def language_of(self, text: str) -> Language:
+        """To judge by its middle. Front matter is often in English where the body is not."""
+        body = text.find("\n---") if text.startswith("---") else 0
+        start = max(0, body, (len(text) - _SAMPLE) // 2)
+        sample = text[start : start + _SAMPLE]
+        words = sample.split()
+        if sum(map(self._common.__contains__, words)) >= self.rules.learning.cue_language_share * len(words):
+            return "known"
+        return "accented" if not sample.isascii() and _ACCENTED.search(sample) else "unknown"
 
     def is_role(self, name: str) -> bool:
         """Whether a name is that of someone who acts, as `tester` is, and `testing` is not."""

@@ -15,11 +15,15 @@ _CALLED_BY_BARE_NAME = ("skill", "agent")
 class Candidates:
     def __init__(self, names: Names, words: Wordlists) -> None:
         self._names, self._words, self._rules = names, words, words.rules
+        self._named: dict[tuple[object, ...], list[AssetName]] = {}
 
     def named(self, match: Match) -> list[AssetName]:
         """Every asset that has the name, as it is spelled."""
-        answers = self._names.answers.get(match.name.lower(), ())
-        return [answer for answer in answers if _is_spelled(answer, match, self._words)]
+        spelling = match.name, match.kinds, match.cue, match.exact, match.marked
+        if (found := self._named.get(spelling)) is None:
+            answers = self._names.answers.get(match.name.lower(), ())
+            found = self._named[spelling] = [a for a in answers if _is_spelled(a, match, self._words)]
+        return found
 
     def flattened(self, match: Match) -> list[AssetName]:
         """For `/group:name`, what is called `group-name`: a copy for a host that has no namespaces."""
@@ -46,8 +50,6 @@ class Candidates:
 
     def narrowed(self, place: FilePlace, match: Match, answers: list[AssetName]) -> list[AssetName]:
         """Those that are left. More than one means that the text does not tell them apart."""
-        if len(answers) == 1:
-            return answers
         fitting = [answer for answer in answers if fits_kind(answer, match)]
         if match.cue != "call" and not any(self._names.is_near(place, a.asset) for a in fitting):
             fitting = [answer for answer in answers if self._names.is_near(place, answer.asset)] or fitting

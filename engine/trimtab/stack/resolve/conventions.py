@@ -69,8 +69,9 @@ class Conventions:
         self._assets, self._rules = assets, rules
         self._least_shares = dict.fromkeys((BARE, IN_WORDS), rules.bare_word_share)
         self._least_shares[BACKTICKS] = rules.marked_word_share
-        self._targets: dict[str, Counter[str]] = defaultdict(Counter)
-        """By trait, how often it goes with each asset."""
+        self._targets: dict[str, list[str]] = defaultdict(list)
+        """By trait, the asset of each name that has it."""
+        self._tallies: dict[tuple[str, str], Counter[str]] = {}
         self._uses: Counter[str] = Counter()
         """By trait, how often the word is used at all, or how many names stand under the title."""
         self._sure: Counter[tuple[str, str]] = Counter()
@@ -90,8 +91,9 @@ class Conventions:
         for trait in wanted.intersection(usage.counts):
             self._uses[trait] += usage.counts[trait]
             if targets := usage.targets.get(trait):
-                self._targets[trait].update(targets)
-        self._sure.update(usage.styles)
+                self._targets[trait] += targets
+        for style in usage.styles:
+            self._sure[style] += 1
         if usage.doubtful:
             self._unsure.update({(doubt.style, doubt.target) for doubt in usage.doubtful} - set(usage.styles))
 
@@ -116,13 +118,16 @@ class Conventions:
 
     def _support(self, trait: str, asset: Asset) -> _Support | None:
         """None unless the trait goes with enough other assets of this one's kind. Copies count once."""
-        targets = self._targets.get(trait, Counter())
-        alike = [target for target in targets if self._assets[target].kind == asset.kind]
-        others = len({self._assets[target].name for target in alike} - {asset.name})
+        targets = self._targets.get(trait, [])
+        if (trait, asset.kind) not in self._tallies:
+            alike = (other for other in map(self._assets.__getitem__, targets) if other.kind == asset.kind)
+            self._tallies[trait, asset.kind] = Counter(other.name for other in alike)
+        names = self._tallies[trait, asset.kind]
+        others = len(names) - (asset.name in names)
         if others < self._rules.assets:
             return None
-        count = sum(targets[target] for target in alike)
-        tells_kind = count >= self._rules.kind_share * targets.total()
+        count = names.total()
+        tells_kind = count >= self._rules.kind_share * len(targets)
         return _Support(_counted(others, asset), count / max(1, self._uses[trait]), tells_kind)
 
     def _of_word(self, doubt: Doubtful, trait: str, asset: Asset) -> Iterator[Evidence]:

@@ -43,7 +43,7 @@ class Linker:
             judged = [
                 (s, v) for s, v in judged if s.is_path or not (s.in_catalogue and v.certainty == "dangling")
             ]
-        if sum(match.name == "SKILL.md" for match in matches) >= self._rules.tutorial_mentions:
+        if [match.name for match in matches].count("SKILL.md") >= self._rules.tutorial_mentions:
             judged = [(s, v) for s, v in judged if not (_may_be_a_sample(s) and v.certainty == "dangling")]
         judged = supported(judged, self._rules.company)
         references = (self._reference(place, match, verdict) for match, verdict in judged)
@@ -56,36 +56,37 @@ class Linker:
         targets: dict[str, list[str]] = {}
         candidates = Counter(match.start for match, verdict in judged if verdict.certainty != "certain")
         for match, verdict in judged:
-            is_certain = verdict.certainty == "certain"
-            if not (verdict.target and (is_certain or verdict.by_convention) and (style := _style(match))):
-                continue
-            target, traits = verdict.target.id, match.traits
-            if is_certain:
-                # "The `django` skill" does not show that `django` alone means the skill.
-                stands_alone = match.cue not in ("word", "verb") or not is_plain(match.name)
-                if stands_alone and self._may_be_doubted(verdict.target, match):
-                    styles.add((style, target))
-            elif style != BARE or traits or verdict.is_role or verdict.is_tied:
-                if reference := self._reference(
-                    place, match, replace(verdict, certainty="certain", reason="")
-                ):
-                    doubtful.append(
-                        Doubtful(reference, target, style, traits, verdict.is_role, verdict.is_tied)
-                    )
+            asset, traits = verdict.target, match.traits
+            if asset is None or match.exact or (match.is_path and match.form != FILE_NAME):
+                continue  # a key, a call or a path has no style to learn from
+            if verdict.certainty == "certain":
+                if self._shows_style(asset, match):
+                    styles.add((_style(match), asset.id))
+            elif verdict.by_convention:
+                style = _style(match)
+                has_hope = style != BARE or traits or verdict.is_role or verdict.is_tied
+                sure = replace(verdict, certainty="certain", reason="")
+                if has_hope and (reference := self._reference(place, match, sure)):
+                    doubt = Doubtful(reference, asset.id, style, traits, verdict.is_role, verdict.is_tied)
+                    doubtful.append(doubt)
                 # One word beside several marked names is no coincidence, though none is certain yet.
                 # One list of them may be, as of the kinds of commit, so only its first entry counts.
                 if style in (BARE, IN_WORDS) or candidates[match.start] > 1:
                     continue
                 traits = tuple(t for t in traits if t[0] != TITLE or (match.marked and t not in titles))
                 titles.update(traits)
+            else:
+                continue
             for trait in traits:
-                targets.setdefault(trait, []).append(target)
+                targets.setdefault(trait, []).append(asset.id)
         return Usage(sorted(styles), targets, doubtful, counts) if place.source else Usage(doubtful=doubtful)
 
-    def _may_be_doubted(self, asset: Asset, match: Match) -> bool:
-        """A skill with a distinct name of its own never is, so its style need not be kept."""
-        is_shared = len(self._names.answers.get(match.name.lower(), ())) > 1
-        return asset.kind != "skill" or is_shared or is_plain(match.name)
+    def _shows_style(self, asset: Asset, match: Match) -> bool:
+        """Whether the marks of a certain reference can bear on a doubtful one."""
+        if is_plain(match.name):
+            # "The `django` skill" does not show that `django` alone means the skill.
+            return match.cue not in ("word", "verb")
+        return asset.kind != "skill" or len(self._names.answers.get(match.name.lower(), ())) > 1
 
     def _reference(self, place: FilePlace, match: Match, verdict: Resolution) -> Reference | None:
         certainty, reason, nearest = verdict.certainty, verdict.reason, verdict.nearest
@@ -139,11 +140,6 @@ def _may_be_a_sample(match: Match) -> bool:
 
 
 def _style(match: Match) -> str:
-    """How the name is marked; nothing for a key, a call or a path, from which there is nothing to learn."""
-    if match.is_path:
-        return FILE_NAME if match.form == "file" else ""
-    if match.exact:
-        return ""
     if " " in match.name:
         return IN_WORDS
     if match.form in ("name", "aside", "phrase"):

@@ -39,7 +39,7 @@ class NameResolver:
             inner = candidates.narrowed(place, match, wrapped)[0]
             if verdict := _as_wrapper(written, inner, lines <= self._rules.wrapper_lines):
                 return [verdict]
-        answers = candidates.narrowed(place, match, answers)
+        answers = candidates.narrowed(place, match, answers) if len(answers) > 1 else answers
         near = names.is_near(place, answers[0].asset)
         if not (near and fits_kind(answers[0], match)) and self._is_built_in(place, written):
             return self._unknown(place, written)
