@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.api.plans.context import PlanContext
 from trimtab.api.plans.outcome import outcome
@@ -12,12 +13,14 @@ from trimtab.change.occurrences.decisions import chosen_occurrences
 from trimtab.change.occurrences.model import Occurrence, OccurrenceGroup
 from trimtab.change.plan.status import PlanOutcome
 from trimtab.errors import InputError
+from trimtab.stack.lookup import place_from_root
 from trimtab.storage.plans import PLANS
 from trimtab.words import count
 
 __all__ = ["Occurrence", "OccurrenceGroup", "decide"]
 
 
+@at_stack_root
 def decide(
     plan: str,
     action: Literal["rewrite", "leave"],
@@ -64,7 +67,10 @@ def decide(
     context = PlanContext(stack, rules)
     name, record, _ = context.load(plan)
     progress = context.progress(record)
-    chosen = chosen_occurrences(progress, action, [places] if isinstance(places, str) else places, groups)
+    typed = [places] if isinstance(places, str) else places
+    chosen = chosen_occurrences(
+        progress, action, [place_from_root(one, context.root) for one in typed], groups
+    )
     decided = replace(record, decisions=progress.decisions_with(chosen, action))
     context.store.save(PLANS, name, decided, base=record)
     now = progress.with_plan(replace(progress.plan, decisions=decided.decisions))

@@ -9,19 +9,20 @@ import msgspec
 
 from trimtab.api.diffs.checkout import SHORT, Checkout, opened
 from trimtab.api.diffs.comparer import Progress, TreeComparison
+from trimtab.api.inputs.corrections import correct, corrections_in
 from trimtab.api.inputs.person import usual_person
 from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.change.edits import fingerprint
 from trimtab.checks.diff import Diff
 from trimtab.checks.record_draft import Declaration, cautions, chosen_changes, draft, summary_of, with_record
-from trimtab.checks.record_rewrite import rewriting
+from trimtab.checks.record_rewrite import at_places, left_by_person, left_by_trimtab, rewriting, to_rewrite
 from trimtab.checks.records import ChangeRecord, Hold, RecordEntry
 from trimtab.checks.results import CheckResult, Violation
 from trimtab.checks.rules.remedies import CheckCall
 from trimtab.checks.verdict import verdict
 from trimtab.errors import InputError, StorageError
-from trimtab.stack.lookup import path_from_root
+from trimtab.stack.lookup import path_from_root, place_from_root
 from trimtab.stack.trees import Tree, entry_at
 from trimtab.storage import files
 from trimtab.storage.kinds import FOLDER, slug
@@ -79,6 +80,8 @@ def record(
     approve: bool = False,
     by: str | None = None,
     rewrite: bool = False,
+    mentions: bool = False,
+    leave: Sequence[str] = (),
     hold: bool = False,
     lift: bool = False,
     level: str | None = None,
@@ -115,13 +118,17 @@ def record(
     accept
         The rules whose violation is accepted, from `check.acceptable`. It needs `why`.
     why
-        The reason for `accept` or `hold`, or for a lower magnitude.
+        The reason for `accept`, `hold` or `leave`, or for a lower magnitude.
     approve
         Approve the change at its present magnitude.
     by
         Who says so. Default: git's user, else the login name.
     rewrite
-        First point what is left of an old name at the new one. Nothing else here edits an asset.
+        First rewrite each occurrence of an old name that a plan would. Nothing else here edits an asset.
+    mentions
+        With `rewrite`, also the mentions outside assets, but not history.
+    leave
+        Places, as `FILE:LINE`, where an old name stays on purpose and must not dangle. It needs `why`.
     hold
         Object to the change, with `why`. `check` fails until the hold is lifted.
     lift
@@ -150,6 +157,12 @@ def record(
         raise InputError("--commit names the whole diff", remedy="Leave out --base and --rewrite.")
     if staged and (commit is not None or rewrite):
         raise InputError("--staged reads only the index", remedy="Leave out --commit and --rewrite.")
+    if leave and (commit is not None or staged):
+        raise InputError("--leave names a line of the work tree", remedy="Leave out --commit and --staged.")
+    if leave and not (why or "").strip():
+        raise InputError("--leave needs a reason", remedy="Add --why, and say what the name means there.")
+    if mentions and not rewrite:
+        raise InputError("--mentions says what to rewrite", remedy="Add --rewrite.")
     with opened(stack, base, rules, level=level, staged=staged) as checkout:
         said = Declaration(
             assets=[path_from_root(argument, checkout.folder) for argument in _listed(assets)],
@@ -178,8 +191,12 @@ def record(
         now = datetime.now(UTC)
         # Drafting first refuses a wrong flag before any file is rewritten.
         result = drafted(found, said, call, checkout.head_tree, checkout.work_tree(), now)
-        rewritten = _rewrite(checkout.folder, found, said) if rewrite else ()
-        if rewritten:
+        rewritten: tuple[str, ...] = ()
+        if rewrite or leave:
+            places = [place_from_root(place, checkout.folder) for place in _listed(leave)]
+            at_places(found.diff, places)
+            rewritten = _rewrite(checkout.folder, found, said, places, mentions=mentions) if rewrite else ()
+            said = _leave(checkout, checkout.current(progress).diff, said, places, rewrite=rewrite)
             result = drafted(
                 checkout.current(progress), said, call, checkout.head_tree, checkout.work_tree(), now
             )
@@ -259,8 +276,28 @@ def _of_commit(checkout: Checkout, revision: str) -> tuple[TreeComparison, Check
     return replace(found, records=records, diff=replace(found.diff, records=list(records.values()))), call
 
 
-def _rewrite(root: Path, found: TreeComparison, said: Declaration) -> tuple[str, ...]:
-    edits = rewriting(found.diff, {change.id for change in chosen_changes(found.diff, said.assets)})
+def _leave(
+    checkout: Checkout, diff: Diff, said: Declaration, places: list[str], *, rewrite: bool
+) -> Declaration:
+    """Store what stays on purpose. A dependent that was read for that counts as checked."""
+    chosen = chosen_changes(diff, said.assets)
+    left = left_by_trimtab(diff, {change.id for change in chosen}) if rewrite else []
+    left += left_by_person(diff, places, said.why, said.by)
+    for correction in left:
+        correct(checkout.folder, correction, rules=diff.rules)
+    read = {diff.after.stack.owners.get(correction.source) for correction in left}
+    dependents = {asset for change in chosen for asset in change.pair.asset.dependents if asset in read}
+    return replace(said, checked=[*said.checked, *sorted(dependents)])
+
+
+def _rewrite(
+    root: Path, found: TreeComparison, said: Declaration, places: list[str], *, mentions: bool
+) -> tuple[str, ...]:
+    diff = found.diff
+    assets = {change.id for change in chosen_changes(diff, said.assets)}
+    edits = rewriting(
+        diff, to_rewrite(diff, assets, places, corrections_in(diff.after.tree), mentions=mentions)
+    )
     targets = [files.inside(root, edit.path) for edit in edits]
     for edit, target in zip(edits, targets, strict=True):
         if not edit.before or target.read_bytes() != edit.before.data:

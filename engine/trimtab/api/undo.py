@@ -107,7 +107,7 @@ def _last_applied(progress: Progress) -> int:
 
 
 def _own_files(context: PlanContext, name: str, now: Plan, stored: bytes, journal: Journal) -> list[Rewrite]:
-    """The plan and the board as they were, but for an approval or a score that they have gained since."""
+    """The plan and the board as they were, but for an approval, a decision or a score that they have gained since."""
     path = PLANS.path(name)
     data = next(
         (rewrite.before.data for rewrite in journal.rewrites if rewrite.path == path and rewrite.before),
@@ -117,7 +117,10 @@ def _own_files(context: PlanContext, name: str, now: Plan, stored: bytes, journa
         pending = Session(steps=now.sessions[journal.session].steps)
         data = PLANS.encode(with_seen(now.with_session(journal.session, pending), journal.seen))
     before = PLANS.decode(data, path)
-    kept = replace(before, approved_by=now.approved_by, gaps=now.gaps)
+    decided = [
+        decision for decision in now.decisions if decision.action != "ask" or decision in before.decisions
+    ]
+    kept = replace(before, approved_by=now.approved_by, gaps=now.gaps, decisions=tuple(decided))
     edits = [Edit(path, Content(stored), Content(data if kept == before else PLANS.encode(kept)))]
     boards = [rewrite for rewrite in journal.rewrites if BOARDS.name(rewrite.path)]
     if boards and not changed_since(context.root, boards):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from trimtab.change.coherence import Fault
 from trimtab.change.plan.model import Plan
@@ -16,6 +17,9 @@ from trimtab.checks.git_trees import submodules_of
 from trimtab.checks.records import ChangeRecord, Hold, RecordEntry, approves, declared, open_holds
 from trimtab.rules import Rules
 from trimtab.stack.model import Reference, Stack
+
+if TYPE_CHECKING:
+    from trimtab.change.occurrences.model import Found
 
 
 @dataclass(frozen=True)
@@ -128,6 +132,32 @@ class Diff:
     def leftovers(self, change: ScoredChange) -> list[Reference]:
         """The references that still use an asset's old name or path."""
         return [reference for reference in self.after.stack.dangling if reference.former == change.id]
+
+    @cached_property
+    def occurrences(self) -> list["Found"]:
+        """Every place that still spells the name of a renamed, moved or removed asset."""
+        from trimtab.checks.old_names import old_names  # most checks never search
+
+        return list(old_names((change.pair for change in self.changes), self.after, self.rules))
+
+    @cached_property
+    def _occurrences_by_file(self) -> dict[str, list["Found"]]:
+        by_file: dict[str, list[Found]] = {}
+        for found in self.occurrences:
+            by_file.setdefault(found.file, []).append(found)
+        return by_file
+
+    def occurrence_at(self, reference: Reference) -> "Found | None":
+        """The occurrence in a reference to an old name, if an edit there would point it at the new one."""
+        gone = self.former_target(reference)
+        if gone is None or gone.pair.new is None:
+            return None
+        near = self._occurrences_by_file.get(reference.file, ())
+        inside = [
+            one for one in near if reference.start <= one.start < reference.end and one.asset == gone.id
+        ]
+        editable = (one for one in inside if one.splices and not one.is_link)
+        return min(editable, key=lambda one: one.action != "rewrite", default=None)
 
     def former_target(self, reference: Reference) -> ScoredChange | None:
         """The removed, renamed or moved asset that a reference still names."""

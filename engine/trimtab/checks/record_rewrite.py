@@ -1,31 +1,67 @@
-"""Finish a hand-made rename: point the references that it left behind at the new name."""
+"""Finish a hand-made rename: rewrite what it left behind, and write down what stays on purpose."""
 
-from trimtab.change.edits import Content, Edit, Splice, spliced
-from trimtab.change.rewrite.references import AssetMove, rewrite
+from collections.abc import Collection, Iterable, Sequence
+
+from trimtab.change.edits import Content, Edit, spliced
+from trimtab.change.occurrences.left import corrections_for
+from trimtab.change.occurrences.model import Found
+from trimtab.change.occurrences.own_files import splices_by_file
 from trimtab.checks.diff import Diff
-from trimtab.stack.model import Reference
+from trimtab.errors import InputError
+from trimtab.stack.corrections import leaving
+from trimtab.stack.model import Correction
 from trimtab.stack.text import decode, encode
 
 
-def splices_for(reference: Reference, diff: Diff) -> list[Splice] | None:
-    """None if only a person can move this reference."""
-    gone = diff.former_target(reference)
-    if reference.form == "symlink" or not (gone and gone.pair.old and gone.pair.new):
-        return None
-    move = AssetMove(gone.pair.old, gone.pair.new, frozenset(gone.pair.new.files))
-    text = decode(diff.after.read(reference.file))
-    splices = rewrite(text, reference, move, diff.after.stack.by_id.get(reference.source))
-    return splices if splices and spliced(text, splices) != text else None
-
-
-def rewriting(diff: Diff, assets: set[str]) -> list[Edit]:
-    """The edits for every place that certainly means one of these assets, in and outside the others."""
-    by_file: dict[str, list[Splice]] = {}
-    for reference in (*diff.after.stack.dangling, *diff.stale_mentions()):
-        if reference.former in assets and (splices := splices_for(reference, diff)):
-            by_file.setdefault(reference.file, []).extend(splices)
+def rewriting(diff: Diff, due: Iterable[Found]) -> list[Edit]:
     edits = []
-    for file, splices in sorted(by_file.items()):
+    for file, splices in sorted(splices_by_file(due).items()):
         data = diff.after.read(file)
         edits.append(Edit(file, Content(data), Content(encode(spliced(decode(data), splices), like=data))))
     return edits
+
+
+def to_rewrite(
+    diff: Diff, assets: Collection[str], places: Sequence[str], left: Iterable[Correction], *, mentions: bool
+) -> list[Found]:
+    """The occurrences of these assets' old names that are a `rewrite`, and that nobody leaves or has left."""
+    kept = [correction for correction in left if correction.action == "leave"]
+    return [
+        found
+        for found in diff.occurrences
+        if found.asset in assets and found.splices and not found.is_link
+        if found.action == "rewrite" or (mentions and found.mention and not found.history)
+        if not any(map(found.is_at, places)) and not any(_covers(one, found, diff) for one in kept)
+    ]
+
+
+def _covers(correction: Correction, found: Found, diff: Diff) -> bool:
+    if correction.source != found.file or found.written not in correction.target:
+        return False
+    return correction.quote in " ".join(diff.after.text(found.file).split("\n")[found.line - 1].split())
+
+
+def at_places(diff: Diff, places: Sequence[str]) -> list[Found]:
+    """The old names at places that a person has given."""
+    for place in places:
+        if not place.rpartition(":")[2].isdecimal():
+            raise InputError(f"{place!r} is no place", remedy="Write --leave FILE:LINE.")
+        if not any(found.is_at(place) for found in diff.occurrences):
+            remedy = "Give a line that still names a renamed or removed asset, as trimtab check lists it."
+            raise InputError(f"no old name stands at {place}", remedy=remedy)
+    return [found for found in diff.occurrences if any(map(found.is_at, places))]
+
+
+def left_by_trimtab(diff: Diff, assets: Collection[str]) -> list[Correction]:
+    """For what dangles although it means something else, or tells of the past."""
+    left = (found for found in diff.occurrences if found.asset in assets and found.action == "leave")
+    return corrections_for(left, (reference for reference in diff.after.stack.dangling if reference.former))
+
+
+def left_by_person(diff: Diff, places: Sequence[str], why: str, by: str) -> list[Correction]:
+    stale = (*diff.after.stack.dangling, *diff.stale_mentions())
+    corrections = []
+    for found in at_places(diff, places):
+        own = (one for one in stale if one.file == found.file and one.start <= found.start < one.end)
+        corrections.append(leaving(next(own, found.reference), reason=why, by=by))
+    return corrections

@@ -49,13 +49,21 @@ def leaving(reference: Reference, *, reason: str, by: str = "") -> Correction:
 
 def without_left(stack: Stack, corrections: Iterable[Correction]) -> Stack:
     """The stack without the dangling references and stale mentions that were left on purpose."""
-    left = {(one.source, one.target, one.quote) for one in corrections if one.action == "leave"}
+    left: dict[tuple[str, str], list[str]] = {}
+    for correction in corrections:
+        if correction.action == "leave":
+            left.setdefault((correction.source, correction.quote), []).append(correction.target)
     if not left:
         return stack
+
+    def stands(reference: Reference) -> bool:
+        file, name, quote = _place(reference)
+        return not any(target in name for target in left.get((file, quote), ()))
+
     return replace(
         stack,
-        dangling=tuple(found for found in stack.dangling if _place(found) not in left),
-        mentions=tuple(found for found in stack.mentions if not found.former or _place(found) not in left),
+        dangling=tuple(filter(stands, stack.dangling)),
+        mentions=tuple(mention for mention in stack.mentions if not mention.former or stands(mention)),
     )
 
 

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -53,6 +54,12 @@ def path_from_root(text: str, root: Path) -> str:
     is_here = os.path.lexists(text) and ("/" in text or "." in text)
     is_path = is_path and (here.parent.exists() or not (top / text).parent.exists())
     return here.relative_to(top).as_posix() if (is_path or is_here) and here.is_relative_to(top) else text
+
+
+def place_from_root(text: str, root: Path) -> str:
+    """The same for `FILE:LINE` or `FILE:LINE:COLUMN`."""
+    file = re.sub(r"(?::\d+){1,2}\Z", "", text)
+    return posixpath.normpath(path_from_root(file, root)) + text[len(file) :]
 
 
 def matching(stack: Stack, argument: str, *, root: Path | None = None) -> Sequence[Asset]:

@@ -33,12 +33,14 @@ _ENTRIES_SHOWN = 10
 @click.option(
     "--accept", multiple=True, metavar="RULE", help="Accept a violation, such as over-budget; needs --why."
 )
-@click.option("--why", metavar="TEXT", help="The reason for --accept or --hold, or for a lower magnitude.")
+@click.option("--why", metavar="TEXT", help="The reason for --accept, --hold, --leave or a lower magnitude.")
 @click.option("--approve", is_flag=True, help="Approve the change as it is now.")
 @click.option("--hold", is_flag=True, help="Object to the change, so that check fails; needs --why.")
 @click.option("--lift", is_flag=True, help="Lift the holds, in your name.")
 @click.option("--by", metavar="NAME", help="Who says so (default git's user).")
 @click.option("--rewrite", is_flag=True, help="First rewrite what is left of a renamed asset's old name.")
+@click.option("--mentions", is_flag=True, help="With --rewrite, also the mentions outside assets.")
+@click.option("--leave", multiple=True, metavar="FILE:LINE", help="An old name stays here; needs --why.")
 @click.option("--level", metavar="LEVEL", help="The same level as for check.")
 @click.option("--staged", is_flag=True, help="Record what is staged, not the work tree.")
 @stack_option

@@ -73,7 +73,7 @@ class SourceFile:
     def is_history(self) -> bool:
         """A changelog, or a dated plan or post. An asset may be called `changelog` without being one."""
         if self.is_main or self.is_link:
-            return False
+            return self.is_main and bool(_DATED.search(posixpath.basename(self.path)))
         below = self.path[len(self.owner.folder) :].lstrip("/") if self.owner else self.path
         ways = (below, *filter(None, ancestors(below)))
         if any(fits(posixpath.basename(way), self._rules.plans.changelogs) for way in ways):

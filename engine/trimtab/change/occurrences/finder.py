@@ -12,7 +12,7 @@ from trimtab.change.occurrences.files import SourceFile, fits
 from trimtab.change.occurrences.hit import Hit
 from trimtab.change.occurrences.keys import OccurrenceKeys
 from trimtab.change.occurrences.model import NO_SUCCESSOR, Found, Reading
-from trimtab.change.occurrences.names import NameReader
+from trimtab.change.occurrences.names import OWN_NAME, NameReader
 from trimtab.change.occurrences.other_uses import ADDRESS, PROGRAM, OtherUses
 from trimtab.change.occurrences.paths import PATH, PathReader
 from trimtab.change.occurrences.plain_text import read_text
@@ -103,6 +103,7 @@ class _Finder:
                 files[path] = FileHits(text.decode(data), [])
         hits = {path: self._hits(path, found) for path, found in sorted(files.items())}
         self._names.also = also or self._other_use([hit for found in hits.values() for hit in found])
+        self._paths.learn(hit for found in hits.values() for hit in found)
         by_file = {path: list(self._in_file(found)) for path, found in hits.items() if found}
         return Findings(by_file, self._result.unreadable, self._result.paths, self._names.also)
 
@@ -214,7 +215,7 @@ class _Finder:
         """What the kind of file makes of a reading, and whether it is a mention that its form proves."""
         file = hit.file
         proven = reading.action == "rewrite"
-        if file.tells_of_past(hit.start):
+        if file.tells_of_past(hit.start) and reading.reason != OWN_NAME:
             return reading._replace(action="leave", reason=_PAST.reason), proven
         if file.is_lock and not hit.ours:
             return _REMOTE, False
@@ -222,7 +223,7 @@ class _Finder:
             return reading, False
         if not self._subject.olds:
             return reading._replace(action="leave", reason=_MENTION if proven else _MAYBE_MENTION), proven
-        if fits(file.path, self._rules.occurrences.ignore_files):
+        if proven and fits(file.path, self._rules.occurrences.ignore_files):
             return _IGNORE_FILE._replace(assets=reading.assets, path=reading.path), False
         if file.is_setting or (proven and reading.path and file.holds_paths):
             return reading, False

@@ -25,6 +25,9 @@ _BRACKETS = {"{": "}", "<": ">", "</": ">", "{{ ": " }}"}
 _COMMENT = re.compile(r"^\s*(?:#|//|\*|/\*|--|\"\"\"|<!--)|\s(?:#|//) ")
 _HEADING = re.compile(r"\ufeff?# +[`/]*")
 _LISTED = re.compile(r"(?:→|->|=>|⇒) *\Z")
+_BEFORE_IN_SERIES = re.compile(r"([\w-]+)(?:, ?|、| \+ | or )\Z")
+_AFTER_IN_SERIES = re.compile(r"(?:, ?|、| \+ | or )([\w-]+)")
+_SERIES_REACH = 40
 _NAMES = re.compile(r"[A-Za-z]\w*(?:-\w+)+")
 
 
@@ -128,8 +131,9 @@ class NameReader:
 
         def is_told(asset_id: str, kind: str) -> bool:
             folder = posixpath.dirname(posixpath.dirname(asset_id) if kind == "skill" else asset_id)
-            return (bool(folder) and f"{folder}/" in hit.line) or bool(
-                re.search(rf"(?i)\b{kind}s\b", hit.before)
+            lists = rf"(?<![\w/]){re.escape(folder)}/?(?![\w/])" if "/" in folder else "(?!)"
+            return bool(
+                re.search(lists, hit.line) or re.search(rf"(?i)(?<![\w/]){kind}s\b[^.:/]*:", hit.before)
             )
 
         told = [asset for asset in self._bearers.named(hit) if is_told(asset.id, asset.kind)]
@@ -145,7 +149,7 @@ class NameReader:
         if " " in hit.written and not (hit.marked or hit.is_certain or self.is_own(hit)):
             return _PHRASE
         if not hit.file.is_prose and not _COMMENT.search(hit.before):
-            is_data = hit.file.path.endswith(self._rules.occurrences.data_endings)
+            is_data = hit.file.path.endswith(self._rules.occurrences.data_endings) or not hit.file.owner
             return None if hit.is_certain and is_data and not hit.file.is_setting else _IN_PROGRAM
         if following in self._rules.occurrences.other_nouns or hit.previous in self._rules.occurrences.labels:
             return _PHRASE
@@ -155,6 +159,8 @@ class NameReader:
             or (following in self._words.kinds and hit.previous not in self._words.indefinite)
         ):
             return None
+        if all(old.kind == "agent" for old in self._subject.olds):
+            return None  # An agent's name is a noun.
         as_verb = (
             hit.previous == "to" and following in ("the", *self._words.indefinite) and not hit.gap.strip()
         )
@@ -166,10 +172,16 @@ class NameReader:
         if " " not in hit.written:
             return _OTHER_SPELLING
         # An agent is spoken of by its title, as a person is.
+        titles = [old.name.replace("-", " ").casefold() for old in self._subject.olds if old.kind == "agent"]
         cued = hit.is_certain and hit.ours[0].cue and not hit.written.islower()
-        if cued and all(old.kind == "agent" for old in self._subject.olds):
+        if cued and hit.written.casefold() in titles:
             return None
         return ORDINARY if hit.written.islower() and not hit.is_certain else _OTHER_SPELLING
+
+    def _is_in_series(self, hit: Hit) -> bool:
+        """Whether it is listed next to another asset's name."""
+        beside = _BEFORE_IN_SERIES.search(hit.before[-_SERIES_REACH:]), _AFTER_IN_SERIES.match(hit.after)
+        return hit.written in self._subject.names and any(m and self._bearers.is_a_name(m[1]) for m in beside)
 
     def _plain(self, hit: Hit) -> Reading:
         exact = hit.written in self._subject.names
@@ -187,7 +199,12 @@ class NameReader:
             return ORDINARY
         if hit.ours or following in self._words.strong or hit.previous in self._words.strong:
             return PLAIN
-        if hit.in_code and not _COMMENT.search(hit.before) and not _LISTED.search(hit.before):
+        if self._is_in_series(hit):
+            return PLAIN
+        is_role = (
+            is_agent and exact and hit.file.is_prose and hit.before.endswith(" ") and hit.after[:1] == " "
+        )
+        if hit.in_code and not (is_role or _COMMENT.search(hit.before) or _LISTED.search(hit.before)):
             return ORDINARY
         if hit.marked or hit.sigil or _LISTED.search(hit.before) or re.match(r" *(?:→|->|=>)", hit.after):
             return PLAIN
@@ -197,7 +214,6 @@ class NameReader:
             "",
             *self._words.joining,
         )
-        in_company = any(
-            map(self._bearers.is_a_name, _NAMES.findall(hit.before[-40:] + " " + hit.after[:40]))
-        )
+        near = f"{hit.before[-_SERIES_REACH:]} {hit.after[:_SERIES_REACH]}"
+        in_company = any(map(self._bearers.is_a_name, _NAMES.findall(near)))
         return PLAIN if is_agent or called or in_company else ORDINARY

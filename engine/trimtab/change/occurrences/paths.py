@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
 from trimtab.change.occurrences.bearers import Bearers
@@ -19,6 +19,7 @@ _HEAD = re.compile(
     r"(?P<folders>[/\\][\w./\\%-]*?)(?:(?P<variable>\}+[^{}\s]*\{+\$?|>[\w-]+<|\w+\$|~)|(?![\w./\\%-]))"
 )
 _REST = re.compile(r"(?:(?:\\?/|\\{1,2}(?![nt\"'|`*_]))(?:[\w%-]|\.+[\w%-])*)*")
+_GROUP = re.compile(r"(?<![\w./-])([\w-]+)/\Z")
 _SEPARATORS = re.compile(r"[/\\]+")
 _SIGIL = re.compile(r"(?:\A|\\[nt]|[^\w./\\%}>~<)\]]|[^\x00-\x7f]|\s>|-->|->)/\Z")
 
@@ -31,6 +32,7 @@ class PathReader:
     def __init__(self, bearers: Bearers, finder: WordFinder, tree: Tree, rules: Rules) -> None:
         self._bearers, self._ending, self._tree, self._rules = bearers, finder.file_ending, tree, rules
         self._formats = Formats(rules.scan)
+        self._groups: set[str] = set()
 
     def read(self, hit: Hit) -> Reading | None:
         """None if the hit is in no path."""
@@ -39,7 +41,7 @@ class PathReader:
         head = _HEAD.match(hit.before[::-1])
         linked = hit.file.is_link or hit.before.endswith(("](", "](<", "](./"))
         called = bool(_SIGIL.search(hit.before)) and not hit.before.endswith("](/")
-        if not (ending or rest.strip("\\") or hit.file.is_link or (head and not called)):
+        if not (ending or rest.strip("\\") or linked or (head and not called)):
             return None
         if re.search(r"(?<!\.)\.\Z", hit.before):
             return OTHER_PATH
@@ -53,6 +55,8 @@ class PathReader:
         sure = sure and not (at_home and meant and not hit.is_certain)
         span = hit.start - len(folders), hit.end + len(ending), rest
         ours = tuple(asset.id for asset in meant if self._bearers.is_ours(asset))
+        if not (meant or sure or ending or inner) and self._is_in_group(hit, parts):
+            return None
         if ours and len(ours) == len(meant) and sure:
             return Reading("rewrite", PATH, ours, span)
         if ours or (not meant and not sure and hit.ours):
@@ -60,6 +64,16 @@ class PathReader:
         if not meant and not sure and not ending and self._is_series([*parts, *inner.split("/")]):
             return None
         return OTHER_PATH._replace(path=span)
+
+    def learn(self, hits: Iterable[Hit]) -> None:
+        """In "the research/fact-check skill", `research` is a group of assets, and so it is elsewhere."""
+        for hit in hits:
+            if hit.following.lower() in self._rules.scan.cues.kinds and (group := _GROUP.search(hit.before)):
+                self._groups.add(group[1])
+
+    def _is_in_group(self, hit: Hit, parts: list[str]) -> bool:
+        is_alone = self._bearers.is_distinct(hit.written) and not self._bearers.names_other_path(hit.written)
+        return is_alone and len(parts) == 1 and parts[0] in self._groups
 
     def _is_series(self, parts: list[str]) -> bool:
         """In `plan-work/check-work`, the slash means "or"."""

@@ -129,7 +129,7 @@ class Proofs:
         doubted = (hit.ours and not hit.is_certain) or any(f.certainty == "external" for f in hit.others)
         if hit.in_code:
             begins_line = not hit.head.strip(" \t>#$-*/")
-            return not doubted and (begins_line or (hit.is_certain and hit.head[-1:] not in "\"'`=(:"))
+            return not doubted and (begins_line or (hit.is_certain and hit.head[-1:] not in "\"'=(:"))
         return not doubted or any(len(hit.ours) > 1 and f.cue == "call" for f in hit.ours)
 
     def _is_variable(self, hit: Hit) -> bool:

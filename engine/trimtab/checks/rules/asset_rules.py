@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from trimtab.change.score import changes_interface, default_direction, is_cosmetic, shown
 from trimtab.checks.diff import Diff, ScoredChange
 from trimtab.checks.levels import severity_of
-from trimtab.checks.record_rewrite import splices_for
 from trimtab.checks.records import approves
 from trimtab.checks.rules.findings import (
     KEPT,
@@ -135,7 +134,9 @@ def unchecked_dependents(change: ScoredChange, diff: Diff) -> Iterator[RuleFindi
             f"but {names} {'is' if len(left) == 1 else 'are'} neither updated nor recorded as checked"
         )
         rewritable = {
-            reference.source for reference in diff.leftovers(change) if splices_for(reference, diff)
+            reference.source
+            for reference in diff.leftovers(change)
+            if (found := diff.occurrence_at(reference)) and found.action != "ask"
         }
         if change.pair.new and set(left) <= rewritable:
             yield about(change, message, REWRITE_ADVICE, record_with("--rewrite"))
@@ -172,7 +173,7 @@ def must_return(change: ScoredChange, diff: Diff) -> bool:
     """Whether no record can make an asset's going right."""
     if change.step or not change.pair.goes:
         return False
-    rewritable = all(splices_for(reference, diff) for reference in diff.leftovers(change))
+    rewritable = all(map(diff.occurrence_at, diff.leftovers(change)))
     return _fails_without_steps(change, diff) or not rewritable
 
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from trimtab.change.coherence import Fault, new_faults, new_load_faults, scope_of
 from trimtab.change.score import is_cosmetic
 from trimtab.checks.diff import Diff, ScoredChange
-from trimtab.checks.record_rewrite import splices_for
 from trimtab.checks.rules.asset_rules import must_return, restoring, return_advice
 from trimtab.checks.rules.findings import KEPT, SET_ASIDE, Fix, MakeExecutable, RuleFinding, TakeBack
 from trimtab.checks.rules.other_plugins import OtherPlugins
+from trimtab.checks.rules.findings import REASON, RecordFlags
 from trimtab.stack.health.descriptions import unwrapped, weaknesses
 from trimtab.stack.health.overhead import counted_skills, groups
 from trimtab.stack.model import Reference, Stack
@@ -116,8 +116,14 @@ def _stale(reference: Reference, gone: ScoredChange, diff: Diff) -> tuple[str, s
         return message, return_advice(gone, diff), restoring(gone, diff)
     if reference.form == "symlink":
         return message, f"Point the link at the new place. {SET_ASIDE}", _undoing(new.id, new.id, diff)
-    if splices_for(reference, diff) is None:
+    if (found := diff.occurrence_at(reference)) is None:
         return message, f"Correct the line. {SET_ASIDE}", _undoing(new.id, new.id, diff)
+    if found.mention and not found.history:
+        return message, None, RecordFlags((("--rewrite",), ("--mentions",)))
+    if found.action == "ask" or (found.action == "leave" and not reference.source):
+        advice = "Nothing proves that the asset is meant. Correct the line, or say why it stays."
+        flags = ("--leave", f"{reference.file}:{reference.line}"), ("--why", REASON)
+        return message, advice, RecordFlags(flags, asset=gone.id)
     return message, None, None
 
 
