@@ -107,7 +107,7 @@ def _last_applied(progress: Progress) -> int:
 
 
 def _own_files(context: PlanContext, name: str, now: Plan, stored: bytes, journal: Journal) -> list[Rewrite]:
-    """The plan and the board as they were, but for an approval, a decision or a score that they have gained since."""
+    """The plan and the board as they were, but for an approval, a decision or a score since."""
     path = PLANS.path(name)
     data = next(
         (rewrite.before.data for rewrite in journal.rewrites if rewrite.path == path and rewrite.before),

@@ -6,25 +6,23 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from trimtab.change.edits import Splice
 from trimtab.change.occurrences.bearers import ANOTHER_ASSET, SEVERAL, Bearers
 from trimtab.change.occurrences.files import SourceFile, fits
 from trimtab.change.occurrences.hit import Hit
 from trimtab.change.occurrences.keys import OccurrenceKeys
 from trimtab.change.occurrences.model import NO_SUCCESSOR, Found, Reading
 from trimtab.change.occurrences.names import OWN_NAME, NameReader
-from trimtab.change.occurrences.other_uses import ADDRESS, PROGRAM, OtherUses
+from trimtab.change.occurrences.other_uses import OtherUses
 from trimtab.change.occurrences.paths import PATH, PathReader
 from trimtab.change.occurrences.plain_text import read_text
 from trimtab.change.occurrences.scanned import ScannedPlaces
 from trimtab.change.occurrences.search import FileHits, SearchResult, WordFinder, search_paths, search_tree
+from trimtab.change.occurrences.splices import HitEdits
 from trimtab.change.occurrences.subject import Subject
-from trimtab.change.rewrite.references import rewrite
-from trimtab.change.rewrite.repeats import without_repeat
 from trimtab.rules import Rules
 from trimtab.stack import text
 from trimtab.stack.formats import Formats
-from trimtab.stack.model import Origin, Reference, Stack
+from trimtab.stack.model import Stack
 from trimtab.stack.trees import Tree, read_or_none
 
 _PAST = Reading("leave", "it tells of the past")
@@ -90,7 +88,7 @@ class _Finder:
         self._names = NameReader(self._bearers, self._uses, rules)
         self._keys, self._formats = OccurrenceKeys(subject), Formats(rules.scan)
         self._scanned = ScannedPlaces(stack, subject.ids)
-        self._successor = WordFinder(subject.new_names, rules)
+        self._edits = HitEdits(subject, rules)
         words = (re.sub(r"[-_]+", " ", name) for name in subject.names)
         self._titles = WordFinder([title for title in words if title not in subject.names], rules)
 
@@ -102,8 +100,9 @@ class _Finder:
             if (only is None or path in only) and (data := read_or_none(self._tree, path)):
                 files[path] = FileHits(text.decode(data), [])
         hits = {path: self._hits(path, found) for path, found in sorted(files.items())}
-        self._names.also = also or self._other_use([hit for found in hits.values() for hit in found])
-        self._paths.learn(hit for found in hits.values() for hit in found)
+        every = [hit for found in hits.values() for hit in found]
+        self._names.also = also or self._uses.anywhere(self._subject, every, self._result.paths)
+        self._paths.learn(every)
         by_file = {path: list(self._in_file(found)) for path, found in hits.items() if found}
         return Findings(by_file, self._result.unreadable, self._result.paths, self._names.also)
 
@@ -131,28 +130,6 @@ class _Finder:
             if not any(hit.start < end and start < hit.end for hit in hits):
                 hits.append(at(start, end))
         return sorted(hits, key=lambda hit: hit.start)
-
-    def _other_use(self, hits: list[Hit]) -> str:
-        """A use of the name for a package, a program or an address, anywhere in the repository."""
-        own = self._rules.occurrences
-        names = self._subject.names
-        programs = [pattern.replace("{}", name) for pattern in own.program_files for name in names]
-        near = (path for path in self._result.paths if any(name in path for name in names))
-        if any(fits(path, programs) for path in near):
-            return PROGRAM
-        keys = self._rules.plans.argument_keys
-        takes_arguments = any(key in old.front_matter.data for old in self._subject.olds for key in keys)
-        for hit in hits:
-            if hit.written not in names:
-                continue
-            if hit.address is not None:
-                if hit.address.count("/") <= own.address_depth and "skills" not in hit.address:
-                    return ADDRESS
-            elif use := self._uses.of(hit):
-                return use
-            elif self._uses.has_arguments(hit) and not takes_arguments:
-                return PROGRAM
-        return ""
 
     def _in_file(self, hits: list[Hit]) -> Iterator[Found]:
         content = hits[0].file.content
@@ -232,12 +209,12 @@ class _Finder:
     def _found(self, hit: Hit, read: Reading, key: str, line: int, column: int) -> Found:
         file, subject = hit.file, self._subject
         reading, mention = self._in_its_file(hit, read)
-        asset = self._copy_meant(hit, reading)
+        asset = self._edits.copy_meant(hit, reading)
         quote = text.valid(hit.before[-_QUOTE_REACH:] + hit.written + hit.after[:_QUOTE_REACH]).strip()
-        reference = self._reference(hit, reading, asset, (line, column), quote)
-        splices = self._splices(hit, reference)
+        reference = self._edits.reference(hit, reading, asset, (line, column), quote)
+        splices = self._edits.splices(hit, reference)
         if subject.merges and splices and (reading.action != "leave" or mention):
-            reading, splices = self._in_merge(hit, reading, splices)
+            reading, splices = self._edits.in_merge(hit, reading, splices)
         if splices == ():
             reading, mention = Reading("leave", "it needs no edit"), False
         elif subject.olds and not subject.moves and reading.action == "rewrite":
@@ -272,82 +249,3 @@ class _Finder:
             is_setting=file.is_setting or file.holds_paths,
             is_lock=file.is_lock,
         )
-
-    def _in_merge(
-        self, hit: Hit, reading: Reading, splices: tuple[Splice, ...]
-    ) -> tuple[Reading, tuple[Splice, ...]]:
-        """A line that names the successor too must not name it twice."""
-        if not self._successor.spans(hit.line) or hit.file.path.endswith(".json") or hit.file.is_link:
-            return reading, splices
-        offset = hit.start - len(hit.before)
-        if cut := without_repeat(hit.line, len(hit.before), lambda item: bool(self._successor.spans(item))):
-            return reading, ((cut[0] + offset, cut[1] + offset, cut[2]),)
-        same_name = not set(self._subject.names).isdisjoint(self._subject.new_names)
-        if reading.action == "rewrite" and not same_name and not (hit.file.owner and reading.path):
-            return reading._replace(action="ask", reason="its line names the successor too"), splices
-        return reading, splices
-
-    def _copy_meant(self, hit: Hit, reading: Reading) -> str:
-        """Where nothing tells the copies apart, it goes with the last, when all the new ones exist."""
-        subject, owner = self._subject, hit.file.owner
-        for old in subject.olds if owner else ():
-            move = subject.move_of(old.id)
-            is_own = owner and owner.id in (old.id, move.new.id if move and not subject.merges else None)
-            if is_own and (not reading.path or old.id in reading.assets):
-                return old.id
-        scanned = [found.target or found.former for found in hit.ours]
-        near = [old.id for old in subject.olds if hit.file.lies_in(old)]
-        fitting = reading.assets or subject.ids
-        for choices in (scanned, near, fitting):
-            if chosen := [asset for asset in subject.ids if asset in choices and asset in fitting]:
-                return chosen[-1]
-        return ""
-
-    def _reference(
-        self, hit: Hit, reading: Reading, asset: str, place: tuple[int, int], quote: str
-    ) -> Reference:
-        """The hit as `rewrite` takes it. But in a merge, a path ends at the asset's own part."""
-        source = hit.file.source.id if hit.file.source else ""
-        scanned = hit.ours[0] if hit.ours else None
-        start, end, target_file = hit.start, hit.end, ""
-        origin: Origin = "title" if " " in hit.written else "declared"
-        old = next((old for old in self._subject.olds if old.id == asset), None)
-        if reading.path and old and (reading.action != "leave" or reading.assets):
-            start, end, rest = reading.path
-            origin, target_file = "path", old.folder if old.kind == "skill" else old.id
-            inner = "/".join(filter(None, re.split(r"[/\\]", rest)))
-            if self._subject.merges and inner:
-                end, target_file = end + len(rest), f"{target_file}/{inner}"
-        elif scanned and (scanned.start, scanned.end) == (start, end):
-            origin, target_file = scanned.origin, scanned.target_file
-        elif reading.path:
-            origin = "stem"
-        return Reference(
-            source=source,
-            target=asset,
-            file=hit.file.path,
-            line=place[0],
-            column=place[1],
-            start=start,
-            end=end,
-            name=hit.file.content[start:end],
-            form=scanned.form if scanned else "name",
-            certainty="certain",
-            reason=reading.reason,
-            quote=quote,
-            origin=origin,
-            namespace=hit.namespace if origin != "path" else "",
-            key=scanned.key if scanned else "",
-            target_file=target_file,
-            cue=scanned.cue if scanned else "",
-        )
-
-    def _splices(self, hit: Hit, reference: Reference) -> tuple[Splice, ...] | None:
-        subject, content = self._subject, hit.file.content
-        if not subject.olds:
-            return ((hit.start, hit.end, subject.text),) if hit.written != subject.text else ()
-        move = subject.move_of(reference.target)
-        splices = rewrite(content, reference, move, hit.file.source) if move else None
-        if splices is None:
-            return None
-        return tuple((start, end, new) for start, end, new in splices if content[start:end] != new)

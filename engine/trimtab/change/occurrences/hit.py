@@ -49,6 +49,10 @@ class Hit:
         return self.before + self.written + self.after
 
     @property
+    def follows_flag(self) -> bool:
+        return self.previous.startswith("-") and bool(self.previous.strip("-"))
+
+    @property
     def is_certain(self) -> bool:
         """Whether the scan is sure that it means the subject."""
         return bool(self.ours) and self.ours[0].certainty != "possible"

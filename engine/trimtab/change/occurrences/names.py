@@ -27,6 +27,7 @@ _HEADING = re.compile(r"\ufeff?# +[`/]*")
 _LISTED = re.compile(r"(?:→|->|=>|⇒) *\Z")
 _BEFORE_IN_SERIES = re.compile(r"([\w-]+)(?:, ?|、| \+ | or )\Z")
 _AFTER_IN_SERIES = re.compile(r"(?:, ?|、| \+ | or )([\w-]+)")
+_LIST_TITLE = re.compile(r"(\w+)\**:\** (?:[\w-]+, )*\Z")
 _SERIES_REACH = 40
 _NAMES = re.compile(r"[A-Za-z]\w*(?:-\w+)+")
 
@@ -45,7 +46,11 @@ class NameReader:
             return reading
         if self._bearers.is_far(hit) and not (hit.is_certain or hit.namespace):
             return _EXAMPLE
-        runs = self.also and "command" in (hit.following.lower(), hit.previous) and not hit.sigil
+        as_program = (
+            "command" in (hit.following.lower(), hit.previous)
+            or hit.previous in self._rules.occurrences.calling
+        )
+        runs = self.also and as_program and not hit.sigil and hit.following.lower() not in self._words.strong
         return self._shared() if runs else reading
 
     def _shared(self) -> Reading:
@@ -151,6 +156,8 @@ class NameReader:
         if not hit.file.is_prose and not _COMMENT.search(hit.before):
             is_data = hit.file.path.endswith(self._rules.occurrences.data_endings) or not hit.file.owner
             return None if hit.is_certain and is_data and not hit.file.is_setting else _IN_PROGRAM
+        if hit.follows_flag:
+            return _PHRASE
         if following in self._rules.occurrences.other_nouns or hit.previous in self._rules.occurrences.labels:
             return _PHRASE
         if (
@@ -173,10 +180,20 @@ class NameReader:
             return _OTHER_SPELLING
         # An agent is spoken of by its title, as a person is.
         titles = [old.name.replace("-", " ").casefold() for old in self._subject.olds if old.kind == "agent"]
-        cued = hit.is_certain and hit.ours[0].cue and not hit.written.islower()
+        cued = hit.is_certain and hit.ours[0].cue not in ("", "learned") and not hit.written.islower()
         if cued and hit.written.casefold() in titles:
             return None
         return ORDINARY if hit.written.islower() and not hit.is_certain else _OTHER_SPELLING
+
+    def _is_near_its_kind(self, hit: Hit) -> bool:
+        """As in "the test command", "Skills: lint, test" and `<name>test</name>`."""
+        listed = _LIST_TITLE.search(hit.before)
+        words = hit.following.lower(), listed[1].lower() if listed else ""
+        kinds = {self._words.kinds[word][0] for word in words if word in self._words.kinds}
+        in_tags = hit.before.endswith("name>") or hit.after.startswith(("</skill", "</agent"))
+        return (
+            in_tags or words[0] in self._words.strong or any(old.kind in kinds for old in self._subject.olds)
+        )
 
     def _is_in_series(self, hit: Hit) -> bool:
         """Whether it is listed next to another asset's name."""
@@ -197,7 +214,7 @@ class NameReader:
             return Reading("ask", f"{KEY} that is not known to name assets")
         if not exact and not is_agent and following not in self._words.strong and not hit.is_certain:
             return ORDINARY
-        if hit.ours or following in self._words.strong or hit.previous in self._words.strong:
+        if hit.ours or hit.previous in self._words.strong or self._is_near_its_kind(hit):
             return PLAIN
         if self._is_in_series(hit):
             return PLAIN

@@ -2,9 +2,11 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 
 from trimtab.change.occurrences.files import fits
 from trimtab.change.occurrences.hit import Hit
+from trimtab.change.occurrences.subject import Subject
 from trimtab.rules import Rules
 from trimtab.stack.matches.wordlists import any_of
 
@@ -14,6 +16,7 @@ _VERSION = re.compile(r"(?:\[[\w,]+\])?(?:[=><~!]=|@[\^~v]?\d|@latest)|[\"']: *[
 _IMPORT = re.compile(r"(?:(?:^|`)\s*(?:import|from) |(?:\bfrom |\brequire\(|\bimport\()[\"'])\Z")
 _PROMPT = re.compile(r"(?:^\s*(?:[$>%] |-? *(?:run|entry): )?|&& |\|\| |\$\(|\bsudo )\Z")
 _ARGUMENTS = re.compile(r" +(?:--?[a-z]|[a-z][\w-]*(?: +-|`| *$))")
+_LISTED_IN = re.compile(r"[`*]* (?:to|in|from) `?([\w./-]*\w)")
 _FENCE = re.compile(r"(?:```|~~~)[ \t]*(\w*)")
 
 
@@ -37,6 +40,31 @@ class OtherUses:
             return PACKAGE
         return PROGRAM if self._is_program(hit) else ""
 
+    def anywhere(self, subject: Subject, hits: Iterable[Hit], paths: Iterable[str]) -> str:
+        """A use of the name for a package, a program or an address, anywhere in the repository."""
+        own = self._rules.occurrences
+        names = subject.names
+        programs = [pattern.replace("{}", name) for pattern in own.program_files for name in names]
+        near = (path for path in paths if any(name in path for name in names))
+        if any(fits(path, programs) for path in near):
+            return PROGRAM
+        keys = self._rules.plans.argument_keys
+        takes_arguments = any(key in old.front_matter.data for old in subject.olds for key in keys)
+        for hit in hits:
+            if hit.written not in names:
+                continue
+            if hit.address is not None:
+                if hit.address.count("/") <= own.address_depth and not self._leads_to_assets(hit.address):
+                    return ADDRESS
+            elif use := self.of(hit):
+                return use
+            elif self.has_arguments(hit) and not takes_arguments:
+                return PROGRAM
+        return ""
+
+    def _leads_to_assets(self, address: str) -> bool:
+        return not set(address.split("/")).isdisjoint(self._rules.scan.asset_folders)
+
     def is_route(self, hit: Hit) -> bool:
         words = self._rules.scan.cues.addresses
         return hit.previous in words or hit.following.lower() in words or bool(re.match(r"\?\w+=", hit.after))
@@ -44,6 +72,8 @@ class OtherUses:
     def _is_package(self, hit: Hit) -> bool:
         own = self._rules.occurrences
         if hit.following.lower() in own.package_words or _VERSION.match(hit.after):
+            return True
+        if (listed := _LISTED_IN.match(hit.after)) and fits(listed[1], own.package_files):
             return True
         if fits(hit.file.path, own.package_files) and not hit.before.endswith("/"):
             return not hit.file.is_prose or not hit.before.strip()

@@ -55,14 +55,15 @@ class PathReader:
         sure = sure and not (at_home and meant and not hit.is_certain)
         span = hit.start - len(folders), hit.end + len(ending), rest
         ours = tuple(asset.id for asset in meant if self._bearers.is_ours(asset))
-        if not (meant or sure or ending or inner) and self._is_in_group(hit, parts):
+        is_name = self._is_series([*parts, *inner.split("/")]) or (
+            not inner and self._is_in_group(hit, parts)
+        )
+        if is_name and not (meant or sure or ending):
             return None
         if ours and len(ours) == len(meant) and sure:
             return Reading("rewrite", PATH, ours, span)
         if ours or (not meant and not sure and hit.ours):
             return Reading("ask", _UNSURE, ours, span)
-        if not meant and not sure and not ending and self._is_series([*parts, *inner.split("/")]):
-            return None
         return OTHER_PATH._replace(path=span)
 
     def learn(self, hits: Iterable[Hit]) -> None:

@@ -101,7 +101,9 @@ def with_decisions_applied(
             found = _after_the_end(found, action)
         elif released and found.action == "ask":
             # The release planned to rewrite what its scan was certain of, and to leave the rest.
-            called = found.blocks and bool(found.reference.cue or found.reference.origin != "declared")
+            called = found.blocks and (
+                found.reference.cue not in ("", "learned") or found.reference.origin == "path"
+            )
             found = replace(found, action="rewrite" if called else "leave")
             found = replace(found, form=(found.action, *found.form[1:]))
         listed.append(replace(found, has_copy=True) if found.file in going and search.is_copied else found)

@@ -126,6 +126,9 @@ class Proofs:
             )
         if hit.sigil == "@":
             return not hit.in_code and all(old.kind == "agent" for old in self._olds)
+        is_place = hit.previous in self._rules.occurrences.places or hit.earlier in self._cues.addresses
+        if (is_place or hit.follows_flag) and hit.following.lower() not in self._words.kinds:
+            return False
         doubted = (hit.ours and not hit.is_certain) or any(f.certainty == "external" for f in hit.others)
         if hit.in_code:
             begins_line = not hit.head.strip(" \t>#$-*/")
@@ -168,6 +171,11 @@ class Proofs:
         # "Django skills" and "the Azure Agent Service" speak of a product.
         is_title = hit.following[0].isupper() and hit.later[:1].isupper()
         introduced = hit.previous == "the" or hit.previous in self._cues.phrase_verbs
+        # So does "the Django skill level", where "the Django skill checks" names the skill.
+        later = hit.later.lower()
+        is_title |= bool(later) and not (
+            self._is_exact(hit) or later in self._words.joining or later.endswith("s")
+        )
         if word in self._cues.kinds and not is_title and (introduced or distinct):
             return "" if hit.written.isupper() and not hit.is_certain else word
         return ""

@@ -8,9 +8,17 @@ from trimtab.change.coherence import Fault, new_faults, new_load_faults, scope_o
 from trimtab.change.score import is_cosmetic
 from trimtab.checks.diff import Diff, ScoredChange
 from trimtab.checks.rules.asset_rules import must_return, restoring, return_advice
-from trimtab.checks.rules.findings import KEPT, SET_ASIDE, Fix, MakeExecutable, RuleFinding, TakeBack
+from trimtab.checks.rules.findings import (
+    KEPT,
+    REASON,
+    SET_ASIDE,
+    Fix,
+    MakeExecutable,
+    RecordFlags,
+    RuleFinding,
+    TakeBack,
+)
 from trimtab.checks.rules.other_plugins import OtherPlugins
-from trimtab.checks.rules.findings import REASON, RecordFlags
 from trimtab.stack.health.descriptions import unwrapped, weaknesses
 from trimtab.stack.health.overhead import counted_skills, groups
 from trimtab.stack.model import Reference, Stack

@@ -50,6 +50,7 @@ class OccurrenceRules(Section, frozen=True, kw_only=True):
     past_folders: tuple[str, ...]
     past_headings: tuple[str, ...]
     calling: tuple[str, ...]
+    places: tuple[str, ...]
     dollar_hosts: tuple[str, ...]
     title_keys: tuple[str, ...]
     labels: tuple[str, ...]

@@ -145,18 +145,18 @@ def test_a_wrong_decision_is_refused(tmp_path, action, places, groups, message):
 
 def test_a_plan_from_before_occurrences_has_no_asks(tmp_path):
     planned(tmp_path, "Use `inspect` for this.")
-    write(tmp_path, {PLAN: re.sub(r"\nnames = \[[^\]]*\]", "", read(tmp_path, PLAN))})
+    write(tmp_path, {PLAN: re.sub(r"# names, .*", "", read(tmp_path, PLAN))})
     assert actions(status("p", stack=tmp_path)) == ["rewrite"]
     assert step(tmp_path, all=True).next_session is None
     assert read(tmp_path, CALLER) == asset("caller", f"Use `{NEW}` for this.")
 
 
 def test_verify_searches_the_files_again(tmp_path):
-    sessions = len(saved(write(tmp_path, hub(4))).sessions)
+    saved(write(tmp_path, hub(4)))
     owners = ".github/CODEOWNERS"
 
     def meanwhile(number, total):
-        if number == sessions and not (tmp_path / owners).exists():
+        if not (tmp_path / owners).exists():
             write(tmp_path, {owners: f"/.claude/skills/{OLD}/ @ana\n"})
 
     assert step(tmp_path, all=True, progress=meanwhile).blocked is None

@@ -79,6 +79,11 @@ def test_a_products_name_is_rewritten_only_where_its_form_proves_it(tmp_path):
         "```python\nimport django\n```": "leave",
         "```sh\npip install flask django\n```": "leave",
         "Use `django` for this.": "ask",
+        "Add `django` to requirements.txt.": "leave",
+        "Mount it at /django, as the URL is `/django`.": "ask ask",
+        "Then invoke `django` through manage.py.": "ask",
+        "Rate the Django skill level.": "ask",
+        "Skills: python, django, react": "ask",
         "She has strong Django skills.": "ask",
         "Write to @django about it.": "ask",
         "See other/repo/skills/django too.": "ask",
@@ -97,6 +102,7 @@ def test_a_name_that_only_the_asset_bears_needs_hardly_any_ask(tmp_path):
         f"Save it in reports/{OLD}/out.md or {OLD}.csv.": "leave leave",
         f"Remember to {OLD} the figures.": "ask",
         f"Add the {OLD} label.": "ask",
+        f"Run git checkout -b {OLD} first.": "ask",
     }
     assert by_line(tmp_path, OLD, expected) == expected
 
