@@ -9,9 +9,11 @@ from msgspec.structs import replace
 from trimtab.api.inputs.person import usual_person
 from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
+from trimtab.api.plans.batch_writes import write_batch
+from trimtab.api.plans.blocks import approval_first, failure, waiting_for
 from trimtab.api.plans.context import OVERTAKEN, PlanContext
 from trimtab.api.plans.outcome import outcome
-from trimtab.api.plans.writes import write_batch, write_session
+from trimtab.api.plans.writes import write_session
 from trimtab.change.edits import Edit, as_diff, combined, overlaid
 from trimtab.change.occurrences.model import Leftover
 from trimtab.change.plan.batches import BatchedSession, plan_after, preview_batch
@@ -23,19 +25,14 @@ from trimtab.change.plan.status import PlanOutcome, lacks_approval, undecided, u
 from trimtab.change.rewrite.draft import ManualStep
 from trimtab.change.rewrite.step_edits import VerifyChoices
 from trimtab.checks.plan_approvals import after_session, voided_steps
-from trimtab.errors import CancelledError, InputError
-from trimtab.rules import Rules
+from trimtab.errors import InputError
 from trimtab.stack.lookup import find_asset
-from trimtab.storage.plans import PLANS
 from trimtab.storage.quality_commands import run_commands as run_team_commands
-from trimtab.storage.stack_writer import ChangedFileError
 from trimtab.words import count, listing
 
 __all__ = ["Checkpoint", "Leftover", "ManualStep", "apply"]
 
 _NAMED = 3
-_WRITES = 20
-"""A batch of sessions takes at most this many writes, since each stores the whole plan."""
 
 
 @at_stack_root
@@ -141,48 +138,24 @@ class _Run:
     def _next_batch(self, progress: Callable[[int, int], None]) -> bool:
         """Make the next sessions together, if they are mechanical and pass."""
         context, now = self.context, self.now
-        apart = (self.run_commands and context.rules.plans.commands) or now.unread
-        if undecided(now, self.name):
-            return False
-        if apart or now.next_session is None or (self.write and lacks_approval(now, context.rules)):
+        blocked = (
+            now.unread or undecided(now, self.name) or (self.write and lacks_approval(now, context.rules))
+        )
+        if blocked or now.next_session is None or (self.run_commands and context.rules.plans.commands):
             return False
         batch = preview_batch(now, context.scan, context.rules)
         if not batch or batch[0].preview.after.unread:
             return False
         if self.write:
-            self.now = context.progress(self._write_in_parts(batch, progress))
+            plan, self.stored, made = write_batch(context, self.name, self.stored, now.plan, batch, progress)
+            self._count_as_made(batch[:made])
+            self.now = context.progress(plan)
         else:
             for one in batch[:-1]:
                 progress(one.preview.index + 1, len(now.plan.sessions))
             self._count_as_made(batch)
             self.now = context.following(batch[0].preview.after.with_plan(plan_after(now.plan, batch)))
         return True
-
-    def _write_in_parts(self, batch: list[BatchedSession], progress: Callable[[int, int], None]) -> Plan:
-        plan, size = self.now.plan, -(-len(batch) // _WRITES)
-        for start in range(0, len(batch), size):
-            part, stop = [], None
-            for one in batch[start : start + size]:
-                try:
-                    if one is not batch[0]:
-                        progress(one.preview.index, len(plan.sessions))
-                except CancelledError as cancelled:
-                    stop = cancelled
-                    break
-                part.append(one)
-            try:
-                if part:
-                    plan, self.stored = write_batch(self.context, self.name, self.stored, plan, part)
-            except ChangedFileError as changed:
-                if not start or changed.file.endswith(PLANS.path(self.name)):
-                    raise
-                part = []  # The rest is worked out again, from the files as they are now.
-            self._count_as_made(part)
-            if stop:
-                raise stop
-            if not part:
-                break
-        return plan
 
     def _count_as_made(self, batch: list[BatchedSession]) -> None:
         for one in batch:
@@ -209,7 +182,7 @@ class _Run:
         self.edits += [] if self.write else session_preview.edits
         self.context.notes += session_preview.notes
         if unapproved:
-            self.blocked = _approval_first(self.now.plan, self.name, rules)
+            self.blocked = approval_first(self.now.plan, self.name, rules)
             if self.write:
                 return False
         settled = [leftover.place for leftover in session_preview.leftovers if leftover.rewritten]
@@ -219,13 +192,13 @@ class _Run:
             self.blocked = f"The approval is void: {listing(voided, most=_NAMED)} changed after it was given."
             self.blocked += f" Read the change, then run: trimtab approve {self.name}"
         elif session_preview.checkpoint is None:
-            self._stop(_waiting_for(session_preview, self.name), session_preview.before.plan)
+            self._stop(waiting_for(session_preview, self.name), session_preview.before.plan)
         elif not session_preview.checkpoint.passed:
             session = replace(session_preview.before.plan.sessions[index], checkpoint="failed")
             failed = session_preview.before.plan.with_session(
                 index, replace(session, faults=session_preview.checkpoint.faults)
             )
-            self._stop(f"{_failure(session_preview.checkpoint)} No file of the stack was changed.", failed)
+            self._stop(f"{failure(session_preview.checkpoint)} No file of the stack was changed.", failed)
         elif self.now.plan.sessions[index].failed_commands and not (self.run_commands and self.write):
             failing = listing(self.now.plan.sessions[index].failed_commands, most=_NAMED)
             self.blocked = f"The checkpoint of session {index + 1} failed on {failing}. Put that right, then"
@@ -347,7 +320,7 @@ class _Run:
             )
             passed = passed.with_session(index, failed)
             self.blocked = (
-                f"{_failure(session_preview.checkpoint)} Put that right and apply again, or take the"
+                f"{failure(session_preview.checkpoint)} Put that right and apply again, or take the"
             )
             self.blocked += f" session back with: trimtab undo {self.name}"
         self.stored = write_session(context, self.name, self.stored, passed)
@@ -385,25 +358,3 @@ class _Run:
             ),
             leftovers=leftovers,
         )
-
-
-def _approval_first(plan: Plan, name: str, rules: Rules) -> str:
-    halts = (f"The gate is {change.gate}" for change in plan.changes if rules.gates[change.gate].approval)
-    why = next(halts, "This plan does in one session what the method spreads over several")
-    return f"{why}: nothing is applied before an approval. Read the plan, then run: trimtab approve {name}"
-
-
-def _waiting_for(session_preview: SessionPreview, name: str) -> str:
-    tasks = [f"{wait.task} ({wait.file})" for wait in session_preview.waits]
-    reason = f"Session {session_preview.index + 1} waits for a person: {listing(tasks, most=_NAMED)}."
-    if checkable := [
-        wait for wait in session_preview.waits if wait.can_check and wait.step.action != "change"
-    ]:
-        reason += (
-            f" If no further edit is needed: trimtab apply {name} --write --checked {checkable[0].step.asset}"
-        )
-    return reason
-
-
-def _failure(checkpoint: Checkpoint) -> str:
-    return f"The checkpoint of session {checkpoint.session} fails: {listing(checkpoint.faults, most=_NAMED)}."

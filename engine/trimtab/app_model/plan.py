@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Literal
 
@@ -128,6 +129,7 @@ def _plan_preview(context: PlanContext, previewed: PlanOutcome, progress: Progre
     board = context.store.load_all(BOARDS)[0].get(board_of(context, plan)) if plan.gaps else None
     gaps = tuple(gap for gap in (board.gaps if board else ()) if gap.id in plan.gaps)
     scores = [_scored(change, rules) for change in plan.changes]
+    aside = cache(partial(_aside, rules=rules))  # Hundreds of changes may have a few scores between them.
     behind = {rule.key: rule for scored in scores for rule in rules_behind(scored, rules)}
     maps = [_impact_map(change, progress, rules) for change in plan.changes]
     strictest = [change for change in plan.changes if change.gate == previewed.gate]
@@ -142,7 +144,9 @@ def _plan_preview(context: PlanContext, previewed: PlanOutcome, progress: Progre
             for session in plan.sessions
         ),
         files=tuple(tuple(session.files) for session in plan.sessions),
-        asides=tuple(_aside(change, rules) for change in plan.changes),
+        asides=tuple(
+            aside(scored, change.departs) for scored, change in zip(scores, plan.changes, strict=True)
+        ),
         begun=any(session.checkpoint == "passed" or session.files for session in plan.sessions),
         reach=tuple(line for change in strictest for line in _impact_map(change, progress, rules, _NAMED)),
         explanation=Explanation(plan.title, tuple(lines[:-1]), tuple(behind.values())),
@@ -177,10 +181,9 @@ def _scored(change: Change, rules: Rules) -> Score:
     return score(change.dependents, change.magnitude, rules, direction=direction, source=change.source)
 
 
-def _aside(change: Change, rules: Rules) -> str:
-    scored = _scored(change, rules)
+def _aside(scored: Score, departs: bool, rules: Rules) -> str:
     discounted = scored.effective_impact < scored.base_impact
-    nearness = gate_nearness(scored, rules, fixed_magnitude=change.departs)
+    nearness = gate_nearness(scored, rules, fixed_magnitude=departs)
     return f"({shown(scored.base_impact)} without the source) {nearness}" if discounted else nearness
 
 

@@ -18,12 +18,13 @@ FOLDER = ".trimtab"
 FORMAT = 1
 
 _NAME = re.compile(r"\w[\w .+@-]{0,149}")
+_COMMENT = re.compile(rb"^# (.*)", re.MULTILINE)
 _SLUG_LENGTH = 48
 
 
 @dataclass(frozen=True)
 class Comment(Generic[T]):
-    """Fields that the first format has no keys for, kept in a comment on its last line."""
+    """Fields that the first format has no keys for, kept in a comment at the file's end."""
 
     split: Callable[[T], tuple[T, str]]
     """The record without them, and the comment's text; nothing if it has none."""
@@ -96,8 +97,10 @@ class Kind(Generic[T]):
         except InputError as error:
             place = _by_key(error.place, names)
             raise InputError(error.cause, file=file, place=place, remedy=error.remedy) from None
-        last = data.rstrip().rpartition(b"\n")[2].decode(errors="replace")
-        return self.comment.join(record, last[2:]) if self.comment and last.startswith("# ") else record
+        if self.comment:
+            for line in _COMMENT.findall(data):
+                record = self.comment.join(record, line.decode(errors="replace"))
+        return record
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ Format 1 has no key for the names that a plan searches for, or for how many occu
 rewrote. They stand in a comment on the last line, so that they alone keep no older Trimtab from a plan.
 """
 
+from itertools import chain, repeat
+
 import msgspec
 from msgspec.structs import replace
 
@@ -35,7 +37,9 @@ def _with(plan: Plan, names: list[tuple[str, ...]], counts: list[int]) -> Plan:
     return replace(
         plan,
         changes=tuple(replace(c, names=own) for c, own in zip(plan.changes, names, strict=True)),
-        sessions=tuple(replace(s, rewritten=own) for s, own in zip(plan.sessions, counts, strict=True)),
+        sessions=tuple(
+            replace(s, rewritten=own) for s, own in zip(plan.sessions, chain(counts, repeat(0)), strict=False)
+        ),
     )
 
 

@@ -12,8 +12,7 @@ from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.api.plans.context import PlanContext
 from trimtab.change.edits import Content, Edit
 from trimtab.change.occurrences.own_files import first_draft
-from trimtab.change.plan.batches import BatchedSession, plan_after
-from trimtab.change.plan.model import ABSENT, Plan
+from trimtab.change.plan.model import Plan
 from trimtab.change.plan.status import PlanStatus
 from trimtab.change.rewrite.corrections import inherited, is_about
 from trimtab.change.rewrite.draft import ManualStep
@@ -21,7 +20,7 @@ from trimtab.ranking.board import Gap
 from trimtab.storage import files, stack_writer
 from trimtab.storage.boards import BOARDS
 from trimtab.storage.corrections import CORRECTIONS, correction_name
-from trimtab.storage.journal import Journal, as_rewrite, next_journals, prune
+from trimtab.storage.journal import Journal, next_journals, prune
 from trimtab.storage.plans import PLANS
 from trimtab.words import listing
 
@@ -56,30 +55,6 @@ def write_session(
         )
     context.notes += [f"Closed on the board: {listing(plan.gaps)}."] if closed else []
     return data
-
-
-def write_batch(
-    context: PlanContext, name: str, stored: bytes, plan: Plan, batch: Sequence[BatchedSession]
-) -> tuple[Plan, bytes]:
-    """Make several sessions in one write, each with a journal of its own for `undo`."""
-    after, root = plan_after(plan, batch), context.root
-    if not batch[1:]:
-        only = batch[0].preview
-        return after, write_session(context, name, stored, after, only.edits, only.index)
-    data = PLANS.encode(after)
-    with context.store.locked():
-        rewrites = stack_writer.rewrites_for(root, [Edit(PLANS.path(name), Content(stored), Content(data))])
-        for one, path in zip(batch, next_journals(root, name), strict=False):
-            journal = Journal(
-                label=f"Session {one.preview.index + 1} of the plan {name}",
-                session=one.preview.index,
-                rewrites=tuple(stack_writer.rewrites_for(root, one.preview.edits)),
-                seen={file: plan.seen.get(file, ABSENT) for file in one.seen},
-            )
-            rewrites += [*journal.rewrites, as_rewrite(path, journal)]
-        label = f"Applying sessions {batch[0].preview.index + 1} to {batch[-1].preview.index + 1} of {name}"
-        stack_writer.write_all(root, Journal(label=label, rewrites=tuple(rewrites)))
-    return after, data
 
 
 def _with_corrections(context: PlanContext, plan: Plan, session: int) -> list[Edit]:

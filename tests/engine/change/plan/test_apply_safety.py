@@ -123,7 +123,7 @@ def test_the_next_save_sweeps_what_a_killed_one_left(tmp_path):
 
 
 def test_all_gives_what_one_session_at_a_time_gives_and_is_undone_the_same_way(tmp_path, monkeypatch):
-    monkeypatch.setattr("trimtab.api.apply._WRITES", 2)
+    monkeypatch.setattr("trimtab.api.plans.batch_writes._PARTS", 2)
     single, whole = (write(tmp_path / name, hub(9)) for name in ("single", "whole"))
     saved(single), saved(whole)
     history, left = [], []
@@ -158,7 +158,7 @@ def test_all_keeps_the_sessions_before_it_was_cancelled(tmp_path, monkeypatch):
         if done == 3:
             raise CancelledError
 
-    monkeypatch.setattr("trimtab.api.apply._WRITES", 1)
+    monkeypatch.setattr("trimtab.api.plans.batch_writes._PARTS", 1)
     saved(write(tmp_path, hub(9)))
     with pytest.raises(CancelledError):
         step(tmp_path, all=True, progress=cancel)
