@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from trimtab.api.plans.context import PlanContext
 from trimtab.change.plan.progress import Progress
@@ -10,4 +10,6 @@ from trimtab.change.plan.status import PlanOutcome, status_of
 
 
 def outcome(context: PlanContext, name: str | None, progress: Progress, **more: Any) -> PlanOutcome:
-    return PlanOutcome(**asdict(status_of(progress, name, context.rules, context.notes)), **more)
+    status = status_of(progress, name, context.rules, context.notes)
+    notes = tuple(note for note in status.notes if note != more.get("blocked"))
+    return PlanOutcome(**asdict(replace(status, notes=notes)), **more)

@@ -12,7 +12,9 @@ from trimtab.rules import Rules
 from trimtab.stack import text
 from trimtab.stack.model import Asset
 from trimtab.stack.trees import Tree, read_or_none
+from trimtab.words import listing
 
+_NAMED = 3
 _WORD = re.compile(r"\w+")
 _LIST_NUMBER = re.compile(r"^\s*\d+[.)]\s", re.MULTILINE)
 _HEADING_OR_FENCE = re.compile(r"\ufeff?#+ |\s*(?:```|~~~)")
@@ -37,6 +39,16 @@ def to_carry_over(progress: Progress, change: Change, rules: Rules) -> tuple[Own
         return ()
     waits = progress.watches_successor(change) or progress.edited_files(old.id)
     return own_lines(old, new, progress.tree, rules) if waits else ()
+
+
+def lost_lines_note(progress: Progress, change: Change, rules: Rules) -> list[str]:
+    """What REMOVE says of the lines that nobody has carried over, where the merge does not wait for them."""
+    heir = progress.stack.by_id.get(change.successors[0].id) if change.kind == "replace" else None
+    if heir is None or to_carry_over(progress, change, rules):
+        return []
+    lines = own_lines(progress.stack.by_id[change.asset], heir, progress.tree, rules)
+    places = listing([f"{line.file}:{line.line}" for line in lines], most=_NAMED)
+    return [f"What only {change.name} says is deleted with it: {places}."] if lines else []
 
 
 def with_merges_watched(progress: Progress, rules: Rules) -> Plan:

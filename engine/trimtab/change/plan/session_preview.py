@@ -9,7 +9,7 @@ from trimtab.change.edits import Edit, combined, overlaid
 from trimtab.change.occurrences.left import corrections_for
 from trimtab.change.occurrences.model import Leftover
 from trimtab.change.plan.checkpoints import Checkpoint, run_checkpoint
-from trimtab.change.plan.merge_lines import to_carry_over
+from trimtab.change.plan.merge_lines import lost_lines_note, to_carry_over
 from trimtab.change.plan.model import ABSENT, Change, Decision, Plan, Session, Step
 from trimtab.change.plan.progress import Progress
 from trimtab.change.rewrite.draft import EditDraft, ManualStep
@@ -117,6 +117,8 @@ def _draft(
         )
     deprecation.take(steps)
     deprecation.draft.waits += carrying_over(now, steps, rules)
+    if index == own[-1]:
+        session_preview.notes += lost_lines_note(now, change, rules)
     settled.update(deprecation.carried)
     session_preview.leftovers += deprecation.leftovers
     session_preview.rewritten += len(deprecation.rewritten)
