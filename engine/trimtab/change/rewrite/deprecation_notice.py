@@ -29,7 +29,9 @@ def marking(text: str, asset: Asset, change: Change, rules: Rules) -> Splice:
     notices, eol = rules.plans.notices, line_end(text)
     words = notices.removal if change.departs else notices.interface
     if change.successors:
-        named = listing([f"`{successor.name}`" for successor in change.successors], last="or")
+        # After a move only the path tells the two apart.
+        names = (new.id if change.kind == "move" else new.name for new in change.successors)
+        named = listing([f"`{name}`" for name in names], last="or")
         words = notices.successor.replace("{successor}", named)
     words = " ".join(words.split())
     markers = [f"{_MARKER} {successor.id}" for successor in change.successors] or [_MARKER]

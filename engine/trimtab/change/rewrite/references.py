@@ -24,6 +24,8 @@ class AssetMove(msgspec.Struct, frozen=True):
     files: Container[str]
     relocates: bool = False
     """Whether the successor is the same asset in another folder."""
+    kept_links: tuple[str, ...] = ()
+    """The symbolic links to a relocated asset, which keep their paths."""
 
     @property
     def changes_plugin(self) -> bool:
@@ -51,7 +53,11 @@ def rewrite(
     if reference.origin == "path":
         if move.changes_plugin and _PLUGIN_ROOT.search(text, max(0, start - _VARIABLE_REACH), start):
             return None  # An installed plugin cannot reach another's files.
-        path = _path(reference, move)
+        if move.relocates:
+            linked = not start or text.endswith(("](", "](<", "]: ", "@", "#file:"), 0, start)
+            path = _in_new_folder(reference, move, caller, linked=linked)
+        else:
+            path = _path(reference, move)
         return None if path is None else [(start, end, path)]
     name = _name(reference.name, reference.origin, move)
     old, new = move.old, move.new
@@ -107,6 +113,52 @@ def _path(reference: Reference, move: AssetMove) -> str | None:
             written, len(before) - differing[0], before[differing[0]], after[differing[0]], move
         )
     return _rebuilt(written, reference.file, before, wanted)
+
+
+def _in_new_folder(
+    reference: Reference, move: AssetMove, caller: Asset | None, *, linked: bool
+) -> str | None:
+    """A path with the folders above the asset changed. One that does not spell them stays as it is."""
+    old, new = (asset.folder if asset.kind == "skill" else asset.id for asset in (move.old, move.new))
+    written = reference.name
+    parts = _SEPARATOR.split(written.rstrip("/\\"))
+    own = 2 * (reference.target_file or old).removeprefix(old).count("/") + 1
+    head = "".join(parts[:-own])
+    folders = [unquote(part) for part in parts[:-own:2]]
+    through = posixpath.join("", *folders, *parts[-own:][:1])
+    if not (folders or linked) or any(f"/{through}".endswith(f"/{link}") for link in move.kept_links):
+        return written
+    was, now = old.split("/")[:-1], new.split("/")[:-1]
+    bases = [posixpath.dirname(reference.file), *([caller.folder] if caller else [])]
+    found = _from_base(folders, bases, was, now) if folders[:1] != [""] else None
+    found = _by_tail(folders, was, now) if found is None else found
+    if found is None:
+        return None
+    slash = "\\" if "\\" in head and "/" not in head else "/"
+    return "".join(f"{quote(part) if '%' in head else part}{slash}" for part in found) + written[len(head) :]
+
+
+def _from_base(folders: list[str], bases: list[str], was: list[str], now: list[str]) -> list[str] | None:
+    """The new folders of a path that is counted from its file, or from its skill."""
+    for base in bases:
+        if posixpath.normpath(posixpath.join("/", base, *folders)) == f"/{'/'.join(was)}":
+            steps = posixpath.relpath(f"/{'/'.join(now)}", f"/{base}").split("/")
+            steps = [step for step in steps if step != "."]
+            return [".", *steps] if folders[:1] == ["."] and steps[:1] != [".."] else steps
+    return None
+
+
+def _by_tail(folders: list[str], was: list[str], now: list[str]) -> list[str] | None:
+    """The new folders of a path that ends like the old ones: from the same place, else from the root."""
+    shared, fits = (len(posixpath.commonprefix([folders[::-1], side[::-1]])) for side in (was, now))
+    lead, base = folders[: len(folders) - shared], was[: len(was) - shared]
+    if fits > shared or not folders:
+        return folders
+    if shared and now[: len(base)] == base:
+        return [*lead, *now[len(base) :]]
+    if shared and lead in ([], ["."]):
+        return now
+    return folders if fits else None
 
 
 def path_to(wanted: str, *, like: Reference) -> str:

@@ -207,6 +207,7 @@ class DeprecationSteps:
                 found.action == "rewrite"
                 or found.has_copy
                 or found.decided
+                or found.splices == ()
                 or not (doubtful or found.mention)
             ):
                 continue

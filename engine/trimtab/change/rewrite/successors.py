@@ -9,7 +9,7 @@ from trimtab.change.plan.new_names import as_asset
 from trimtab.change.rewrite.deprecation_notice import unmarking
 from trimtab.change.rewrite.outward_links import outward_names, outward_paths, relocated_link
 from trimtab.change.rewrite.references import AssetMove
-from trimtab.change.rewrite.symlinks import link_to, links_under
+from trimtab.change.rewrite.symlinks import host_links, link_to, links_under
 from trimtab.errors import InputError
 from trimtab.stack import text
 from trimtab.stack.model import Asset, Stack
@@ -44,13 +44,19 @@ def move_to(stack: Stack, tree: Tree, old: Asset, successor: Successor) -> Asset
     new = stack.by_id.get(successor.id)
     if new is None:
         return _planned(stack, tree, old, successor)
-    return AssetMove(old, new, _with_folders(own_paths(stack, tree, new)), successor.tree is not None)
+    return _move(tree, old, new, own_paths(stack, tree, new), successor)
 
 
 def _planned(stack: Stack, tree: Tree, old: Asset, successor: Successor) -> AssetMove:
     new = as_asset(old, successor)
     twins = [new.folder + path.removeprefix(old.folder) for path in own_paths(stack, tree, old)]
-    return AssetMove(old, new, _with_folders(twins), successor.tree is not None)
+    return _move(tree, old, new, twins, successor)
+
+
+def _move(tree: Tree, old: Asset, new: Asset, paths: list[str], successor: Successor) -> AssetMove:
+    if successor.tree is None:
+        return AssetMove(old, new, _with_folders(paths))
+    return AssetMove(old, new, _with_folders(paths), relocates=True, kept_links=tuple(host_links(tree, old)))
 
 
 def _with_folders(paths: list[str]) -> set[str]:

@@ -39,7 +39,8 @@ def test_a_person_can_say_that_the_rest_is_not_needed(tmp_path, checked):
     saved(write(tmp_path, stack(5)), MERGE)
     outcome = step(tmp_path, all=True, checked=[checked])
     assert outcome.next_session is None
-    assert f"What only {OLD} says is deleted with it: {skill_at(OLD)}:10." in outcome.notes
+    # The notice has moved the line down by two.
+    assert f"What only {OLD} says is deleted with it: {skill_at(OLD)}:12." in outcome.notes
 
 
 def test_other_files_and_what_it_may_do_count_too(tmp_path):

@@ -139,14 +139,18 @@ def test_an_agent_into_a_subfolder_migrates_only_those_with_a_path(tmp_path, dep
 def test_symbolic_links_into_it_and_out_of_it_follow(tmp_path, dependents):
     files = hub(dependents)
     files[skill_at(OLD, ".agents")] = files.pop(skill_at(OLD))
-    write(tmp_path, files | {"shared.md": "Shared.\n", ".claude/skills/.keep": ""})
+    write(
+        tmp_path,
+        files
+        | {"CLAUDE.md": f"Read {skill_at(OLD)}.\n", "shared.md": "Shared.\n", ".claude/skills/.keep": ""},
+    )
     (tmp_path / f".claude/skills/{OLD}").symlink_to(f"../../.agents/skills/{OLD}")
     (tmp_path / f".agents/skills/{OLD}/shared.md").symlink_to("../../../shared.md")
     before = edges(tmp_path, {skill_at(OLD, ".agents"): f".agents/skills/checks/{OLD}/SKILL.md"})
     finished(tmp_path, move(folder=".agents/skills/checks"))
     assert str((tmp_path / f".claude/skills/{OLD}").readlink()) == f"../../.agents/skills/checks/{OLD}"
     assert read(tmp_path, f".claude/skills/{OLD}/shared.md") == "Shared.\n"
-    assert edges(tmp_path) == before
+    assert (edges(tmp_path), read(tmp_path, "CLAUDE.md")) == (before, f"Read {skill_at(OLD)}.\n")
 
 
 def test_what_cannot_reach_across_plugins_waits_for_a_person(tmp_path):
@@ -181,3 +185,24 @@ def test_a_gap_can_intend_one_at_once(rules):
     cost = cost_of_changes([intended], scan_tree(MemoryTree(hub(4)), rules), rules)
     assert (cost.gate, cost.price) == ("decompose", "1 session and an approval")
     assert [change.successors for change in together(cost.changes, rules)] == [("kit/skills",)]
+
+
+@pytest.mark.parametrize("at_once", [False, True])
+def test_only_the_folders_that_a_path_spells_change(tmp_path, at_once):
+    lines = [
+        "Its file is `code-scout.agent.md`.",
+        "Install agents/core/code-scout.md first.",
+        "Read ./.github/agents/core/code-scout.agent.md.",
+        r"Read .github\agents\core\code-scout.agent.md.",
+        "Read ${root}/.github/agents/core/code-scout.agent.md.",
+    ]
+    files = {skill_at(f"user-{n}"): asset(f"user-{n}", line) for n, line in enumerate(lines)}
+    write(tmp_path, files | {".github/agents/core/code-scout.agent.md": asset("code-scout")})
+    finished(tmp_path, move("code-scout", ".github/agents/new/deep", at_once=at_once))
+    expected = [line.replace("core/", "new/deep/").replace("core\\", "new\\deep\\") for line in lines]
+    assert [read(tmp_path, file).splitlines()[-1] for file in files] == expected
+
+
+def test_a_name_that_stays_is_no_leftover(tmp_path):
+    write(tmp_path, hub(1) | {"tests/names.py": f'SKILL = "/{OLD}"\n'})
+    assert finished(tmp_path, move(folder=".agents/skills")).leftovers == ()
