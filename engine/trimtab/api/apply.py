@@ -10,14 +10,15 @@ from trimtab.api.inputs.person import usual_person
 from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.api.plans.batch_writes import write_batch
-from trimtab.api.plans.blocks import approval_first, failure, waiting_for
+from trimtab.api.plans.blocks import approval_first, failed_commands, failure, waiting_for
 from trimtab.api.plans.context import OVERTAKEN, PlanContext
 from trimtab.api.plans.outcome import outcome
+from trimtab.api.plans.team_commands import write_with_commands
 from trimtab.api.plans.writes import write_session
 from trimtab.change.edits import Edit, as_diff, combined, overlaid
 from trimtab.change.occurrences.model import Leftover
 from trimtab.change.plan.batches import BatchedSession, plan_after, preview_batch
-from trimtab.change.plan.checkpoints import Checkpoint, with_commands
+from trimtab.change.plan.checkpoints import Checkpoint
 from trimtab.change.plan.model import Plan
 from trimtab.change.plan.progress import Progress
 from trimtab.change.plan.session_preview import SessionPreview, preview_session, with_checked
@@ -27,7 +28,6 @@ from trimtab.change.rewrite.step_edits import VerifyChoices
 from trimtab.checks.plan_approvals import after_session, voided_steps
 from trimtab.errors import InputError
 from trimtab.stack.lookup import find_asset
-from trimtab.storage.quality_commands import run_commands as run_team_commands
 from trimtab.words import count, listing
 
 __all__ = ["Checkpoint", "Leftover", "ManualStep", "apply"]
@@ -104,7 +104,8 @@ def apply(
 def preview_next_session(context: PlanContext, plan: str) -> tuple[PlanOutcome, Progress]:
     """The next session as `apply` would show it, with the progress that it starts from."""
     run = _Run(context, plan, write=False, mentions=False, possible=(), checked=(), run_commands=False)
-    if run.start.next_session is not None:
+    # While an ask blocks, each decision would pay for a checkpoint that cannot be used.
+    if run.start.next_session is not None and not undecided(run.start, run.name):
         run.next_session()
     return run.finish(), run.start
 
@@ -204,9 +205,7 @@ class _Run:
             self.blocked = f"The checkpoint of session {index + 1} failed on {failing}. Put that right, then"
             self.blocked += f" run: trimtab apply {self.name} --write --run-commands"
         else:
-            return (
-                self._make(session_preview, session_preview.checkpoint) and self.now.next_session is not None
-            )
+            return self._make(session_preview) and self.now.next_session is not None
         return False
 
     def _previewed(self, index: int, *, may_ask: bool) -> SessionPreview:
@@ -270,7 +269,7 @@ class _Run:
             self.stored = write_session(self.context, self.name, self.stored, plan)
             self.now = self.now.with_plan(plan)
 
-    def _make(self, session_preview: SessionPreview, checkpoint: Checkpoint) -> bool:
+    def _make(self, session_preview: SessionPreview) -> bool:
         context, index, after = self.context, session_preview.index, session_preview.after
         commands = context.rules.plans.commands
         if commands and not (self.run_commands and self.write):
@@ -280,7 +279,9 @@ class _Run:
         context.left += () if self.write else session_preview.left
         plan = after.plan = after_session(session_preview.before, after, index, context.rules)
         if self.write and commands and self.run_commands:
-            plan = self._with_commands(session_preview, checkpoint)
+            plan, self.stored = write_with_commands(context, self.name, self.stored, session_preview)
+            if session_preview.checkpoint and not session_preview.checkpoint.passed:
+                self.blocked = failed_commands(session_preview.checkpoint, self.name)
         elif self.write:
             self.stored = write_session(context, self.name, self.stored, plan, session_preview.edits, index)
         if self.write:
@@ -289,42 +290,6 @@ class _Run:
         tree = context.tree() if self.write else overlaid(self.start.tree, combined(self.edits))
         self.now = context.following(after.after(plan, after.stack, tree, ()))
         return self.now.outcomes[index] == "passed"
-
-    def _with_commands(self, session_preview: SessionPreview, checkpoint: Checkpoint) -> Plan:
-        """Commands need the files on disk, so the checkpoint stays pending until they have run."""
-        context, index, passed = self.context, session_preview.index, session_preview.after.plan
-        session, earlier = passed.sessions[index], session_preview.before.plan.sessions[index]
-        before = []
-        if session_preview.edits and not session_preview.by_hand:
-            inherited = session_preview.before.predecessors
-            before = run_team_commands(context.root, {*checkpoint.scope, *inherited.values()}, context.rules)
-        pending = replace(session, checkpoint="pending", failed_commands=earlier.failed_commands)
-        interim = passed.with_session(index, pending)
-        self.stored = write_session(context, self.name, self.stored, interim, session_preview.edits, index)
-        runs = run_team_commands(context.root, checkpoint.scope, context.rules)
-        old = {(run.given, run.asset) for run in before if not run.passed}
-        failing = [run for run in runs if not run.passed]
-        new = [
-            r
-            for r in failing
-            if (r.given, session_preview.before.predecessors.get(r.asset, r.asset)) not in old
-        ]
-        context.notes += [
-            f"{run.command} fails, but did before this session too." for run in failing if run not in new
-        ]
-        faults = tuple(f"{run.command} failed: {run.said}" for run in new)
-        session_preview.checkpoint = with_commands(checkpoint, len(runs), faults)
-        if new:
-            failed = replace(
-                session, checkpoint="failed", faults=faults, failed_commands=tuple(r.command for r in new)
-            )
-            passed = passed.with_session(index, failed)
-            self.blocked = (
-                f"{failure(session_preview.checkpoint)} Put that right and apply again, or take the"
-            )
-            self.blocked += f" session back with: trimtab undo {self.name}"
-        self.stored = write_session(context, self.name, self.stored, passed)
-        return passed
 
     def finish(self) -> PlanOutcome:
         leftovers = tuple(

@@ -20,6 +20,7 @@ from trimtab.app_model.nearest_gate import gate_nearness
 from trimtab.app_model.state import State, slug
 from trimtab.change.impact import Impact, interface_parts, names
 from trimtab.change.occurrences.decisions import with_decisions
+from trimtab.change.occurrences.groups import grouped
 from trimtab.change.occurrences.model import Occurrence, OccurrenceGroup
 from trimtab.change.plan.model import Change, Plan
 from trimtab.change.plan.progress import Progress
@@ -157,14 +158,16 @@ def _plan_preview(context: PlanContext, previewed: PlanOutcome, progress: Progre
 
 def with_decision(
     shown: PlanPreview, stored: Plan, action: Literal["rewrite", "leave"], row: Occurrence | OccurrenceGroup
-) -> Plan:
-    """The stored plan with a line or a group settled. It may hold decisions that are not shown yet."""
+) -> tuple[Plan, PlanPreview]:
+    """The stored plan with a line or a group settled, and the preview with its list of occurrences so."""
     progress = shown.progress.with_plan(replace(shown.progress.plan, decisions=stored.decisions))
     if isinstance(row, Occurrence):
         decided = with_decisions(progress, action, [f"{row.file}:{row.line}:{row.column}"], ())
     else:
         decided = with_decisions(progress, action, (), [row.group])
-    return replace(stored, decisions=decided.decisions)
+    occurrences, groups = grouped(progress.with_plan(decided).occurrences, progress.rules.occurrences.groups)
+    listed = replace(shown.outcome, occurrences=occurrences, groups=groups)
+    return replace(stored, decisions=decided.decisions), replace(shown, outcome=listed)
 
 
 def _placed(wait: ManualStep, gaps: Sequence[Gap], stack: Stack) -> ManualStep:

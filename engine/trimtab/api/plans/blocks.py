@@ -29,3 +29,8 @@ def waiting_for(session_preview: SessionPreview, name: str) -> str:
 
 def failure(checkpoint: Checkpoint) -> str:
     return f"The checkpoint of session {checkpoint.session} fails: {listing(checkpoint.faults, most=_NAMED)}."
+
+
+def failed_commands(checkpoint: Checkpoint, name: str) -> str:
+    way_on = f"Put that right and apply again, or take the session back with: trimtab undo {name}"
+    return f"{failure(checkpoint)} {way_on}"

@@ -63,7 +63,7 @@ def occurrence_count(plan: PlanOutcome, key: str) -> Iterator[Text]:
     actions = Counter(occurrence.action for occurrence in plan.occurrences)
     blocking = sum(occurrence.blocks for occurrence in plan.occurrences)
     if actions and plan.next_session:
-        asks = f"{actions['ask']:,} for you to settle" + (f" ({blocking:,} now)" if blocking else "")
+        asks = f"{actions['ask']:,} to settle" + (f" ({blocking:,} now)" if blocking else "")
         yield tones.text(
             f"  {count(actions.total(), 'occurrence')}: {actions['rewrite']:,} to rewrite, ",
             (f"{asks}, ", tones.BAD if blocking else tones.WARN) if actions["ask"] else "",

@@ -163,8 +163,11 @@ class PlanView(PlanPanels):
         here, name = self._occurrences.here, self._name or ""
         if self._walk and here and (stored := self.state.get(PLANS, name)):
             what = f"{here.file}:{here.line}" if isinstance(here, Occurrence) else f"group {here.group}"
-            self.edit(f"{action} {what}", PLANS.put(name, with_decision(self._walk, stored, action, here)))
-            self._fresh = False
+            decided, shown = with_decision(self._walk, stored, action, here)
+            if decided != stored:
+                self.edit(f"{action} {what}", PLANS.put(name, decided))
+                self._walked(shown)
+                self._fresh = False  # The list is up to date, but the diff is not yet.
             self._occurrences.move_on()
 
     def action_edit_line(self) -> None:
@@ -182,14 +185,15 @@ class PlanView(PlanPanels):
             self.ask(approval_form(self._walk), lambda by: self._run(approve, by=by))
 
     def action_apply(self) -> None:
-        if not self._fresh:
+        unsettled = any(occurrence.blocks for occurrence in self._plan.occurrences)
+        if not (self._fresh or unsettled):
             raise InputError("The diff is still being worked out", remedy="Read it first.")
         session, number = self._places[self._steps.cursor]
-        if self._plan.needs_approval:
-            self.action_approve()
-        elif any(occurrence.blocks for occurrence in self._plan.occurrences):
+        if unsettled:
             self.action_occurrences()
             self.say("Settle the lines that say “ask now” first: each may be a real reference.", tones.WARN)
+        elif self._plan.needs_approval:
+            self.action_approve()
         elif session + 1 != self._plan.next_session:
             self._steps.move_to(self._due)
             self.say("Sessions go in order, and this one is next.")
