@@ -24,7 +24,7 @@ from trimtab.change.text_changes import assets_to_change, replacements
 from trimtab.errors import InputError
 from trimtab.rules import Rules
 from trimtab.stack.hosts import is_built_in
-from trimtab.stack.lookup import find_asset, find_with_copies
+from trimtab.stack.lookup import find_asset, find_with_copies, path_from_root
 from trimtab.stack.model import Asset, Stack
 from trimtab.stack.trees import Tree
 from trimtab.words import listing
@@ -227,7 +227,8 @@ def _successors(
             remedy = f"Continue that plan, or plan --replace {asset.id}={asset.successors[0]}."
             raise InputError(cause, remedy=remedy)
     if kind == "move":
-        return (moved_successor(stack, tree, asset, given[0], rules),)
+        folder = path_from_root(given[0], root) if root else given[0]
+        return (moved_successor(stack, tree, asset, folder, rules),)
     if kind != "replace":
         return tuple(new_successor(stack, tree, asset, name, rules) for name in given)
     existing = find_asset(stack, given[0], root=root)

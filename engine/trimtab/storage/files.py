@@ -49,11 +49,11 @@ def replace_file(path: Path, data: bytes, *, mode: int | None = None) -> None:
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
-    _sweep(path.parent, glob.escape(stem))
+    sweep(path.parent, glob.escape(stem))
     sync_folder(path.parent)
 
 
-def _sweep(folder: Path, pattern: str) -> None:
+def sweep(folder: Path, pattern: str) -> None:
     """Delete the temporary files that a killed save has left."""
     with suppress(OSError):
         for draft in list(folder.glob(pattern + _DRAFT_ENDING)):
@@ -86,7 +86,7 @@ def locked(root: Path, seconds: float) -> Iterator[None]:
             replace_file(ignore, _IGNORED.encode())
         # Documents and journals are written under the lock, so none of these is in use.
         for ending in (".toml", ".json.gz"):
-            _sweep(root / FOLDER, f"**/.*{ending}")
+            sweep(root / FOLDER, f"**/.*{ending}")
         yield
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from trimtab.stack.cache import ScanCache
 from trimtab.stack.text import digest
+from trimtab.storage import files
 from trimtab.storage.user_folders import user_folder
 
 _UNUSED_SECONDS = 30 * 24 * 3600
@@ -48,6 +49,7 @@ def save(folder: Path, cache: ScanCache) -> list[str]:
             f"The scan cache cannot be written to {file.parent} ({failure.strerror}), so rescans are slower."
         ]
     cache.changed = False
+    files.sweep(file.parent, file.stem)
     _forget_old(file.parent)
     return []
 

@@ -110,3 +110,31 @@ def test_the_parts_of_a_split_open_in_the_editor_as_copies(cli, demo, tmp_path, 
     else:
         assert read(demo, skill_at("jira-write")).startswith("---\nname: jira-write\n")
         assert not (demo / skill_at("jira-sync")).exists()
+
+
+def test_all_logs_its_progress_where_there_is_no_terminal(cli):
+    counts = [
+        line for line in cli("apply", "rename-verify", "--write", "--all").err.splitlines() if " of " in line
+    ]
+    assert counts == [f"Sessions: {done} of 5" for done in range(1, 5)]
+
+
+def test_a_move_and_a_replaced_text_from_the_command_line(cli, demo):
+    made = cli("plan", "--move", f"verify={demo}/.agents/skills", "--at-once", "--json").json
+    assert (made["title"], len(made["sessions"])) == ("Move verify → .agents/skills/", 1)
+    assert "Replace Grep → Search in 3 assets" in cli("plan", "--replace-text", "Grep=Search").out
+    signal = ("--trigger", "new-model", "--source", "https://example.com/news")
+    assert (
+        cli("align", *signal, "--replace-text", "Grep=Search", "--at-once", "--save", "m", "--json").json[
+            "sessions"
+        ]
+        == 1
+    )
+    assert cli("plan", "--replace-text", "Grep=").code == cli("plan", "--move", "verify").code == 2
+
+
+def test_a_merge_shows_the_lines_that_it_waits_for(cli, demo):
+    line = read(demo, skill_at("write-changelog")).strip().splitlines()[-1]
+    assert line in cli("plan", "--replace", "write-changelog=release-notes", "--save", "m").out
+    waiting = cli("apply", "m", "--write")
+    assert waiting.code == 1 and line in waiting.out

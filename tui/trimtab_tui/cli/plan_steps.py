@@ -5,6 +5,7 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -120,7 +121,8 @@ def apply_command(
     ask = write and not as_json and (sys.stdin.isatty() and sys.stdout.isatty() if ask is None else ask)
     offered: set[ManualStep] = set()
     while True:
-        with counting("Sessions") as progress:
+        logged = write and not as_json and not sys.stderr.isatty()
+        with nullcontext(_log_progress) if logged else counting("Sessions") as progress:
             result = apply(
                 plan,
                 write=write,
@@ -147,6 +149,12 @@ def apply_command(
                 _edit(editor, path)
         offered.update(fresh)
     _end(result, as_json, lambda made: _applied(made, stack, write))
+
+
+def _log_progress(done: int, total: int) -> None:
+    """For a log, where a count cannot be written over: a line for each tenth of the plan."""
+    if done * 10 // total > (done - 1) * 10 // total:
+        click.echo(f"Sessions: {done:,} of {total:,}", err=True)
 
 
 def _ask_about_leftovers() -> Callable[[Leftover], bool]:

@@ -38,7 +38,7 @@ def outward_paths(content: str, file: str, move: AssetMove, tree: Tree) -> Itera
             if target.startswith("..") or real_path(tree, target) is None:
                 continue
             own = move.counterpart(target) if move.old.kind == "skill" or target == move.old.id else None
-            yield (*match.span(group), _from(new_base, own or target, written))
+            yield (*match.span(group), _from(new_base, own or target, written, was=(base, target)))
             break
     for match, target in _from_plugin_root(content, move):
         if (own := move.counterpart(target)) and move.new.plugin is not None:
@@ -51,7 +51,7 @@ def relocated_link(written: str, link: str, move: AssetMove) -> str:
     if written.startswith("/") or target.startswith(".."):
         return written
     folder = posixpath.dirname(move.counterpart(link) or link)
-    return _from(folder, move.counterpart(target) or target, written)
+    return _from(folder, move.counterpart(target) or target, written, was=(posixpath.dirname(link), target))
 
 
 def left_behind(content: str, move: AssetMove, tree: Tree) -> Iterator[tuple[int, str]]:
@@ -70,12 +70,21 @@ def _from_plugin_root(content: str, move: AssetMove) -> Iterator[tuple[re.Match[
             yield match, posixpath.normpath(posixpath.join(move.old.plugin, match[1]))
 
 
-def _from(folder: str, target: str, written: str) -> str:
-    """The path from a folder to the target, spelled like the written one."""
-    if posixpath.normpath(posixpath.join(folder, unquote(written))) == target or not written.strip("./"):
+def _from(folder: str, target: str, written: str, *, was: tuple[str, str]) -> str:
+    """The path from a folder to the target, spelled like the written one, whose folder and target it `was`.
+
+    A shortest path stays a shortest one. Any other is kept for as long as it leads there.
+    """
+    plain = posixpath.normpath(unquote(written))
+    is_shortest = plain == posixpath.relpath(f"/{was[1]}", f"/{was[0]}")
+    if not written.strip("./") or (
+        not is_shortest and posixpath.normpath(posixpath.join(folder, plain)) == target
+    ):
         return written
     path = posixpath.relpath(f"/{target}", f"/{folder}")
-    path = f"./{path}" if written.startswith(".") and not path.startswith(".") else path
+    if path == plain:
+        return written
+    path = f"./{path}" if written.startswith("./") and not path.startswith("../") else path
     return (quote(path) if "%" in written else path) + ("/" if written.endswith("/") else "")
 
 

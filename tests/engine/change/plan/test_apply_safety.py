@@ -29,6 +29,7 @@ from trimtab.errors import CancelledError, StorageError
 from trimtab.stack.trees import FolderTree
 from trimtab.storage.files import replace_file
 from trimtab.storage.journal import only_writer
+from trimtab.storage.scan_cache import cache_file
 
 PLAN = ".trimtab/plans/p.toml"
 
@@ -116,7 +117,9 @@ def test_the_next_save_sweeps_what_a_killed_one_left(tmp_path):
     left = [".trimtab/plans/.q.toml.0123abcd.tmp", ".trimtab/journal/.pending.json.gz.89abcdef.tmp"]
     left += ["out/.r[1].md.0123abcd.tmp"]
     kept = ["out/.r[1].md.mine.tmp", "out/.other.md.0123abcd.tmp"]
+    left += [cache_file(tmp_path).with_suffix(".0123abcd.tmp")]
     write(tmp_path, dict.fromkeys(left + kept, "half"))
+    append(tmp_path, agent_at("user-0"), "So that the cache is saved.\n")
     step(tmp_path)
     replace_file(tmp_path / "out/r[1].md", b"whole")
     assert [path for path in left + kept if (tmp_path / path).exists()] == kept

@@ -15,6 +15,7 @@ from tests.engine.change.stacks import (
     rename,
     skill_at,
     step,
+    using,
     write,
 )
 from tests.engine.checks.repositories import Repo
@@ -75,3 +76,16 @@ def test_a_plain_rename_keeps_to_the_keys_of_format_1(tmp_path):
     assert "names" not in stored["changes"][0] and "rewritten" not in stored["sessions"][1]
     loaded = PLANS.decode((tmp_path / PLAN).read_bytes().replace(b"\n", b"\r\n"), PLAN)
     assert (loaded.changes, loaded.sessions[1].rewritten) == (made.changes, 2)
+
+
+def test_all_copies_go_in_the_one_session(tmp_path):
+    copy = {
+        skill_at(OLD, ".agents"): hub(0)[skill_at(OLD)],
+        skill_at("near", ".agents"): asset("near", using(OLD)),
+    }
+    repo = Repo(tmp_path, hub(4) | copy)
+    assert len(plan([rename()], at_once=True, save="p", stack=tmp_path).sessions) == 1
+    approve("p", by="Ada", stack=tmp_path)
+    assert step(tmp_path).next_session is None
+    assert OLD not in str(picture(tmp_path))
+    assert repo.check().passed

@@ -206,3 +206,12 @@ def test_only_the_folders_that_a_path_spells_change(tmp_path, at_once):
 def test_a_name_that_stays_is_no_leftover(tmp_path):
     write(tmp_path, hub(1) | {"tests/names.py": f'SKILL = "/{OLD}"\n'})
     assert finished(tmp_path, move(folder=".agents/skills")).leftovers == ()
+
+
+@pytest.mark.parametrize("folder", [f"{FROM}/skills/a/b", f"{FROM}/more"])
+def test_there_and_back_gives_the_same_bytes(tmp_path, folder):
+    start = picture(write(tmp_path, plugins()))
+    finished(tmp_path, move(folder=folder))
+    (tmp_path / ".trimtab/plans/p.toml").unlink()
+    finished(tmp_path, move(folder=f"{FROM}/skills", at_once=True))
+    assert picture(tmp_path) == start

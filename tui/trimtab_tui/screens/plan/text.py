@@ -62,13 +62,16 @@ def occurrence_count(plan: PlanOutcome, key: str) -> Iterator[Text]:
     """What becomes of the places that spell the old name. With a `key`, how to see them."""
     actions = Counter(occurrence.action for occurrence in plan.occurrences)
     blocking = sum(occurrence.blocks for occurrence in plan.occurrences)
-    if actions and plan.next_session:
+    hint = (("  " + key, tones.KEY), (" lists them", tones.MUTED)) if key and actions else ()
+    if plan.tally and not plan.next_session:
+        yield tones.text(f"  {plan.tally}", *hint)
+    elif actions:
         asks = f"{actions['ask']:,} to settle" + (f" ({blocking:,} now)" if blocking else "")
         yield tones.text(
             f"  {count(actions.total(), 'occurrence')}: {actions['rewrite']:,} to rewrite, ",
             (f"{asks}, ", tones.BAD if blocking else tones.WARN) if actions["ask"] else "",
             f"{actions['leave']:,} to leave.",
-            *((("  " + key, tones.KEY), (" lists them", tones.MUTED)) if key else ()),
+            *hint,
         )
 
 
