@@ -56,7 +56,8 @@ def with_seen(plan: Plan, seen: dict[str, str]) -> Plan:
 
 def _mechanical(progress: Progress, first: int) -> Iterator[Session]:
     """The sessions that only rewrite assets, each its own. The last one closes the plan, and stays apart."""
-    taken: set[str] = set()
+    # An asset whose approved content is held needs its hash renewed after its own session.
+    taken = set(progress.plan.approved_content)
     for session in progress.plan.sessions[first:-1]:
         assets = {asset for step in session.steps for asset in progress.covered(step)}
         rewrites = all(
