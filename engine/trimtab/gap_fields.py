@@ -1,7 +1,7 @@
 """A gap's fields, stated once for the rules, tables, forms, panels and minutes.
 
 A new field is a line in `ranking.board.Gap`, a row here, and its headings under `[tables.headings.fields]`.
-Scores, their rationales and sizes belong to the board's columns, and have no row.
+Scores, their rationales, sizes and ranges belong to the board's columns, and have no row.
 """
 
 from typing import Literal, NamedTuple

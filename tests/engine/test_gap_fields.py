@@ -20,7 +20,7 @@ FULL = Gap(**{field.name: VALUES[field.kind] for field in GAP_FIELDS}, scores={"
 
 def test_each_field_has_a_row_and_each_column_has_headings(rules):
     stored = {field.name for field in msgspec.structs.fields(Gap)}
-    assert {field.name for field in GAP_FIELDS} == stored - {"scores", "rationales", "sizes"}
+    assert {field.name for field in GAP_FIELDS} == stored - {"scores", "rationales", "sizes", "ranges"}
     assert set(COLUMN_FIELDS) == set(rules.tables.headings.fields)
 
 

@@ -1,15 +1,16 @@
 """Find what a conclusion hangs on."""
 
+import json
 from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
-from trimtab.api.inputs.rules import Location, Rules, RulesArgument, home_of, rules_for
+from trimtab.api.inputs.board_files import is_stored
+from trimtab.api.inputs.rules import Location, RulesArgument, home_of, rules_for
 from trimtab.api.inputs.study_sources import Sources
-from trimtab.api.inputs.tables import table_kind
+from trimtab.api.inputs.tables import plain, record_table, table_kind
 from trimtab.api.perturb import NEVER
 from trimtab.errors import InputError
 from trimtab.rules.schema.studies import Measure
@@ -18,12 +19,14 @@ from trimtab.storage.store import Store
 from trimtab.storage.studies import RUNS, STUDIES
 from trimtab.studies.figures import brief
 from trimtab.studies.history import SavedRun, saved_run, updates
+from trimtab.studies.method_names import in_method_names, is_study, study_record
 from trimtab.studies.results import Assessment, EvidenceTable, ScenarioResult
 from trimtab.studies.runner import run_study, subject_class, subject_names
 from trimtab.studies.study import Study
+from trimtab.tables.formats.sources import read_json_value
 from trimtab.tables.options import TableOptions
 from trimtab.toml_files import convert, parse_toml, read_bytes
-from trimtab.words import suggestion
+from trimtab.words import LeadNote, suggestion
 
 __all__ = [
     "Assessment",
@@ -37,7 +40,12 @@ __all__ = [
 ]
 
 # A study that does not name its subject shows it by one of these keys.
-_TELLING_KEYS = {"board": "ranking", "trials": "meta-analysis", "change": "change"}
+_TELLING_KEYS = {
+    "board": "ranking",
+    "trials": "meta-analysis",
+    "change": "change",
+    "baseline_ranking": "ranking",
+}
 
 
 def assess(
@@ -59,8 +67,8 @@ def assess(
     Parameters
     ----------
     study
-        A study file, a board or its folder, a table of gaps or of trials, or a study file's keys as a
-        mapping.
+        A study in TOML or JSON (`-` is standard input), a board or its folder, a table of gaps or of trials,
+        or a study's keys as a mapping. The keys may have the method's names, such as `baseline_input`.
     function
         Takes the place of a conclusion's formula, and is called with the inputs as keywords.
     subject
@@ -102,21 +110,27 @@ def assess(
     root = home if home.is_dir() else home.parent
     sources = Sources(root, path.parent if path else root, in_force, options or TableOptions())
     flags = {"subgroups": list(subgroups), "outliers": list(outliers), "measure": measure, "top": top}
+    given = None
     try:
         if subject is not None and subject not in subject_names():
             raise InputError(
                 f"{subject} is not a subject", place="--subject", remedy=suggestion(subject, subject_names())
             )
-        declared, material = _declared(study, subject, sources)
+        given = _given_keys(study, sources)
+        declared, material = _declared(study, given, subject, sources)
         keys = subject_class(declared, function).keys
         declared = _with_flags(declared, flags, keys)
         if function is not None and "output" not in keys:
             raise InputError("only a conclusion takes a function", place="subject", remedy="Leave it out.")
         result = run_study(declared, function or material or sources.material(declared), in_force, progress)
     except InputError as error:
-        error.file = error.file or str(path or "")
+        in_method_names(error, given or {})
+        error.file = error.file or ("standard input" if str(path) == "-" else str(path or ""))
         raise
-    result = replace(result, notes=(*sources.notes, *result.notes))
+    leading = (str(note) for note in sources.notes if isinstance(note, LeadNote))
+    result = replace(
+        result, notes=(*map(str, sources.notes), *result.notes), warnings=(*result.warnings, *leading)
+    )
     if path is None or not path.exists():
         if save:
             raise InputError("only the run of a file can be saved", remedy="Write the study to a file first.")
@@ -124,51 +138,56 @@ def assess(
     return _beside_last_run(result, Store(root, in_force), _run_name(path), save)
 
 
+def _given_keys(study: Location | Mapping[str, Any] | Study, sources: Sources) -> dict[str, Any] | None:
+    """The keys of a study that is a mapping, or a loose file. None for any other, and for a table."""
+    if isinstance(study, Mapping | Study):
+        return plain(dict(study)) if isinstance(study, Mapping) else None
+    path, rules = Path(study), sources.rules
+    if path.suffix.lower() == ".toml":
+        table = parse_toml(read_bytes(path, most=rules.workspace.max_file_bytes), path)
+        return None if "subject" not in table and {"criteria", "gaps"} & table.keys() else table
+    value = None if path.is_dir() else read_json_value(path, sources.options, rules.tables)
+    if not is_study(value):
+        return None
+    # A lone surrogate could not be saved or printed.
+    keys: dict[str, Any] = json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+    return keys
+
+
 def _declared(
-    study: Location | Mapping[str, Any] | Study, subject: str | None, sources: Sources
+    study: Location | Mapping[str, Any] | Study,
+    given: dict[str, Any] | None,
+    subject: str | None,
+    sources: Sources,
 ) -> tuple[Study, object]:
-    """The study, and for a bare table what it holds."""
+    """The study, and what its table holds if it is one or has one inside it."""
     if isinstance(study, Study):
         return with_subject(study, subject), None
-    if isinstance(study, Mapping):
-        return with_subject(convert(_plain(study), Study, ""), subject), None
-    path = Path(study)
-    if path.suffix.lower() == ".toml" and (found := _study_file(path, sources.rules)) is not None:
-        return with_subject(found, subject), None
-    bare = Study(subject or _subject_of_table(path, sources))
+    file = "" if isinstance(study, Mapping) else str(study)
+    if given is None:
+        return _of_table(Study(subject or ""), Path(file), sources)
+    if "format" in given and file.lower().endswith(".toml"):
+        return with_subject(STUDIES.decode(read_bytes(Path(file)), file), subject), None
+    keys, table, notes = study_record(given)
+    sources.notes += notes
+    declared = convert(keys, Study, "")
+    if table is None:
+        return with_subject(declared, subject), None
+    name = "standard input" if file == "-" else file or "the study"
+    source = sources.path(table) if isinstance(table, str) else record_table(table, name)
+    return _of_table(with_subject(declared, subject) if subject else declared, source, sources)
+
+
+def _of_table(study: Study, table: Location, sources: Sources) -> tuple[Study, object]:
+    stored = isinstance(table, Path) and is_stored(table)
+    if not study.subject:
+        kind = "board" if stored else table_kind(table, options=sources.options, rules=sources.rules)
+        study = replace(study, subject=_TELLING_KEYS[kind])
     for key, read in (("trials", sources.read_trials), ("board", sources.read_board)):
-        if key in subject_class(bare).keys:
-            return bare, read(path)
+        if key in subject_class(study).keys:
+            return study, read(table)
     remedy = "Give a study file, or leave out --subject."
-    raise InputError(f"a table cannot be studied as a {subject}", place="--subject", remedy=remedy)
-
-
-def _subject_of_table(path: Path, sources: Sources) -> str:
-
-    stored = path.is_dir() or path.suffix == ".toml"
-    return _TELLING_KEYS[
-        "board" if stored else table_kind(path, options=sources.options, rules=sources.rules)
-    ]
-
-
-def _plain(study: Mapping[str, Any]) -> object:
-    def plainer(value: Any) -> object:
-        if hasattr(value, "tolist"):
-            return value.tolist()
-        if isinstance(value, Mapping | Path):
-            return str(value) if isinstance(value, Path) else dict(value)
-        raise InputError(f"{value!r:.60} cannot be part of a study", remedy="Pass a callable as function=.")
-
-    return msgspec.to_builtins(dict(study), enc_hook=plainer)
-
-
-def _study_file(path: Path, rules: Rules) -> Study | None:
-    """None for a stored board. A loose file need not state its format."""
-    data = read_bytes(path, most=rules.workspace.max_file_bytes)
-    table = parse_toml(data, path)
-    if "subject" not in table and {"criteria", "gaps"} & table.keys():
-        return None
-    return STUDIES.decode(data, str(path)) if "format" in table else convert(table, Study, path)
+    raise InputError(f"a table cannot be studied as a {study.subject}", place="--subject", remedy=remedy)
 
 
 def with_subject(study: Study, subject: str | None = None) -> Study:

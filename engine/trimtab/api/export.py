@@ -14,7 +14,7 @@ from trimtab.errors import InputError
 from trimtab.ranking.board import Board
 from trimtab.rules import Rules
 from trimtab.storage.files import replace_file, writing
-from trimtab.tables.export import Format, write_board
+from trimtab.tables.export import Format, blank_board, write_board
 from trimtab.tables.formats.registry import (
     CSV,
     MARKDOWN,
@@ -45,6 +45,7 @@ def export(
     *,
     output: Location | None = None,
     format: Format | None = None,
+    blank: bool = False,
     options: TableOptions | None = None,
     rules: RulesArgument = None,
 ) -> Export:
@@ -58,6 +59,8 @@ def export(
         The file to write. Without it the text is only returned.
     format
         `"csv"` or `"markdown"`. Default: as the name of `output` says, or CSV without one.
+    blank
+        Leave out the scores and the closed gaps, so that each person can fill in a copy.
     options
         How to read a table, where it does not say.
     rules
@@ -86,7 +89,7 @@ def export(
         reading = read_table(path, options=options, strict=False, rules=in_force)
         faults = tuple(problem for problem in reading.problems if problem.text or not problem.gap)
         board, notes = msgspec.structs.replace(reading, problems=faults).checked().board, reading.notes
-    written = export_board(board, output, in_force, format=format)
+    written = export_board(blank_board(board, in_force) if blank else board, output, in_force, format=format)
     return msgspec.structs.replace(written, notes=(*notes, *written.notes))
 
 

@@ -1,15 +1,17 @@
 """Judge two gaps against each other."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
 from trimtab.api.inputs.board_files import board_at, is_stored
 from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
-from trimtab.api.inputs.tables import TableOptions, read_table
+from trimtab.api.inputs.tables import TableOptions, read_table, record_table
 from trimtab.errors import InputError
-from trimtab.pairwise.answers import Answer, parse_answer
+from trimtab.pairwise.answers import Answer, parse_answer, reasons_of
 from trimtab.pairwise.judgment import Judgment, judge_gaps
 from trimtab.ranking.board import Board
 from trimtab.ranking.board_edits import with_weights
@@ -20,11 +22,12 @@ __all__ = ["Answer", "Judgment", "judge"]
 
 
 def judge(
-    board: Board | Location,
+    board: Board | Location | Mapping[str, Any] | Sequence[Mapping[str, Any]],
     a: str,
     b: str,
     *,
     answers: Iterable[Answer | str] = (),
+    because: Mapping[str, str] | Iterable[str] = (),
     lean: str | None = None,
     options: TableOptions | None = None,
     rules: RulesArgument = None,
@@ -34,12 +37,14 @@ def judge(
     Parameters
     ----------
     board
-        A table, a stored board or a folder.
+        A table, a stored board or a folder; or the gaps' records, as a JSON file would hold them.
     a, b
         The two gaps, by id or title.
     answers
         Each is `"CRITERION=GAP:N"`, where N says how strongly the gap is better, or `"CRITERION=equal"`. A
         criterion without one is answered from the scores.
+    because
+        The rationale of each answer, by criterion or as `"CRITERION=TEXT"`.
     lean
         The gap to prefer if the answers cancel out.
     options
@@ -59,16 +64,18 @@ def judge(
         The board cannot be read, a gap is unknown or incomplete, an answer cannot be used, or the answers
         cancel out and there is no `lean`.
     """
-    file = None if isinstance(board, Board) else board
+    file = board if isinstance(board, str | PathLike) else None
     in_force = rules_for(file, rules)
     found, notes = (
-        (board, ()) if isinstance(board, Board) else _read(board, options or TableOptions(), in_force)
+        (board, ())
+        if isinstance(board, Board)
+        else _read(file or record_table(board), options or TableOptions(), in_force)
     )
     try:
         given = [
             parse_answer(answer, found, in_force) if isinstance(answer, str) else answer for answer in answers
         ]
-        judgment = judge_gaps(found, a, b, given, in_force, lean=lean)
+        judgment = judge_gaps(found, a, b, given, in_force, lean=lean, reasons=reasons_of(because, found))
     except InputError as error:
         error.file = error.file or str(file or "")
         raise

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
 
 from trimtab.api.inputs.rules import Rules, RulesArgument, rules_for
+from trimtab.api.inputs.tables import TableOptions, read_table, record_table
 from trimtab.errors import InputError
 from trimtab.ranking import phrases
 from trimtab.ranking.board import Board, Method, Reading, Scaling
@@ -22,8 +23,8 @@ NEVER = "never"
 
 
 def perturb(
-    scores: ArrayLike | Mapping[str, Sequence[float]] | Mapping[str, Mapping[str, float]],
-    weights: ArrayLike | Mapping[str, float],
+    scores: ArrayLike | Mapping[str, Any],
+    weights: ArrayLike | Mapping[str, float] | None = None,
     *,
     ids: Iterable[str] | None = None,
     criteria: Iterable[str] | None = None,
@@ -42,6 +43,7 @@ def perturb(
     ----------
     scores
         A row for each gap and a column for each criterion. Mappings and data frames bring their own names.
+        Without `weights`, it is a record with `weights` and a `scoring_matrix`, as a JSON file would hold.
     weights
         One for each criterion, in order or by name. They sum to 1.
     ids, criteria
@@ -76,14 +78,25 @@ def perturb(
     """
     from trimtab.ranking.arrays import cost_names, labelled
     from trimtab.ranking.matrix import matrix_from
-    from trimtab.ranking.perturbation import Perturbation
+    from trimtab.ranking.perturbation import Perturbation, perturb_board
 
     in_force = rules_for(None, rules)
-    table, gaps, frame = labelled(scores, weights, ids, criteria, per)
-    costs = cost_names(cost, frame)
-    frame = overridden(frame, cost=costs, scale=scale, method=method, renormalize=renormalize, top=top)
+
+    def chosen(board: Board) -> Board:
+        costs = cost_names(cost, board)
+        return overridden(board, cost=costs, scale=scale, method=method, renormalize=renormalize, top=top)
+
     try:
-        matrix = matrix_from(table, frame, in_force, ids=gaps, names=gaps, normalize=normalize)
+        if weights is None:
+            if not isinstance(scores, Mapping) or any(given is not None for given in (ids, criteria, per)):
+                remedy = "Give weights, or only a record that has weights and a scoring_matrix."
+                raise InputError("there are no weights", place="weights", remedy=remedy)
+            reading = read_table(
+                record_table(scores), options=TableOptions(normalize=normalize), rules=in_force
+            )
+            return perturb_board(chosen(reading.board), in_force, normalize=normalize, notes=reading.notes)
+        table, gaps, frame = labelled(scores, weights, ids, criteria, per)
+        matrix = matrix_from(table, chosen(frame), in_force, ids=gaps, names=gaps, normalize=normalize)
     except InputError as error:
         error.remedy = error.remedy.replace("--normalize", "normalize=True").replace("--cost", "cost=")
         raise
@@ -91,11 +104,11 @@ def perturb(
 
 
 def stability_of(board: Board, rules: Rules) -> Perturbation:
-    """The stability of a board that is being edited: gaps that cannot be ranked yet are left out."""
+    """The stability of a board that is being edited, by its weights' shares and without the unranked gaps."""
     from trimtab.ranking.perturbation import perturb_board
 
     try:
-        return perturb_board(board, rules, skip_unranked=True)
+        return perturb_board(board, rules, normalize=True, skip_unranked=True)
     except InputError as error:
         if "--" in error.remedy:  # the app has no flags
             error.remedy = "Correct the weights on the Gaps screen."

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from trimtab.api.inputs.board_files import board_at, is_stored, short_names
+from trimtab.api.inputs.board_files import ballots_at, is_stored, short_names
 from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
 from trimtab.errors import InputError
 from trimtab.ranking.board import Reading
@@ -65,8 +65,7 @@ def perturb_files(
     in_force = rules_for(files[0], rules)
     boards, noted = {}, dict[str, list[str]]()
     try:
-        for person, path in paths.items():
-            board, notes = board_at(path, options, in_force)
+        for person, (board, notes) in ballots_at(paths, options, in_force).items():
             boards[person] = overridden(board, renormalize=renormalize, top=top)
             for note in notes:
                 noted.setdefault(note, []).append(person)

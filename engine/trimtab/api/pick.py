@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from trimtab.api.inputs.board_files import board_at, short_names
+from trimtab.api.inputs.board_files import ballots_at, short_names
 from trimtab.api.inputs.rules import Location, Rules, RulesArgument, rules_for
 from trimtab.errors import InputError
 from trimtab.ranking.board import Board, Reading
@@ -120,7 +120,7 @@ def _listed(names: str | Iterable[str]) -> list[str]:
 
 def _read(files: tuple[Location, ...], options: TableOptions, rules: Rules) -> tuple[Board, list[str]]:
     people = short_names(files)
-    read = [board_at(Path(file), options, rules) for file in files]
+    read = list(ballots_at(dict(zip(people, map(Path, files), strict=True)), options, rules).values())
     if len(read) == 1:
         return read[0][0], list(read[0][1])
     from trimtab.ranking.people import merge_boards

@@ -2,6 +2,7 @@
 
 from trimtab.app_model.explanation import Explanation
 from trimtab.ranking import phrases
+from trimtab.ranking.board import range_of
 from trimtab.ranking.formula import method_of, scaling_of
 from trimtab.ranking.live_ranks import LiveRanks
 from trimtab.words import count, figure
@@ -61,7 +62,7 @@ def explain_score(ranked: LiveRanks, index: int, column: int) -> Explanation:
     board = ranked.board
     gap, name = board.gaps[index], board.columns[column]
     whole = explain_total(ranked, index)
-    lines = [f"{name} is {figure(gap.scores[name])}" if name in gap.scores else f"{name} has no score yet"]
+    lines = [f"{name} is {phrases.score(gap, name)}" if name in gap.scores else f"{name} has no score yet"]
     rules = whole.rules
     if column < len(board.criteria):
         criterion, (low, high) = board.criteria[column], ranked.scale(column)
@@ -71,6 +72,10 @@ def explain_score(ranked: LiveRanks, index: int, column: int) -> Explanation:
             lines[0] += " (inferred from the scores)"
             rules += (ranked.rules.rule("board.inferred_scales"),)
     lines[0] += "."
+    if range_of(gap, name):
+        lines.append(
+            f"It ranks by its middle, {figure(gap.scores[name])}, and the shortlist tries all of it."
+        )
     if why := gap.rationales.get(name):
         lines.append(f"Why: {why}")
     return Explanation(phrases.shortened(gap.name), (*lines, "", *whole.lines), rules)
@@ -82,15 +87,14 @@ def explain_weights(ranked: LiveRanks, column: int | None) -> Explanation:
     total = _short(sum(criterion.weight for criterion in criteria))
     lines = [
         f"{' + '.join(phrases.weight(criterion.weight) for criterion in criteria)} = {total}",
-        str(ranked.problem)
-        if ranked.problem
-        else f"The weights must sum to 1, give or take {rule.shown}, and do.",
-        "Changing one weight rescales the others in proportion.",
+        f"A command needs them to sum to 1, give or take {rule.shown}"
+        + (f", but {ranked.problem.cause}." if ranked.problem else ", and they do."),
+        "Weights stay as they are typed. While they miss 1, the ranking uses their shares.",
     ]
     if column is None or not 0 <= column < len(criteria):
         return Explanation("The weights", tuple(lines), (rule,))
     criterion = criteria[column]
-    share = phrases.percent(criterion.weight) if criterion.weight else "none"
+    share = phrases.percent(ranked.weights[column]) if ranked.weights and criterion.weight else "none"
     opening = [f"{criterion.name} has {share} of the say."]
     opening += [criterion.description] if criterion.description else []
     return Explanation(f"The weight of {phrases.shortened(criterion.name)}", (*opening, "", *lines), (rule,))

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from trimtab.errors import InputError
 from trimtab.gap_fields import FORM_FIELDS
 from trimtab.ranking import board_edits, phrases
-from trimtab.ranking.board import Board, Criterion, Gap, IntendedChange
+from trimtab.ranking.board import Board, Criterion, Gap, IntendedChange, range_of
 from trimtab.ranking.completeness import lacking_fields, status
 from trimtab.ranking.formula import method_of, scaling_of
 from trimtab.ranking.gates import check_method
@@ -34,7 +34,7 @@ __all__ = [
     "status",
 ]
 
-_RANGE = re.compile(r"(.+?)\s*(?:to|\.\.|[-–…])\s*(.+)")
+_RANGE = re.compile(r"(.+?)\s*(?:to|\.{2,3}|[-–…])\s*(.+)")
 _LARGEST_DIGIT = 9
 # These many rows tell how a column is scored, and a key on a huge board reads no more.
 _TELLING_ROWS = 500
@@ -49,22 +49,28 @@ def typed_number(text: str, place: str = "") -> float:
     return number
 
 
-def typed_score(text: str, place: str = "") -> float | None:
-    """A score, or None for an emptied cell."""
-    return typed_number(text, place) if text.strip() else None
+def typed_score(text: str, place: str = "") -> board_edits.Score | None:
+    """A score, the ends of a range such as `3-5`, or None for an emptied cell."""
+    if not text.strip():
+        return None
+    if parse_number(text) is not None or not (ends := _RANGE.fullmatch(text.strip())):
+        return typed_number(text, place)
+    low, high = typed_number(ends[1], place), typed_number(ends[2], place)
+    if low > high:
+        raise InputError(f"the range {text} does not rise", place=place, remedy="Type the lower end first.")
+    return (low, high) if low < high else low
 
 
 def typed_weight(text: str, place: str = "") -> float:
-    """A share, a fraction or a percentage. A whole number above 1 can only be a percentage."""
-    number = typed_number(text, place)
-    is_percent = 1 < number <= 100 and number.is_integer() and "%" not in text
-    weight = number / 100 if is_percent else number
-    if not 0 <= weight <= 1:
-        raise InputError(f"a weight lies between 0 and 1, not {text}", place=place, remedy="Type 0.3 or 30%.")
+    """A share, a fraction, a percentage with its sign, or points."""
+    if (weight := typed_number(text, place)) < 0:
+        raise InputError(f"the weight {text} is negative", place=place, remedy="Type one such as 0.3 or 30%.")
     return weight
 
 
-def scored(board: Board, index: int, column: str, score: float | None, why: str | None = None) -> Board:
+def scored(
+    board: Board, index: int, column: str, score: board_edits.Score | None, why: str | None = None
+) -> Board:
     """The board with a person's score, which takes the place of a suggestion and its rationale."""
     gap = board.gaps[index]
     if score != gap.scores.get(column):
@@ -88,27 +94,50 @@ def score_text(score: float | None) -> str:
     return f"{score:.3g}" if len(text) > _LONGEST_TYPED and abs(score) < 100 else text
 
 
+def cell_text(gap: Gap, column: str) -> str:
+    """A gap's score or range for a cell."""
+    ends = range_of(gap, column) if gap.ranges else None
+    return phrases.score_range(*ends, score_text) if ends else score_text(gap.scores.get(column))
+
+
 def is_computed(board: Board, gap: Gap, column: str) -> bool:
     return bool(gap.changes) and any(c.computed and c.name == column for c in board.criteria)
 
 
-def one_digit_scale(ranked: LiveRanks, column: int, *, means: bool = False) -> tuple[float, float] | None:
-    """The criterion's scale, if one key is enough for any of its scores. `means` need not be whole."""
+def one_digit_scale(ranked: LiveRanks, column: int) -> tuple[float, float] | None:
+    """The criterion's scale, if one key is enough for a score. People's means on it need not be whole."""
     if column >= len(ranked.board.criteria):
         return None
-    low, high = ranked.scale(column)
-    name = ranked.board.criteria[column].name
-    whole = means or all(gap.scores.get(name, 0) % 1 == 0 for gap in ranked.board.gaps[:_TELLING_ROWS])
+    (low, high), criterion = ranked.scale(column), ranked.board.criteria[column]
+    is_usual = criterion.scale or (low, high) in ranked.rules.board.inferred_scales
+    scores = (gap.scores.get(criterion.name, 0) for gap in ranked.board.gaps[:_TELLING_ROWS])
+    whole = is_usual or all(score % 1 == 0 for score in scores)
     return (low, high) if whole and low >= 0 and 1 < high <= _LARGEST_DIGIT else None
 
 
 def nudged_weight(board: Board, column: int, direction: int, rules: Rules) -> Board:
     weight = board.criteria[column].weight + direction * rules.perturbation.what_if_step
-    return board_edits.with_weight(board, column, min(1.0, max(0.0, weight)))
+    return board_edits.with_weight(board, column, max(0.0, weight))
 
 
 def weight_sum(board: Board) -> float:
     return sum(criterion.weight for criterion in board.criteria)
+
+
+def weight_miss(ranked: LiveRanks) -> str:
+    """`0.15 over` or `0.05 short`, if the weights miss 1 and their shares rank the gaps."""
+    if not (ranked.problem and ranked.weights):
+        return ""
+    miss = weight_sum(ranked.board) - 1
+    return f"{phrases.weight(abs(miss))} {'over' if miss > 0 else 'short'}"
+
+
+def on_one_scale(board: Board, rules: Rules) -> Board:
+    """The board with each column running from 0 to 1."""
+    check_method(method_of(board, rules), "minmax")
+    if scaling_of(board, rules) == "minmax":
+        raise InputError("The columns are on one scale already")
+    return replace(board, scaling="minmax", customary=None)
 
 
 def described_gap(board: Board, index: int | None, values: Mapping[str, str]) -> Board:
@@ -131,7 +160,7 @@ def described_gap(board: Board, index: int | None, values: Mapping[str, str]) ->
 
 def described_criterion(board: Board, column: int | None, values: Mapping[str, str], rules: Rules) -> Board:
     """The board with a criterion as it was typed in a form; a new one if the column is None."""
-    old = Criterion("", 1 / (len(board.criteria) + 1)) if column is None else board.criteria[column]
+    old = Criterion("", board_edits.equal_share(board)) if column is None else board.criteria[column]
     scale = None
     if values["scale"]:
         if not (ends := _RANGE.fullmatch(values["scale"])):

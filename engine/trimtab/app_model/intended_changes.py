@@ -66,7 +66,7 @@ def with_cost_criterion(board: Board, rules: Rules) -> Board:
     """The board with the number of sessions as one more criterion, which gets an equal share."""
     criterion = Criterion(
         slug("sessions", {name.casefold() for name in board.columns}),
-        1 / (len(board.criteria) + 1),
+        board_edits.equal_share(board),
         cost=True,
         description="How many sessions the intended change takes. Without one, type an estimate.",
         computed="sessions",

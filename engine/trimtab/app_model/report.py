@@ -5,9 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from trimtab.api.inputs.board_names import usual_board
+from trimtab.api.inputs.tables import TableOptions
 from trimtab.app_model.open_folder import OpenFolder
 from trimtab.errors import InputError
+from trimtab.ranking.board_edits import by_shares
 from trimtab.reports.files import format_of, is_report
 from trimtab.storage.boards import BOARDS
 
@@ -37,6 +41,8 @@ def report_on(
         path = state.root / BOARDS.path(state.board_name)
     elif state.table and state.shows_table:
         path, options = state.table.path, state.table.options
+    if by_shares(state.board) is not state.board:
+        options = replace(options or TableOptions(), normalize=True)
     return report(
         path, output=output, review=review, options=options, rules=open_folder.extra_rules, progress=progress
     )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from trimtab.api.inputs.board_files import board_at, short_names
+from trimtab.api.inputs.board_files import ballots_at, short_names
 from trimtab.api.inputs.board_names import usual_board
 from trimtab.api.inputs.tables import TableOptions
 from trimtab.app_model.explanation import Explanation
@@ -171,10 +171,8 @@ class Meeting:
         names = short_names(paths)
         shown = [path.relative_to(state.root) if path.is_relative_to(state.root) else path for path in paths]
         files = {name: path.as_posix() for name, path in zip(names, shown, strict=True)}
-        tables = {
-            name: board_at(path, TableOptions(normalize=True), state.rules)[0]
-            for name, path in zip(names, paths, strict=True)
-        }
+        read = ballots_at(dict(zip(names, paths, strict=True)), TableOptions(normalize=True), state.rules)
+        tables = {name: table for name, (table, _) in read.items()}
         review, board = opinions.with_tables(self.review, state.board, tables, files, state.rules)
         return *self.put(review), *state.put_board(board)
 

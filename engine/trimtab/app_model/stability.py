@@ -32,7 +32,16 @@ class JudgedCloseCall(NamedTuple):
 def examined(board: Board, rules: Rules) -> Perturbation:
     """The board's stability with the slow parts worked out, so that drawing it does not wait."""
     result = stability_of(board, rules)
-    for field in ("sentences", "notes", "shortlist_flips", "rank_ranges", "baseline_ranks", "totals", "rhos"):
+    for field in (
+        "sentences",
+        "notes",
+        "shortlist_flips",
+        "rank_ranges",
+        "baseline_ranks",
+        "totals",
+        "rhos",
+        "warnings",
+    ):
         getattr(result, field)
     return result
 
@@ -93,4 +102,4 @@ def with_weight(board: Board, criterion: str, weight: float) -> Board:
     names = [criterion.name for criterion in board.criteria]
     if criterion not in names:
         raise InputError(f"{criterion} is no longer a criterion", remedy="Try another weight.")
-    return board_edits.with_weight(board, names.index(criterion), weight)
+    return board_edits.with_share(board, names.index(criterion), weight)

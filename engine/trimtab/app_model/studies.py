@@ -11,6 +11,7 @@ from trimtab.app_model.explanation import Explanation
 from trimtab.app_model.state import State
 from trimtab.errors import InputError
 from trimtab.ranking.board import Board
+from trimtab.ranking.board_edits import by_shares
 from trimtab.rules import Rules
 from trimtab.storage.boards import BOARDS
 from trimtab.storage.kinds import FOLDER
@@ -50,6 +51,7 @@ def _sources(study: Study, state: State) -> Sources:
         board = state.board
     elif study.board in state.names(BOARDS):
         board = state.require(BOARDS, BOARDS.path(study.board))
+    board = board and by_shares(board)
     return Sources(
         state.root, state.root / FOLDER / STUDIES.folder, state.rules, board=board, stack=state.stack
     )

@@ -1,5 +1,6 @@
 """One answer about two gaps: who may be judged, what the scores suggest, and how an answer is typed."""
 
+from collections.abc import Iterable, Mapping
 from typing import Annotated
 
 import msgspec
@@ -33,7 +34,7 @@ class IncompleteGapError(InputError):
             ["is marked incomplete"] if gap.incomplete else []
         )
         steps = ([f"fill in its {listing(lacking)}"] if lacking else []) + (
-            ["clear the mark"] if gap.incomplete else []
+            ["set its status to complete"] if gap.incomplete else []
         )
         remedy = f"Only complete gaps are judged: {listing(steps)}."
         super().__init__(f"{gap.name} {listing(faults)}", place=f"gap {gap.id}", remedy=remedy)
@@ -102,10 +103,29 @@ def find_criterion(board: Board, name: str) -> str:
     return found[0]
 
 
+def _end_of_criterion(text: str, board: Board) -> int:
+    named = [c.name for c in board.criteria if text.casefold().startswith(f"{c.name.casefold()}=")]
+    return max(map(len, named), default=text.find("="))
+
+
+def reasons_of(given: Mapping[str, str] | Iterable[str], board: Board) -> dict[str, str]:
+    """Rationales by criterion, from a mapping or from texts of the form `CRITERION=TEXT`."""
+    reasons: dict[str, str] = {}
+    for entry in [given] if isinstance(given, str) else given:
+        cut = len(entry) if isinstance(given, Mapping) else _end_of_criterion(entry, board)
+        why = (given[entry] if isinstance(given, Mapping) else entry[cut + 1 :]).strip()
+        if cut <= 0 or not why:
+            raise InputError(
+                "this is not a rationale", place=f"because {entry}", remedy="Write CRITERION=TEXT."
+            )
+        if reasons.setdefault(criterion := find_criterion(board, entry[:cut]), why) != why:
+            raise InputError(f"{criterion} has two different rationales", remedy="Keep one of them.")
+    return reasons
+
+
 def parse_answer(text: str, board: Board, rules: Rules) -> Answer:
     """`CRITERION=GAP:N`, or `CRITERION=equal`. Names may themselves hold `=` and `:`."""
-    named = [c.name for c in board.criteria if text.casefold().startswith(f"{c.name.casefold()}=")]
-    cut = max(map(len, named), default=text.find("="))
+    cut = _end_of_criterion(text, board)
     criterion, rest = text[:cut], text[cut + 1 :].strip()
     gap, _, number = (part.strip() for part in rest.rpartition(":"))
     equal = rules.pairwise.scale[0].casefold()

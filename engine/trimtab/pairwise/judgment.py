@@ -1,7 +1,7 @@
 """The overall judgment of two gaps, from an answer for each criterion."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 
@@ -58,12 +58,19 @@ class TieError(InputError):
 
 
 def judge_gaps(
-    board: Board, a: str, b: str, answers: Iterable[Answer], rules: Rules, *, lean: str | None = None
+    board: Board,
+    a: str,
+    b: str,
+    answers: Iterable[Answer],
+    rules: Rules,
+    *,
+    lean: str | None = None,
+    reasons: Mapping[str, str] | None = None,
 ) -> Judgment:
     """Judge two gaps. A criterion without an answer is answered from the scores."""
     first, second = contenders(board, a, b, rules)
     leaning = None if lean is None else one_of(lean, first, second, "the lean")
-    comparisons = _comparisons(board, first, second, answers, rules)
+    comparisons = _comparisons(board, first, second, answers, reasons or {}, rules)
     log_ratio = math.fsum(
         _pull(comparison) * (1 if comparison.preferred == first.id else -1) for comparison in comparisons
     )
@@ -103,7 +110,7 @@ def _pull(comparison: CriterionComparison) -> float:
 
 
 def _comparisons(
-    board: Board, a: Gap, b: Gap, answers: Iterable[Answer], rules: Rules
+    board: Board, a: Gap, b: Gap, answers: Iterable[Answer], reasons: Mapping[str, str], rules: Rules
 ) -> tuple[CriterionComparison, ...]:
     weights = checked_weights([c.name for c in board.criteria], [c.weight for c in board.criteria], rules)
     given: dict[str, Answer] = {}
@@ -120,6 +127,9 @@ def _comparisons(
             remedy = f"Give the score, or answer with --answer {name}=GAP:N."
             raise InputError(f"there is no answer, and no score for {unscored}", place=name, remedy=remedy)
         why = used.why or f"Answered: {answer_words(names[used.preferred], used.strength, rules)}."
+        if name in reasons:
+            # An answer from the scores goes on saying so.
+            why = reasons[name] if name in given else f"{why} {reasons[name]}"
         found.append(CriterionComparison(name, weight, used.preferred, why, used.strength))
     return tuple(found)
 

@@ -13,6 +13,7 @@ from trimtab.pairwise.answers import Answer, contenders, suggested_answer
 from trimtab.pairwise.judgment import Judgment, TieError, judge_gaps
 from trimtab.pairwise.scale import half_up
 from trimtab.ranking.board import Board, Gap
+from trimtab.ranking.board_edits import by_shares
 from trimtab.ranking.gates import checked_weights
 from trimtab.rules import Rules
 
@@ -90,6 +91,7 @@ class JudgmentState(msgspec.Struct, frozen=True):
 
 def judgment_state_of(stored_judgment: StoredJudgment, board: Board, rules: Rules) -> JudgmentState:
     """What is answered, what the scores suggest, and the judgment once there is one."""
+    board = by_shares(board)
     a, b = contenders(board, stored_judgment.a, stored_judgment.b, rules)
     weights = checked_weights([c.name for c in board.criteria], [c.weight for c in board.criteria], rules)
     # An answer beyond a scale that has since been shortened is asked again.

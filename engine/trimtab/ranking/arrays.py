@@ -28,6 +28,9 @@ def labelled(
         ids = scores.index if ids is None else ids
         criteria = scores.columns if criteria is None else criteria
         scores = np.asarray(scores)
+    elif isinstance(scores, Mapping) and isinstance(weights, Mapping) and scores.keys() == weights.keys():
+        found, scores = _from_columns(scores)
+        ids = found if ids is None else ids
     elif isinstance(scores, Mapping):
         ids, scores = scores.keys() if ids is None else ids, list(scores.values())
     if not (isinstance(scores, np.ndarray) and scores.ndim):
@@ -60,6 +63,17 @@ def labelled(
         raise InputError(cause, place="per", remedy="Give one size for each gap.")
     size = "size" if "size" not in names else "size (per)"
     return Labelled(np.column_stack([table, column]), gaps, Board(frame.criteria, per=size))
+
+
+def _from_columns(columns: Mapping[Any, Any]) -> tuple[list[Any] | None, list[dict[Any, Any]]]:
+    """The gaps' names, if it has them, and their rows, from the scores of each criterion."""
+    cells = {
+        name: column if isinstance(column, Mapping) else dict(enumerate(_listed(column, f"scores, {name}")))
+        for name, column in columns.items()
+    }
+    gaps = list(dict.fromkeys(gap for column in cells.values() for gap in column))
+    rows = [{name: column.get(gap) for name, column in cells.items()} for gap in gaps]
+    return gaps if any(isinstance(column, Mapping) for column in columns.values()) else None, rows
 
 
 def _listed(values: Any, argument: str) -> list[Any]:

@@ -1,5 +1,6 @@
 """A board: gaps, criteria, and a score for each cell."""
 
+import math
 from functools import cached_property
 from typing import Literal
 
@@ -71,6 +72,8 @@ class Gap(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     """The gaps without which it cannot be picked."""
     one_of: tuple[str, ...] = ()
     """The names of its groups. At most one gap of a group is picked."""
+    ranges: dict[str, tuple[float, float]] = {}
+    """The ends of the scores and sizes that people are unsure of. The score or size itself is the middle."""
 
     @property
     def name(self) -> str:
@@ -105,3 +108,16 @@ class Board(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
 def amount_of(gap: Gap, column: str) -> float | None:
     """The gap's figure in a column of sizes or of scores."""
     return gap.sizes.get(column, gap.scores.get(column))
+
+
+def middle_of(low: float, high: float) -> float:
+    """To the 15 digits that a float holds, so that 0.1 to 0.2 gives 0.15."""
+    return float(f"{low / 2 + high / 2:.15g}")
+
+
+def range_of(gap: Gap, column: str) -> tuple[float, float] | None:
+    """The ends of a figure that is a range. One that was since replaced, as by hand in the file, has none."""
+    ends, amount = gap.ranges.get(column), amount_of(gap, column)
+    if ends is None or amount is None:
+        return None
+    return ends if math.isclose(middle_of(*ends), amount, abs_tol=math.ulp(ends[1] - ends[0])) else None

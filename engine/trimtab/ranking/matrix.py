@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -11,12 +12,23 @@ from numpy.typing import NDArray
 
 from trimtab.errors import InputError
 from trimtab.ranking import formula, gates
-from trimtab.ranking.board import Board, Criterion, Gap, Method, Scaling
+from trimtab.ranking.board import Board, Criterion, Gap, Method, Scaling, range_of
 from trimtab.ranking.live_ranks import why_unranked
 from trimtab.ranking.ranks import Floats, Ranks, batches, ranks_of
 from trimtab.ranking.scales import effective_scale, fitting_scale
 from trimtab.rules import Rules
 from trimtab.words import count, figure, listing
+
+# Stands in for the end of a range that reaches 0, where a score must be above it.
+_NEARLY_ZERO = 1e-100
+
+
+class ScoreTables(NamedTuple):
+    """The scores with every range at its low end, its middle and its high end. A size is the last column."""
+
+    low: Floats
+    middle: Floats
+    high: Floats
 
 
 class Matrix(msgspec.Struct, frozen=True, dict=True, eq=False):
@@ -38,6 +50,8 @@ class Matrix(msgspec.Struct, frozen=True, dict=True, eq=False):
     """The criteria and the options, without the gaps."""
     tolerance: float
     notes: tuple[str, ...]
+    ranges: ScoreTables | None = None
+    """None if no score is a range."""
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -126,7 +140,7 @@ def matrix_of(
     ids = [gap.id for gap in gaps]
     gates.check_distinct(ids, "gap id")
     frame = msgspec.structs.replace(board, gaps=(), criteria=criteria)
-    return matrix_from(
+    matrix = matrix_from(
         scores,
         frame,
         rules,
@@ -136,6 +150,23 @@ def matrix_of(
         notes=notes,
         for_verdict=for_verdict,
     )
+    return msgspec.structs.replace(matrix, ranges=_score_tables(gaps, scores, frame))
+
+
+def _score_tables(gaps: Sequence[Gap], scores: Floats, frame: Board) -> ScoreTables | None:
+    cells = [
+        (row, column, ends)
+        for row, gap in enumerate(gaps)
+        if gap.ranges
+        for column, name in enumerate(frame.columns)
+        if (ends := range_of(gap, name))
+    ]
+    if not cells:
+        return None
+    low, high = scores.copy(), scores.copy()
+    for row, column, ends in cells:
+        low[row, column], high[row, column] = ends
+    return ScoreTables(low, scores, high)
 
 
 def matrix_from(
@@ -161,7 +192,7 @@ def matrix_from(
     if not (usable := _usable(scores, frame, rules)).all():
         row = int(usable.all(axis=1).argmin())
         raise _cell_error(ids[row], scores[row].tolist(), frame, rules)
-    terms = _terms(scores, frame, rules)
+    terms = terms_of(scores, frame, rules)
     if not math.isclose(sum(given), 1):
         notes = [*notes, f"The weights sum to {figure(sum(given))} and were scaled to 1."]
     notes = [*notes, *_beyond_scales(scores, frame.criteria)]
@@ -212,17 +243,21 @@ def _names(gaps: Sequence[Gap]) -> list[str]:
     return [gap.name if uses[gap.name] == 1 else f"{gap.name} ({gap.id})" for gap in gaps]
 
 
-def _terms(scores: Floats, frame: Board, rules: Rules) -> Floats:
+def terms_of(scores: Floats, frame: Board, rules: Rules, *, scaled_like: Floats | None = None) -> Floats:
+    """What the weights multiply. With `scaled_like`, columns are mirrored and scaled as those are."""
+    basis, least = (scores, 0.0) if scaled_like is None else (scaled_like, _NEARLY_ZERO)
     terms = scores[:, : len(frame.criteria)].T.copy()
-    sizes = None if frame.per is None else scores[:, -1]
+    sizes = None if frame.per is None else np.maximum(scores[:, -1], least)
     if formula.method_of(frame, rules) == "product":
-        terms = np.log(terms) * [[-1.0 if criterion.cost else 1.0] for criterion in frame.criteria]
+        terms = np.log(np.maximum(terms, least)) * [
+            [-1.0 if criterion.cost else 1.0] for criterion in frame.criteria
+        ]
         return terms if sizes is None else terms - np.log(sizes)
     minmax = formula.scaling_of(frame, rules) == "minmax"
     with np.errstate(over="ignore", invalid="ignore"):
-        for column, criterion in zip(terms, frame.criteria, strict=True):
+        for column, own, criterion in zip(terms, basis.T, frame.criteria, strict=False):
             if minmax or criterion.cost:
-                lowest, highest = float(column.min()), float(column.max())
+                lowest, highest = float(own.min()), float(own.max())
                 base, origin, span = (
                     formula.min_maxed(lowest, highest, criterion.cost)
                     if minmax

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 import numpy as np
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from trimtab.errors import InputError
 from trimtab.gap_fields import GAP_FIELDS
 from trimtab.ranking import gates, phrases
-from trimtab.ranking.board import Board, Criterion, Gap
+from trimtab.ranking.board import Board, Criterion, Gap, amount_of, range_of
 from trimtab.ranking.correlation import kendall_taus
 from trimtab.ranking.formula import ROUNDING
 from trimtab.ranking.matrix import Matrix, matrix_of
@@ -92,10 +92,22 @@ def merge_boards(boards: Mapping[str, Board], rules: Rules, *, normalize: bool =
     for person in boards:
         if absent := [gap for gap, version in versions.items() if person not in version]:
             notes.append(f"{person} does not score {listing(absent, most=3)}; the others' mean stands in.")
+        if blanks := _abstentions(boards[person], gaps):
+            notes.append(f"{person} abstains on {listing(blanks, most=3)}; the others' mean stands in.")
     disagreements.sort(key=lambda cell: -cell.spread)
     sizes = {size.name: size for board in reversed(list(boards.values())) for size in board.sizes}
     first = replace(first, sizes=tuple(sizes.values()))
     return Merged(replace(first, criteria=criteria, gaps=gaps), disagreements, tuple(notes))
+
+
+def _abstentions(board: Board, merged: Sequence[Gap]) -> list[str]:
+    scored = {gap.id: gap.scores for gap in merged if not gap.closed}
+    return [
+        f"the {name} of {phrases.quoted(gap.name)}"
+        for gap in board.gaps
+        for name in scored.get(gap.id, ())
+        if name not in gap.scores
+    ]
 
 
 def compare_boards(boards: Mapping[str, Board], merged: Merged, matrix: Matrix, rules: Rules) -> People:
@@ -108,7 +120,7 @@ def compare_boards(boards: Mapping[str, Board], merged: Merged, matrix: Matrix, 
         theirs = replace(
             matrix.frame,
             criteria=tuple(replace(c, weight=weights[c.name]) for c in matrix.frame.criteria),
-            gaps=tuple(replace(gap, scores=gap.scores | own.get(gap.id, {})) for gap in ranked),
+            gaps=tuple(replace(gap, scores=gap.scores | own.get(gap.id, {}), ranges={}) for gap in ranked),
         )
         try:
             rows.append(matrix_of(theirs, rules, normalize=True).ranks())
@@ -172,7 +184,19 @@ def _merged_gap(
                 disagreements.append(Disagreement(first.id, name, given, float(figure(spread))))
     sized = [gap.sizes for gap in versions.values()]
     sizes = {name: _mean([own[name] for own in sized if name in own]) for some in sized for name in some}
-    return replace(first, scores=means, sizes=sizes, **shared)
+    ranged = dict.fromkeys(name for gap in versions.values() for name in gap.ranges if range_of(gap, name))
+    ranges = {name: _mean_range(versions.values(), name) for name in ranged}
+    return replace(first, scores=means, sizes=sizes, ranges=ranges, **shared)
+
+
+def _mean_range(versions: Iterable[Gap], column: str) -> tuple[float, float]:
+    """The lowest and the highest that the mean may be."""
+    ends = [
+        range_of(gap, column) or (amount, amount)
+        for gap in versions
+        if (amount := amount_of(gap, column)) is not None
+    ]
+    return _mean([low for low, _ in ends]), _mean([high for _, high in ends])
 
 
 def _people(

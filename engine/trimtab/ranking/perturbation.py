@@ -13,7 +13,7 @@ _FIELDS = (
     *("sensitive_dimensions", "summary", "baseline_ranks", "rank_ranges", "leader_changes"),
     *("leader_intervals", "shortlist", "top", "tied_at_cut", "leader_flips", "shortlist_flips", "weights"),
     *("totals", "titles", "dominated", "method", "scaling", "renormalize", "other_reading_verdict"),
-    *("people", "notes"),
+    *("influence", "dominating", "score_ranges", "warnings", "people", "notes"),
 )
 
 
@@ -28,12 +28,12 @@ class Perturbation(ScenarioResults):
 
     @cached_property
     def sentences(self) -> list[str]:
-        """On the shortlist, on the leader, and on the verdict."""
+        """On the shortlist, on the leader, and on the verdict. The `warnings` come before them."""
         return summary.sentences(self)
 
     @property
     def summary(self) -> str:
-        return " ".join(self.sentences)
+        return " ".join([*self.warnings, *self.sentences])
 
     @property
     def evidence(self) -> str:
@@ -55,7 +55,14 @@ class Perturbation(ScenarioResults):
 
 
 def perturb_board(
-    board: Board, rules: Rules, *, normalize: bool = False, skip_unranked: bool = False
+    board: Board,
+    rules: Rules,
+    *,
+    normalize: bool = False,
+    skip_unranked: bool = False,
+    notes: tuple[str, ...] = (),
 ) -> Perturbation:
     """Hold a board to the gates, and try its ranking in every scenario."""
-    return Perturbation(matrix_of(board, rules, normalize=normalize, skip_unranked=skip_unranked), rules)
+    return Perturbation(
+        matrix_of(board, rules, normalize=normalize, skip_unranked=skip_unranked), rules, notes=notes
+    )

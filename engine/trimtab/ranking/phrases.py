@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from trimtab.ranking.board import Gap, amount_of, range_of
 from trimtab.words import figure, listing, one_line
 
 _LONGEST_NAME = 60
@@ -55,6 +56,23 @@ def weight(value: float) -> str:
         return f"{value:.2g}"
     text = f"{value:.3f}"
     return text.removesuffix("0")
+
+
+def score_range(low: float, high: float, written: Callable[[float], str] = figure) -> str:
+    """`3-5`, and `-2..1` where a hyphen would be taken for a minus."""
+    return f"{written(low)}{'..' if low < 0 else '-'}{written(high)}"
+
+
+def score(gap: Gap, column: str, digits: int | None = None) -> str:
+    """A gap's score or size as it was typed, or rounded to some decimals. Nothing if it has none."""
+
+    def rounded(value: float) -> float:
+        return value if digits is None else round(value, digits)
+
+    if ends := range_of(gap, column):
+        return score_range(*map(rounded, ends))
+    amount = amount_of(gap, column)
+    return "" if amount is None else figure(rounded(amount))
 
 
 def percent(share: float) -> str:

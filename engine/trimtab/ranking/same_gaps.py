@@ -22,7 +22,12 @@ def spelled_alike(boards: Mapping[str, Board]) -> dict[str, Board]:
             criteria=tuple(replace(c, name=column(c.name)) for c in board.criteria),
             per=board.per and column(board.per),
             gaps=tuple(
-                replace(gap, id=gap_id(gap.id), scores={column(name): s for name, s in gap.scores.items()})
+                replace(
+                    gap,
+                    id=gap_id(gap.id),
+                    scores={column(name): s for name, s in gap.scores.items()},
+                    ranges={column(name): ends for name, ends in gap.ranges.items()},
+                )
                 for gap in board.gaps
             ),
         )

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from trimtab.ranking import phrases, scenarios
+from trimtab.ranking import influence, phrases, scenarios
 from trimtab.ranking.board import Method, Reading, Scaling
 from trimtab.ranking.correlation import RankMove, Tau, kendall_taus, large_moves, spearman_rhos
 from trimtab.ranking.dominance import dominators
@@ -14,6 +14,7 @@ from trimtab.ranking.flips import Flips, flip_points
 from trimtab.ranking.matrix import Matrix
 from trimtab.ranking.people import People
 from trimtab.ranking.ranks import Ranks, best_first, last_places
+from trimtab.ranking.score_ranges import RangeRanks, RangeResult
 from trimtab.ranking.shortlist import Shortlist, across_the_cut, shortlist_of
 from trimtab.rules import BandMatch, Rules
 
@@ -146,8 +147,10 @@ class ScenarioResults:
 
     @cached_property
     def rank_ranges(self) -> dict[str, list[int]]:
-        """Each gap's best and worst rank, the baseline included."""
-        ranges = np.stack([self.ranks.min(axis=0), self.ranks.max(axis=0)], axis=1)
+        """Each gap's best and worst rank, in the baseline, the scenarios and over the scores' ranges."""
+        ranks, unsure = self.ranks, self._range_ranks
+        ranks = np.vstack([ranks, unsure.best, unsure.worst]) if unsure else ranks
+        ranges = np.stack([ranks.min(axis=0), ranks.max(axis=0)], axis=1)
         return dict(zip(self.baseline_ranking, ranges[self.order].tolist(), strict=True))
 
     @cached_property
@@ -203,7 +206,41 @@ class ScenarioResults:
 
     @cached_property
     def shortlist(self) -> Shortlist:
-        return shortlist_of(self.matrix, self.order, self.ranks, self._pick)
+        unsure = self.score_ranges.contested if self.score_ranges else ()
+        return shortlist_of(self.matrix, self.order, self.ranks, self._pick, unsure)
+
+    @cached_property
+    def _range_ranks(self) -> RangeRanks | None:
+        return self.matrix.ranges and RangeRanks(self.matrix, self.matrix.ranges, self.rules)
+
+    @cached_property
+    def score_ranges(self) -> RangeResult | None:
+        """None if no score is a range."""
+        return self._range_ranks.result(self._pick) if self._range_ranks else None
+
+    @property
+    def loses_lead_in_ranges(self) -> bool:
+        return bool(self._range_ranks and self._range_ranks.worst[self.order[0]] > 1)
+
+    @cached_property
+    def influence(self) -> dict[str, float]:
+        """Each criterion's share of the spread."""
+        return influence.influence(self.matrix)
+
+    @cached_property
+    def dominating(self) -> list[str]:
+        """The criteria whose scale outweighs their weight."""
+        return influence.dominating(self.matrix, self.rules)
+
+    @cached_property
+    def mixed_scales(self) -> str:
+        """What the dominating criteria do to the result, or nothing. A screen adds its own key."""
+        return influence.about_scales(self.matrix, self.rules)
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """What may overturn the whole result, and so is said before it, each with its way out."""
+        return influence.warnings(self.mixed_scales, self._notes)
 
     @cached_property
     def _places(self) -> dict[str, str]:
@@ -254,7 +291,7 @@ class ScenarioResults:
         """The notes on what was read, left out or could not move."""
         weights, step = self.matrix.weights.tolist(), self.rules.perturbation.step
         moves = scenarios.scenario_notes(self.matrix.criteria, weights, step, self.renormalize)
-        return [*self._notes, *self.matrix.notes, *moves]
+        return [*map(str, self._notes), *self.matrix.notes, *moves]
 
 
 def _least(taus: list[Tau]) -> Tau:

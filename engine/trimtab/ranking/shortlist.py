@@ -1,5 +1,7 @@
 """Which gaps are in the pick whatever the scenario, which never are, and which are worth an argument."""
 
+from collections.abc import Sequence
+
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
@@ -24,11 +26,15 @@ def across_the_cut(ranks: Ranks, top: int) -> NDArray[np.bool_]:
     return tied
 
 
-def shortlist_of(matrix: Matrix, order: NDArray[np.intp], ranks: Ranks, top: int) -> Shortlist:
-    """Sort the gaps by their ranks in all these rankings."""
-    ever = ranks.min(axis=0) <= top
+def shortlist_of(
+    matrix: Matrix, order: NDArray[np.intp], ranks: Ranks, top: int, unsure: Sequence[str] = ()
+) -> Shortlist:
+    """Sort the gaps by their ranks in all these rankings. The `unsure` ones are contested in any case."""
+    contested = np.zeros(len(order), bool)
+    contested[[matrix.positions[gap] for gap in unsure]] = True
+    ever = (ranks.min(axis=0) <= top) | contested
     candidates = order[ever[order]]
     theirs = ranks[:, candidates]
-    safe = ((theirs <= top) & ~across_the_cut(theirs, top)).all(axis=0)
+    safe = ((theirs <= top) & ~across_the_cut(theirs, top)).all(axis=0) & ~contested[candidates]
     groups = candidates[safe], candidates[~safe], order[~ever[order]]
     return Shortlist(*map(matrix.ids_at, groups))

@@ -12,12 +12,33 @@ def sentences(result: ScenarioResults) -> list[str]:
 
 
 def about_shortlist(result: ScenarioResults) -> str:
+    """Under a warning no gap is called safe, since the way out may give another shortlist."""
+    sentence = _shortlist(result, "steady" if result.warnings else "safe")
+    return f"{sentence} {about_ranges(result)}".rstrip()
+
+
+def about_ranges(result: ScenarioResults) -> str:
+    if not (ranges := result.score_ranges) or result.top >= len(result.matrix.ids):
+        return ""
+    if not (estimate := ranges.find_out):
+        scores = (
+            "the score that is a range"
+            if ranges.count == 1
+            else f"the {ranges.count:,} scores that are ranges"
+        )
+        return f"That holds for any value of {scores}."
+    cell = f"the {phrases.shortened(estimate.criterion)} of {result.naming([estimate.gap])}"
+    ends = phrases.score_range(estimate.low, estimate.high)
+    return f"That counts every value of the ranges; most worth finding out is {cell} ({ends})."
+
+
+def _shortlist(result: ScenarioResults, word: str) -> str:
     top, gaps = result.top, len(result.matrix.ids)
     safe, contested = result.shortlist.safe, result.shortlist.contested
     if top >= gaps:
         return f"All {gaps:,} gaps fit in the top {top:,}."
     if not contested:
-        return f"The top {top:,} is safe: {result.naming(safe)}."
+        return f"The top {top:,} is {word}: {result.naming(safe)}."
     if result.tied_at_cut == contested or len(contested) > 4:
         rivals = result.naming(contested)
     else:
@@ -25,12 +46,19 @@ def about_shortlist(result: ScenarioResults) -> str:
         rivals = " against ".join(result.naming(side) for side in (contested[:places], contested[places:]))
     tie = ", which tie at the cut" if result.tied_at_cut == contested else ""
     if not safe:
-        return f"No gap is safe in the top {top:,}; argue about {rivals}{tie}."
+        return f"No gap is {word} in the top {top:,}; argue about {rivals}{tie}."
     verb = "is" if len(safe) == 1 else "are"
-    return f"{result.naming(safe)} {verb} safe in the top {top:,}; argue only about {rivals}{tie}."
+    return f"{result.naming(safe)} {verb} {word} in the top {top:,}; argue only about {rivals}{tie}."
 
 
 def about_leader(result: ScenarioResults) -> str:
+    sentence, leader = _leader(result), result.leaders[0]
+    if len(result.leaders) == 1 and result.loses_lead_in_ranges:
+        return f"{sentence} Within the ranges, {result.naming([leader])} may not be first."
+    return sentence
+
+
+def _leader(result: ScenarioResults) -> str:
     leader = result.naming(result.leaders)
     if result.leader_flips is None:
         return f"{leader} tie for first."
@@ -103,6 +131,8 @@ def _danger(result: ScenarioResults) -> str:
         return f"! the leader changes if {phrases.shortened(ends[0].criterion)} {way}{move}"
     if result.leader_changes:
         return "! a scenario ties first place"
+    if result.loses_lead_in_ranges:
+        return "! the leader changes within the ranges"
     if result.shortlist.contested:
         return f"! the leader holds, but the top {result.top:,} is contested"
     return "the leader holds" if result.top == 1 else f"the leader and the top {result.top:,} hold"

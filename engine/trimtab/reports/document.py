@@ -23,6 +23,12 @@ class Verdict(Struct, frozen=True):
     more: tuple[str, ...] = ()
     """What follows it, where it leads the report."""
 
+    def after(self, warnings: Sequence[str]) -> "Verdict":
+        """This verdict after any warnings, which take the place of its label."""
+        if not warnings:
+            return self
+        return Verdict(warnings[0], "caution", "warn", (*warnings[1:], self.text, *self.more))
+
     @property
     def badge(self) -> str:
         """The label, with a sign that says what its colour says."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from trimtab.gap_fields import GAP_FIELDS
 from trimtab.ranking import phrases
-from trimtab.ranking.board import Board, Gap
+from trimtab.ranking.board import Board, Gap, amount_of, range_of
 from trimtab.ranking.live_ranks import live_ranks
 from trimtab.rules import Rules
 from trimtab.words import count, figure, listing
@@ -74,17 +74,11 @@ def _criteria(before: Board, after: Board) -> Iterator[str]:
 
 
 def _edits(old: Gap, new: Gap, columns: list[str]) -> str:
-    def score(gap: Gap, name: str) -> str:
-        return figure(round(gap.scores[name], 2)) if name in gap.scores else "none"
-
-    edits = [
-        f"{name} {score(old, name)} → {score(new, name)}"
-        for name in columns
-        if old.scores.get(name) != new.scores.get(name)
-    ]
-    for name in dict.fromkeys((*old.sizes, *new.sizes)):
-        was, now = (figure(gap.sizes[name]) if name in gap.sizes else "none" for gap in (old, new))
-        edits += [f"{name} {was} → {now}"] if was != now else []
+    edits = []
+    for name in dict.fromkeys((*columns, *old.sizes, *new.sizes)):
+        if (amount_of(old, name), range_of(old, name)) != (amount_of(new, name), range_of(new, name)):
+            was, now = (phrases.score(gap, name, 2) or "none" for gap in (old, new))
+            edits.append(f"{name} {was} → {now}")
     if old.name != new.name:
         edits.append(f"was called {phrases.quoted(old.name)}")
     for name, (changed, emptied) in _EDIT_WORDS.items():

@@ -58,6 +58,8 @@ class Minutes(msgspec.Struct, frozen=True, kw_only=True):
     """As it was when the review ended, or is now: the input of the shortlist."""
     recipe: str
     changed_rules: tuple[Rule, ...]
+    warnings: tuple[str, ...] = ()
+    """What may overturn the shortlist, and so is said before it."""
     notes: tuple[str, ...] = ()
 
 
@@ -74,7 +76,7 @@ def take_minutes(
     result = None
     agreement = [f"Their tables: {review.tables}"] if review.tables else []
     try:
-        result = perturb_board(board, rules, skip_unranked=True)
+        result = perturb_board(board, rules, normalize=True, skip_unranked=True)
         stability = tuple(result.sentences)
         if people := opinions.agreement(review, board, rules):
             agreement.append(f"Their weights: {people.summary}" if agreement else people.summary)
@@ -118,6 +120,7 @@ def take_minutes(
         open_points=tuple(_open_points(review, board, result, plans, own, rules)),
         board_name=review.board,
         board=board,
+        warnings=tuple(result.warnings) if result else (),
         recipe=result.recipe if result else "",
         changed_rules=tuple(rule for rule in rules.listed.values() if rule.source != PACKAGED),
     )

@@ -130,19 +130,21 @@ def _in_words_of(board: Board, table: Board, file: str) -> Board:
     stored = {gap.id: gap for gap in board.gaps}
     weights = {columns[_folded(criterion.name)]: criterion.weight for criterion in table.criteria}
     if absent := [c.name for c in board.criteria if c.name not in weights and not c.computed]:
-        remedy = "Start from the board's own table: trimtab export --output NAME.csv"
+        remedy = "Start from the board's own table: trimtab export --blank --output NAME.csv"
         raise InputError(f"it has no column for {listing(absent, last='or')}", file=file, remedy=remedy)
     gaps = []
     for gap in table.gaps:
         id = ids.get(_folded(gap.id)) or ids.get(_folded(gap.name), gap.id)
         scores = {columns[_folded(name)]: score for name, score in gap.scores.items()}
+        ranges = {columns[_folded(name)]: ends for name, ends in gap.ranges.items() if name in gap.scores}
         for criterion in board.criteria:
-            _hold_to_scale(scores.get(criterion.name), criterion.scale, f"{gap.name}, {criterion.name}", file)
+            for score in ranges.get(criterion.name) or (scores.get(criterion.name),):
+                _hold_to_scale(score, criterion.scale, f"{gap.name}, {criterion.name}", file)
         known = stored.get(id, gap)
         computed = {
             c.name: known.scores[c.name] for c in board.criteria if c.computed and c.name in known.scores
         }
-        gaps.append(replace(known, scores=scores | computed))
+        gaps.append(replace(known, scores=scores | computed, ranges=ranges))
     criteria = tuple(replace(c, weight=weights.get(c.name, 0.0)) for c in board.criteria)
     return replace(board, criteria=criteria, gaps=tuple(gaps))
 
@@ -155,5 +157,11 @@ def _hold_to_scale(score: float | None, scale: tuple[float, float] | None, place
 
 def _scored(board: Board, merged: Board) -> Board:
     means = {gap.id: gap for gap in merged.gaps}
-    kept = [replace(g, scores=g.scores | means.pop(g.id).scores) if g.id in means else g for g in board.gaps]
+    kept = [_with_means(g, means.pop(g.id)) if g.id in means else g for g in board.gaps]
     return replace(board, gaps=(*kept, *means.values()))
+
+
+def _with_means(gap: Gap, means: Gap) -> Gap:
+    """A cell on which everyone abstained stays as it was."""
+    ranges = {name: ends for name, ends in gap.ranges.items() if name not in means.scores}
+    return replace(gap, scores=gap.scores | means.scores, ranges=ranges | means.ranges)

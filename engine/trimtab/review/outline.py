@@ -39,7 +39,9 @@ def _sections(minutes: Minutes) -> Iterator[MinutesSection]:
         opening.append(f"The review is not finished: it stands at the step {minutes.step}.")
     title = f"Review of {minutes.date}" + (f": {minutes.title}" if minutes.title else "")
     yield MinutesSection(title, tuple(opening))
-    yield MinutesSection("Shortlist", minutes.stability[:1], _shortlist(minutes), minutes.stability[1:])
+    yield MinutesSection(
+        "Shortlist", (*minutes.warnings, *minutes.stability[:1]), _shortlist(minutes), minutes.stability[1:]
+    )
     for heading, remarks in (("Decisions", minutes.decisions), ("Approvals", minutes.approvals)):
         yield _listed(heading, tuple(map(remark_line, remarks)))
     yield _plans(minutes)

@@ -9,7 +9,14 @@ from trimtab.storage.boards import BOARDS
 from trimtab.storage.kinds import Kind
 
 REVIEWS = Kind("reviews", Review, keyed={"people": "name"})
-SNAPSHOTS = Kind("snapshots", Board, keyed=BOARDS.keyed, check=BOARDS.check)
+SNAPSHOTS = Kind(
+    "snapshots",
+    Board,
+    keyed=BOARDS.keyed,
+    check=BOARDS.check,
+    newest=BOARDS.newest,
+    format_of=BOARDS.format_of,
+)
 REMARKS = Kind("notes", Remark)
 
 

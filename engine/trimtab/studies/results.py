@@ -179,6 +179,8 @@ class Assessment(Struct, frozen=True, kw_only=True):
     tables: tuple[EvidenceTable, ...]
     charts: Charts
     notes: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
+    """What may overturn the whole result, and so is said before it."""
 
     @property
     def fragility_shown(self) -> str:

@@ -75,6 +75,7 @@ def run_study(study: Study, material: object, rules: Rules, progress: Progress |
             told.charts, tornado=tornado(subject, ranked, single, told.thresholds)
         ),
         notes=tuple(dict.fromkeys(subject.notes)),
+        warnings=tuple(told.warnings),
     )
 
 

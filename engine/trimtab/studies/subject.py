@@ -66,6 +66,7 @@ class StudyRun(Struct, frozen=True):
 class Description(Struct, frozen=True, kw_only=True):
     summary: str
     report: SensitivityReport
+    warnings: Sequence[str] = ()
     findings: Sequence[str] = ()
     uncertainties: Sequence[str] = ()
     tables: Sequence[EvidenceTable] = ()

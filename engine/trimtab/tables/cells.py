@@ -1,5 +1,6 @@
-"""The forms that a score takes in a cell: `1,200`, `80%`, `3x`, `4/5`, `7 (14.0)`, `★★★☆☆`, `High`."""
+"""The forms that a score takes in a cell: `1,200`, `80%`, `3x`, `4/5`, `7 (14.0)`, `★★★☆☆`, `High`, `3-5`."""
 
+import math
 import re
 from collections.abc import Iterable
 from unicodedata import category
@@ -8,7 +9,8 @@ import msgspec
 
 from trimtab.rules.schema.tables import TableRules
 from trimtab.tables.normalize import fold, folded
-from trimtab.tables.numbers import DIGITS, narrow
+from trimtab.tables.numbers import DIGITS, narrow, value_of
+from trimtab.tables.options import DecimalMark
 
 _LONGEST = 2000
 _ORNAMENTS = " \t*`'←→\ufe0f"
@@ -22,6 +24,15 @@ _NUMBER = re.compile(
 _WORKED = re.compile(rf"({DIGITS})\s?[×x*·]\s?({DIGITS})%?\s?=\s?\**{DIGITS}\**")
 _NEAR = re.compile(r"(?i)[-+<>~≤≥]?(?:\d.{0,11}|nan|inf|infinity|∞)|#[A-Z/0]{3,6}[!?]?|[a-z]\d")
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d{4}[- ]?[QHW]\d")
+_BETWEEN = re.compile(r"(?<=\S)\s?(?:\.{2,3}|…|[-–—~～]|\bto\b)\s?(?=\S)")
+_LONGEST_RANGE = 60
+# 03-05, 2024-05, 5-2024 and 2024-2025 are dates.
+_NO_RANGE = re.compile(r"0\d-\d+|\d+-0\d+|(?:19|20)\d\d-\d\d?|\d\d?-20[2-9][1-9]|20[1-3]\d[-–]20[1-4]\d")
+_SMALL = r"(?:0?[1-9]|[12]\d|3[01])"
+_DAY_AND_MONTH = re.compile(
+    rf"\d{{4}}-{_SMALL}-{_SMALL}(?:[T ]00:00:00)?|{_SMALL}([-/.]){_SMALL}\1(?:20)?\d\d|{_SMALL}月{_SMALL}日"
+)
+_NAMED_MONTH = re.compile(rf"{_SMALL}[-. /]+([^\W\d_]+)\.?(?:[- ]\d{{2,4}})?|([^\W\d_]+)\.?[- ]\d\d?")
 
 
 class ScoreCell(msgspec.Struct, frozen=True):
@@ -36,6 +47,18 @@ class ScoreCell(msgspec.Struct, frozen=True):
     unit: str = ""
     factor: float = 1
     remark: str = ""
+    upper: "ScoreCell | None" = None
+    """The 5 of the range 3-5, of which this cell is the 3."""
+
+    def ends(self, mark: DecimalMark) -> list[float]:
+        """The number, or the two ends of a range. Empty if the digits make none."""
+        ends = []
+        for end in filter(None, (self, self.upper)):
+            value = value_of(end.digits, mark) if end.digits else None
+            if value is None or not math.isfinite(value * end.factor):
+                return []
+            ends.append(value / 100 if end.unit == "%" else value * end.factor)
+        return ends
 
 
 class CellReader:
@@ -63,14 +86,21 @@ class CellReader:
         return not self.is_missing(text) and self.read(text) is None
 
     def is_near(self, text: str) -> bool:
-        """Whether a cell that is no score was meant as one: `4o`, `3-5`, `nan`, `#REF!`."""
+        """Whether a cell that is no score was meant as one: `4o`, `5-3`, `nan`, `#REF!`."""
         return bool(_NEAR.fullmatch(text)) and not _DATE.match(text)
+
+    def is_date(self, text: str) -> bool:
+        """Whether it is a day and a month, which is what a spreadsheet makes of a range such as 3-5."""
+        named = _NAMED_MONTH.fullmatch(text)
+        if named:
+            return fold(named[1] or named[2]) in folded(self.rules.marks.months)
+        return bool(_DAY_AND_MONTH.fullmatch(text))
 
     def holds_scores(self, cells: Iterable[str]) -> bool:
         """Whether a column is one of scores, perhaps with typos."""
         filled = [cell for cell in cells if not self.is_missing(cell)]
         scores = sum(map(self.is_score, filled))
-        near = sum(self.is_near(cell) for cell in filled if not self.is_score(cell))
+        near = sum(self.is_near(cell) or self.is_date(cell) for cell in filled if not self.is_score(cell))
         return bool(scores) and scores + near >= self.rules.score_share * len(filled)
 
     def read(self, text: str) -> ScoreCell | None:
@@ -85,11 +115,15 @@ class CellReader:
         return unit in self._units or not unit.replace(" ", "").isalpha()
 
     def _parsed(self, text: str) -> ScoreCell | None:
+        if self.is_date(text):
+            return None
+        if whole := self._range(_bare(text)):
+            return whole
         opening = _REMARK.search(text, 1)
         head, remark = (text[: opening.start()], text[opening.end() :].strip(" *")) if opening else (text, "")
         if remark.endswith((")", "]", "）")) and opening and opening[0][-1] in "([（":
             remark = remark[:-1]
-        cell = self._number(_bare(head)) or self._stars(head) or self._word(head)
+        cell = self._range(_bare(head)) or self._number(_bare(head)) or self._stars(head) or self._word(head)
         if cell is None or not remark:
             return cell
         stated = self._number(remark)
@@ -97,6 +131,33 @@ class CellReader:
             return stated  # High (3)
         # A number in brackets is the score times its weight.
         return cell if stated and not stated.unit else msgspec.structs.replace(cell, remark=remark)
+
+    def _range(self, text: str) -> ScoreCell | None:
+        """`3-5`, `-2..1`, `3 to 5 days`, `$10-20k`. A unit on one end is that of both."""
+        if len(text) > _LONGEST_RANGE or _NO_RANGE.fullmatch(text):
+            return None
+        for between in _BETWEEN.finditer(text):
+            low, high = self._number(text[: between.start()]), self._number(text[between.end() :])
+            if (
+                not low
+                or not high
+                or low.times
+                or high.times
+                or not (low.ends("point") and high.ends("point"))
+            ):
+                continue
+            if not self.is_measure(low.unit or "%") or low.top not in ("", high.top):
+                continue
+            if low.unit and high.unit and low.unit != high.unit:
+                continue
+            unit = low.unit or high.unit
+            high = msgspec.structs.replace(high, unit=unit)
+            # 10-20k begins at 10k, and 500-2k at 500.
+            for factor in (high.factor, 1) if low.factor == 1 else (low.factor,):
+                cell = ScoreCell(low.digits, top=high.top, unit=unit, factor=factor, upper=high)
+                if any(ends and ends[0] <= ends[1] for ends in (cell.ends("point"), cell.ends("comma"))):
+                    return cell
+        return None
 
     def _number(self, text: str) -> ScoreCell | None:
         found = _NUMBER.fullmatch(text)

@@ -8,8 +8,9 @@ import msgspec
 
 from trimtab.errors import InputError
 from trimtab.gap_fields import COLUMN_FIELDS, FieldKind, GapField
-from trimtab.ranking.board import Board, Gap
+from trimtab.ranking.board import Board, Gap, amount_of, range_of
 from trimtab.ranking.live_ranks import live_ranks
+from trimtab.ranking.scales import effective_scale
 from trimtab.rules import Rules
 from trimtab.tables.boards import Settings, board_in
 from trimtab.tables.context import Context
@@ -45,6 +46,34 @@ def write_board(board: Board, form: TextFormat, rules: Rules) -> tuple[str, list
     return text, [f"This will not read back exactly the same: {listing(differences, most=4)}."]
 
 
+def blank_board(board: Board, rules: Rules) -> Board:
+    """The open gaps for one person to score, without what would give anyone's scores away."""
+    computed = {criterion.name for criterion in board.criteria if criterion.computed}
+    closed = {gap.id for gap in board.gaps if gap.closed}
+    gaps = tuple(
+        msgspec.structs.replace(
+            gap,
+            scores={name: score for name, score in gap.scores.items() if name in computed and gap.changes},
+            ranges={name: ends for name, ends in gap.ranges.items() if name in gap.sizes},
+            needs=tuple(need for need in gap.needs if need not in closed),
+            rationales={},
+            changes=(),
+            finding="",
+        )
+        for gap in board.gaps
+        if not gap.closed
+    )
+    # A usual scale is stated, so that everyone scores on the same. A column's own range is no limit.
+    scales = (effective_scale(criterion, board, rules) for criterion in board.criteria)
+    criteria = tuple(
+        msgspec.structs.replace(criterion, scale=scale)
+        if scale in rules.board.inferred_scales and not (board.customary or criterion.computed)
+        else criterion
+        for criterion, scale in zip(board.criteria, scales, strict=True)
+    )
+    return msgspec.structs.replace(board, gaps=gaps, criteria=criteria)
+
+
 def _is_odd(gap: Gap, rules: Rules) -> bool:
     words = rules.tables.headings
     labels = (
@@ -59,6 +88,12 @@ def _is_odd(gap: Gap, rules: Rules) -> bool:
 
 def _number(value: float | None) -> str:
     return "" if value is None else NumberCell(settle_digits(repr(float(value)).removesuffix(".0")))
+
+
+def _score(gap: Gap, column: str) -> str:
+    """A range has two dots, since a spreadsheet would make a date of 3-5."""
+    ends = range_of(gap, column)
+    return "..".join(map(_number, ends)) if ends else _number(amount_of(gap, column))
 
 
 def _cell(field: GapField, gap: Gap) -> str:
@@ -84,8 +119,8 @@ def _rows(board: Board, rules: Rules, *, results: bool = True) -> list[list[str]
     if any(gap.title != gap.id or not gap.scores for gap in gaps):
         columns = [("id", columns[0][1]), ("title", [gap.title for gap in gaps])]
     blank = [""] * (len(columns) - 1)
-    columns += [(name, [_number(gap.scores.get(name)) for gap in gaps]) for name in board.columns]
-    columns += [(size.name, [_number(gap.sizes.get(size.name)) for gap in gaps]) for size in board.sizes]
+    columns += [(name, [_score(gap, name) for gap in gaps]) for name in board.columns]
+    columns += [(size.name, [_score(gap, size.name) for gap in gaps]) for size in board.sizes]
     standing = live_ranks(board, rules)
     if results and any(standing.ranks) and not {"total", "rank"} & set(map(fold, board.columns)):
         totals = [
@@ -124,7 +159,16 @@ def _differences(board: Board, text: str, form: TextFormat, rules: Rules) -> lis
         return [error.cause]
     found = [f"the criterion {c.name}" for c in board.criteria if c not in back.criteria]
     read = {gap.id: gap for gap in back.gaps}
-    found += [f"the gap {gap.id}" for gap in board.gaps if read.get(gap.id) != gap]
-    if not found and back != board:
+    found += [f"the gap {gap.id}" for gap in board.gaps if not _is_same(read.get(gap.id), gap)]
+    if not found and msgspec.structs.replace(back, gaps=board.gaps) != board:
         return ["the board's options"]
     return found
+
+
+def _is_same(read: Gap | None, gap: Gap) -> bool:
+    """A range's middle is worked out again, and may differ in its last digit."""
+    if read is None or not (gap.ranges or read.ranges):
+        return read == gap
+    cells = [{name: _score(one, name) for name in (*one.scores, *one.sizes)} for one in (read, gap)]
+    rest = msgspec.structs.replace(read, scores=gap.scores, sizes=gap.sizes, ranges=gap.ranges)
+    return cells[0] == cells[1] and rest == gap

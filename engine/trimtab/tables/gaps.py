@@ -26,7 +26,10 @@ def without_nameless(frame: Frame, columns: list[Column], context: Context) -> F
     names = [column.cells for column in having(columns, "id", "title")]
     nameless = [row for row, cell in enumerate(names[0]) if not cell and not names[-1][row]]
     for row in nameless:
-        if any(context.cells.is_score(column.cells[row]) for column in having(columns, "criterion", "size")):
+        cells = [column.cells[row] for column in having(columns, "criterion", "size")]
+        scores = [context.cells.read(text) for text in cells if context.cells.is_score(text)]
+        # Ranges alone, such as 1-5 under each heading, tell the scales.
+        if any(cell and not cell.upper for cell in scores):
             remedy = "Give it one (weight, if it holds the weights), or choose the names with --name-column."
             raise frame.refusal("these scores have no name", remedy, row, having(columns, "id")[0].raw)
     if nameless:
@@ -52,7 +55,12 @@ def read_columns(columns: list[Column], context: Context) -> dict[Column, Scores
                 {t: "may be a share or a percentage" for t, v in scores.values.items() if v <= 1}
             )
             scores.values = {text: value / 100 for text, value in scores.values.items() if value > 1}
+            scores.ranges = {text: (low / 100, high / 100) for text, (low, high) in scores.ranges.items()}
             context.notes.append(f"{column.name} was read as percentages.")
+        if scores.ranges:
+            context.notes.append(
+                f"In {column.name}, a range such as {min(scores.ranges)} counts by its middle."
+            )
     context.notes += [f"In {listing(names, most=6)}, {legend}." for legend, names in legends.items()]
     return found
 
@@ -151,6 +159,11 @@ def _fields(
         fields[field.name] = _values(field, column, frame, context)
         if field.name in conditions.FIELDS:
             fields[field.name] = conditions.checked(field.name, column, fields[field.name], columns, context)
+    if ranged := [(column, found.ranges) for column, found in scores.items() if found.ranges]:
+        fields["ranges"] = [
+            {column.name: ends[column.cells[row]] for column, ends in ranged if column.cells[row] in ends}
+            for row in range(len(frame.lines))
+        ]
     reasons = [
         (column.name, list(map(found.remarks.get, column.cells)))
         for column, found in scores.items()

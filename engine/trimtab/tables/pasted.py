@@ -79,7 +79,8 @@ def _fitted(reading: TableReading, board: Board) -> TableReading:
             renamed.append(gap.id)
         scores = {names[name]: score for name, score in gap.scores.items() if name in names}
         reasons = {names[name]: why for name, why in gap.rationales.items() if name in names}
-        gaps.append(msgspec.structs.replace(gap, id=key, scores=scores, rationales=reasons))
+        ranges = {names[name]: ends for name, ends in gap.ranges.items() if name in names}
+        gaps.append(msgspec.structs.replace(gap, id=key, scores=scores, rationales=reasons, ranges=ranges))
     notes = [note for note in reading.notes if note.startswith(("Skipped", "In "))]
     if unknown := [name for name in reading.board.columns if name not in names]:
         notes.append(f"Skipped {listing(unknown, most=6)}: the board has no such criterion.")

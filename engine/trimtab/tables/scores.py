@@ -1,12 +1,12 @@
 """From a column of cells to numbers. What a cell means can depend on the rest of its column and table."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from operator import methodcaller
 
+from trimtab.ranking.board import middle_of
 from trimtab.tables.cells import ScoreCell
 from trimtab.tables.context import Context
 from trimtab.tables.layout.header import Frame, RawColumn, sample
@@ -21,6 +21,7 @@ _SIMPLE = {
 }
 _THREE_DECIMALS = re.compile(r"[.,]\d{3}(?!\d)")
 _EITHER = re.compile(r"^[^\d\n]{0,4}[1-9]\d{0,2}[.,]\d{3}(?![\d.,]).*", re.MULTILINE)
+_TWO_NUMBERS = re.compile(r"[\d.,]+ ?(?:-|–|\.\.) ?[\d.,]+")
 _HUNDREDS = re.compile(r"\d{3}")
 
 
@@ -31,9 +32,18 @@ class Scores:
     values: dict[str, float] = field(default_factory=dict)
     faults: dict[str, str] = field(default_factory=dict)
     remarks: dict[str, str] = field(default_factory=dict)
+    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """The ends of those that are ranges. Their value is the middle."""
     top: float | None = None
     legend: str = ""
     """What its words were read as."""
+
+    def take(self, text: str, ends: Sequence[float]) -> None:
+        """Enter a number, or the two ends of a range."""
+        low, high = ends[0], ends[-1]
+        self.values[text] = low if low == high else middle_of(low, high)
+        if low < high:
+            self.ranges[text] = low, high
 
 
 def settle_decimal_mark(
@@ -96,7 +106,7 @@ def read_scores(
     for text in counts:
         if text not in found.values and text not in found.faults and not reader.is_missing(text):
             found.faults[text] = (
-                "is not a score that the column's words cover" if words else "is not a number"
+                "is not a score that the column's words cover" if words else _fault(text, context)
             )
     found.remarks.update(
         {text: cell.remark for text, cell in read.items() if cell.remark and text in found.values}
@@ -104,8 +114,16 @@ def read_scores(
     return found
 
 
+def _fault(text: str, context: Context) -> str:
+    if context.cells.is_date(text):
+        return "is a date. A spreadsheet makes one of a range such as 3-5, and leaves 3..5 alone"
+    return (
+        "is not a number, nor a range from low to high" if _TWO_NUMBERS.fullmatch(text) else "is not a number"
+    )
+
+
 def _key(cell: ScoreCell) -> str:
-    return cell.word or cell.digits
+    return "" if cell.upper else cell.word or cell.digits
 
 
 def word_scale(
@@ -156,8 +174,8 @@ def _from_numbers(read: dict[str, ScoreCell], counts: Counter[str], context: Con
     unit, top = (next((key for key, _ in seen.most_common() if key), "") for seen in (units, tops))
     found.top = value_of(top, context.mark) if top else None
     for text, cell in numbers.items():
-        value = value_of(cell.digits, context.mark)
-        if value is None or not math.isfinite(value * cell.factor):
+        ends, value = cell.ends(context.mark), value_of((cell.upper or cell).digits, context.mark)
+        if value is None or not ends or ends[0] > ends[-1]:
             continue
         if cell.unit not in ("", unit) and context.cells.is_measure(cell.unit):
             found.faults[text] = f"has another unit than the rest of the column ({unit})"
@@ -166,5 +184,5 @@ def _from_numbers(read: dict[str, ScoreCell], counts: Counter[str], context: Con
         elif cell.top not in ("", top) or (found.top is not None and value > found.top):
             found.faults[text] = f"does not fit the column's scores out of {top}"
         else:
-            found.values[text] = value / 100 if cell.unit == "%" else value * cell.factor
+            found.take(text, ends)
     return found

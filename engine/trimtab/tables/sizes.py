@@ -1,6 +1,5 @@
 """Columns of amounts for a budget: which they are, and their figures, such as `3d`, `1w` or a blank."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -14,13 +13,10 @@ from trimtab.tables.context import Context
 from trimtab.tables.layout.columns import Column, having
 from trimtab.tables.layout.header import Frame
 from trimtab.tables.normalize import fold, matching, mentions
-from trimtab.tables.numbers import value_of
 from trimtab.tables.options import DecimalMark
 from trimtab.tables.result import CellProblem
 from trimtab.tables.scores import Scores, read_scores, settle_decimal_mark
 from trimtab.words import figure, listing
-
-_RANGE = re.compile(r"(\d{1,9}(?:[.,]\d{1,9})?) ?(?:[-–—]|to|\.\.) ?(\d{1,9}(?:[.,]\d{1,9})?)(\D{0,30})")
 
 
 def take_named(columns: list[Column], context: Context) -> None:
@@ -72,12 +68,18 @@ def with_sizes(
         settle_decimal_mark(frame, [*known, *budgeted], (column.weight for column in columns), context)
         context.notes = list(dict.fromkeys(context.notes))
     sizes, figures = [], [dict[str, float]() for _ in board.gaps]
+    ranges = [dict(gap.ranges) for gap in board.gaps]
     for column in amounts:
-        found, unit = _read(column, context)
+        found, unit = _amounts(column.name, column.cells, context)
+        if found.ranges:
+            context.notes.append(
+                f"In {column.name}, a range such as {min(found.ranges)} counts by its middle."
+            )
         sizes.append(next((size for size in declared if size.name == column.name), Size(column.name, unit)))
         for row, (gap, text) in enumerate(zip(board.gaps, column.cells, strict=True)):
             if text in found.values:
                 figures[row][column.name] = found.values[text]
+                ranges[row] |= {column.name: found.ranges[text]} if text in found.ranges else {}
             elif text in found.faults and column.budgeted and not gap.closed:
                 context.problems.append(
                     CellProblem(
@@ -93,31 +95,11 @@ def with_sizes(
         if found.faults and not column.budgeted:
             unread = listing([text[:40] for text in found.faults], most=4)
             context.notes.append(f"In {column.name}, {unread} could not be read as a size.")
-    gaps = (replace(gap, sizes=own) for gap, own in zip(board.gaps, figures, strict=True))
+    gaps = (
+        replace(gap, sizes=own, ranges=ends)
+        for gap, own, ends in zip(board.gaps, figures, ranges, strict=True)
+    )
     return replace(board, gaps=tuple(gaps), sizes=tuple(sizes))
-
-
-def _read(column: Column, context: Context) -> tuple[Scores, str]:
-    """The figures, and their unit."""
-    middles = {text: middle for text in set(column.cells) if (middle := _middle(text, context))}
-    found, unit = _amounts(column.name, [middles.get(text, text) for text in column.cells], context)
-    for text, middle in middles.items():
-        if middle in found.values:
-            found.values[text] = found.values[middle]
-        else:
-            found.faults[text] = found.faults.get(middle, "is not a number")
-    if middles:
-        context.notes.append(f"In {column.name}, a range such as {min(middles)} counts by its middle.")
-    return found, unit
-
-
-def _middle(text: str, context: Context) -> str:
-    """`4 days` for `3-5 days`."""
-    found = _RANGE.fullmatch(text)
-    low, high = (value_of(found[at], context.mark) if found else None for at in (1, 2))
-    if not found or low is None or high is None or low >= high:
-        return ""
-    return figure((low + high) / 2).replace(".", "," if context.mark == "comma" else ".") + found[3]
 
 
 def _amounts(name: str, texts: Sequence[str], context: Context) -> tuple[Scores, str]:
@@ -139,8 +121,8 @@ def _amounts(name: str, texts: Sequence[str], context: Context) -> tuple[Scores,
         if cell and cell.digits and not cell.unit and mixed and not headed:
             found.values.pop(text, None)
             found.faults[text] = "has no unit, where the others have several"
-        elif (amount := in_unit(text, unit, reader, context.mark)) is not None:
-            found.values[text] = amount
+        elif ends := _ends_in_unit(text, unit, reader, context.mark):
+            found.take(text, ends)
             found.faults.pop(text, None)
     if others := [f"1 {u} is {figure(hours[u] / hours[unit])}" for u in units if hours[u] != hours[unit]]:
         context.notes.append(f"{name} is counted in {unit}: {listing(others)} (tables.marks.hours).")
@@ -155,12 +137,16 @@ def named_unit(heading: str, rules: Rules) -> str:
 
 def in_unit(text: str, unit: str, reader: CellReader, mark: DecimalMark = "point") -> float | None:
     """`30`, `30d`, `6 weeks` or `$5k` in a column's unit; None if it is no amount of that kind."""
+    ends = _ends_in_unit(text, unit, reader, mark)
+    return ends[0] if len(ends) == 1 else None
+
+
+def _ends_in_unit(text: str, unit: str, reader: CellReader, mark: DecimalMark) -> list[float]:
     cell, hours = reader.read(text), reader.rules.marks.hours
-    value = value_of(cell.digits, mark) if cell and cell.digits and not cell.top else None
-    if cell is None or value is None:
-        return None
+    if cell is None or cell.top:
+        return []
     if cell.unit in ("", unit):
-        return value * cell.factor
+        return cell.ends(mark)
     if cell.unit in hours and unit in hours:
-        return value * cell.factor * hours[cell.unit] / hours[unit]
-    return None
+        return [end * hours[cell.unit] / hours[unit] for end in cell.ends(mark)]
+    return []

@@ -57,12 +57,12 @@ def test_the_rules_say_how_many_findings_and_with_what_scores(open_folder, stack
 def test_the_cost_criterion_follows_the_stack_on_the_command_line(demo, rules, cli):
     Store(demo, rules).update(BOARDS, "main", lambda board: with_cost_criterion(board, rules))
     # Sessions weigh 0.2, and 6 of them mirror to 4 on a scale of 0 to 10.
-    ranking = cli("perturb", demo, "--json").json
+    ranking = cli("perturb", demo, "--json", "--normalize").json
     assert ranking["totals"]["split-map"] == pytest.approx(0.8 * 4.2 + 0.2 * 4)
     assert "editor-prompts" not in ranking["baseline_ranking"]
     (demo / ".claude/agents/ninth.md").write_text("---\nname: ninth\n---\nUse the `repo-map` skill.\n")
     for path in (demo, demo / ".trimtab/boards/main.toml"):
-        assert cli("perturb", path, "--json").json["totals"]["split-map"] == pytest.approx(
+        assert cli("perturb", path, "--json", "--normalize").json["totals"]["split-map"] == pytest.approx(
             0.8 * 4.2 + 0.2 * 3
         )
     with pytest.raises(InputError, match="computed from this gap's intended change"):

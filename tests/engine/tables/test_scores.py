@@ -47,7 +47,7 @@ def test_forms_of_a_score(read, cells, values):
     [
         *(
             (bad, "3")
-            for bad in ("nan", "inf", "-Infinity", "1e999", "4o", "3-5", "4 or 5", "1.2.3", "#REF!")
+            for bad in ("nan", "inf", "-Infinity", "1e999", "4o", "5-3", "4 or 5", "1.2.3", "#REF!")
         ),
         ("3 days", "2 weeks", "1 week"),
         ("50", "80%", "20%"),
@@ -124,7 +124,7 @@ def test_schemes(read, rules, headings, cells, scheme, total):
 
 def test_a_scheme_never_loses_a_column_to_typos(refusal):
     text = "Feature,Reach,Impact,Confidence,Effort\nx,10,1,1,{}\ny,20,2,1,{}\n"
-    assert "Effort of x is 1-2 weeks" in refusal(text.format("1-2 weeks", "3-4 weeks"))
+    assert "Effort of x is 1 or 2 weeks" in refusal(text.format("1 or 2 weeks", "3 or 4 weeks"))
     assert "line 3, column Effort" in refusal(text.format(1, 0))
 
 

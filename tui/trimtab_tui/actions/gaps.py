@@ -23,7 +23,7 @@ SCOPES: Scopes = {
         Action("clear", ("delete", "backspace"), "clear", "Clear the score", edits=True),
     ),
     "gaps.weights": (
-        Action("digit", _NUMBER_KEYS, "weight", "Type a weight; the others rescale", True, True, "0-9", True),
+        Action("digit", _NUMBER_KEYS, "weight", "Type a weight; it stays as typed", True, True, "0-9", True),
         Action("heavier", ("+", "="), "nudge", "Raise this weight a little", True, True, "+ -"),
         Action("lighter", ("-",), "lighter", "Lower this weight a little", edits=True),
         Action("normalize", ("%",), "make them sum to 1", "Scale the weights to sum to 1", True, True),

@@ -48,9 +48,9 @@ def assess_command(
 ) -> None:
     """Find which input, assumption, model or study a conclusion hangs on.
 
-    FILE is a study file, a board (a table, a stored board or a folder), or a table of trials with
-    yi and vi, or with the counts tpos, tneg, cpos and cneg. The app's Studies screen writes study
-    files from a form.
+    FILE (- for standard input) is a study in TOML or JSON, a board (a table, a stored board or a
+    folder), or a table of trials with yi and vi, or with the counts tpos, tneg, cpos and cneg. The
+    app's Studies screen writes study files from a form.
 
     \b
     Examples:
@@ -82,6 +82,7 @@ def as_text(result: Assessment, *, everything: bool = False) -> Iterator[str]:
     most = None if everything else _ROWS
     if result.title:
         yield result.title
+    yield from map(wrapped, result.warnings)
     yield wrapped(f"{result.verdict_label.upper()}  {result.summary}")
     yield wrapped(f"Fragility {result.fragility_shown} (0 robust, 1 fragile): {result.fragility_reason}.")
     yield from _points("Since the last saved run", result.evidence_updates)

@@ -22,12 +22,14 @@ from trimtab_tui.cli.table_options import table_options
     help=f"A {WRITTEN_SUFFIXES} file, or - for standard output.",
 )
 @click.option("--format", "form", type=click.Choice(list(WRITTEN_FORMATS)), help="If the name does not say.")
+@click.option("--blank", is_flag=True, help="Without the scores, for each person to fill in.")
 @table_options
 @shared_options
 def export_command(
     path: Path,
     output: str,
     form: Format | None,
+    blank: bool,
     options: TableOptions,
     as_json: bool,
     rules: Path | None,
@@ -37,11 +39,12 @@ def export_command(
     \b
     Examples:
       trimtab export --output board.csv
+      trimtab export --blank --output ana.csv
       trimtab export messy.xlsx --sheet Scores --cost Effort --output tidy.md
       trimtab export --output - --format markdown
     """
     written = export(
-        path, output=None if output == "-" else output, format=form, options=options, rules=rules
+        path, output=None if output == "-" else output, format=form, blank=blank, options=options, rules=rules
     )
     emit(written, as_json, _as_text)
 

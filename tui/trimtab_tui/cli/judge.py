@@ -22,6 +22,7 @@ from trimtab_tui.cli.table_options import table_options
     metavar="CRITERION=GAP:N",
     help="Which gap is better on a criterion, from 1 (equal) to 9 (extremely).",
 )
+@click.option("--because", multiple=True, metavar="CRITERION=TEXT", help="The rationale of an answer.")
 @click.option("--lean", metavar="GAP", help="The gap to prefer if the answers cancel out.")
 @table_options
 @shared_options
@@ -30,6 +31,7 @@ def judge_command(
     a: str,
     b: str,
     answers: tuple[str, ...],
+    because: tuple[str, ...],
     lean: str | None,
     options: TableOptions,
     as_json: bool,
@@ -37,16 +39,20 @@ def judge_command(
 ) -> None:
     """Settle two gaps against each other, one criterion at a time.
 
-    FILE is a table, or a folder with a board. A and B are ids or titles. A criterion without
-    --answer is answered from the scores.
+    FILE is a table or JSON records (- for standard input), or a folder with a board. A and B are
+    ids or titles. A criterion without --answer is answered from the scores.
 
     \b
     Examples:
       trimtab judge backlog.csv search export
-      trimtab judge backlog.csv search export --answer impact=export:5
+      trimtab judge backlog.csv search export --answer impact=export:5 --because impact="Asked for daily"
       trimtab judge backlog.csv search export --answer novelty=equal --lean search
     """
-    emit(judge(file, a, b, answers=answers, lean=lean, options=options, rules=rules), as_json, _as_text)
+    emit(
+        judge(file, a, b, answers=answers, because=because, lean=lean, options=options, rules=rules),
+        as_json,
+        _as_text,
+    )
 
 
 def _as_text(judgment: Judgment) -> list[str]:

@@ -23,7 +23,7 @@ _INDENT = "  "
 def as_text(result: Perturbation, *, everything: bool = False) -> Iterator[str]:
     """The lines that `trimtab perturb` prints."""
     gaps, rows = (None, None) if everything else (_GAP_ROWS, _OTHER_ROWS)
-    yield from map(wrapped, result.sentences)
+    yield from map(wrapped, (*result.warnings, *result.sentences))
     if result.people:
         who = listing([opinion.name for opinion in result.people.opinions], most=6)
         yield wrapped(f"That is by the mean of {who}. {result.people.summary}")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from trimtab.api.inputs.board_files import board_at
+from trimtab.api.inputs.rules import Location
 from trimtab.api.inputs.tables import read_trials
 from trimtab.errors import InputError
 from trimtab.ranking.board import Board
@@ -64,7 +65,7 @@ class Sources:
             raise InputError(f"there is no board or table {name}", place="board", remedy=remedy)
         return path
 
-    def read_board(self, path: Path) -> Board:
+    def read_board(self, path: Location) -> Board:
         board, notes = board_at(path, self.options, self.rules)
         self.notes += notes
         if not self.options.normalize:
@@ -75,7 +76,7 @@ class Sources:
             board, criteria=tuple(replace(c, weight=w) for c, w in zip(board.criteria, weights, strict=True))
         )
 
-    def read_trials(self, path: Path) -> list[Trial]:
+    def read_trials(self, path: Location) -> list[Trial]:
         table = read_trials(path, options=self.options, rules=self.rules)
         self.notes += table.notes
         trials = []

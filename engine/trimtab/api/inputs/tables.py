@@ -1,9 +1,13 @@
 """Read tables as people keep them. Each reader is imported when it is used, to keep the start quick."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
+
+import msgspec
 
 from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
+from trimtab.errors import InputError
 from trimtab.tables.numbers import parse_number
 from trimtab.tables.options import TableOptions
 from trimtab.tables.result import CellProblem, TableReading
@@ -51,6 +55,27 @@ def read_table(
 
     reading = read_board(path, options or TableOptions(), rules_for(path, rules))
     return reading.checked() if strict else reading
+
+
+def record_table(records: object, name: str = "the record") -> Location:
+    """Mappings, lists and arrays as a table that every reader here takes in place of a path."""
+    from trimtab.tables.formats.sources import RecordTable
+
+    return RecordTable(plain(records), name)
+
+
+def plain(value: object) -> Any:
+    """A caller's value in the types of JSON."""
+
+    def plainer(item: Any) -> object:
+        if hasattr(item, "tolist"):
+            return item.tolist()
+        if isinstance(item, Mapping | Path):
+            return str(item) if isinstance(item, Path) else dict(item)
+        remedy = "Give numbers, text, lists and mappings. A study takes a callable as function=."
+        raise InputError(f"{item!r:.60} cannot be part of a study or a table", remedy=remedy)
+
+    return msgspec.to_builtins(value, enc_hook=plainer)
 
 
 def read_grids(

@@ -20,6 +20,7 @@ from trimtab.errors import InputError
 from trimtab.pairwise.sheets import Subject as Compared
 from trimtab.pairwise.surveys import survey
 from trimtab.ranking.board import Board
+from trimtab.ranking.board_edits import by_shares
 from trimtab.ranking.live_ranks import live_ranks
 from trimtab.ranking.perturbation import perturb_board
 from trimtab.reports.chapters import pairwise, pick, plans, provenance, ranking, reviews, stack, studies
@@ -128,7 +129,7 @@ class Reporter:
         sources, is_table = self._subject.sources(), self._subject.is_table
         self._subject.cite(path)
         if self._minutes:
-            board, session = self._minutes.board, ""
+            board, session = by_shares(self._minutes.board), ""
             if self._subject.options != type(self._subject.options)():
                 self._subject.notes.append(
                     "A review's board is shown as it was, so the table flags are not used."
@@ -137,8 +138,13 @@ class Reporter:
             board = sources.read_board(path)
             session = self._next_session(board)
         self._board = board
-        result = perturb_board(board, self._rules, skip_unranked=not is_table or bool(self._minutes))
-        self._subject.notes += (*sources.notes, *result.notes)
+        result = perturb_board(
+            board,
+            self._rules,
+            skip_unranked=not is_table or bool(self._minutes),
+            notes=tuple(sources.notes),
+        )
+        self._subject.notes += result.notes
         self._families += ("scoring", "perturbation", "verdicts")
         self._covers.append(
             f"{count(len(result.titles), 'gap')} by {count(len(result.weights), 'criterion', 'criteria')}"

@@ -22,6 +22,8 @@ from trimtab.rules.layers import PACKAGED
 from trimtab.storage.boards import BOARDS, ORIGINS
 from trimtab.storage.kinds import FOLDER, Kind
 from trimtab.storage.studies import STUDIES
+from trimtab.studies.method_names import is_study
+from trimtab.tables.formats.sources import read_json_value
 from trimtab.words import figure
 
 T = TypeVar("T", bound=msgspec.Struct)
@@ -68,6 +70,8 @@ class ReportSubject:
             except (InputError, OSError):
                 return True
             return False
+        if is_study(read_json_value(self.path, self.options, self.rules.tables)):
+            return True
         return table_kind(self.path, options=self.options, rules=self.rules) == "trials"
 
     @contextmanager

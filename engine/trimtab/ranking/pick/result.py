@@ -4,7 +4,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from trimtab.ranking import phrases
+from trimtab.ranking import influence, phrases
 from trimtab.ranking.pick import budgets, sentences, solver
 from trimtab.ranking.pick.conditions import clash, with_needs
 from trimtab.ranking.pick.records import WhyOut
@@ -75,7 +75,17 @@ class BestSet(PickSearches):
 
     @cached_property
     def summary(self) -> str:
-        return f"{sentences.advice(self)} {sentences.outcome(self)}"
+        return " ".join([*self.lead_warnings, sentences.advice(self), sentences.outcome(self)])
+
+    @cached_property
+    def mixed_scales(self) -> str:
+        """What the criteria whose scale outweighs their weight do to the values, or nothing."""
+        return influence.about_scales(self.problem.matrix, self.rules)
+
+    @property
+    def lead_warnings(self) -> list[str]:
+        """What may overturn the whole set, and so is said before it."""
+        return influence.warnings(self.mixed_scales, self._notes)
 
     @cached_property
     def notes(self) -> list[str]:
@@ -84,7 +94,7 @@ class BestSet(PickSearches):
         moves = scenario_notes(matrix.criteria, weights, step, self._reading) if len(weights) > 1 else []
         recipe = budgets.recipe(self.problem.valued, self.rules)
         return [
-            *self._notes,
+            *map(str, self._notes),
             recipe,
             *self.warnings,
             *self.problem.notes(),

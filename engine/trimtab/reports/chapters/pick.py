@@ -38,4 +38,6 @@ def pick_chapter(result: BestSet) -> Chapter:
         Folded("The set in each scenario", (TextTable(("Scenario", "Picks"), scenarios),)),
         Folded("Value against budget", (TextTable((column, "Best value"), curve, frozenset({0, 1})),)),
     ]
-    return Chapter("The best set", tuple(blocks), Verdict(sentences.advice(result)))
+    return Chapter(
+        "The best set", tuple(blocks), Verdict(sentences.advice(result)).after(result.lead_warnings)
+    )

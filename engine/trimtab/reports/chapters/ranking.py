@@ -34,7 +34,9 @@ def ranking_chapter(result: Perturbation, board: Board, next_session: str) -> Ch
     return Chapter(
         "Ranking",
         (*blocks, *_flip_points(result), *_movement(result)),
-        Verdict(result.sentences[0], result.verdict.label, tone, tuple(result.sentences[1:])),
+        Verdict(result.sentences[0], result.verdict.label, tone, tuple(result.sentences[1:])).after(
+            result.warnings
+        ),
     )
 
 
@@ -56,9 +58,10 @@ def _order(result: Perturbation) -> Iterator[Block]:
         chart = Chart(table(header, later, "><>>"), tuple(tracks[first:]), 3)
         yield Folded(f"The next {count(len(later), 'gap')}", (chart,))
     yield from rest(len(result.baseline_ranking), most, "gap", see="trimtab perturb --all")
+    ranges = " and over the scores that are ranges" if result.score_ranges else ""
     yield Aside(
         f"{result.recipe} The range is a gap's best and worst rank in the "
-        f"{count(len(result.taus), 'scenario')}. "
+        f"{count(len(result.taus), 'scenario')}{ranges}. "
         f"A safe gap is in the top {result.top:,} in all of them, and a contested one (hatched) in some."
     )
 
@@ -74,7 +77,7 @@ def _scores(result: Perturbation, board: Board) -> Iterator[Block]:
     rows = [("Weight", *weights, "")]
     for gap in result.baseline_ranking[: result.rules.reports.long_rows]:
         rival = result.dominated.get(gap)
-        scores = (figure(gaps[gap].scores[name]) for name in names)
+        scores = (phrases.score(gaps[gap], name) for name in names)
         beaten = f"rank {result.baseline_ranks[rival]:,}" if rival else ""
         rows.append((result.label(gap, _LONGEST_TITLE), *scores, beaten))
     inner: tuple[Block, ...] = (

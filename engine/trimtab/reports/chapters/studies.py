@@ -44,7 +44,7 @@ def studies_chapter(studies: Mapping[str, Assessment], rules: Rules) -> Chapter:
             *listed(("Study", "Verdict", "Finding"), others, rules.reports.rows),
         ]
     if len(titled) == 1:
-        return Chapter("Studies", tuple(blocks), _verdict(titled[0][1]))
+        return Chapter("Studies", tuple(blocks), _verdict(titled[0][1]).after(titled[0][1].warnings))
     verdicts = Counter(assessment.verdict_label for assessment in studies.values())
     title, frailest = max(titled, key=lambda named_result: named_result[1].fragility_index)
     answer = (
@@ -63,6 +63,7 @@ def _verdict(study: Assessment) -> Verdict:
 def _study(title: str, study: Assessment, rules: Rules) -> Iterator[Block]:
     most, charts = rules.reports.rows, study.charts
     yield Heading(title)
+    yield from study.warnings
     yield _verdict(study)
     decided = [f"Decided: {decision}" for decision in study.decisions]
     updates = (

@@ -51,6 +51,7 @@ class ScoringRules(Family, frozen=True, kw_only=True):
     weight_tolerance: _Tolerance
     dominance_top: Count
     disagreement: Positive
+    dominating_odds: Annotated[float, msgspec.Meta(ge=1)]
 
     def faults(self) -> Iterator[Fault]:
         if self.method == "product" and self.scaling == "minmax":

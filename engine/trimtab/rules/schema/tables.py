@@ -55,6 +55,7 @@ class Marks(Section, frozen=True, kw_only=True):
     cost_like: Words
     missing: Words
     incomplete: Words
+    months: Words
     must: Words
     out: Words
     no: Words

@@ -7,15 +7,15 @@ from typing import Any
 import msgspec
 
 from trimtab.rules.schema.tables import TableRules
+from trimtab.tables.cells import CellReader
+from trimtab.tables.formats.json_matrices import ID, MatrixRecord, Record, is_flat
 from trimtab.tables.formats.json_values import parse_json
 from trimtab.tables.grid import RAISE_LIMIT, Grid, check_size, collect, stored_number
 from trimtab.tables.normalize import fold, is_one_of, matching, mentions
 from trimtab.words import listing
 
-Record = dict[str, Any]
 Described = dict[str, Record]
 """What the document says of the criteria: the rows `weight`, `direction` and `scale`, each by criterion."""
-_NAME = "id"
 
 
 def read_json(text: str, file: str, rules: TableRules) -> list[Grid]:
@@ -25,7 +25,7 @@ def read_json(text: str, file: str, rules: TableRules) -> list[Grid]:
 class _Document:
     def __init__(self, file: str, rules: TableRules) -> None:
         self._file, self._rules, self._words = file, rules, rules.headings
-        self._found = 0
+        self._found, self._cells = 0, CellReader(rules)
 
     def grids(
         self, value: Any, key: str, described: Described, labels: dict[str, list[Any]]
@@ -35,7 +35,7 @@ class _Document:
             if all(isinstance(item, list) for item in value):
                 yield self._from_rows(value, key, described, labels)
             elif any(isinstance(item, dict) for item in value):
-                records = [item if isinstance(item, dict) else {_NAME: item} for item in value]
+                records = [item if isinstance(item, dict) else {ID: item} for item in value]
                 yield self._from_records(records, key, described)
             else:
                 yield self._grid(key, enumerate(([item] for item in value), 1), kind="list")
@@ -45,7 +45,15 @@ class _Document:
     def _from_object(
         self, value: Record, key: str, described: Described, labels: dict[str, list[Any]]
     ) -> Iterator[Grid]:
-        described, rest = self._criteria(value, described)
+        outer = described
+        described, rest = self._criteria(value, outer)
+        criteria = self._labels(value).get("columns", [])
+        criteria = criteria if described == outer else list(described.get("weight", criteria))
+        matrix = MatrixRecord(rest, criteria, bool(described), self._file, self._cells).labelled()
+        if matrix:
+            weights, rest = matrix
+            described |= {"weight": weights} if weights else {}
+            rest = {name: item for name, item in rest.items() if item != criteria}
         rest = self._joined(rest)
         items = list(rest.values())
         names = list(described.get("weight", ())) or labels.get("columns")
@@ -56,21 +64,20 @@ class _Document:
                     {name: list(item.values()) for name, item in rest.items()}, key, described
                 )
             else:
-                yield self._from_records(
-                    [{_NAME: name, **item} for name, item in rest.items()], key, described
-                )
-        elif len(items) > 1 and all(_is_flat(item) and len(item) == len(items[0]) for item in items):
+                yield self._from_records([{ID: name, **item} for name, item in rest.items()], key, described)
+        elif len(items) > 1 and all(is_flat(item) and len(item) == len(items[0]) for item in items):
             if names and len(names) == len(items[0]) and not set(names) & set(rest):
                 rows = [[name, *item] for name, item in rest.items()]
-                yield self._from_rows([[_NAME, *names], *rows], key, described, {})
+                yield self._from_rows([[ID, *names], *rows], key, described, {})
             else:
                 yield self._from_columns(rest, key, described)
         elif len(items) > 1 and all(type(item) in (int, float) for item in items):
-            yield self._grid(key, enumerate([[_NAME, key or "value"], *map(list, rest.items())]))
+            yield self._grid(key, enumerate([[ID, key or "value"], *map(list, rest.items())]))
         else:
             labels = {**labels, **self._labels(value)}
             plain = [name for name, item in rest.items() if not isinstance(item, list | dict)]
             settings = {name: rest[name] for name in plain if name in ("method", "per", "title")}
+            settings |= {"criteria_in": "columns"} if matrix else {}
             unread = [name for name in plain if name not in settings]
             for name, item in rest.items():
                 for grid in self.grids(item, name, described, labels):
@@ -88,10 +95,10 @@ class _Document:
         if len(lists) != 1 or len(maps) != 1:
             return value
         matrix = value[maps[0]]
-        records = {_text(record.get(_NAME)): record for record in value[lists[0]]}
+        records = {_text(record.get(ID)): record for record in value[lists[0]]}
         if len(records) < len(value[lists[0]]) or not records.keys() & matrix.keys():
             return value
-        joined = [{_NAME: key, **records.get(key, {}), **matrix.get(key, {})} for key in records | matrix]
+        joined = [{ID: key, **records.get(key, {}), **matrix.get(key, {})} for key in records | matrix]
         return {key: item for key, item in value.items() if key != maps[0]} | {lists[0]: joined}
 
     def _is_record(self, item: Any) -> bool:
@@ -117,7 +124,7 @@ class _Document:
             about_weights = mentions(key, self._words.weight)
             if not about_weights and not is_one_of(key, self._words.criteria):
                 rest[key] = item
-            elif about_weights and _is_flat(item) and len(item) == len(names):
+            elif about_weights and is_flat(item) and len(item) == len(names):
                 found["weight"] = dict(zip(map(str, names), item, strict=True))
             elif isinstance(item, dict) and not any(isinstance(part, list | dict) for part in item.values()):
                 found["weight"] = item
@@ -154,7 +161,7 @@ class _Document:
     def _labels(self, value: Record) -> dict[str, list[Any]]:
         labels: dict[str, list[Any]] = {}
         for key, item in value.items():
-            if _is_flat(item) and all(isinstance(part, str) for part in item):
+            if is_flat(item) and all(isinstance(part, str) for part in item):
                 across = is_one_of(key, (*self._words.criteria, "columns", "headers", "header"))
                 labels.setdefault("columns" if across else "rows", item)
         return labels
@@ -169,7 +176,7 @@ class _Document:
         if len(columns) == len(rows[0]) and columns != rows[0]:
             if len(names) == len(rows):
                 columns, rows = (
-                    [_NAME, *columns],
+                    [ID, *columns],
                     [[name, *row] for name, row in zip(names, rows, strict=True)],
                 )
             rows = [columns, *rows]
@@ -241,10 +248,6 @@ class _Document:
         return collect(blank, ((line, list(map(_text, row))) for line, row in rows), self._rules.limits)
 
 
-def _is_flat(item: Any) -> bool:
-    return isinstance(item, list) and not any(isinstance(part, list | dict) for part in item)
-
-
 def _of(cells: Record, heading: str) -> Any:
     if heading in cells:
         return cells[heading]
@@ -262,4 +265,4 @@ def _text(value: Any) -> str:
         return stored_number(value)
     if value is None:
         return ""
-    return "; ".join(map(_text, value)) if _is_flat(value) else json.dumps(value)
+    return "; ".join(map(_text, value)) if is_flat(value) else json.dumps(value)

@@ -65,12 +65,12 @@ def test_undo_and_redo(table):
     assert len(stored(table).gaps) == 4
 
 
-def test_a_weight_rescales_the_others_and_a_bad_one_stays_in_its_cell(table):
+def test_a_weight_leaves_the_others_and_a_bad_one_stays_in_its_cell(table):
     def refused(driver):
         assert "0.6x is not a number" in driver.text and "[0.6x" in driver.text
 
     after(make_app(table), "w", "l", "type:0.6x\n", refused, "backspace", "enter", "+", "-")
-    assert [c.weight for c in stored(table).criteria] == pytest.approx([0.2, 0.6, 0.1, 0.1])
+    assert [c.weight for c in stored(table).criteria] == pytest.approx([0.4, 0.6, 0.2, 0.2])
 
 
 def test_a_scale_with_more_digits_takes_enter_and_a_declared_scale_holds(demo):

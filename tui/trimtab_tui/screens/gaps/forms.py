@@ -71,9 +71,11 @@ def gap_form(current: Current, index: int | None) -> "Form[Board]":
 
 def score_form(current: Current, index: int, column: str) -> "Form[Board]":
     gap = current().board.gaps[index]
-    score = figure(gap.scores[column]) if column in gap.scores else ""
+    score = phrases.score(gap, column)
     fields = [
-        Field("score", "Score", score, "Leave it empty for no score.", replace=True),
+        Field(
+            "score", "Score", score, "A range such as 3-5 if you are unsure; empty for none.", replace=True
+        ),
         Field("why", "Why", gap.rationales.get(column, ""), "The reason, for whoever reads this later."),
     ]
 
@@ -93,7 +95,7 @@ def criterion_form(current: Current, column: int | None) -> "Form[Board]":
             "weight",
             "Weight",
             phrases.weight(old.weight) if old else "",
-            "0.3 or 30%; empty for an equal share. The others rescale.",
+            "0.3 or 30%; empty for an equal share. The others stay.",
             replace=True,
         ),
         Field(

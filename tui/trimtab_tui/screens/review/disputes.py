@@ -71,7 +71,7 @@ class DisputesPage(View):
     def action_digit(self, key: str) -> None:
         board, (cell, _) = self.state.board, self._cells[self._list.cursor]
         ranked = gaps.live_ranks(board, self.state.rules)
-        if key.isdigit() and gaps.one_digit_scale(ranked, board.columns.index(cell.criterion), means=True):
+        if key.isdigit() and gaps.one_digit_scale(ranked, board.columns.index(cell.criterion)):
             self._settle(cell, float(key))
         else:
             self.action_edit(key)

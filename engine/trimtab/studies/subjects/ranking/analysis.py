@@ -167,6 +167,7 @@ class RankingStudy(Subject):
         return Description(
             summary=report.summary(found, run, self.sweeps()),
             report=found,
+            warnings=self.base.warnings,
             findings=[
                 *report.findings(found, "scores" in self.vary, bool(self.droppable)),
                 *(s.sentence for s in shares),

@@ -119,14 +119,17 @@ def _tiers(order: tuple[str, ...], matrix: Matrix) -> Floats:
 
 def _ranges(declared: Uncertainty, scorer: Scorer) -> tuple[Floats, Floats] | None:
     """The lowest and the highest that each score may be."""
-    if declared.score_spread is None and not declared.scores:
-        return None
     table, matrix = scorer.table, scorer.matrix
+    if declared.score_spread is None and not declared.scores and not matrix.ranges:
+        return None
     low, high = table.copy(), table.copy()
     for at, column in enumerate(scorer.columns):
         scores, spread = table[:, at], column.step * (declared.score_spread or 0)
         low[:, at] = np.clip(scores - spread, np.minimum(column.lowest, scores), None)
         high[:, at] = np.clip(scores + spread, None, np.maximum(column.highest, scores))
+        if matrix.ranges:
+            own = matrix.ranges.low[:, at] < matrix.ranges.high[:, at]
+            low[own, at], high[own, at] = matrix.ranges.low[own, at], matrix.ranges.high[own, at]
         if scorer.needs_positive(at):
             low[:, at] = np.where(low[:, at] > 0, low[:, at], scores / 2)
     columns = [column.name for column in scorer.columns]
