@@ -70,7 +70,7 @@ def score(gap: Gap, column: str, digits: int | None = None) -> str:
         return value if digits is None else round(value, digits)
 
     if ends := range_of(gap, column):
-        return score_range(*map(rounded, ends))
+        return score_range(rounded(ends[0]), rounded(ends[1]))
     amount = amount_of(gap, column)
     return "" if amount is None else figure(rounded(amount))
 
