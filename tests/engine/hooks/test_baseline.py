@@ -228,3 +228,13 @@ def test_a_file_that_the_scan_skips_does_not_pass_for_a_change(repo):
     agent = Claude(repo(more=skipped | {".trimtab/rules.toml": "scan.limits.file_bytes = 1000"}).root).start()
     assert not agent.edit(LEAF, "Do task", "Skip task")
     assert "(T2)" in agent.shell("echo 1 >> .claude/skills/fact-check/logo.png")
+
+
+def test_an_old_name_that_is_left_on_purpose_does_not_send_the_agent_back(repo):
+    stack = repo()
+    agent = Claude(stack.root).start()
+    stack.rename(1)
+    assert agent_path(1) in agent.shell("true")
+    assert stack.trimtab("record", "--leave", f"{agent_path(1)}:6", "--why", "it tells of the past") == 0
+    agent.shell("true")
+    assert not agent.end()

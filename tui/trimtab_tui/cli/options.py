@@ -1,5 +1,7 @@
 """The options that several commands share."""
 
+import atexit
+import gc
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -27,3 +29,10 @@ _json_option = click.option("--json", "as_json", is_flag=True, help="Print the r
 def shared_options(command: F) -> F:
     """Add --json, --rules and --debug. The command receives `as_json` and `rules`, a path or None."""
     return _json_option(rules_option(debug_option(command)))
+
+
+def pause_garbage_collection() -> None:
+    """A scan makes many objects and little garbage, so looking for it, now or at exit, only costs time."""
+    gc.disable()
+    click.get_current_context().call_on_close(gc.enable)
+    atexit.register(gc.freeze)

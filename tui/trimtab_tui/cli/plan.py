@@ -12,7 +12,7 @@ from trimtab.api.plan import PlanStatus, Proposal, plan
 from trimtab.errors import InputError
 from trimtab_tui.cli.impact import direction_option, fail_on_option, source_option
 from trimtab_tui.cli.occurrence_text import occurrences_option
-from trimtab_tui.cli.options import shared_options, stack_option
+from trimtab_tui.cli.options import pause_garbage_collection, shared_options, stack_option
 from trimtab_tui.cli.output import emit
 from trimtab_tui.cli.plan_text import next_command, plan_lines
 
@@ -80,6 +80,7 @@ def plan_command(
       trimtab plan --replace-text gpt-4o=gpt-5
       trimtab plan --gap split-map --fail-on halt
     """
+    pause_garbage_collection()
     in_force = rules_for(stack, rules)
     failing = gates_from(fail_on, in_force)
     proposals = [typed_proposal(kind, text) for kind in _FORMS for text in given[kind.replace("-", "_")]]

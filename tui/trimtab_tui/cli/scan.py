@@ -1,7 +1,5 @@
 """`trimtab scan`."""
 
-import atexit
-import gc
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -23,7 +21,7 @@ from trimtab.api.scan import (
     summarize,
 )
 from trimtab.words import count, listing, one_line
-from trimtab_tui.cli.options import shared_options
+from trimtab_tui.cli.options import pause_garbage_collection, shared_options
 from trimtab_tui.cli.output import counting, emit, table, wrapped
 
 _DRAWINGS = {"mermaid": mermaid, "dot": dot}
@@ -59,7 +57,7 @@ def scan_command(
     """
     if as_json and (asset or style != "text"):
         raise click.UsageError("--json prints the whole scan. Leave out --asset and --format, or --json.")
-    _pause_garbage_collection()
+    pause_garbage_collection()
     in_force = rules_for(folder, rules)
     with counting("Files read") as progress:
         stack = scan(folder, rules=in_force, progress=progress)
@@ -77,13 +75,6 @@ def scan_command(
         listed = {f"{problem}." for problem in stack.problems}
         notes = tuple(note for note in stack.notes if note not in listed)
         emit(replace(stack, notes=notes), False, lambda _: overview_text(stack, in_force, most))
-
-
-def _pause_garbage_collection() -> None:
-    """A scan makes many objects and little garbage, so looking for it, now or at exit, only costs time."""
-    gc.disable()
-    click.get_current_context().call_on_close(gc.enable)
-    atexit.register(gc.freeze)
 
 
 def overview_text(stack: Stack, rules: Rules, most: int | None = _SHOWN) -> Iterator[str]:

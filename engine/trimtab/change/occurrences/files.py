@@ -61,6 +61,7 @@ class SourceFile:
         self.is_setting = row is not None and bool(row.keys)
         self.is_lock = row is not None and "lock" in row.keys
         self.holds_paths = row is not None and not row.keys
+        self.lists_packages = fits(path, rules.occurrences.package_files)
         self.markup = Markup(self.content, prose=self.is_prose)
 
     def _is_silent(self, formats: Formats) -> bool:

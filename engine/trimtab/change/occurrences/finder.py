@@ -122,7 +122,9 @@ class _Finder:
             for reference in self._scanned.naming.get(path, ())
             if reference not in covered and content[reference.start : reference.end] == reference.name
         }
-        for span in self._titles.spans(content) if self._subject.olds and not file.is_link else ():
+        for span in (
+            self._titles.spans(content) if self._subject.olds and (file.is_main or "](" in content) else ()
+        ):
             hit = at(*span)
             if self._names.is_title(hit) or (hit.marked and hit.after.lstrip("`*_").startswith("](")):
                 more.add(span)

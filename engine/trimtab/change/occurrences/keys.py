@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from trimtab.change.edits import fingerprint
-from trimtab.change.occurrences.search import Span
+from trimtab.change.occurrences.search import Span, lowered
 from trimtab.change.occurrences.subject import Subject
 from trimtab.stack.matches.wordlists import any_of
 
@@ -19,10 +19,11 @@ class OccurrenceKeys:
     """
 
     def __init__(self, subject: Subject) -> None:
-        names = [*subject.names, *subject.new_names]
-        self._names = re.compile(any_of({*names, *(name.replace("-", " ") for name in names)}), re.IGNORECASE)
+        names = list(map(lowered, (*subject.names, *subject.new_names)))
+        self._names = re.compile(any_of({*names, *(name.replace("-", " ") for name in names)}))
 
     def of(self, content: str, spans: Sequence[Span]) -> list[str]:
+        content = lowered(content)
         seen: Counter[str] = Counter()
         lines: dict[int, str] = {}
         for found in self._names.finditer(content):

@@ -75,7 +75,7 @@ class OtherUses:
             return True
         if (listed := _LISTED_IN.match(hit.after)) and fits(listed[1], own.package_files):
             return True
-        if fits(hit.file.path, own.package_files) and not hit.before.endswith("/"):
+        if hit.file.lists_packages and not hit.before.endswith("/"):
             return not hit.file.is_prose or not hit.before.strip()
         in_code = hit.in_code or hit.in_backticks
         return bool(

@@ -18,34 +18,34 @@ Span = tuple[int, int]
 _ESCAPES = ("\\n", "\\t")
 
 
+def lowered(content: str) -> str:
+    """In lower case, with every character at its position: only a dotted capital I would become two."""
+    return content.replace("\u0130", "i").lower()
+
+
 class WordFinder:
     """Finds whole words in any letter case. One that is a part of a `longer` word is none."""
 
     def __init__(self, words: Collection[str], rules: Rules, longer: Iterable[str] = ()) -> None:
-        self._words = {word.casefold() for word in words}
-        holding = [word for word in longer if any(own in word.casefold() for own in self._words)]
-        self._patterns = [
-            re.compile(re.escape(word), re.IGNORECASE)
-            for word in sorted({*words, *holding}, key=lambda word: (-len(word), word))
-        ]
+        self._words = set(map(lowered, words))
+        holding = [word for word in map(lowered, longer) if any(own in word for own in self._words)]
+        self._patterns = [re.compile(re.escape(word)) for word in sorted({*self._words, *holding})]
         endings = any_of(ending.lstrip(".") for ending in rules.occurrences.file_endings)
         self.file_ending = re.compile(rf"(?:\.[a-z]+){{0,2}}?\.(?:{endings})(?![a-z0-9_]|\.[a-z0-9])", re.I)
 
     def spans(self, content: str) -> list[Span]:
-        folded = content.casefold()
-        if not any(word in folded for word in self._words):
-            return []
+        folded = lowered(content) if self._words else ""
         whole = [
             found.span()
             for pattern in self._patterns
-            for found in pattern.finditer(content)
+            for found in pattern.finditer(folded)
             if self._is_whole(content, *found.span())
         ]
         spans, covered = [], 0
         for start, end in sorted(whole, key=lambda span: (span[0], -span[1])):
             if start >= covered:
                 covered = end
-                if content[start:end].casefold() in self._words:
+                if folded[start:end] in self._words:
                     spans.append((start, end))
         return spans
 

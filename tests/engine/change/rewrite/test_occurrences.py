@@ -55,6 +55,7 @@ def by_line(root, name, lines, more=None):
         ("scout", "scout를 부른다, scoutを, SCOUT, Scout.", 4),
         ("scout", "scouts boyscout scout2 scout_x scouté scout-master pre-scout scout.run a.scout", 0),
         ("scout", "scout.md scout.agent.md scout. -scout scout- /scout/ \\nscout", 7),
+        ("scout", "İİİİ scout, İscout", 1),
         ("gpt-4o", "gpt-4o-mini gpt-4o.1 (gpt-4o)", 1),
         ("обзор", "обзоры Обзор обзорx", 2),
     ],
