@@ -1,13 +1,16 @@
 """A plan's occurrences as text, group by group."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import click
 
-from trimtab.api.decide import Occurrence, OccurrenceGroup
 from trimtab.api.plan import PlanStatus
 from trimtab.words import one_line
 from trimtab_tui.cli.output import wrapped
+
+if TYPE_CHECKING:
+    from trimtab.api.decide import Occurrence, OccurrenceGroup
 
 _SHOWN = {"ask": 12, "rewrite": 3, "leave": 3}
 _QUOTE_REACH = 40
@@ -38,12 +41,12 @@ def occurrence_lines(plan: PlanStatus, *, every: bool = False, only_asks: bool =
         yield "! marks an ask that is a certain reference: nothing is applied until it is decided."
 
 
-def _heading(group: OccurrenceGroup) -> str:
+def _heading(group: "OccurrenceGroup") -> str:
     beside = f", after “{group.beside}”" if group.beside else ""
     return f"Group {group.group}, {group.action} {group.count:,}: {group.reason}{beside}"
 
 
-def _line(found: Occurrence) -> str:
+def _line(found: "Occurrence") -> str:
     at = max(0, found.quote.find(found.text) - _QUOTE_REACH)
     end = at + len(found.text) + 2 * _QUOTE_REACH
     quote = f"{'…' if at else ''}{found.quote[at:end]}{'…' if found.quote[end:] else ''}"

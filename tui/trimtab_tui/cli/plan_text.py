@@ -6,7 +6,6 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from trimtab.api.apply import Checkpoint
 from trimtab.api.inputs.rules import Rules
 from trimtab.api.plan import PlanOutcome, PlanStatus
 from trimtab.words import count, one_line
@@ -14,6 +13,7 @@ from trimtab_tui.cli.occurrence_text import occurrence_lines
 from trimtab_tui.cli.output import wrapped
 
 if TYPE_CHECKING:
+    from trimtab.api.apply import Checkpoint
     from trimtab.change.plan.status import SessionStatus
 
 _MARKS = {"passed": "✓", "failed": "✗", "pending": " "}
@@ -84,7 +84,7 @@ def next_command(plan: PlanStatus, stack: Path, flags: str = "") -> str:
     return f"Next: trimtab {command}{where}"
 
 
-def checkpoint_lines(checkpoint: Checkpoint, *, made: bool) -> Iterator[str]:
+def checkpoint_lines(checkpoint: "Checkpoint", *, made: bool) -> Iterator[str]:
     verdict = ("passed" if made else "would pass") if checkpoint.passed else "fails"
     left = checkpoint.references_left
     more = f" {count(left, 'reference')} left." if left else ""

@@ -103,7 +103,9 @@ def _arrivals(progress: Progress, change: Change) -> list[str]:
     steps = [step for session in progress.plan.sessions for step in session.steps if step.of == change.asset]
     covered = {asset for step in steps for asset in progress.covered(step)}
     moving = as_left(sorted(movers(progress.stack, change)), earlier)
-    return [asset for asset in dict.fromkeys(moving) if asset not in covered]
+    new = [Step(action="migrate", asset=asset, of=change.asset) for asset in moving if asset not in covered]
+    # One whose occurrences are all asked about or left has nothing to migrate.
+    return [step.asset for step in dict.fromkeys(new) if not change.successor or progress.left_in(step)]
 
 
 def _with_migration(progress: Progress, change: Change, step: Step, rules: Rules) -> Plan:

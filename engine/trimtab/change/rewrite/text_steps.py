@@ -36,7 +36,7 @@ class TextSteps:
                         place=found.place,
                         certainty="mention",
                         quote=found.quote,
-                        risky=is_risky(found.file, progress.rules),
+                        risky=not found.history and is_risky(found.file, progress.rules),
                         offered=True,
                         rewritten=rewritten,
                     )

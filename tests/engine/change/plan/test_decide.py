@@ -169,3 +169,20 @@ def test_a_file_that_cannot_be_searched_stops_the_apply(tmp_path, rules_with):
     outcome = step(tmp_path, rules=rules_with("occurrences.file_bytes = 400"))
     assert "notes.txt" in outcome.blocked and "Nothing is left" not in outcome.tally
     assert picture(tmp_path) == before
+
+
+def test_what_was_left_stays_quiet_when_its_file_is_renamed_later(tmp_path):
+    notes = ".claude/skills/keeper-one/notes.md"
+    saved(write(tmp_path, hub(1) | hub(0, "keeper-one") | {notes: using(OLD)}))
+    decide("p", "leave", [f"{notes}:1"], stack=tmp_path)
+    assert step(tmp_path).next_session is None
+    (tmp_path / PLAN).unlink()
+    saved(tmp_path, rename("keeper-one", "keeper-two"))
+    assert (step(tmp_path).blocked, scan(tmp_path).dangling) == (None, ())
+
+
+def test_a_new_dependent_with_nothing_to_rewrite_gains_no_migration(tmp_path):
+    sessions = planned(tmp_path, "Nothing here.").sessions
+    write(tmp_path, {CALLER: asset("caller", "Use `inspect` for this.")})
+    assert decided(tmp_path, "leave", 6).sessions == sessions
+    assert len(decided(tmp_path, "rewrite", 6).sessions) == len(sessions) + 1

@@ -309,3 +309,24 @@ def test_a_rename_and_back_gives_the_same_bytes_and_lists_each_occurrence_once(t
     (root / ".trimtab/plans/p.toml").unlink()
     finished(root, rename(new, old))
     assert picture(root) == start
+
+
+def test_a_new_name_that_holds_the_old_one_is_no_occurrence_of_it(tmp_path):
+    def files(name, stem):
+        callers = {
+            f".github/prompts/go-{n}.prompt.md": f"---\nagent: {name}\n---\nAsk the `{name}` agent.\n"
+            for n in range(4)
+        }
+        return callers | {f".github/agents/{stem}.agent.md": asset(name)}
+
+    outcome = finished(write(tmp_path, files("Planner", "planner")), rename("Planner", "Lead Planner"))
+    found = {path: data.decode() for path, (data, _) in picture(tmp_path).items() if data}
+    assert found == files("Lead Planner", "lead-planner") and outcome.occurrences == ()
+
+
+def test_a_rule_that_is_named_by_its_path_keeps_the_word_in_prose(tmp_path):
+    body = "Follow @.claude/rules/{0}.md and [{0}.md](.claude/rules/{0}.md) in matters of style.\n"
+    write(tmp_path, {".claude/rules/style.md": "Keep the style plain.\n", "CLAUDE.md": body.format("style")})
+    finished(tmp_path, rename(".claude/rules/style.md", "tone"))
+    assert read(tmp_path, "CLAUDE.md") == body.format("tone")
+    assert read(tmp_path, ".claude/rules/tone.md") == "Keep the style plain.\n"

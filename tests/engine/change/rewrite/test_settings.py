@@ -1,6 +1,7 @@
 """Settings, hook files, lock files, links and copies follow a rename, with no other byte changed."""
 
 import json
+import tomllib
 
 import pytest
 
@@ -151,3 +152,23 @@ def test_a_link_keeps_its_spelling(tmp_path):
 
     finished(build(tmp_path / "stack", OLD))
     assert picture(tmp_path / "stack") == picture(build(tmp_path / "expected", NEW))
+
+
+def test_a_skill_that_codex_has_switched_off_is_off_under_both_names(tmp_path):
+    def files(name):
+        config = f'[[skills.config]]\npath = ".agents/skills/{name}/SKILL.md"\nenabled = false\n\n[other]\n'
+        users = {skill_at(f"user-{n}", ".agents"): asset(f"user-{n}", using(name)) for n in range(4)}
+        return users | {skill_at(name, ".agents"): asset(name), ".codex/config.toml": config}
+
+    saved(write(tmp_path, files(OLD)))
+    step(tmp_path)
+    config = tomllib.loads(read(tmp_path, ".codex/config.toml"))["skills"]["config"]
+    assert config == [{"path": skill_at(name, ".agents"), "enabled": False} for name in (OLD, NEW)]
+    assert step(tmp_path, all=True).blocked is None
+    assert texts(tmp_path) == files(NEW)
+
+
+def test_each_copy_merges_into_the_successor_in_its_own_tree(tmp_path):
+    heirs = {skill_at(NEW, tree): asset(NEW, "Check it.") for tree in (".claude", ".agents")}
+    finished(write(tmp_path, with_copy(OLD, OLD, OLD) | heirs), Proposal("replace", OLD, successors=(NEW,)))
+    assert texts(tmp_path) == with_copy(NEW, NEW, NEW)
