@@ -149,3 +149,9 @@ def test_a_new_step_at_halt_needs_a_new_approval(tmp_path):
     assert "The gate is halt" in step(tmp_path).blocked
     approve("p", by="Ada", stack=tmp_path)
     assert step(tmp_path).next_session is None
+
+
+def test_a_line_that_has_both_words_is_asked_about(tmp_path):
+    body = "Use `sonnet`, `opus` or `haiku`.\n\n```yaml\nmodel: sonnet\n```"
+    made = saved(write(tmp_path, {agent_at("one"): asset("one", body)}), text("sonnet", "opus"))
+    assert [(one.line, one.action) for one in made.occurrences] == [(6, "ask"), (9, "rewrite")]
