@@ -23,10 +23,12 @@ from trimtab_tui.shell.editor import open_editor
 from trimtab_tui.shell.keys import AvailableAction, KeyBindings
 from trimtab_tui.shell.shared_scan import SharedScan
 from trimtab_tui.shell.view import View, make_view
+from trimtab_tui.widgets.panel import Panel
 
 
 class TrimtabApp(Dispatcher, inherit_bindings=False):
     TITLE = "trimtab"
+    ALLOW_IN_MAXIMIZED_VIEW = "#top, #footer"
 
     def __init__(
         self,
@@ -129,11 +131,23 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         self.action_next_screen(-1)
 
     def action_next_panel(self) -> None:
+        enlarged = self.shrink()
         panels = self.screen.focus_chain
         if len(panels) < 2:
             raise InputError("This screen has only one panel")
         at = panels.index(self.focused) + 1 if self.focused in panels else 0
         self.screen.set_focus(panels[at % len(panels)], scroll_visible=False)
+        if enlarged:
+            self.action_enlarge()
+
+    def action_enlarge(self) -> None:
+        if self.shrink():
+            return
+        panel = next((part for part in self.parts() if isinstance(part, Panel)), None)
+        if panel is None:
+            raise InputError("There is no panel to enlarge")
+        self.screen.maximize(panel, container=False)
+        self.say(f"{self.keys.action('shell', 'enlarge').key_text} or esc shows the other panels again.")
 
     def action_undo(self) -> None:
         self.say(f"Undone: {self.open_folder.undo()}")
@@ -180,6 +194,7 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
 
     def _switch(self, screen: str) -> object:
         self.read_styles()
+        self.shrink()
         view = self._views.get(screen) or make_view(screen)
         self._last_focus[self.view] = self.screen_stack[0].focused
         self.view.display = False
@@ -194,7 +209,10 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         """Keep the focus on something in view, also when a screen has hidden what had it."""
         screen = self.screen_stack[0]
         focused = screen.focused
-        if focused is None or not all(node.display for node in focused.ancestors_with_self[:-2]):
+        lost = focused is None or not all(node.display for node in focused.ancestors_with_self[:-2])
+        if lost or (focused and screen.maximized not in focused.ancestors):
+            self.shrink()
+        if lost:
             screen.set_focus(next(iter(screen.focus_chain), None), scroll_visible=False)
 
     def _show_bars(self) -> None:

@@ -12,9 +12,10 @@ SCOPES: Scopes = {
     "shell": (
         Action("undo", ("u",), "undo", "Undo the last edit", edits=True),
         Action("redo", ("U", "ctrl+r"), "redo", "Redo what was undone", edits=True),
+        Action("enlarge", ("z",), "enlarge", "Give the focused panel the whole screen, or go back"),
         Action("previous_screen", ("[",), "previous screen", "Go to the previous screen"),
         Action("next_screen", ("]",), "screens", "Go to the next screen", footer=True, shown="[ ]"),
-        Action("next_panel", ("tab", "shift+tab"), "panel", "Move to the other panel"),
+        Action("next_panel", ("tab", "shift+tab"), "panel", "Move to the next panel"),
         Action("palette", (":",), "commands", "Find any command by name", footer=True),
         Action("help", ("?",), "help", "Help for what has focus", footer=True),
         Action("save", ("ctrl+s",), "save", "Save again, or elsewhere, after a save has failed"),

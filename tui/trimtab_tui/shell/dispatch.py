@@ -89,6 +89,12 @@ class Dispatcher(Styled, inherit_bindings=False):
         method = getattr(available.owner, f"action_{available.action.name}")
         return method(key) if available.action.takes_key else method()
 
+    def shrink(self) -> bool:
+        """Put an enlarged panel back among the others; whether there was one."""
+        screen = self.screen_stack[0]
+        enlarged, screen.maximized = screen.maximized, None
+        return enlarged is not None
+
     def post(self, callback: Callable[[], object]) -> None:
         """Run a callback on the event loop, from any thread."""
         self.post_message(Called(callback))
@@ -153,6 +159,11 @@ class Dispatcher(Styled, inherit_bindings=False):
     def on_ready(self) -> None:
         self.call_after_refresh(self.jobs.release)
 
+    def _resume_signal(self) -> None:
+        # Back from ctrl+z the terminal is blank, and Textual paints only what has changed.
+        super()._resume_signal()
+        self.refresh(layout=True)
+
     def post_display_hook(self) -> None:
         if self._key_unpainted:
             self._key_unpainted = False
@@ -211,6 +222,8 @@ class Dispatcher(Styled, inherit_bindings=False):
         if any(isinstance(part, Part) and part.take_key(key) for part in self.parts()):
             return None
         if key == "escape" and not self.dialog and self.jobs.cancel_counted():
+            return None
+        if key == "escape" and self.scopes == ("shell",) and self.shrink():
             return None
         available = next(
             (available for available in self.available_actions() if key in available.action.keys), None

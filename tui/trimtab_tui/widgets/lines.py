@@ -1,5 +1,6 @@
 """The one line-API list: it draws only the rows in view, and repaints only the cells that changed."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 
 from rich.segment import Segment
@@ -13,6 +14,7 @@ from textual.widget import Widget
 
 from trimtab.words import one_line
 from trimtab_tui import tones
+from trimtab_tui.widgets.panel import Panel
 
 Row = Callable[[int, int], Text]
 """From a row's index and the width, its line."""
@@ -61,6 +63,7 @@ class Lines(Widget, can_focus=True):
         self._row: Row = lambda index, width: Text()
         self._header: Callable[[int], Sequence[Text]] = lambda width: ()
         self._selectable: Callable[[int], bool] = lambda index: True
+        self._stops: Sequence[int] = ()
         self._empty = ""
         self._header_height = 0
         self._strips: list[Strip] = []
@@ -80,13 +83,15 @@ class Lines(Widget, can_focus=True):
         empty: str = "",
     ) -> None:
         """Show `count` rows. The cursor skips those that are not `selectable`, such as headings."""
-        resized = count != self.count and self.styles.height is not None and self.styles.height.is_auto
+        resized = count != self.count and self._sets_height
         self.count, self._row, self._empty, self._failed = count, row, empty, False
         self._header = header or (lambda width: ())
         self._selectable = selectable or (lambda index: True)
+        self._stops = list(filter(selectable, range(count))) if selectable else range(count)
         self.cursor = self._nearest(self.cursor if cursor is None else cursor, 1)
         if resized:
-            self.refresh(layout=True)
+            self._lay_out_again()
+        self._show_position()
         self.redraw()
 
     def move_to(self, index: int, direction: int = 1) -> None:
@@ -138,9 +143,10 @@ class Lines(Widget, can_focus=True):
     def action_last(self) -> None:
         self._step(self.count)
 
-    def footnote(self) -> Text:
-        """What stands in the last line when the rows leave it free."""
-        return Text()
+    @property
+    def position_text(self) -> str:
+        """For the panel's border. Headings are not counted."""
+        return f"{bisect_right(self._stops, self.cursor):,} of {len(self._stops):,}"
 
     def clicked(self, index: int, x: int) -> bool:
         """Move the cursor to a click; whether it was there already, which makes the click an Enter."""
@@ -149,6 +155,10 @@ class Lines(Widget, can_focus=True):
         again = index == self.cursor
         self.move_to(index)
         return again
+
+    def footnote(self) -> Text:
+        """What stands in the last line when the rows leave it free."""
+        return Text()
 
     def on_click(self, event: events.Click) -> None:
         if self.has_cursor and (position := event.get_content_offset(self)) is not None:
@@ -164,7 +174,7 @@ class Lines(Widget, can_focus=True):
         self._step(-_WHEEL_ROWS)
 
     def get_content_height(self, container: object, viewport: object, width: int) -> int:
-        return max(self.count, bool(self._empty)) + len(self._header(width))
+        return max(self.count, bool(self._empty)) + len(self._header(max(1, width - self._margin - 1)))
 
     def render_lines(self, crop: Region) -> list[Strip]:
         if self._drawn_for != self._look:
@@ -181,6 +191,20 @@ class Lines(Widget, can_focus=True):
     @property
     def _margin(self) -> int:
         return 2 if self._marker else 1
+
+    @property
+    def _sets_height(self) -> bool:
+        sized = self.parent if isinstance(self.parent, Panel) and self.parent.counted is self else self
+        return sized.styles.height is not None and sized.styles.height.is_auto
+
+    def _lay_out_again(self) -> None:
+        self.refresh(layout=True)
+        if isinstance(self.parent, Panel):
+            self.parent.refresh(layout=True)
+
+    def _show_position(self) -> None:
+        if isinstance(self.parent, Panel) and self.parent.counted is self:
+            self.parent.show_position(self.position_text)
 
     def _step(self, rows: int) -> None:
         if self.has_cursor:
@@ -203,6 +227,7 @@ class Lines(Widget, can_focus=True):
         self._drawn_for = self._look
         try:
             self._strips = self._lines(*self.size)
+            self._show_position()
         except Exception as error:
             self._strips = [Strip.blank(self.size.width, self.rich_style)] * self.size.height
             if not self._failed:
@@ -212,6 +237,8 @@ class Lines(Widget, can_focus=True):
     def _lines(self, width: int, height: int) -> list[Strip]:
         inner = max(1, width - self._margin - 1)
         header = list(self._header(inner))[: max(0, height - 1)]
+        if self._header_height not in (0, len(header)) and self._sets_height:
+            self._lay_out_again()
         self._header_height = len(header)
         self._scroll_into_view()
         base, margin = self.rich_style, " " * self._margin

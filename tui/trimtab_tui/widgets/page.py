@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from rich.text import Text
 from textual.strip import Strip
 
+from trimtab.words import count
 from trimtab_tui import tones
 from trimtab_tui.widgets.lines import Lines
 
@@ -34,10 +35,16 @@ class Page(Lines):
         self._wrapped, self._failed = {}, False
         if not keep_place:
             self.top = 0
-        auto = self.is_mounted and self.styles.height is not None and self.styles.height.is_auto
+        auto = self.is_mounted and self._sets_height
         if auto and (not self.size.width or len(self._at(self.size.width)) != self.count):
-            self.refresh(layout=True)
+            self._lay_out_again()
         self.redraw()
+
+    @property
+    def position_text(self) -> str:
+        if self.count <= self.page:
+            return count(self.count, "line")
+        return f"lines {self.top + 1:,}–{self.top + self.page:,} of {self.count:,}"
 
     def get_content_height(self, container: object, viewport: object, width: int) -> int:
         return len(self._at(width))
