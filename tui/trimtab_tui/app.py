@@ -15,11 +15,12 @@ from trimtab_tui import tones
 from trimtab_tui.overlays.gap_sync import GapSync
 from trimtab_tui.overlays.note_keys import NoteKeys
 from trimtab_tui.overlays.review_guide import ReviewGuide
-from trimtab_tui.screens import TABS, tab_of
+from trimtab_tui.screens import TABS, screen_named
 from trimtab_tui.shell import autosave
 from trimtab_tui.shell.bars import Footer, TabClicked, TopBar
 from trimtab_tui.shell.dispatch import Dispatcher
 from trimtab_tui.shell.editor import open_editor
+from trimtab_tui.shell.first_screen import FirstScreen, guess
 from trimtab_tui.shell.keys import AvailableAction, KeyBindings
 from trimtab_tui.shell.shared_scan import SharedScan
 from trimtab_tui.shell.view import View, make_view
@@ -34,12 +35,17 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         self,
         open_folder: OpenFolder,
         *,
-        screen: str = TABS[0],
+        screen: str | None = TABS[0],
         preferences: Preferences | None = None,
         preferences_file: Path = Path("settings.toml"),
         debug: bool = False,
         **options: Any,
     ) -> None:
+        """Without a `screen`, it opens on what the folder has."""
+        is_chosen, screen = (
+            screen or open_folder.state.table,
+            screen_named(screen or guess(open_folder.state)),
+        )
         preferences = preferences or Preferences()
         keys = KeyBindings(preferences, preferences_file)
         super().__init__(open_folder, keys, debug=debug, preferences=preferences, screen=screen, **options)
@@ -47,6 +53,7 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         self.shared_scan = SharedScan(open_folder, self.jobs, self.fail)
         self.gap_sync, self.review_guide, self._note_keys = GapSync(self), ReviewGuide(self), NoteKeys(self)
         self.current = screen
+        self._first_screen = None if is_chosen else FirstScreen(self)
         self.parting_words = ""
         """Printed once the terminal is given back, so that it reaches the scrollback."""
         self._views = {screen: make_view(screen)}
@@ -89,7 +96,7 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
 
     def go(self, screen: str, **subject: Any) -> None:
         """Show a screen, and pass its `reveal` the keywords."""
-        self.then(partial(self._switch, screen))
+        self.then(partial(self._switch, screen_named(screen)))
         self.then(self._enter)
         if subject:
             self.then(lambda: self.view.reveal(**subject))
@@ -105,6 +112,8 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
     def publish(self) -> None:
         state = self.open_folder.state
         self.review_guide.follow(state)
+        if self._first_screen:
+            self._first_screen.follow(state, key_pressed=self.key_pressed or bool(self.dialog))
         self.gap_sync.keep_costs(state)
         for view in self._body.query(View):
             if view.is_mounted and all(node.display for node in view.ancestors_with_self[:-2]):
@@ -123,7 +132,7 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
             self.go(message.name)
 
     def action_next_screen(self, step: int = 1) -> None:
-        tab = tab_of(self.current)
+        tab = "plan" if self.current == "changes" else self.current
         at = TABS.index(tab) + step if tab in TABS else 0
         self.go(TABS[at % len(TABS)])
 
@@ -221,7 +230,7 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
             status = tones.text(
                 (f"{job.counting} {done:,}/{total:,}", tones.WARN), ("" if job.writes else " esc", tones.KEY)
             )
-        self._top.update(tab_of(self.current), status)
+        self._top.update(self.current, status)
         actions = [
             o.action
             for o in self.available_actions()

@@ -43,7 +43,9 @@ class _TerminalApp(TrimtabApp, inherit_bindings=False):
         self.post(lambda: self.exit(return_code=_SIGNALLED + number))
 
 
-def run_app(open_folder: OpenFolder, screen: str, warning: str, *, ascii_only: bool, debug: bool) -> int:
+def run_app(
+    open_folder: OpenFolder, screen: str | None, warning: str, *, ascii_only: bool, debug: bool
+) -> int:
     """Run until the person quits, and return the exit code."""
     _hold_terminal()
     file = preferences_file()

@@ -10,7 +10,7 @@ from trimtab.api.diffs.comparer import Progress
 from trimtab.api.diffs.quality_commands import failed_commands
 from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
-from trimtab.checks.results import CheckedChange, CheckResult, Violation, riskiest_first
+from trimtab.checks.results import HELD, CheckedChange, CheckResult, Violation, riskiest_first
 from trimtab.checks.rules.remedies import is_record
 from trimtab.checks.verdict import verdict
 from trimtab.errors import InputError
@@ -27,6 +27,7 @@ from trimtab.reports.check_sarif import as_sarif
 from trimtab.words import one_line
 
 __all__ = [
+    "HELD",
     "CheckResult",
     "CheckedChange",
     "Violation",

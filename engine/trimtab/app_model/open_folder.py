@@ -45,6 +45,7 @@ class OpenFolder:
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
         self._stamps: dict[str, documents.Stamp] = {}
+        self._watched: dict[Path, documents.Stamp | None] = {}
         self._state_lock = threading.RLock()
         self._disk_lock = threading.RLock()
 
@@ -93,8 +94,16 @@ class OpenFolder:
             if state.saving_problem is None or retry or prefer:
                 self._save(store, prefer)
             self._follow(store)
+            watched = self._watched
+            if (now := documents.stamps_of(watched)) != watched and watched is self._watched:
+                self._watched = now
+                self.set()
             if self._clock() != self.state.today:
                 self.set(today=self._clock())
+
+    def watch(self, stamps: dict[Path, documents.Stamp | None]) -> None:
+        """From now on, `sync` gives a new revision when one of these files outside `.trimtab/` changes."""
+        self._watched = stamps
 
     def save_elsewhere(self, folder: Path) -> None:
         """Write a copy of every document to another folder's `.trimtab/`, overwriting nothing."""

@@ -17,7 +17,7 @@ from trimtab.errors import InputError
 from trimtab.ranking import board_edits, phrases
 from trimtab.ranking.board import Gap
 from trimtab.review import opinions
-from trimtab.review.records import STEPS, Dispute, Person, Review, Step, remark_line
+from trimtab.review.records import STEPS, Dispute, Person, Review, ReviewedChange, Step, remark_line
 from trimtab.storage.boards import BOARDS
 from trimtab.storage.reviews import REMARKS, REVIEWS, SNAPSHOTS, end_of, minutes_path, start_of
 from trimtab.words import figure, one_line
@@ -25,7 +25,18 @@ from trimtab.words import figure, one_line
 if TYPE_CHECKING:
     from trimtab.change.plan.model import Plan
 
-__all__ = ["REVIEWS", "STEPS", "Dispute", "Meeting", "Person", "Review", "Step", "minutes_path", "opinions"]
+__all__ = [
+    "REVIEWS",
+    "STEPS",
+    "Dispute",
+    "Meeting",
+    "Person",
+    "Review",
+    "ReviewedChange",
+    "Step",
+    "minutes_path",
+    "opinions",
+]
 
 Edit = tuple[DocumentEdit, ...]
 
@@ -122,9 +133,13 @@ class Meeting:
             ),
         )
 
-    def go_on(self) -> Edit:
-        """To the next step. Leaving the weights takes their mean, unless others were chosen."""
-        review = replace(self.review, step=STEPS[STEPS.index(self.review.step) + 1])
+    def go_on(self, change: ReviewedChange | None = None) -> Edit:
+        """To the next step. Leaving the weights takes their mean, and leaving the changes their summary."""
+        review, state = replace(self.review, step=self._step_beside(1)), self._state
+        if state.base or state.head:
+            review = replace(review, base=state.base, head=state.head)
+        if self.review.step == "changes" and change:
+            review = replace(review, change=change if change.assets or change.points else None)
         if self.review.step == "weights" and (mean := self.pending_mean):
             return self._priorities(review, mean)
         return self.put(review)
@@ -133,7 +148,7 @@ class Meeting:
         """To the step before; a finished review is opened again where it ended."""
         if self.review.end:
             return *self.put(replace(self.review, end=None)), SNAPSHOTS.put(end_of(self.name), None)
-        return self.put(replace(self.review, step=STEPS[STEPS.index(self.review.step) - 1]))
+        return self.put(replace(self.review, step=self._step_beside(-1)))
 
     def with_names(self, text: str) -> Edit:
         names = [name for part in one_line(text).split(",") if (name := part.strip())]
@@ -186,6 +201,14 @@ class Meeting:
         if score is None or index is None:
             return edit
         return *edit, *self._state.put_board(scored(board, index, dispute.criterion, score))
+
+    def with_range(self, base: str, head: str) -> Edit:
+        return self.put(replace(self.review, base=base, head=head))
+
+    def _step_beside(self, direction: int) -> Step:
+        at = STEPS.index(self.review.step) + direction
+        has_no_stack = self._state.table is not None or self._state.stack_problem is not None
+        return STEPS[at + direction if STEPS[at] == "changes" and has_no_stack else at]
 
     def _priorities(self, review: Review, weights: Sequence[float]) -> Edit:
         board = board_edits.with_weights(self._state.board, weights)

@@ -51,6 +51,9 @@ class State:
     revision: int = 0
     read_only: bool = False
     board_name: str = MAIN
+    base: str = ""
+    head: str = ""
+    """With `base`, the range that the Changes screen shows; without both, what is not yet committed."""
     table: OpenedTable | None = None
     rules_problem: InputError | None = None
     """Why the rules files cannot be used. The last rules that could be stay in force."""

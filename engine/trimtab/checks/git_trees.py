@@ -123,6 +123,14 @@ class WorkTree:
         self._modes = {} if trusted else {row.path: entry_for(row.mode, "") for row in rows}
         """Where the disk's execute bits mean nothing to git, those of the index."""
         self._children: dict[str, Mapping[str, TreeEntry]] = {}
+        self._rows = {row.path: row for row in rows}
+
+    def indexed_digest(self, path: str) -> str:
+        """A file's content id without reading it, if it is untouched since git did; else nothing."""
+        row = self._rows.get(path)
+        return (
+            row.digest if row and row.staged and not row.conflicted and self._stamp(path) == row.seen else ""
+        )
 
     def _stamp(self, path: str) -> tuple[int, int] | None:
         with suppress(OSError):

@@ -17,6 +17,7 @@ from trimtab.checks.rules.stack_rules import doubtful_leftovers, older_faults
 from trimtab.checks.rules.table import CHECK_RULES
 from trimtab.words import count, listing
 
+HINT = "a possible interface change"
 _REASONS_KEPT = 8
 _HINTS_KEPT = 3
 
@@ -102,7 +103,7 @@ def _hints(change: ScoredChange, diff: Diff) -> Iterator[str]:
     ):
         for tokens, dependent in islice(quoted_losses(change.pair, diff.before, diff.after), _HINTS_KEPT):
             quoted = listing(tokens, most=_HINTS_KEPT)
-            yield f"a possible interface change: {dependent} quotes {quoted}, which it no longer has"
+            yield f"{HINT}: {dependent} quotes {quoted}, which it no longer has"
 
 
 def _checked(

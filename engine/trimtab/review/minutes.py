@@ -11,7 +11,7 @@ from trimtab.ranking.board import Board
 from trimtab.ranking.perturbation import Perturbation, perturb_board
 from trimtab.review import opinions
 from trimtab.review.differences import differences
-from trimtab.review.records import PICK_SUBJECT, Ending, PlanState, Remark, Review, Step
+from trimtab.review.records import PICK_SUBJECT, Ending, PlanState, Remark, Review, ReviewedChange, Step
 from trimtab.rules import Rule, Rules
 from trimtab.rules.layers import PACKAGED
 from trimtab.words import count, figure
@@ -61,6 +61,7 @@ class Minutes(msgspec.Struct, frozen=True, kw_only=True):
     warnings: tuple[str, ...] = ()
     """What may overturn the shortlist, and so is said before it."""
     notes: tuple[str, ...] = ()
+    change: ReviewedChange | None = None
 
 
 def take_minutes(
@@ -118,6 +119,7 @@ def take_minutes(
         decisions=tuple(remark for remark in own if remark.kind == "decision"),
         remarks=tuple(remark for remark in own if remark.kind == "note"),
         open_points=tuple(_open_points(review, board, result, plans, own, rules)),
+        change=review.change,
         board_name=review.board,
         board=board,
         warnings=tuple(result.warnings) if result else (),

@@ -45,6 +45,9 @@ def _sections(minutes: Minutes) -> Iterator[MinutesSection]:
     for heading, remarks in (("Decisions", minutes.decisions), ("Approvals", minutes.approvals)):
         yield _listed(heading, tuple(map(remark_line, remarks)))
     yield _plans(minutes)
+    if change := minutes.change:
+        assets = TextTable(change.assets[0], change.assets[1:]) if change.assets else None
+        yield MinutesSection(f"Changes: {change.title}", (change.verdict,), assets, change.points)
     yield _listed("Open points", minutes.open_points)
     if minutes.remarks:
         yield _listed("Notes", tuple(map(remark_line, minutes.remarks)))

@@ -9,8 +9,10 @@ from msgspec.structs import replace
 from trimtab.ranking.phrases import quoted
 from trimtab.words import capitalized
 
-Step = Literal["people", "score", "weights", "shortlist", "plans", "minutes"]
+Step = Literal["people", "score", "weights", "shortlist", "plans", "changes", "minutes"]
 STEPS: tuple[Step, ...] = get_args(Step)
+
+NEWEST_FORMAT = 2
 
 RemarkKind = Literal["note", "decision", "approval", "question"]
 REMARK_KINDS: tuple[RemarkKind, ...] = get_args(RemarkKind)
@@ -63,6 +65,19 @@ class Ending(ReviewPart, frozen=True, kw_only=True):
     plans: dict[str, PlanState] = {}
 
 
+class ReviewedChange(ReviewPart, frozen=True, kw_only=True):
+    """The summary of the change that a meeting stepped through. The first row of `assets` is the header."""
+
+    title: str
+    verdict: str
+    assets: tuple[tuple[str, ...], ...] = ()
+    points: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len({len(row) for row in self.assets}) > 1:
+            raise ValueError("the rows of assets differ in length")
+
+
 class Review(ReviewPart, frozen=True, kw_only=True):
     """One meeting. Its board as it was at the start and at the end is kept in two snapshots."""
 
@@ -77,12 +92,21 @@ class Review(ReviewPart, frozen=True, kw_only=True):
     """Whether the differences between people's tables change the shortlist, in a sentence."""
     disputes: tuple[Dispute, ...] = ()
     plans_before: dict[str, PlanState] = {}
+    base: str = ""
+    head: str = ""
+    """With `base`, the range in front of the meeting, so that a follower sees it too."""
+    change: ReviewedChange | None = None
     end: Ending | None = None
     people: tuple[Person, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(person.name for person in self.people)
+
+    @property
+    def format(self) -> int:
+        """Format 1 has no step for changes."""
+        return NEWEST_FORMAT if self.step == "changes" or self.base or self.head or self.change else 1
 
     def renamed(self, old: str, new: str) -> "Review":
         """With everyone's points, and the disputes, under a criterion's new name."""

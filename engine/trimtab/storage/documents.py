@@ -1,7 +1,7 @@
 """The files of `.trimtab/` held in memory, each decoded when it is first asked for."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +53,21 @@ def stamps(root: Path) -> dict[str, Stamp]:
     return dict(_stamps(root, FOLDER))
 
 
+def stamps_of(paths: Iterable[Path]) -> dict[Path, Stamp | None]:
+    """None for a file that is not there."""
+    found: dict[Path, Stamp | None] = {}
+    for path in paths:
+        try:
+            found[path] = _stamp(path.lstat())
+        except OSError:
+            found[path] = None
+    return found
+
+
+def _stamp(about: os.stat_result) -> Stamp:
+    return about.st_ino, about.st_size, about.st_mtime_ns, about.st_ctime_ns
+
+
 def _stamps(root: Path, folder: str) -> Iterator[tuple[str, Stamp]]:
     try:
         entries = list(os.scandir(root / folder))
@@ -61,11 +76,7 @@ def _stamps(root: Path, folder: str) -> Iterator[tuple[str, Stamp]]:
     for entry in entries:
         try:
             if entry.name.endswith(".toml") and entry.is_file():
-                about = entry.stat()
-                yield (
-                    f"{folder}/{entry.name}",
-                    (about.st_ino, about.st_size, about.st_mtime_ns, about.st_ctime_ns),
-                )
+                yield f"{folder}/{entry.name}", _stamp(entry.stat())
             elif folder == FOLDER and entry.is_dir():
                 yield from _stamps(root, f"{folder}/{entry.name}")
         except OSError:  # it went away between the listing and the look

@@ -3,12 +3,14 @@
 from pathlib import Path
 
 from trimtab.ranking.board import Board
-from trimtab.review.records import Remark, Review
+from trimtab.review.records import NEWEST_FORMAT, Remark, Review
 from trimtab.storage import files
 from trimtab.storage.boards import BOARDS
 from trimtab.storage.kinds import Kind
 
-REVIEWS = Kind("reviews", Review, keyed={"people": "name"})
+REVIEWS = Kind(
+    "reviews", Review, keyed={"people": "name"}, newest=NEWEST_FORMAT, format_of=lambda review: review.format
+)
 SNAPSHOTS = Kind(
     "snapshots",
     Board,

@@ -301,7 +301,7 @@ def test_a_token_that_a_dependent_quotes(rules):
         ("check.interface_sections = ['Notes']", ("brief", "short"), "structural"),
         (
             "check.max_compared_lines = 1",
-            ("# Fact check\n", "# Fact check\nA.\n", "brief.\n", "brief.\nB.\n"),
+            ("# Fact check\n", "# Fact check\nA.\n", "sourse\nbefore", "sourse before"),
             "modification",
         ),
         ("check.reads.addition = 'modification'", ("brief.\n", "brief.\nB.\n"), "modification"),

@@ -40,7 +40,7 @@ SCOPES: Scopes = {
     "plan": (
         Action("propose", ("p", "a"), "propose", "Propose a change, as a new plan", footer=True, edits=True),
         Action("open", ("o",), "plans", "Open another plan", footer=True),
-        Action("diff", ("D",), "diff", "Check the current diff, and record it", footer=True),
+        Action("diff", ("D",), "diff", "Step through the current diff, and record it", footer=True),
         Action("rescan", ("r",), "read again", "Read the stack's files again"),
     ),
 }

@@ -9,7 +9,7 @@ SCOPES: Scopes = {
     "loop": (Action("gather", ("g",), "gap", "Make a gap of the finding in focus", footer=True, edits=True),),
     "meeting": (
         Action("meet", ("M",), "review", "Start or resume a review, or go back to its step"),
-        Action("go_on", ("space",), "next", "In a review, go on to the next step", edits=True),
+        Action("go_on", ("space", ">"), "next", "In a review, go on to the next step", edits=True),
         Action("go_back", ("b",), "back", "In a review, go back one step", edits=True),
     ),
     "noting": (

@@ -11,17 +11,16 @@ import click
 
 from trimtab.api.inputs.demo import copy_demo
 from trimtab.api.inputs.tables import TableOptions
+from trimtab.errors import InputError
 from trimtab_tui.cli.options import F, rules_option
 from trimtab_tui.cli.root import root_note
 from trimtab_tui.cli.table_options import table_options
-from trimtab_tui.screens import SCREENS
+from trimtab_tui.screens import SCREENS, screen_named
 
 
 def _app_options(command: F) -> F:
     options: list[Callable[[F], F]] = [
-        click.option(
-            "--screen", type=click.Choice(SCREENS), default=SCREENS[0], help="The screen to start on."
-        ),
+        click.option("--screen", type=click.Choice(SCREENS), help="The screen to start on."),
         click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII only."),
         rules_option,
         click.option("--debug", is_flag=True, help="End on a fault, with its traceback."),
@@ -34,12 +33,16 @@ def _app_options(command: F) -> F:
 @click.command("open")
 @click.argument("path", type=click.Path(path_type=Path, allow_dash=True), default=".")
 @click.option("--read-only", is_flag=True, help="Follow along: show each saved edit, and write nothing.")
+@click.option("--base", metavar="REV", help="Step through the change since this branch or commit.")
+@click.option("--head", metavar="REV", help="Read the change up to this one, without checking it out.")
 @_app_options
 @table_options
 def open_command(
     path: Path,
     read_only: bool,
-    screen: str,
+    base: str | None,
+    head: str | None,
+    screen: str | None,
     ascii_only: bool,
     rules: Path | None,
     debug: bool,
@@ -50,10 +53,25 @@ def open_command(
     \b
     Examples:
       trimtab
+      trimtab --base main
       trimtab backlog.xlsx --cost Effort
       trimtab ~/stack --screen review --read-only
     """
-    return _open(path, options, screen, rules, read_only=read_only, ascii_only=ascii_only, debug=debug)
+    if base or head:
+        if not path.is_dir() and path.exists():
+            raise InputError("--base and --head need a folder", file=path, remedy="Name the stack's root.")
+        screen = screen or "changes"
+    return _open(
+        path,
+        options,
+        screen,
+        rules,
+        base=base,
+        head=head,
+        read_only=read_only,
+        ascii_only=ascii_only,
+        debug=debug,
+    )
 
 
 @click.command("demo")
@@ -61,7 +79,9 @@ def open_command(
     "--keep", type=click.Path(path_type=Path), metavar="DIR", help="Put the copy here, and keep it."
 )
 @_app_options
-def demo_command(keep: Path | None, screen: str, ascii_only: bool, rules: Path | None, debug: bool) -> int:
+def demo_command(
+    keep: Path | None, screen: str | None, ascii_only: bool, rules: Path | None, debug: bool
+) -> int:
     """Open the app on a scratch copy of the bundled example: a team's stack and their board.
 
     \b
@@ -72,19 +92,34 @@ def demo_command(keep: Path | None, screen: str, ascii_only: bool, rules: Path |
     """
     with TemporaryDirectory(prefix="trimtab-", ignore_cleanup_errors=True) as scratch:
         path = copy_demo(keep or Path(scratch, "demo"))
-        return _open(path, TableOptions(), screen, rules, read_only=False, ascii_only=ascii_only, debug=debug)
+        return _open(
+            path,
+            TableOptions(),
+            screen or SCREENS[0],
+            rules,
+            read_only=False,
+            ascii_only=ascii_only,
+            debug=debug,
+        )
 
 
 def _open(
     path: Path,
     options: TableOptions,
-    screen: str,
+    screen: str | None,
     rules: Path | None,
     *,
+    base: str | None = None,
+    head: str | None = None,
     read_only: bool,
     ascii_only: bool,
     debug: bool,
 ) -> int:
+    if not _has_terminal() and (base or head or screen_named(screen or "") == "changes"):
+        from trimtab.app_model.changes.summary import read_summary  # loads the scanner
+
+        click.echo(read_summary(path, base, head, rules))
+        return 0
     if not _has_terminal() or str(path) == "-":
         from trimtab_tui.cli.overview import print_overview  # loads the scanner
 
@@ -100,6 +135,7 @@ def _open(
     from trimtab_tui.terminal import run_app
 
     open_folder = open_path(path, rules=rules, read_only=read_only, options=options)
+    open_folder.set(base=base or "", head=head or "")
     warning = f"{root_note()} {unused_options(open_folder.state, options)}".strip()
     return run_app(open_folder, screen, warning, ascii_only=ascii_only, debug=debug)
 

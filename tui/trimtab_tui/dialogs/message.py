@@ -32,14 +32,14 @@ def explanation_dialog(explanation: Explanation) -> Message:
     return Message(explanation.title, lines)
 
 
-class ErrorDialog(Message):
-    """An error that can be copied, or written to a file where the terminal drops copies."""
+class CopyableMessage(Message):
+    """Its `text` can be copied, or written to a file where the terminal drops copies."""
 
     scopes = ("message", "error")
 
-    def __init__(self, title: str, message: str, details: str = "") -> None:
-        super().__init__(title, [message], classes="error")
-        self._text = f"{message}\n\n{details}".strip()
+    def __init__(self, title: str, content: Content, text: str, *, suffix: str, classes: str) -> None:
+        super().__init__(title, content, classes=classes)
+        self._text, self._suffix = text, suffix
 
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(self._text)
@@ -47,7 +47,13 @@ class ErrorDialog(Message):
 
     def action_write(self) -> None:
         with tempfile.NamedTemporaryFile(
-            "w", encoding="utf-8", prefix="trimtab-", suffix=".txt", delete=False
+            "w", encoding="utf-8", prefix="trimtab-", suffix=self._suffix, delete=False
         ) as file:
             file.write(f"{self._text}\n")
         self.say(f"Written to {file.name}")
+
+
+class ErrorDialog(CopyableMessage):
+    def __init__(self, title: str, message: str, details: str = "") -> None:
+        text = f"{message}\n\n{details}".strip()
+        super().__init__(title, [message], text, suffix=".txt", classes="error")

@@ -39,9 +39,9 @@ class Banner(Page):
         words = [tones.text("  ", (action.key_text, tones.KEY), f" {action.label}") for action in actions]
         keys = tones.text(*words, (aside, tones.WARN))
         now = tones.text((f"[{step.upper()}]", tones.HEADING))
-        line = Text(" › ", tones.MUTED).join(now if other == step else Text(other) for other in STEPS)
-        if line.cell_len + keys.cell_len > width:
-            line = now
+        steps = [now if other == step else Text(other) for other in STEPS]
+        lines = (Text(between, tones.MUTED).join(steps) for between in (" › ", "›"))
+        line = next((line for line in lines if line.cell_len + keys.cell_len <= width), now)
         room = max(line.cell_len, width - keys.cell_len)
         self._spots, start = [], room
         for action, word in zip(actions, words, strict=True):

@@ -1,10 +1,11 @@
 """Steps through a review. The step is stored, and the screen follows it, for driver and follower alike."""
 
+from collections.abc import Callable
 from shutil import get_terminal_size
 from typing import TYPE_CHECKING
 
 from trimtab.app_model import review_steps
-from trimtab.app_model.review_steps import STEPS, Meeting, opinions
+from trimtab.app_model.review_steps import STEPS, Meeting, ReviewedChange, opinions
 from trimtab.errors import TrimtabError
 from trimtab.words import count
 from trimtab_tui import tones
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from trimtab.app_model.state import State
 
 _OWN = "review"
-_SCREENS = {"score": "gaps", "shortlist": "stability", "plans": "gaps"}
+_SCREENS = {"score": "gaps", "shortlist": "stability", "plans": "gaps", "changes": "changes"}
 
 
 class ReviewGuide(Overlay):
@@ -29,6 +30,8 @@ class ReviewGuide(Overlay):
         self.active = False
         self.review_name = ""
         """The review in view, once it is stored."""
+        self.reviewed: Callable[[], ReviewedChange | None] = lambda: None
+        """The summary of what the Changes screen shows."""
         self._attended = ""
         self._place: object = None
         self._moving = self._begun = False
@@ -76,7 +79,7 @@ class ReviewGuide(Overlay):
         if (step := meeting.review.step) == STEPS[-1]:
             self._finish()
             return
-        self.edit(f"go on from {step}", *meeting.go_on())
+        self.edit(f"go on from {step}", *meeting.go_on(self.reviewed() if step == "changes" else None))
         if step == "weights" and meeting.pending_mean:
             self.say("The board now has the mean of everyone's weights.", tones.GOOD)
 
@@ -164,6 +167,8 @@ class ReviewGuide(Overlay):
         review, follows = meeting.review, self.state.read_only
         back, on = (self.shell.keys.action("meeting", name) for name in ("go_back", "go_on"))
         on = on._replace(label="end") if review.step == STEPS[-1] else on
+        # The Changes screen has its own use for the first key.
+        on = on._replace(keys=on.keys[-1:]) if review.step == "changes" else on
         actions = [
             action for action in (back, on) if action.keys and not (follows or self.why_not(action.name))
         ]
@@ -184,5 +189,6 @@ class ReviewGuide(Overlay):
             "weights": "How much does each criterion count?",
             "shortlist": f"Which {top} do we pick? {self.key_for('noting', 'decide')} records a decision.",
             "plans": "What do we start on, and who approves it?",
+            "changes": "Is this change ready to merge?",
             "minutes": "Is this what we agreed?",
         }[review.step]

@@ -47,7 +47,7 @@ class Dispatcher(Styled, inherit_bindings=False):
         self.message: Text | None = None
         self.crash: Exception | None = None
         self._raise_faults = debug
-        self._key_unpainted = False
+        self._key_unpainted = self.key_pressed = False
         self._steps: list[Callable[[], object]] = []
 
     def publish(self) -> None:
@@ -218,7 +218,7 @@ class Dispatcher(Styled, inherit_bindings=False):
         return self._press(key or event.key)
 
     def _press(self, key: str) -> object:
-        self.message = None
+        self.message, self.key_pressed = None, True
         if any(isinstance(part, Part) and part.take_key(key) for part in self.parts()):
             return None
         if key == "escape" and not self.dialog and self.jobs.cancel_counted():
@@ -231,7 +231,7 @@ class Dispatcher(Styled, inherit_bindings=False):
         return self.run_available(available, key) if available else None
 
     def _paste(self, text: str) -> None:
-        self.message = None
+        self.message, self.key_pressed = None, True
         if not any(isinstance(part, Part) and part.take_paste(text) for part in self.parts()):
             raise InputError(
                 "Nothing here takes pasted text", remedy="On the Gaps screen, each line becomes a gap."

@@ -10,7 +10,7 @@ from rich.text import Text
 from trimtab_tui import tones
 from trimtab_tui.dialogs.choice import Choice, Option
 from trimtab_tui.dialogs.message import Message
-from trimtab_tui.screens import SCREENS
+from trimtab_tui.screens import SCREENS, screen_named
 from trimtab_tui.shell.keys import AvailableAction
 from trimtab_tui.shell.protocols import Shell
 
@@ -56,5 +56,9 @@ def palette(shell: Shell, available_actions: Sequence[AvailableAction]) -> Choic
         for available in available_actions
         if available.scope not in _MOVING and not available.action.takes_key
     ]
-    options += [Option(partial(shell.go, name), f"Go to {name.title()}") for name in SCREENS]
+    options += [
+        Option(partial(shell.go, name), f"Go to {name.title()}")
+        for name in SCREENS
+        if screen_named(name) == name
+    ]
     return Choice("Commands", options, search=True)

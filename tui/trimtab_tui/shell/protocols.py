@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from trimtab.app_model.explanation import Explanation
 from trimtab.app_model.open_folder import OpenFolder
-from trimtab.app_model.review_steps import Meeting
+from trimtab.app_model.review_steps import Meeting, ReviewedChange
 from trimtab_tui.shell.jobs import Jobs
 from trimtab_tui.shell.keys import AvailableAction, KeyBindings
 from trimtab_tui.shell.shared_scan import SharedScan
@@ -40,6 +40,7 @@ class ViewLike(Protocol):
 class ReviewGuideLike(Protocol):
     active: bool
     review_name: str
+    reviewed: Callable[[], ReviewedChange | None]
 
     @property
     def meeting(self) -> Meeting: ...
@@ -67,6 +68,7 @@ class Shell(Protocol):
 
     def post(self, callback: Callable[[], object]) -> None: ...
     def then(self, step: Callable[[], object]) -> None: ...
+    def shrink(self) -> bool: ...
     def publish(self) -> None: ...
     def go(self, screen: str, **subject: Any) -> None: ...
     def open_editor(self, path: Path, line: int = 0) -> None: ...

@@ -45,6 +45,7 @@ class Lines(Widget, can_focus=True):
     ALLOW_SELECT = False
     scopes: tuple[str, ...] = ("list",)
     has_cursor = True
+    cursor_needs_focus = False
 
     def __init__(
         self,
@@ -244,8 +245,9 @@ class Lines(Widget, can_focus=True):
         base, margin = self.rich_style, " " * self._margin
         strips = [self._strip(margin, line, " ", inner, base) for line in header]
         thumb = self._thumb()
+        shows_cursor = self.has_cursor and (self.has_focus or not self.cursor_needs_focus)
         for y, index in enumerate(range(self.top, self.top + height - len(header))):
-            here = self.has_cursor and index == self.cursor and index < self.count
+            here = shows_cursor and index == self.cursor and index < self.count
             line = self._row(index, inner) if index < self.count else Text()
             if index == 0 == self.count:
                 line = tones.text((self._empty, tones.MUTED))

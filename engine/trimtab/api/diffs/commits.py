@@ -31,7 +31,7 @@ def each_commit(checkout: Checkout, progress: Progress | None) -> CheckResult:
     commits = checkout.revisions.since(checkout.base_commit, comparer.rules.check.max_commits)
     outcomes: list[Outcome] = [
         (commit, found.result(checkout.call(commit)))
-        for commit, found in _replayed(checkout, comparer, commits, progress)
+        for commit, found in replayed(checkout, comparer, commits, progress)
     ]
     before = comparer.version(checkout.committed_tree)
     after = comparer.version(tree, before)
@@ -80,7 +80,7 @@ def _histories(
     comparer = Comparer(rules, corrections_in(tree), open_cache(checkout.folder), strict=False)
     commits = checkout.revisions.latest(number)
     outcomes: list[list[Outcome]] = [[] for _ in levels]
-    for commit, found in _replayed(checkout, comparer, commits, progress):
+    for commit, found in replayed(checkout, comparer, commits, progress):
         call, hints = checkout.call(commit), hints_of(found.diff)
         for level, of_level in zip(levels, outcomes, strict=True):
             call = replace(call, level=level.check.level) if len(levels) > 1 else call
@@ -121,7 +121,7 @@ def _lacks_only_a_record(result: CheckResult) -> bool:
     )
 
 
-def _replayed(
+def replayed(
     checkout: Checkout, comparer: Comparer, commits: Sequence[Commit], progress: Progress | None
 ) -> Iterator[tuple[Commit, TreeComparison]]:
     # A record that names a commit was written after it, and so is found in a later tree.

@@ -8,7 +8,7 @@ from pathlib import Path
 from trimtab.api.inputs.rules import Location
 from trimtab.errors import InputError
 
-__all__ = ["copy_demo"]
+__all__ = ["copy_demo", "demo_files"]
 
 # Packagers drop dot folders, and a host would load the example's skills from a checkout.
 _DOT = "dot-"
@@ -17,7 +17,7 @@ _DOT = "dot-"
 def copy_demo(folder: Location) -> Path:
     """Write the example into a folder, made if need be, and return it. Nothing is overwritten."""
     root = Path(folder)
-    contents = dict(_contents(files("trimtab") / "example", root))
+    contents = {root / path: content for path, content in demo_files().items()}
     try:
         for path in contents:
             if path.exists():
@@ -34,6 +34,11 @@ def copy_demo(folder: Location) -> Path:
             remedy="Choose a folder that you can write to.",
         ) from error
     return root
+
+
+def demo_files() -> dict[str, bytes]:
+    """The example's files, by their paths in a copy."""
+    return {path.as_posix(): content for path, content in _contents(files("trimtab") / "example", Path())}
 
 
 def _contents(source: Traversable, target: Path) -> Iterator[tuple[Path, bytes]]:

@@ -71,7 +71,9 @@ class MagnitudeReader:
         assets = (*self._before.stack.assets, *self._after.stack.assets)
         names = {name.lower() for asset in assets for name in asset.names}
         typo_checker = TypoChecker(self._rules.check.typos, names, self._before.texts)
-        return TextReader(typo_checker, self._rules.check.max_compared_lines)
+        return TextReader(
+            typo_checker, self._rules.check.max_compared_lines, self._rules.review.patches.max_line_edits
+        )
 
     def read(self, pair: AssetPair) -> MagnitudeResult | None:
         """None if the asset turns out not to have changed."""

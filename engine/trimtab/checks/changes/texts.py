@@ -1,10 +1,10 @@
 """Compare two versions of a text: the same but for form, only added to, or edited."""
 
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from trimtab.checks.changes.differences import Difference
+from trimtab.checks.changes.edit_script import Replacement, replacements
 from trimtab.checks.changes.lines import TokenLine
 from trimtab.checks.changes.typos import Fix, TypoChecker
 from trimtab.words import count
@@ -18,11 +18,11 @@ class Growth(NamedTuple):
 
 
 class TextReader:
-    """Compares texts with one stack's spelling, and gives up on a close look above `most_lines`."""
+    """Compares texts with one stack's spelling, and looks only at whole lines above `most_lines`."""
 
-    def __init__(self, typo_checker: TypoChecker, most_lines: int) -> None:
+    def __init__(self, typo_checker: TypoChecker, most_lines: int, most_edits: int) -> None:
         self._typo_checker = typo_checker
-        self._most_lines = most_lines
+        self._most_lines, self._most_edits = most_lines, most_edits
 
     def differences(
         self, old: Sequence[TokenLine], new: Sequence[TokenLine], file: str
@@ -47,8 +47,12 @@ class TextReader:
         old, new = _differing(old, new)
         wanted = tuple(token for line in old for token in line.tokens)
         spare = sum(len(line.tokens) for line in new) - len(wanted)
-        if spare < 0 or (old and spare and len(new) > self._most_lines):
+        if spare < 0:
             return None
+        if old and spare and len(new) > self._most_lines:
+            found = self._replacements(old, new)
+            added = tuple(new[at] for replaced in found for at in replaced.new)
+            return None if any(replaced.old for replaced in found) else Growth(added, ())
         # An exact reading comes first: an added line may differ from an old one by a single letter.
         for most_fixes in (0, self._typo_checker.most):
             grown = self._aligned(wanted, new, spare, most_fixes)
@@ -101,17 +105,17 @@ class TextReader:
         start = next(
             (i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a.tokens != b.tokens), len(new)
         )
-        hunks = [(0, len(was), 0, len(now))]
-        if len(was) + len(now) <= self._most_lines:
-            matcher = SequenceMatcher(None, [line.tokens for line in was], [line.tokens for line in now])
-            hunks = [
-                (a, b, c, d)
-                for tag, a, b, c, d in matcher.get_opcodes()
-                if tag != "equal" and _tokens(was[a:b]) != _tokens(now[c:d]) and b > a
-            ] or hunks
+        hunks = [
+            (went.start, went.stop, came.start, came.stop)
+            for went, came in self._replacements(was, now)
+            if went and _tokens(was[went.start : went.stop]) != _tokens(now[came.start : came.stop])
+        ] or [(0, len(was), 0, len(now))]
         verb = "changed" if any(d > c for _, _, c, d in hunks) else "removed"
         text = f"{count(sum(b - a for a, b, _, _ in hunks) or len(now), 'existing line')} {verb}"
         return Difference("edit", text, file, places[min(start + hunks[0][2], len(places) - 1)])
+
+    def _replacements(self, old: Sequence[TokenLine], new: Sequence[TokenLine]) -> list[Replacement]:
+        return replacements([line.tokens for line in old], [line.tokens for line in new], self._most_edits)
 
 
 def _tokens(lines: Sequence[TokenLine]) -> list[str]:

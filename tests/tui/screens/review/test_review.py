@@ -16,7 +16,8 @@ STEPS = {
     "weights": ("space", "type:4 2 2 2 3 3 2 2 6 1 1 2 "),
     "shortlist": ("space", "N", "type:Evals first\tBo\t2w\n"),
     "plans": ("space", "type:/clear name\n", "p", "P", "type:Chen\n", "enter"),
-    "minutes": ("space",),
+    "changes": ("space",),
+    "minutes": (">",),
 }
 TWELVE_GAPS = "review.first_board.gaps = 2\n"
 HEADER = "gap,importance,feasibility,novelty,impact\n"
@@ -79,7 +80,7 @@ def test_an_interrupted_review_resumes_and_a_finished_one_can_be_reopened(review
     after(review, *STEPS["people"], "space", "space", "type:4\n3\n", "q")
     assert "To go on: trimtab --screen review" in review.parting_words
     resumed = ("M", shows("[WEIGHTS]", "abstains so far"), "b", shows("[SCORE]", "Split the repo map"))
-    ended = ("type:     ", shows("The review is finished"), "M", shows("The last review was on 2026-03-02"))
+    ended = ("type:    > ", shows("The review is finished"), "M", shows("The last review was on 2026-03-02"))
     text = after(make_app(demo), shows("A review is under way"), *resumed, *ended, "b")
     assert "[MINUTES]" in text and not minutes(demo).finished
 

@@ -125,7 +125,7 @@ class PlanView(PlanPanels):
         self._if_confirmed(question, lambda: self.edit(f"delete the plan {name}", PLANS.put(name, None)))
 
     def action_diff(self) -> None:
-        self.go("diff", again=True)
+        self.go("changes", again=True)
 
     def action_rescan(self) -> None:
         self.shell.shared_scan.rescan()

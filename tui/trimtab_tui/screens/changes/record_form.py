@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from trimtab.app_model.diff import ALL, CurrentDiff, Declaration, RecordDraft
+from trimtab.app_model.changes.shown import ALL, Declaration, RecordDraft, ShownChange
 from trimtab.words import capitalized, listing
 from trimtab_tui.dialogs.form import Field, Form, Values
-from trimtab_tui.screens.diff.text import outcome
+from trimtab_tui.screens.changes.text import outcome
 
 _EVERYTHING = "all that changed"
 _AS_READ = "as read from the diff"
@@ -17,7 +17,7 @@ _TEXTS = ("summary", "source", "why", "by")
 _NAMES_SHOWN = 5
 
 
-def record_form(current: CurrentDiff) -> Form[RecordDraft]:
+def record_form(current: ShownChange, person: str) -> Form[RecordDraft]:
     def submit(values: Values) -> RecordDraft:
         return current.draft(_declaration(values, current))
 
@@ -27,21 +27,23 @@ def record_form(current: CurrentDiff) -> Form[RecordDraft]:
         # Only whether a text is there can change the outcome, so typing does not check the diff anew.
         key = tuple(bool(value) if name in _TEXTS else value for name, value in values.items())
         draft = tried[key] = tried.get(key) or submit(values)
-        left = dict.fromkeys(violation.rule for violation in draft.outcome.violations if violation.advice)
+        left = dict.fromkeys(
+            violation.title.lower() for violation in draft.outcome.violations if violation.advice
+        )
         scored = [change for change in draft.outcome.changes if change.recorded]
         largest = max(scored, key=lambda change: change.effective_impact, default=None)
         return [
             "",
             *([f"{largest.name}: {largest.arithmetic}, {largest.gate}"] if largest else []),
             outcome(draft.outcome),
-            *([f"Still open: {listing(list(left))}."] if left else []),
+            *([f"Still open: {'; '.join(left)}."] if left else []),
             *draft.notes[:1],
         ]
 
-    return Form("Record the change", list(_fields(current)), submit, preview=preview)
+    return Form("Record the change", list(_fields(current, person)), submit, preview=preview)
 
 
-def _fields(current: CurrentDiff) -> Iterator[Field]:
+def _fields(current: ShownChange, person: str) -> Iterator[Field]:
     rules, start, result = current.rules, current.declared(), current.result
     existing = [change for change in result.changes if change.status != "added"]
     broken = {violation.rule for violation in result.violations}
@@ -102,7 +104,7 @@ def _fields(current: CurrentDiff) -> Iterator[Field]:
     yield Field(
         "by",
         "Name",
-        start.by,
+        person,
         "Who says so.",
         when=lambda values: _yes(values, "accept") or _yes(values, "approve"),
     )
@@ -117,7 +119,7 @@ def _yes(values: Values, name: str) -> bool:
     return values.get(name) == _NO_YES[True]
 
 
-def _declaration(values: Values, current: CurrentDiff) -> Declaration:
+def _declaration(values: Values, current: ShownChange) -> Declaration:
     broken = {violation.rule for violation in current.result.violations}
     asset = values.get("asset", _EVERYTHING)
     return Declaration(

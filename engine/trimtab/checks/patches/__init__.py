@@ -1,0 +1,1 @@
+"""A diff as people read it: lines with their changed words, in entries."""
