@@ -142,6 +142,8 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
     def action_next_panel(self) -> None:
         enlarged = self.shrink()
         panels = self.screen.focus_chain
+        if enlarged:  # the chain goes by position, and the panels are not yet back in theirs
+            panels = [widget for widget in self.screen.walk_children(Widget) if widget in panels]
         if len(panels) < 2:
             raise InputError("This screen has only one panel")
         at = panels.index(self.focused) + 1 if self.focused in panels else 0
