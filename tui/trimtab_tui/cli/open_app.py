@@ -15,7 +15,7 @@ from trimtab.errors import InputError
 from trimtab_tui.cli.options import F, rules_option
 from trimtab_tui.cli.root import root_note
 from trimtab_tui.cli.table_options import table_options
-from trimtab_tui.screens import SCREENS, screen_named
+from trimtab_tui.screens import SCREENS
 
 
 def _app_options(command: F) -> F:
@@ -115,7 +115,7 @@ def _open(
     ascii_only: bool,
     debug: bool,
 ) -> int:
-    if not _has_terminal() and (base or head or screen_named(screen or "") == "changes"):
+    if not _has_terminal() and (base or head or screen == "changes"):
         from trimtab.app_model.changes.summary import read_summary  # loads the scanner
 
         click.echo(read_summary(path, base, head, rules))
