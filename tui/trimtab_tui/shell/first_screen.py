@@ -3,9 +3,9 @@
 Only a scan can tell, so the first frame shows a guess, which is put right unless a key has been pressed.
 """
 
+from trimtab.app_model.gaps import BOARDS
 from trimtab.app_model.review_steps import under_way
 from trimtab.app_model.state import State
-from trimtab.storage.boards import BOARDS
 from trimtab_tui.shell.jobs import Job, Progress
 from trimtab_tui.shell.protocols import Shell
 
