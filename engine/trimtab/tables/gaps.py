@@ -57,10 +57,9 @@ def read_columns(columns: list[Column], context: Context) -> dict[Column, Scores
             scores.values = {text: value / 100 for text, value in scores.values.items() if value > 1}
             scores.ranges = {text: (low / 100, high / 100) for text, (low, high) in scores.ranges.items()}
             context.notes.append(f"{column.name} was read as percentages.")
-        if scores.ranges:
-            context.notes.append(
-                f"In {column.name}, a range such as {min(scores.ranges)} counts by its middle."
-            )
+    if ranged := {column.name: min(scores.ranges) for column, scores in found.items() if scores.ranges}:
+        where, example = listing(list(ranged), most=6), next(iter(ranged.values()))
+        context.notes.append(f"In {where}, a range such as {example} counts by its middle.")
     context.notes += [f"In {listing(names, most=6)}, {legend}." for legend, names in legends.items()]
     return found
 

@@ -32,6 +32,7 @@ SHAPES = {
     "listed rows": (matrix(BY_NAME, ROWS), NUMBERED),
     "bare lists": ({"weights": WEIGHTS, "matrix": ROWS}, NUMBERED),
     "names beside": (matrix(WEIGHTS, ROWS, criteria=NAMES, gaps=IDS), IDS),
+    "the order of the names": (matrix(dict(sorted(BY_NAME.items())), by_id(ROWS), criteria=NAMES), IDS),
     "records beside": (matrix(BY_NAME, ROWS, gaps=[{"id": gap, "title": gap.upper()} for gap in IDS]), IDS),
     "named rows": (matrix(WEIGHTS, [[gap, *row] for gap, row in by_id(ROWS).items()]), IDS),
     "mappings by id": (matrix(BY_NAME, by_id(MAPPINGS)), IDS),
@@ -187,3 +188,15 @@ def test_the_subject_follows_from_the_baseline(run, baseline, subject):
 def test_a_baseline_ranking_is_held_against_the_matrix():
     study = {"baseline_input": matrix(BY_NAME, by_id(ROWS)), "baseline_ranking": IDS[::-1]}
     assert trimtab.assess(study).sensitivity_report.given_ranking.kendall_tau == -1
+
+
+@pytest.mark.parametrize(
+    "criteria", [["value", "ease"], [{"name": "value", "weight": 0.5}, {"name": "ease", "weight": 0.5}]]
+)
+@pytest.mark.parametrize("scores", [{}, {"scores": {"value": 1, "ease": 1}}])
+@pytest.mark.parametrize("listed", [False, True])
+def test_two_records_beside_their_criteria_are_judged_by_the_answers(criteria, scores, listed):
+    a, b = ({"id": gap, "title": gap.upper(), "status": "complete", **scores} for gap in "ab")
+    record = ({"gaps": [a, b]} if listed else {"gap_a": a, "gap_b": b}) | {"criteria": criteria}
+    judged = trimtab.judge(record, "a", "b", answers=["value=b:9", "ease=equal"])
+    assert (judged.preferred_gap, judged.saaty_value) == ("b", "1/3")

@@ -48,13 +48,14 @@ class _Document:
         outer = described
         described, rest = self._criteria(value, outer)
         criteria = self._labels(value).get("columns", [])
-        criteria = criteria if described == outer else list(described.get("weight", criteria))
+        if described != outer and set(criteria) != set(described.get("weight", criteria)):
+            criteria = list(described["weight"])
         matrix = MatrixRecord(rest, criteria, bool(described), self._file, self._cells).labelled()
         if matrix:
             weights, rest = matrix
             described |= {"weight": weights} if weights else {}
             rest = {name: item for name, item in rest.items() if item != criteria}
-        rest = self._joined(rest)
+        rest = self._with_criteria(self._gathered(self._joined(rest)), criteria)
         items = list(rest.values())
         names = list(described.get("weight", ())) or labels.get("columns")
         if len(items) > 1 and all(map(self._is_record, items)):
@@ -100,6 +101,25 @@ class _Document:
             return value
         joined = [{ID: key, **records.get(key, {}), **matrix.get(key, {})} for key in records | matrix]
         return {key: item for key, item in value.items() if key != maps[0]} | {lists[0]: joined}
+
+    def _gathered(self, value: Record) -> Record:
+        """Gaps under keys of their own, such as `gap_a` and `gap_b`, as one list beside the plain values."""
+        gaps = {key: item for key, item in value.items() if isinstance(item, dict) and ID in item}
+        rest = {key: item for key, item in value.items() if key not in gaps}
+        if len(gaps) < 2 or not rest or not all(map(self._is_record, gaps.values())):
+            return value
+        return rest | {next(iter(gaps)): list(gaps.values())}
+
+    def _with_criteria(self, value: Record, criteria: list[str]) -> Record:
+        """A list of records takes the criteria that are named beside it, if it has no scores for them."""
+        lists = [k for k, v in value.items() if v and isinstance(v, list) and all(map(self._is_record, v))]
+        if len(lists) != 1 or not criteria or criteria not in value.values():
+            return value
+        records = value[lists[0]]
+        known = {fold(key) for record in records for key in self._flattened(record)}
+        blanks = {} if known & set(map(fold, criteria)) else dict.fromkeys(criteria)
+        rest = {key: item for key, item in value.items() if item != criteria}
+        return rest | {lists[0]: [record | blanks for record in records]}
 
     def _is_record(self, item: Any) -> bool:
         """Whether it describes one gap, rather than holding a table of its own."""
