@@ -26,6 +26,8 @@ _NEAR = re.compile(r"(?i)[-+<>~≤≥]?(?:\d.{0,11}|nan|inf|infinity|∞)|#[A-Z/
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d{4}[- ]?[QHW]\d")
 _BETWEEN = re.compile(r"(?<=\S)\s?(?:\.{2,3}|…|[-–—~～]|\bto\b)\s?(?=\S)")
 _LONGEST_RANGE = 60
+_OUTLINE_NUMBER = re.compile(r"\d+-\d+")
+"""Beside 1-1, the cell 1-2 numbers a row."""
 # 03-05, 2024-05, 5-2024 and 2024-2025 are dates.
 _NO_RANGE = re.compile(r"0\d-\d+|\d+-0\d+|(?:19|20)\d\d-\d\d?|\d\d?-20[2-9][1-9]|20[1-3]\d[-–]20[1-4]\d")
 _SMALL = r"(?:0?[1-9]|[12]\d|3[01])"
@@ -99,6 +101,8 @@ class CellReader:
     def holds_scores(self, cells: Iterable[str]) -> bool:
         """Whether a column is one of scores, perhaps with typos."""
         filled = [cell for cell in cells if not self.is_missing(cell)]
+        if "1-1" in filled and all(map(_OUTLINE_NUMBER.fullmatch, filled)):
+            return False
         scores = sum(map(self.is_score, filled))
         near = sum(self.is_near(cell) or self.is_date(cell) for cell in filled if not self.is_score(cell))
         return bool(scores) and scores + near >= self.rules.score_share * len(filled)

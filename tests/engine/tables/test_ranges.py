@@ -51,6 +51,10 @@ def test_a_spreadsheets_date_is_refused_with_the_form_that_it_leaves_alone(refus
     assert "3..5" in refusal(f"gap,value,fit\nA,{cell},3\nB,{cell},4\nC,2,2\n")
 
 
+def test_outline_numbers_are_no_ranges(read):
+    assert read("Req,gap,value,fit\n1-1,A,1,3\n1-2,B,2,4\n2-1,C,2,2\n").board.columns == ("value", "fit")
+
+
 def test_a_nameless_row_of_scales_is_no_gap(read):
     assert [gap.id for gap in read("gap,value,fit\n,1-5,1-5\nA,1,3\nB,2,4\n").board.gaps] == ["A", "B"]
 
