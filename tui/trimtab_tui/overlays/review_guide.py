@@ -160,7 +160,7 @@ class ReviewGuide(Overlay):
 
         if not self._moving:
             self._moving = True
-            self.go(screen, **({"afresh": True} if screen == "gaps" else {}))
+            self.go(screen, **({"afresh": True} if screen in ("gaps", "changes") else {}))
             self.shell.then(arrived)
 
     def _show_banner(self, meeting: Meeting) -> None:

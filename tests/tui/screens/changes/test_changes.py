@@ -212,10 +212,18 @@ def test_it_is_a_step_of_the_meeting_and_of_its_minutes(repo):
     to_the_step = ("a", "type:Ana\n", *["space"] * 5, shows("[CHANGES]", "main..topic"))
     after(opened(repo, screen="review"), *to_the_step, "n", "type:Say why\n")
     after(make_app(repo.root, read_only=True), shows("[CHANGES]", "main..topic"))
-    after(make_app(repo.root, "review"), "space", "space", shows("[CHANGES]"), "space", shows("[MINUTES]"))
+    meanwhile = ("b", lambda _: repo.modify("leaf-1"), "space", shows("3 assets"))
+    after(
+        make_app(repo.root, "review"),
+        *meanwhile,
+        *["space"] * 3,
+        shows("[CHANGES]"),
+        "space",
+        shows("[MINUTES]"),
+    )
     written = minutes_markdown(minutes(repo.root))
     assert re.search(
-        r"## Changes: main\.\.topic.*2 assets changed.*fact-check.*leaf-0.*Say why", written, re.S
+        r"## Changes: main\.\.topic.*3 assets changed.*fact-check.*leaf-0.*Say why", written, re.S
     )
 
 

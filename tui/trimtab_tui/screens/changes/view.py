@@ -60,10 +60,10 @@ class ChangesView(ChangesPanels):
         )
         return ("diff", *own) if clashes else (*own, "diff")
 
-    def reveal(self, *, again: bool = False) -> None:
-        """Files may have changed in another window since this was last in view."""
+    def reveal(self, *, again: bool = False, afresh: bool = False) -> None:
+        """Files may have changed in another window since this was last in view. `again` is from Plan."""
         self._came_from_plan = again
-        if again and self._whole:
+        if (again or afresh) and self._whole:
             self.action_again()
 
     @property
