@@ -10,7 +10,7 @@ import msgspec
 from trimtab import __version__
 from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.model import FrontMatter, Reference
-from trimtab.stack.pointers.targets import PointerTarget
+from trimtab.stack.pointers.targets import PointerContent
 from trimtab.stack.resolve.usage import Usage
 from trimtab.stack.text import digest
 
@@ -58,7 +58,7 @@ class ScanCache(msgspec.Struct):
     front_matter: dict[str, FrontMatter] = {}
     searched: dict[str, SearchedFile] = {}
     linked: dict[str, LinkedFile] = {}
-    pointers: dict[str, list[PointerTarget]] = {}
+    pointers: dict[str, PointerContent] = {}
     vocabularies: dict[str, frozenset[str]] = {}
     """The names that files were searched for, by `SearchedFile.vocabulary`."""
     changed: bool = False

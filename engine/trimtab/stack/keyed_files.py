@@ -12,6 +12,8 @@ from trimtab.stack.text import valid
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _JSON_TOKEN = re.compile(rf"({_STRING})(\s*:)?|[{{}}\[\]]|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|\"[^\n]*")
+_COMMENT = re.compile(rf'({_STRING}|"[^\n]*)|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)')
+_TRAILING_COMMA = re.compile(rf'({_STRING}|"[^\n]*)|,(?=\s*+[}}\]])')
 _TOML_STRING = rf"\"\"\"(?:[^\\]|\\.)*?\"{{3,5}}|'''.*?'{{3,5}}|{_STRING}|'[^'\n]*+'"
 _TOML_TOKEN = re.compile(rf"#[^\n]*|({_TOML_STRING})", re.DOTALL)
 _TOML_PAIR = re.compile(r"""^[ \t]*([\w-]+)[ \t]*=[ \t]*("{3}|'{3}|["'])""", re.MULTILINE)
@@ -56,6 +58,31 @@ def read_json(text: str, limits: ScanLimits) -> FrontMatter:
     return _salvaged(scalars, text, problem, line)
 
 
+def syntax_error(text: str, path: str, *, strict_json: bool) -> tuple[str, int]:
+    """Why a JSON or TOML file does not parse, if so, and the line."""
+    text = text.removeprefix("\ufeff")
+    try:
+        if path.endswith(".toml"):
+            tomllib.loads(text)
+        elif path.endswith((".json", ".jsonc")):
+            for extra in () if strict_json else (_COMMENT, _TRAILING_COMMA):
+                text = extra.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+            if text.strip():
+                json.loads(text, parse_int=str)
+    except json.JSONDecodeError as failure:
+        return f"it is not valid JSON ({failure.msg})", failure.lineno
+    except RecursionError:
+        return "it is nested too deep", 1
+    except ValueError as failure:
+        return _toml_error(failure)
+    return "", 1
+
+
+def _toml_error(failure: ValueError) -> tuple[str, int]:
+    at = _LINE.search(str(failure))
+    return f"it is not valid TOML ({str(failure).partition(' (at ')[0]})", int(at[1]) if at else 1
+
+
 def json_strings(text: str, limits: ScanLimits) -> Iterator[KeyedString]:
     """Every key and string value. It needs no valid JSON, so a comment or a trailing comma loses nothing."""
     open_keys: list[str | None] = []
@@ -96,11 +123,7 @@ def read_toml(text: str, limits: ScanLimits) -> FrontMatter:
     except (TooMuchError, RecursionError) as excess:
         problem, line = f"it {excess if isinstance(excess, TooMuchError) else TooMuchError.nested(limits)}", 1
     except ValueError as failure:
-        at = _LINE.search(str(failure))
-        problem, line = (
-            f"it is not valid TOML ({str(failure).partition(' (at ')[0]})",
-            int(at[1]) if at else 1,
-        )
+        problem, line = _toml_error(failure)
     return _salvaged(list(_toml_pairs(text)), text, problem, line)
 
 

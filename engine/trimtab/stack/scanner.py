@@ -25,6 +25,7 @@ from trimtab.stack.resolve.cached_linker import CachedLinker
 from trimtab.stack.resolve.coincidences import doubted
 from trimtab.stack.resolve.conventions import with_conventions
 from trimtab.stack.resolve.names import Names
+from trimtab.stack.resolve.other_plugins import with_other_plugins
 from trimtab.stack.resolve.usage import Usage
 from trimtab.stack.scripts import unrunnable_scripts
 from trimtab.stack.tiers import with_tiers
@@ -86,6 +87,7 @@ def scan_tree(
     known = earlier.by_id | assets if earlier else assets
     found = with_conventions(found, usages, known, scan_rules.learning)
     found = doubted(found, assets, layout.formats, scan_rules)
+    found = with_other_plugins(found, assets)
     pointers = PointerLinker(tree, layout, pointer_files, scan_rules, earlier)
     found, rejected, stale = corrected(pointers.merged(found), corrections, assets)
     assets, found = without_unclaimed(assets, found, layout, earlier)
@@ -94,7 +96,7 @@ def scan_tree(
     problems += unrunnable_scripts(searched, layout, reader, scan_rules)
     skipped = sorted([*listing.skipped, *layout.skipped, *reader.skipped.values()])
     skipped = [skip for skip in skipped if skip.path not in pointer_files.digests]
-    problems = sorted({*problems, *pointers.problems})
+    problems = sorted({*problems, *pointers.problems, *pointer_files.problems})
     crowded = [place.file for place, seen in searched if seen.cut_short]
     stack = Stack(
         assets=with_tiers(with_copies(assets, reader.digests), classes["references"], corrections, rules),

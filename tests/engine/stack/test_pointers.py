@@ -312,3 +312,27 @@ def test_scan_and_health_show_pointers(tmp_path, cli):
     assert (listed["source"], listed["target"], listed["pointer"]) == (SETTINGS, SCOUT, "claude-settings")
     assert f"{SETTINGS}:1  setting" in cli("scan", tmp_path, "--asset", "scout").out
     assert f"{SETTINGS}:1  gone" in cli("health", tmp_path).out
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "line"),
+    [
+        (SETTINGS, '{\n"permissions": {"deny": ["Skill(ship)",]}}', 2),
+        (LOCAL, "// mine\n{}", 1),
+        (".codex/config.toml", "a = 1\n[skills\n", 2),
+        (".gemini/settings.json", '/* a\nb */ {\n"a": 1 "b": 2}', 3),
+        (".gemini/settings.json", '// ours\n{"url": "https://a.example/*"}', None),
+        ("opencode.jsonc", '{"a": [",]", /* b */ ], }', None),
+        (SETTINGS, "\ufeff{}\r\n", None),
+        (SETTINGS, "\n", None),
+    ],
+)
+def test_settings_that_their_host_cannot_parse_are_a_fault(file, text, line):
+    found = [(p.file, p.line, p.code) for p in scanned(STACK | {file: text}).problems]
+    assert found == ([(file, line, "loading")] if line else [])
+
+
+def test_settings_that_newly_do_not_parse_fail_the_check(tmp_path):
+    commit(write(tmp_path, STACK | {SETTINGS: "{}"}))
+    write(tmp_path, {SETTINGS: "{,}"})
+    assert [found.rule for found in check(tmp_path).violations] == ["incoherent"]

@@ -30,6 +30,7 @@ class ScanLimits(Section, frozen=True, kw_only=True):
 class KeyRules(Section, frozen=True, kw_only=True):
     descriptive: Words
     tools: Words
+    arguments: Words
     plugins: Words
     sources: Words
     prose: Words
@@ -65,6 +66,8 @@ class Cues(Section, frozen=True, kw_only=True):
     clause_openers: Words
     addresses: Words
     other_things: Words
+    origins: Words
+    collections: Words
     indefinite: Words
     joining: Words
     slash_verbs: Words
@@ -130,6 +133,7 @@ class PointerFile(Section, frozen=True, kw_only=True):
     loads: Words = ()
     personal: bool = False
     any_name: bool = False
+    strict_json: bool = False
 
 
 class PointerRules(Section, frozen=True, kw_only=True):

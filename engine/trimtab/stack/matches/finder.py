@@ -48,7 +48,10 @@ class MatchFinder:
             markup = Markup(read, prose=role != "program", language=language)
             traits = TraitReader(markup, self._words)
             counts = traits.counts
+            arguments = self._keys.arguments(front)
             for match in self._in_text(markup, spans[:most], names, role):
+                if match.form == "dollar" and match.name in arguments:
+                    continue
                 if language and not match.is_path and not match.exact:
                     traits.describe(match)
                 if match.start >= front.body:

@@ -12,6 +12,7 @@ from trimtab.stack.matches.wordlists import Wordlists, any_of
 
 _NAME = rf"[A-Za-z0-9][{LATIN}-]*+"
 _FULL_NAME = rf"{_NAME}(?:::?{_NAME})*+"
+_SLUG = re.compile(_NAME)
 _ARGUMENT = re.compile(rf"[ \t]*[\"'`]?({_FULL_NAME}(?: [A-Z]\w*)*)[\"'`]?[ \t]*(,|\))")
 _VALUE = re.compile(
     rf"[`*\"'\\]*[ \t]*[:=：][ \t*]*\\?"
@@ -39,6 +40,11 @@ class Invocations:
         kinds = self._cues.kinds
         endings = {min(filter(word.endswith, kinds), key=len) for word in kinds}
         self._kind_endings = [re.compile(rf"{re.escape(ending)}(?![\w-])") for ending in sorted(endings)]
+        origins, collections = any_of(self._cues.origins), any_of(self._cues.collections)
+        self._elsewhere = re.compile(rf" \S+ (?:(?:{origins}) (?:the )?`{_NAME}`|(?:{collections})\b)")
+        self._plugin_words = [
+            f"` {word}" for word, meant in self._cues.weak_kinds.items() if meant == ("registry",)
+        ]
         self._slash_verb = re.compile(rf"(?i:\b(?:{any_of(self._cues.slash_verbs)})) [`*]*\Z")
 
     def calls(self, text: str, start: int, end: int) -> Iterator[Match]:
@@ -70,6 +76,7 @@ class Invocations:
         spans = [match.span(1) for match in _AT_AGENT.finditer(text)]
         if markup.prose:
             spans += self._in_sentences(text)
+            yield from (plugin for plugin in self._plugins(markup) if plugin.end not in seen)
             for match in _NAMESPACED.finditer(text):
                 found = seen.get(match.end(1)) or prose.search(*match.span(1))
                 if found and (found.namespace or found.form == "slash"):
@@ -79,6 +86,18 @@ class Invocations:
             if found := seen.get(end) or prose.search(start, end):
                 found.must_exist |= not found.in_code and found.cue in ("call", "word")
                 yield found
+
+    def _plugins(self, markup: Markup) -> Iterator[Match]:
+        """The name in "the `name` plugin", if a slash on its line shows it to be a host's and no linter's."""
+        text = markup.text
+        for word in self._plugin_words:
+            end = text.find(word)
+            while end >= 0:
+                line = markup.line_start(end), markup.line_end(end)
+                start = text.rfind("`", line[0], end) + 1
+                if start and _SLUG.fullmatch(text, start, end) and _SLASH.search(text, *line):
+                    yield Match(start, end, text[start:end], "backticks", kinds=("registry",))
+                end = text.find(word, end + 1)
 
     def _before_kind_words(self, text: str) -> Iterator[int]:
         for found in (match for ending in self._kind_endings for match in ending.finditer(text)):
@@ -97,7 +116,7 @@ class Invocations:
                     introduced = previous == "the" or verb not in ("", *self._words.joining)
                 else:
                     introduced = previous == "the" and verb in self._cues.phrase_verbs
-                if introduced:
+                if introduced and not self._elsewhere.match(text, end):
                     yield end - phrase.end(group), end - phrase.start(group)
         for call in (*_SLASH.finditer(text), *_DOLLAR.finditer(text)):
             if self._slash_verb.search(text, max(0, call.start() - 20), call.start()):

@@ -11,6 +11,7 @@ from trimtab.stack.model import FrontMatter, Scalar
 
 _ITEM = re.compile(r"[^,\s\[\]\"'](?:[^,\n\[\]\"']*[^,\s\[\]\"'])?")
 _WORD = re.compile(r"\S+")
+_ARGUMENT = re.compile(r"[\w-]+")
 _SLUGS = re.compile(r"[a-z0-9:_]++-[a-z0-9:_-]++(?: +[a-z0-9:_-]++)+")
 _PATH = re.compile(r"[^\s/]*+/\S*|\S+\.(?:md|mdc|toml|json)")
 _MOST_WORDS = 8
@@ -49,6 +50,15 @@ class KeyReader:
                 prose.append(scalar)
             found += _under(key, matches)
         return found, prose
+
+    def arguments(self, front: FrontMatter) -> set[str]:
+        """The names of the arguments that it declares: as a line, a list, a list of tables or a table."""
+        names: set[str] = set()
+        for scalar in front.scalars:
+            if scalar.keys[0] in self._keys.arguments:
+                is_name = scalar.keys[1:] in ((), ("name",))
+                names.update(_ARGUMENT.findall(scalar.value) if is_name else scalar.keys[1:2])
+        return names
 
     def in_manifest(self, text: str, front: FrontMatter) -> list[Match]:
         """A manifest lists only by its known keys; its description and keywords name nobody."""

@@ -120,6 +120,8 @@ class ProseReader:
             return option if around.link or previous.startswith("-") else ""
         if previous not in known or not _is_bare_word(match):
             return previous if previous in known else ""
+        if self._markup.language == "accented" and previous in cues.kinds and match.name.islower():
+            return previous  # "la skill lint": the words around it cannot be weighed
         # A bare word takes "agent: review" or "use skill verify to", and nothing more of a sentence.
         following = (around.following or around.aside).lower()
         ordered = (

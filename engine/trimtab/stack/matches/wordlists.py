@@ -64,6 +64,7 @@ class Wordlists:
                 " then",
                 *cues.naming,
                 *cues.kinds,
+                *map(str.capitalize, cues.kinds),
                 *cues.handovers,
                 *map(str.capitalize, cues.handovers),
             )

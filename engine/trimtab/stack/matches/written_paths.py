@@ -13,7 +13,7 @@ _CHARACTER = r"[^\x00-\x20!\"#&'()*,:;<=>?@\[\]^`{|}\x7f-\xbf\u2000-\U0010ffff]"
 _AHEAD = re.compile(rf"(?:{_CHARACTER}|(?<=[/-])(?:\*+|\{{[\w-]+\}}|<[\w-]+>))*+")
 _BACK = re.compile(
     rf"(?:{_CHARACTER}|\}}+[\w .:-]{{1,40}}\{{+"
-    r"|(?<=[/.-])(?:>[\w -]{{1,40}}<|\][\w -]{{1,40}}\[|\*++(?=[/-])))*+"
+    r"|(?<=[/-])(?:>[\w -]{1,40}<|\][\w -]{1,40}\[)|(?<=[/.-])\*++(?=[/-]))*+"
 )
 _LINK = re.compile(r"\]\([ \t]*(?:<([^<>\n#]+)[^<>\n]*>|([^\s()#?<>]+)[^\s()]*)(?:[ \t]+[\"'][^\n)]*)?\)")
 _DEFINITION = re.compile(r"\]:[ \t]+(\.{0,2}/?[\w./-]+\.\w+)(?:#\S*)?[ \t]*\r?$", re.MULTILINE)
@@ -22,6 +22,7 @@ _IMPORT = re.compile(
 )
 _FILE = re.compile(r"/(?<=\w/)[\w-]++\.[a-z]{1,4}+(?![\w/-])", re.ASCII)
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
+_ABOVE_A_FENCE = re.compile(r"[*`:：]*+[ \t\r]*+\n\s*+(?:```|~~~)")
 _LEAD = 30
 
 
@@ -107,8 +108,15 @@ class PathFinder:
             earlier, previous = ["", "", *lead.rstrip("`*\"' ").lower().split()][-2:]
             match.cue = "verb" if self._words.verb(earlier, previous) else ""
         in_heading = text[markup.line_start(start)] == "#" and not match.exact
-        match.must_exist = not match.in_code and not in_heading
+        match.must_exist = not (match.in_code or in_heading or _is_caption(markup, match))
         return match
+
+
+def _is_caption(markup: Markup, path: Match) -> bool:
+    """Whether it stands alone above a fenced block, which shows what such a file would hold."""
+    if path.exact or not _ABOVE_A_FENCE.match(markup.text, path.end):
+        return False
+    return not markup.text[markup.line_start(path.start) : path.start].strip("*` ")
 
 
 def _word_before(text: str, position: int) -> str:

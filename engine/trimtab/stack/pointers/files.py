@@ -9,8 +9,9 @@ from trimtab.rules.schema.stack import PointerFile, ScanRules
 from trimtab.stack.cache import ScanCache
 from trimtab.stack.discovery import AssetLayout
 from trimtab.stack.formats import is_within
+from trimtab.stack.model import Problem
 from trimtab.stack.plugins import joined
-from trimtab.stack.pointers.targets import PointerTarget
+from trimtab.stack.pointers.targets import PointerContent, PointerTarget
 from trimtab.stack.text import decode, digest, valid
 from trimtab.stack.trees import Tree, read_or_none
 from trimtab.stack.walk import IGNORED
@@ -39,6 +40,7 @@ class PointerFiles:
         self._called_trees = {asset.tree for asset in layout.assets.values() if asset.kind in called}
         self._skills = {asset.folder for asset in layout.assets.values() if asset.kind == "skill"}
         self.digests: dict[str, str] = {}
+        self.problems: list[Problem] = []
         self.sources: dict[str, PointerSource] = {}
         for file, name, above in (*self._by_path(), *self._with_hooks()) if layout.assets else ():
             self._add(file, name, above)
@@ -92,8 +94,12 @@ class PointerFiles:
         owner = layout.assets.get(layout.owners.get(file, ""))
         plugin = above if row.root == "plugin" else layout.plugins.holding(file)
         shipped = row.root == "plugin" or (row.front_matter and owner and owner.tree == above)
-        targets = self._targets(file, name, row)
+        content = self._content(file, name, row)
+        targets = content.targets
         asset = owner.id if owner and (owner.id == file or owner.kind == "registry") else ""
+        if content.problem and not asset:  # an asset's own faults are told with it
+            message = f"{content.problem}, so none of its rules or hooks is in force"
+            self.problems.append(Problem(file, content.problem_line, "", "loading", message))
         self.sources[file] = PointerSource(
             file, asset, name, row, None if shipped else above, plugin, targets
         )
@@ -101,18 +107,18 @@ class PointerFiles:
             if target.form == "hook-file" and (path := joined(above, target.value)) in layout.listing.files:
                 self._add(path or "", name, above)
 
-    def _targets(self, file: str, name: str, row: PointerFile) -> list[PointerTarget]:
+    def _content(self, file: str, name: str, row: PointerFile) -> PointerContent:
         entry, ending = self._layout.listing.files.get(file), posixpath.splitext(file)[1]
         version = entry.digest if entry else ""
         if f"{version} {name}{ending}" not in self._cache.pointers:
             data = read_or_none(self._tree, file, self._rules.limits.file_bytes)
             if data is None:
-                return []
+                return PointerContent()
             version = digest(data)
             if (key := f"{version} {name}{ending}") not in self._cache.pointers:
-                from trimtab.stack.pointers.settings import targets_in  # a scan from the cache never loads it
+                from trimtab.stack.pointers.settings import content_of  # a scan from the cache never loads it
 
-                self._cache.pointers[key] = targets_in(valid(decode(data)), file, row, self._rules)
+                self._cache.pointers[key] = content_of(valid(decode(data)), file, row, self._rules)
                 self._cache.changed = True
         self.digests[file] = version
         return self._cache.pointers[f"{version} {name}{ending}"]

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from trimtab.rules.schema.stack import PointerFile, PointerKey, PointerRules, ScanRules
 from trimtab.stack.front_matter import read_front_matter
-from trimtab.stack.keyed_files import KeyedString, TooMuchError, json_strings
+from trimtab.stack.keyed_files import KeyedString, TooMuchError, json_strings, syntax_error
 from trimtab.stack.model import Kind, Scalar
 from trimtab.stack.pointers.commands import command_paths, path_in, word_paths
-from trimtab.stack.pointers.targets import PointerTarget
+from trimtab.stack.pointers.targets import PointerContent, PointerTarget
 
 _NAME = re.compile(r"/?(?:(?P<namespace>[\w./:-]+):)?(?P<name>\w(?:[\w. -]*\w)?)")
 _PERMISSION = re.compile(r"\s*(\w+)\((.*)\)\s*", re.DOTALL)
@@ -28,6 +28,14 @@ _CHARACTER = re.compile(
 )
 _SWITCHED_OFF = re.compile(r'"\s*:\s*false')
 _LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+def content_of(text: str, path: str, row: PointerFile, rules: ScanRules) -> PointerContent:
+    """A file that does not parse still gives its targets, which a rename must follow."""
+    targets = targets_in(text, path, row, rules)
+    if not row.keys or not text.strip("\ufeff \t\r\n"):
+        return PointerContent(targets)
+    return PointerContent(targets, *syntax_error(text, path, strict_json=row.strict_json))
 
 
 def targets_in(text: str, path: str, row: PointerFile, rules: ScanRules) -> list[PointerTarget]:

@@ -27,3 +27,10 @@ class PointerTarget(msgspec.Struct, frozen=True, gc=False, array_like=True):
     column: int = 0
     written: str = ""
     quote: str = ""
+
+
+class PointerContent(msgspec.Struct, frozen=True, array_like=True):
+    targets: list[PointerTarget] = []
+    problem: str = ""
+    """Why its host cannot parse it."""
+    problem_line: int = 1

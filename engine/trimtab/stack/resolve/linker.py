@@ -11,6 +11,7 @@ from trimtab.stack.matches.wordlists import Wordlists
 from trimtab.stack.model import Asset, Reference, Stack
 from trimtab.stack.resolve.name_resolver import NameResolver
 from trimtab.stack.resolve.names import Names
+from trimtab.stack.resolve.outputs import without_outputs
 from trimtab.stack.resolve.path_resolver import PathResolver
 from trimtab.stack.resolve.resolution import Resolution
 from trimtab.stack.resolve.support import Judged, supported
@@ -45,6 +46,7 @@ class Linker:
             ]
         if [match.name for match in matches].count("SKILL.md") >= self._rules.tutorial_mentions:
             judged = [(s, v) for s, v in judged if not (_may_be_a_sample(s) and v.certainty == "dangling")]
+        judged = without_outputs(judged, matches)
         judged = supported(judged, self._rules.company)
         references = (self._reference(place, match, verdict) for match, verdict in judged)
         return list(filter(None, references)), is_catalogue, self._usage(place, judged, found.counts)

@@ -10,6 +10,7 @@ from trimtab.stack.resolve.candidates import Candidates
 from trimtab.stack.resolve.certainty import fits_kind, weigh
 from trimtab.stack.resolve.names import AssetName, Names
 from trimtab.stack.resolve.nearest_name import closest
+from trimtab.stack.resolve.other_plugins import FOREIGN_PLUGIN
 from trimtab.stack.resolve.resolution import Resolution
 
 
@@ -28,7 +29,7 @@ class NameResolver:
             answers += candidates.flattened(match)
             if named and not answers:
                 return self._under_another_prefix(place, match, named)
-        if match.form == "key" and self._is_data(place, match):
+        if self._is_data(place, match):
             answers = [answer for answer in answers if fits_kind(answer, match)]
         if not answers:
             return self._unknown(place, match)
@@ -73,8 +74,8 @@ class NameResolver:
         invoked = match.cue in ("call", "word")
         if self._is_built_in(place, match):
             return [Resolution("external", "it is built into the host")] if invoked else []
-        if match.form == "manifest" and match.kinds == ("registry",):
-            return [Resolution("external", "this plugin is not in this repository")]
+        if match.kinds == ("registry",) and (match.form == "manifest" or not match.cue):
+            return [Resolution("external", FOREIGN_PLUGIN)]
         if not match.must_exist or not self._words.is_meant(match, match.name):
             return []
         if self._is_data(place, match):
@@ -100,7 +101,8 @@ class NameResolver:
 
     def _is_data(self, place: FilePlace, match: Match) -> bool:
         """Whether it is the value of a key that points at nothing in such a file, as in a page to fill in."""
-        holders, source = self._rules.keys.holders.get(match.key), place.source
+        holders = self._rules.keys.holders.get(match.key) if match.form == "key" else None
+        source = place.source
         return bool(holders and source and (source.kind not in holders or source.id != place.file))
 
     def _under_another_prefix(

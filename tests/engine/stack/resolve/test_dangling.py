@@ -231,3 +231,55 @@ def test_a_sample_of_a_page_or_a_project_has_no_dangling_path(files):
 
 def test_the_text_after_a_fenced_page_is_read_again():
     assert len(scanned(skill("a", "```md\n```sh\nmake\n```\n```\nSee [it](./gone.md).")).dangling) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lies {feature}/spec.md.\n\n- [spec](../spec.md)\n- [design](../design.md)",
+        "`specs/<id>/plan.md` を書く。\n\n末尾: [計画](./plan.md)",
+        "**.claude/agents/pr-checker.md:**\n```markdown\nname: pr-checker\n```",
+        "Call the `paper-search` skill in `far-engine`, from the `far-engine` skill library.",
+    ],
+)
+def test_what_is_yet_to_be_written_or_is_kept_elsewhere_does_not_dangle(text):
+    assert scanned(BASE | agent("a", text)).dangling == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Read {feature}/spec.md.\n\nSee [design](../design.md)",
+        "Keep `{skill-root}/plan.md` short, as [it](./plan.md) says.",
+        "Follow .claude/agents/pr-checker.md:\n```sh\nmake\n```",
+        "Call the `paper-search` skill in `.claude/skills`.",
+    ],
+)
+def test_what_only_resembles_those_dangles(text):
+    assert len(scanned(BASE | agent("a", text)).dangling) == 1
+
+
+@pytest.mark.parametrize("file", [".claude/templates/cv.md", ".claude/skills/log-search/assets/cv.md"])
+def test_the_keys_of_a_page_to_fill_in_are_data(file):
+    assert scanned(BASE | {file: "---\nskills: [python]\nagent: Ana\n---\n"}).dangling == ()
+
+
+@pytest.mark.parametrize(
+    ("sign", "dangling"),
+    [
+        (plugin("kit", dependencies=["daily"]), ["pack-ups"]),
+        (skill("b", "Install the `daily` plugin for `/agenda`.", at="plugins/kit/skills"), ["pack-ups"]),
+        (skill("b", "Install the `eslint-x` plugin.", at="plugins/kit/skills"), ["brief", "pack-ups"]),
+        (skill("b", "Install the `daily` plugin for `/agenda`."), ["brief", "pack-ups"]),
+    ],
+)
+def test_a_plugin_that_names_another_may_call_its_commands(sign, dangling):
+    files = BASE | skill("a", "Run /brief, and run /pack-ups.", at="plugins/kit/skills") | sign
+    assert [found.name for found in scanned(files).dangling] == dangling
+    earlier = scanned(files | skill("brief", at="plugins/kit/skills"))
+    assert "brief" in [found.name for found in scanned(files, earlier=earlier).dangling]
+
+
+def test_cursor_has_a_general_purpose_agent():
+    stack = scanned(skill("a", "subagent_type=general-purpose", at=".cursor/skills"))
+    assert (stack.dangling, len(stack.external)) == ((), 1)

@@ -374,3 +374,24 @@ def test_any_text_scans_and_every_span_holds_its_name():
             assert decode(files[found.file].encode()).count("\n", 0, found.start) + 1 == found.line
             checked += 1
     assert checked > 100
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ("arguments: [ticket]", None),
+        ("arguments: branch ticket", None),
+        ("arguments:\n- name: ticket", None),
+        ("arguments:\n  ticket: its number", None),
+        ("arguments:\n- name: id\n  description: the ticket", "certain"),
+    ],
+)
+def test_a_declared_argument_is_no_call(keys, expected):
+    assert certainty(scanned(skill("ticket") | skill("a", "Fix $ticket now.", keys)), "ticket") == expected
+
+
+@pytest.mark.parametrize(
+    "line", ["Die Tests übernimmt der Agent tester für dich.", "Après, l'agent tester vérifie tout."]
+)
+def test_a_kind_word_before_a_plain_name_counts_in_other_latin_languages(line):
+    assert certainty(scanned(agent("tester") | agent("a", line)), "tester") == "certain"
