@@ -55,6 +55,7 @@ class MatchFinder:
                 if language and not match.is_path and not match.exact:
                     traits.describe(match)
                 if match.start >= front.body:
+                    match.must_exist = match.must_exist and match.start not in markup.history
                     found.append(match)
                 elif match.start in readable:
                     match.key = ".".join(values[bisect_right(bounds, match.start) // 2].keys)

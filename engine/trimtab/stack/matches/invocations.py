@@ -41,7 +41,7 @@ class Invocations:
         endings = {min(filter(word.endswith, kinds), key=len) for word in kinds}
         self._kind_endings = [re.compile(rf"{re.escape(ending)}(?![\w-])") for ending in sorted(endings)]
         origins, collections = any_of(self._cues.origins), any_of(self._cues.collections)
-        self._elsewhere = re.compile(rf" \S+ (?:(?:{origins}) (?:the )?`{_NAME}`|(?:{collections})\b)")
+        self._elsewhere = re.compile(rf" \S+ \(?(?:(?:{origins}) (?:the )?`{_NAME}`|(?:{collections})\b)")
         self._plugin_words = [
             f"` {word}" for word, meant in self._cues.weak_kinds.items() if meant == ("registry",)
         ]

@@ -12,6 +12,8 @@ _MARKDOWN = ("markdown", "md")
 _HEADING = re.compile(r"\n#{1,6}[ \t]([^\n]*)")
 _TABLE = re.compile(r"\n[ \t]*+\|?[ \t]*+:?-++:?[ \t]*+\|[-:| \t]*+\r?(?=\n)((?:\n[^\n|]*+\|[^\n]*+)*+)")
 _CATALOGUE = re.compile(r"<((?:available_)?skills|agents)>")
+_DATE_END = re.compile(r"-(?<=\d{4}-)\d\d-\d\d")
+_RELEASE = re.compile(r"(?:(#{2,6})|[-*|]) \W{0,4}v?\d+(?:\.\d+)+\W{1,8}\d{4}-\d\d-\d\d")
 # How far to look for the ends of a line, so that a minified file does not take quadratic time.
 _REACH = 2000
 
@@ -106,6 +108,20 @@ class Markup:
         column = before.count("|") - before.count("\\|")
         title = titles[index // 2][column] if column < len(titles[index // 2]) else ""
         return self.heading(position) if title.strip(" *").lower() == "name" else title
+
+    @cached_property
+    def history(self) -> Spans:
+        """The entries of a changelog: a heading or item with a version and a date, and what is under it."""
+        bounds: list[int] = []
+        for date in _DATE_END.finditer(self.text) if self.prose else ():
+            start = self.line_start(date.start())
+            entry = _RELEASE.match(self.text, start, date.end())
+            if entry and (not bounds or start >= bounds[-1]):
+                # A page's title may bear its version too, so a heading of the first level starts none.
+                following = rf"\n#{{1,{len(entry[1])}}} " if entry[1] else r"\n(?=\S)"
+                end = re.compile(following).search(self.text, date.end())
+                bounds += [start, end.start() if end else len(self.text)]
+        return Spans(bounds)
 
     @cached_property
     def catalogue(self) -> Spans:

@@ -27,7 +27,7 @@ class Candidates:
 
     def flattened(self, match: Match) -> list[AssetName]:
         """For `/group:name`, what is called `group-name`: a copy for a host that has no namespaces."""
-        if match.cue not in ("call", "word"):
+        if match.cue not in ("call", "word") and match.namespace not in self._names.declared:
             return []  # `npm run test:unit`
         flat = f"{match.namespace}:{match.name}".replace(":", "-")
         answers = self._names.answers.get(flat.lower(), ())

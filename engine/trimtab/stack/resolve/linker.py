@@ -1,5 +1,6 @@
 """Turn one file's matches into references."""
 
+import re
 from collections import Counter
 
 from msgspec.structs import replace
@@ -16,6 +17,8 @@ from trimtab.stack.resolve.path_resolver import PathResolver
 from trimtab.stack.resolve.resolution import Resolution
 from trimtab.stack.resolve.support import Judged, supported
 from trimtab.stack.resolve.usage import BARE, FILE_NAME, IN_WORDS, SET_APART, Doubtful, Usage
+
+_DATED = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Linker:
@@ -46,6 +49,13 @@ class Linker:
             ]
         if [match.name for match in matches].count("SKILL.md") >= self._rules.tutorial_mentions:
             judged = [(s, v) for s, v in judged if not (_may_be_a_sample(s) and v.certainty == "dangling")]
+        if (
+            place.source
+            and place.file != place.source.id
+            and _DATED.search(place.file, len(place.source.folder))
+        ):
+            # A skill's dated plan or note says what was true then.
+            judged = [(s, v) for s, v in judged if v.certainty != "dangling"]
         judged = without_outputs(judged, matches)
         judged = supported(judged, self._rules.company)
         references = (self._reference(place, match, verdict) for match, verdict in judged)

@@ -283,3 +283,30 @@ def test_a_plugin_that_names_another_may_call_its_commands(sign, dangling):
 def test_cursor_has_a_general_purpose_agent():
     stack = scanned(skill("a", "subagent_type=general-purpose", at=".cursor/skills"))
     assert (stack.dangling, len(stack.external)) == ((), 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("- **v1.3** (2026-04-25): 신설\n  - `references/old.md`\n- `references/new.md`", [8]),
+        ("## 2.0.1 - 2026-04-25\n### Neu\nreferences/old.md\n## Ablauf\nreferences/new.md", [10]),
+        ("# v2.0 (2026-04-25)\n\nRead references/new.md", [8]),
+    ],
+)
+def test_an_entry_of_a_changelog_never_dangles(text, lines):
+    assert [found.line for found in scanned(skill("a", text)).dangling] == lines
+
+
+def test_a_skills_dated_note_never_dangles():
+    notes = {f".claude/skills/a/{name}.md": "Use the `gone` skill." for name in ("2026-06-12-plan", "plan")}
+    assert [found.file for found in scanned(skill("a") | notes).dangling] == [".claude/skills/a/plan.md"]
+
+
+def test_a_name_that_repeats_its_plugin_may_be_written_with_a_colon():
+    files = skill("kit-adopt", "# kit:adopt", at="plugins/kit/skills") | skill("a", "Then kit:adopt.")
+    stack = scanned(BASE | files)
+    assert (stack.dangling, [problem.code for problem in stack.problems]) == ((), ["call"])
+
+
+def test_a_skill_from_a_named_marketplace_does_not_dangle():
+    assert scanned(skill("a", "**Use the `sketch` skill** (from the `shop` marketplace).")).dangling == ()
