@@ -49,6 +49,13 @@ def listing(words: Sequence[str], *, last: str = "and", most: int | None = None)
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def quoted(word: str) -> str:
+    """A flag's value as it can be typed into any shell."""
+    if re.fullmatch(r"[\w./:@%+=,-]+", word):
+        return word
+    return "'" + word.replace("'", "'\\''") + "'" if re.search(r'["$`!]', word) else f'"{word}"'
+
+
 def figure(value: float) -> str:
     """A number as a person would type it: no trailing zeros and no rounding noise."""
     return f"{value + 0.0:.12g}"

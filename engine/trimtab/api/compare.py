@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
@@ -13,10 +12,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from trimtab.api.inputs.board_files import board_at, short_names
+from trimtab.api.inputs.board_files import board_at, naming_edits, short_names
 from trimtab.api.inputs.rules import Location, Rules, RulesArgument, rules_for
 from trimtab.api.inputs.tables import TableReading, read_ranking
 from trimtab.errors import InputError
+from trimtab.ranking.same_gaps import first_spelling
 from trimtab.tables.options import TableOptions
 from trimtab.words import listing
 
@@ -58,15 +58,16 @@ def compare(
     Returns
     -------
     RankingComparison
-        The `comparisons` of each pair, and the conclusions that `converged` and `diverged`.
+        The `comparisons` of each pair, on the gaps that it shares and with those that `came` and `went`, and
+        the conclusions that `converged` and `diverged`.
 
     Raises
     ------
     InputError
-        There are fewer than two rankings, one cannot be read or lists a gap twice, their gaps differ, or
-        `top` is below 1.
+        There are fewer than two rankings, one cannot be read or lists a gap twice, they share fewer than two
+        gaps, or `top` is below 1.
     """
-    from trimtab.studies.agreement import agreement
+    from trimtab.studies.agreement import agreement, with_differences
 
     if len(rankings) < 2:
         raise InputError("a comparison needs two rankings", remedy="Name another file.")
@@ -80,10 +81,13 @@ def compare(
         else _from_values(given, name)
         for name, given in zip(_names(paths), rankings, strict=True)
     }
-    ranks, titles = _shared(read)
+    whole, titles = _by_id(read)
+    ranks = _shared(whole, read)
+    titles = {gap: titles.get(gap, gap) for ranking in whole.values() for gap in ranking}
     found = agreement(ranks, combinations(ranks, 2), titles, top or in_force.perturbation.top, in_force)
     return replace(
-        found, notes=tuple(f"{name}: {note}" for name, ranked in read.items() for note in ranked.notes)
+        with_differences(found, whole, in_force),
+        notes=tuple(f"{name}: {note}" for name, ranked in read.items() for note in ranked.notes),
     )
 
 
@@ -110,12 +114,15 @@ def _from_file(path: Path, options: TableOptions, rules: Rules) -> _Ranked:
 
     if path.is_dir() or path.suffix == ".toml":
         board, notes = board_at(path, options, rules)
-    elif isinstance(table := read_ranking(path, options=options, rules=rules), TableReading):
-        board, notes = table.checked().board, table.notes
     else:
-        return _Ranked({row.name: row.rank for row in table.rows}, {}, table.notes, str(path))
+        with naming_edits(path) as edited:
+            table = read_ranking(path, options=options, rules=rules)
+        notes = (*table.notes, *edited)
+        if not isinstance(table, TableReading):
+            return _Ranked({row.name: row.rank for row in table.rows}, {}, notes, str(path))
+        board = table.board
     try:
-        matrix = matrix_of(board, rules, normalize=options.normalize, skip_unranked=True)
+        matrix = matrix_of(board, rules, normalize=options.normalize, skip_unranked=True, for_verdict=False)
     except InputError as error:
         error.file = str(path)
         raise
@@ -125,32 +132,33 @@ def _from_file(path: Path, options: TableOptions, rules: Rules) -> _Ranked:
     )
 
 
-def _shared(read: Mapping[str, _Ranked]) -> tuple[dict[str, dict[str, int]], dict[str, str]]:
-    """The rankings by id, as 1, 2, 2, 4. One may call a gap by the title that a board gives it."""
+def _by_id(read: Mapping[str, _Ranked]) -> tuple[dict[str, dict[str, int]], dict[str, str]]:
+    """The rankings by id. One may call a gap by the title that a board gives it, or in another case."""
+    from trimtab.studies.agreement import among
+
     titles = {gap: title for ranked in reversed(list(read.values())) for gap, title in ranked.titles.items()}
     ids = {title: gap for gap, title in titles.items()} | {gap: gap for gap in titles}
-    given = {
-        name: {ids.get(gap, gap): rank for gap, rank in ranked.ranks.items()} for name, ranked in read.items()
-    }
-    (first_name, first), *_ = given.items()
-    ranks = {}
-    for name, ranking in given.items():
-        where = read[name].file or name
-        if len(ranking) < max(2, len(read[name].ranks)):
-            raise InputError(
-                "a ranking needs two or more different gaps", file=where, remedy="List each gap once."
-            )
-        lacking, extra = ([gap for gap in a if gap not in b] for a, b in ((first, ranking), (ranking, first)))
-        if lacking or extra:
-            faults = [
-                f"{verb} {listing(gaps, most=5)}"
-                for verb, gaps in (("lacks", lacking), ("adds", extra))
-                if gaps
-            ]
-            remedy = "Rank the same gaps in each, or leave one out of a table with --ignore NAME."
-            raise InputError(f"beside {first_name} it {listing(faults)}", file=where, remedy=remedy)
-        order = sorted(ranking.values())
-        ranks[name] = {
-            gap: bisect_left(order, ranking[gap]) + 1 for gap in sorted(ranking, key=ranking.__getitem__)
-        }
-    return ranks, {gap: titles.get(gap, gap) for gap in first}
+    spelled = first_spelling([ids.get(gap, gap) for gap in ranked.ranks] for ranked in read.values())
+    whole = {}
+    for name, ranked in read.items():
+        ranks = {spelled(ids.get(gap, gap)): rank for gap, rank in ranked.ranks.items()}
+        if len(ranks) < max(2, len(ranked.ranks)):
+            cause = "a ranking needs two or more different gaps"
+            raise InputError(cause, file=ranked.file or name, remedy="List each gap once.")
+        whole[name] = among(ranks, ranks)
+    return whole, titles
+
+
+def _shared(whole: Mapping[str, Mapping[str, int]], read: Mapping[str, _Ranked]) -> dict[str, dict[str, int]]:
+    """The rankings of the gaps that all have."""
+    from trimtab.studies.agreement import among
+
+    names = list(whole)
+    shared = set(whole[names[0]])
+    for at, name in enumerate(names[1:], 1):
+        shared &= whole[name].keys()
+        if len(shared) < 2:
+            cause = f"it shares {'only one gap' if shared else 'no gap'} with {listing(names[:at], most=3)}"
+            remedy = "Give the gaps the same names in each, or choose the names with --name-column."
+            raise InputError(cause, file=read[name].file or name, remedy=remedy)
+    return {name: among(ranking, shared) for name, ranking in whole.items()}

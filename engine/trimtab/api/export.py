@@ -6,10 +6,10 @@ from typing import cast
 
 import msgspec
 
-from trimtab.api.inputs.board_files import board_at
+from trimtab.api.inputs.board_files import board_at, table_at
 from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
-from trimtab.api.inputs.tables import TableOptions, read_table
+from trimtab.api.inputs.tables import TableOptions
 from trimtab.errors import InputError
 from trimtab.ranking.board import Board
 from trimtab.rules import Rules
@@ -86,7 +86,7 @@ def export(
     if source.is_dir() or source.suffix == ".toml":
         board, notes = board_at(source, options or TableOptions(), in_force)
     else:
-        reading = read_table(path, options=options, strict=False, rules=in_force)
+        reading = table_at(path, options or TableOptions(), in_force, strict=False)
         faults = tuple(problem for problem in reading.problems if problem.text or not problem.gap)
         board, notes = msgspec.structs.replace(reading, problems=faults).checked().board, reading.notes
     written = export_board(blank_board(board, in_force) if blank else board, output, in_force, format=format)

@@ -7,9 +7,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from trimtab.api.inputs.board_files import board_at, is_stored
+from trimtab.api.inputs.board_files import board_at, is_stored, table_at
 from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
-from trimtab.api.inputs.tables import TableOptions, read_table, record_table
+from trimtab.api.inputs.tables import TableOptions, record_table
 from trimtab.errors import InputError
 from trimtab.pairwise.answers import Answer, parse_answer, reasons_of
 from trimtab.pairwise.judgment import Judgment, judge_gaps
@@ -89,7 +89,7 @@ def _read(path: Location, options: TableOptions, rules: Rules) -> tuple[Board, t
             names, points = [c.name for c in board.criteria], [c.weight for c in board.criteria]
             board = with_weights(board, checked_weights(names, points, rules, normalize=True))
         return board, notes
-    reading = read_table(path, options=options, strict=False, rules=rules)
+    reading = table_at(path, options, rules, strict=False)
     # A blank score matters only where no answer stands in for it, and the judgment says so itself.
     faults = tuple(problem for problem in reading.problems if problem.text.strip() or not problem.gap)
     return replace(reading, problems=faults).checked().board, tuple(reading.notes)

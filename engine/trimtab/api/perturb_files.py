@@ -5,14 +5,14 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from trimtab.api.inputs.board_files import ballots_at, is_stored, short_names
-from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
+from trimtab.api.inputs.board_files import boards_at
+from trimtab.api.inputs.rules import Location, Rules, RulesArgument, rules_for
 from trimtab.errors import InputError
-from trimtab.ranking.board import Reading
+from trimtab.ranking.board import Board, Reading
 from trimtab.ranking.overrides import overridden
 from trimtab.ranking.same_gaps import spelled_alike
 from trimtab.tables.options import TableOptions
-from trimtab.words import listing
+from trimtab.words import quoted
 
 if TYPE_CHECKING:
     from trimtab.ranking.perturbation import Perturbation
@@ -31,7 +31,7 @@ def perturb_files(
     ----------
     *files
         A table, a stored board or a folder. Several are one for each person, and their scores and weights
-        are merged by the mean.
+        are merged by the mean, as are those in a form's responses.
     options
         How to read a table, where it does not say.
     renormalize
@@ -57,30 +57,39 @@ def perturb_files(
     from trimtab.ranking.matrix import matrix_of
     from trimtab.ranking.people import compare_boards, merge_boards
     from trimtab.ranking.perturbation import Perturbation
+    from trimtab.tables.costs import other_readings
 
     if not files:
         raise InputError("there is nothing to rank", remedy="Name a table, a stored board or a folder.")
     options = options or TableOptions()
-    paths = dict(zip(short_names(files), map(Path, files), strict=True))
     in_force = rules_for(files[0], rules)
-    boards, noted = {}, dict[str, list[str]]()
+    sources: dict[str, Path] = {}
     try:
-        for person, (board, notes) in ballots_at(paths, options, in_force).items():
-            boards[person] = overridden(board, renormalize=renormalize, top=top)
-            for note in notes:
-                noted.setdefault(note, []).append(person)
-        notes = tuple(n if len(who) == len(paths) else f"{listing(who)}: {n}" for n, who in noted.items())
-        # A stored board is work in progress, where a table is handed in as finished.
-        unfinished = all(map(is_stored, paths.values()))
+        read = boards_at(files, options, in_force)
+        sources = read.files
+        boards = {who: overridden(own, renormalize=renormalize, top=top) for who, own in read.boards.items()}
         if len(boards) == 1:
             (board,) = boards.values()
-            matrix = matrix_of(board, in_force, normalize=options.normalize, skip_unranked=unfinished)
-            return Perturbation(matrix, in_force, notes=notes)
+            _check_sized(board, in_force)
+            matrix = matrix_of(board, in_force, normalize=options.normalize, skip_unranked=read.unfinished)
+            warnings = other_readings(board, read.maybe_costs, in_force)
+            return Perturbation(matrix, in_force, notes=(*warnings, *read.notes))
         boards = spelled_alike(boards)
         merged = merge_boards(boards, in_force, normalize=options.normalize)
-        matrix = matrix_of(merged.board, in_force, skip_unranked=unfinished)
+        matrix = matrix_of(merged.board, in_force, skip_unranked=read.unfinished)
         people = compare_boards(boards, merged, matrix, in_force)
-        return Perturbation(matrix, in_force, notes=notes + merged.notes, people=people)
+        warnings = other_readings(merged.board, read.maybe_costs, in_force)
+        return Perturbation(matrix, in_force, notes=(*warnings, *read.notes, *merged.notes), people=people)
     except InputError as error:
-        error.file = str(paths.get(error.file, error.file)) or ", ".join(map(str, files))
+        error.file = str(sources.get(error.file, error.file)) or ", ".join(map(str, files))
         raise
+
+
+def _check_sized(board: Board, rules: Rules) -> None:
+    """A tracker's export often has one score and an estimate, which is enough to pick by."""
+    if board.sizes and len(board.criteria) == 1 and rules.perturbation.min_scenarios > 2:
+        size = board.sizes[0].name
+        raise InputError(
+            f"a verdict needs more criteria than {board.criteria[0].name}, and {size} is a size",
+            remedy=f"Add a criterion, or choose a set: trimtab pick FILE --budget {quoted(f'{size}=N')}",
+        )

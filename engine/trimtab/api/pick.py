@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from trimtab.api.inputs.board_files import ballots_at, short_names
+from trimtab.api.inputs.board_files import boards_at
 from trimtab.api.inputs.rules import Location, Rules, RulesArgument, rules_for
 from trimtab.errors import InputError
 from trimtab.ranking.board import Board, Reading
@@ -119,15 +118,15 @@ def _listed(names: str | Iterable[str]) -> list[str]:
 
 
 def _read(files: tuple[Location, ...], options: TableOptions, rules: Rules) -> tuple[Board, list[str]]:
-    people = short_names(files)
-    read = list(ballots_at(dict(zip(people, map(Path, files), strict=True)), options, rules).values())
-    if len(read) == 1:
-        return read[0][0], list(read[0][1])
     from trimtab.ranking.people import merge_boards
+    from trimtab.tables.costs import other_readings
 
-    boards = spelled_alike({person: board for person, (board, _) in zip(people, read, strict=True)})
-    merged = merge_boards(boards, rules, normalize=options.normalize)
-    return merged.board, [*dict.fromkeys(note for _, notes in read for note in notes), *merged.notes]
+    read = boards_at(files, options, rules)
+    board, notes = next(iter(read.boards.values())), read.notes
+    if len(read.boards) > 1:
+        merged = merge_boards(spelled_alike(read.boards), rules, normalize=options.normalize)
+        board, notes = merged.board, (*notes, *merged.notes)
+    return board, [*other_readings(board, read.maybe_costs, rules), *notes]
 
 
 def _limits(

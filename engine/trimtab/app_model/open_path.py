@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 from trimtab.api.inputs.board_names import usual_board
 from trimtab.api.inputs.tables import TableOptions, read_table
 from trimtab.app_model.open_folder import OpenFolder
-from trimtab.app_model.state import OpenedTable, State, table_board_name
+from trimtab.app_model.state import OpenedTable, State
 from trimtab.errors import InputError
 from trimtab.ranking.board import Board
 from trimtab.ranking.scales import starting_criteria
 from trimtab.rules import Rules, load_rules
 from trimtab.rules.layers import TEAM_RULES
-from trimtab.storage.boards import BOARDS, ORIGINS, Origin
+from trimtab.storage.boards import BOARDS, ORIGINS, Origin, table_board_name
 from trimtab.storage.kinds import FOLDER
 
 if TYPE_CHECKING:

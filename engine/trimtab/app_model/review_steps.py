@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from trimtab.api.inputs.board_files import ballots_at, short_names
+from trimtab.api.inputs.board_files import boards_at
 from trimtab.api.inputs.board_names import usual_board
 from trimtab.api.inputs.tables import TableOptions
 from trimtab.app_model.explanation import Explanation
@@ -180,15 +180,17 @@ class Meeting:
         return self._priorities(self.review, weights)
 
     def with_tables(self, text: str) -> Edit:
-        """One table for each person, named by its file: paths or patterns, with commas between them."""
+        """A form's responses, or a table for each person: paths or patterns, with commas between them."""
         state = self._state
-        paths = _files(text, state.root)
-        names = short_names(paths)
-        shown = [path.relative_to(state.root) if path.is_relative_to(state.root) else path for path in paths]
-        files = {name: path.as_posix() for name, path in zip(names, shown, strict=True)}
-        read = ballots_at(dict(zip(names, paths, strict=True)), TableOptions(normalize=True), state.rules)
-        tables = {name: table for name, (table, _) in read.items()}
-        review, board = opinions.with_tables(self.review, state.board, tables, files, state.rules)
+        read = boards_at(_files(text, state.root), TableOptions(normalize=True), state.rules)
+        if len(read.boards) < 2:
+            remedy = "Give one for each person, or a form's responses."
+            raise InputError("it takes two tables or more", place="files", remedy=remedy)
+        files = {
+            name: (path.relative_to(state.root) if path.is_relative_to(state.root) else path).as_posix()
+            for name, path in read.files.items()
+        }
+        review, board = opinions.with_tables(self.review, state.board, read.boards, files, state.rules)
         return *self.put(review), *state.put_board(board)
 
     def settle(self, dispute: Dispute, score: float | None) -> Edit:
@@ -233,6 +235,6 @@ def _files(text: str, root: Path) -> list[Path]:
                 f"no file fits {part}", place="files", remedy="Paths start at the opened folder."
             )
         paths += files
-    if len(paths) < 2:
-        raise InputError("it takes two tables or more", place="files", remedy="Give one for each person.")
+    if not paths:
+        raise InputError("no file is named", place="files", remedy="Give a table for each person.")
     return paths

@@ -29,9 +29,9 @@ class JudgedCloseCall(NamedTuple):
     judged: str
 
 
-def examined(board: Board, rules: Rules) -> Perturbation:
+def examined(board: Board, rules: Rules, notes: tuple[str, ...] = ()) -> Perturbation:
     """The board's stability with the slow parts worked out, so that drawing it does not wait."""
-    result = stability_of(board, rules)
+    result = stability_of(board, rules, notes)
     for field in (
         "sentences",
         "notes",

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
-from zlib import crc32
 
 import msgspec
 
@@ -13,9 +12,10 @@ from trimtab.api.inputs.person import usual_person
 from trimtab.errors import InputError, TrimtabError
 from trimtab.ranking.board import Board
 from trimtab.rules import Rules
-from trimtab.storage.boards import BOARDS, MAIN, ORIGINS, Origin
+from trimtab.storage.boards import BOARDS, MAIN, ORIGINS, Origin, table_board_name
 from trimtab.storage.documents import ABSENT, StoredFile
 from trimtab.storage.kinds import DocumentEdit, Kind, slug
+from trimtab.words import LeadNote
 
 if TYPE_CHECKING:
     from trimtab.stack.model import Stack
@@ -121,15 +121,15 @@ class State:
         return self.table is not None and self.board_name == table_board_name(self.table.path)
 
     @property
+    def table_warnings(self) -> tuple[str, ...]:
+        """What a verdict must say first of how the table was read, while its board is as it was read."""
+        reading = self.table.reading if self.table and self.shows_table else None
+        if reading is None or self.board is not reading.board:
+            return ()
+        settle = "The import preview settles it."
+        return tuple(LeadNote(f"{text.rpartition(' Say which')[0]} {settle}") for text in reading.warnings)
+
+    @property
     def unsaved(self) -> list[str]:
         """The paths of the documents whose last edit is not on disk yet."""
         return [path for path, now in self.documents.items() if now is not self.stored.get(path, ABSENT)]
-
-
-def table_board_name(path: Path) -> str:
-    """`plan.csv` and `plan.md` keep separate boards, and so do names that differ only in punctuation."""
-    try:
-        BOARDS.path(path.name)
-    except InputError:
-        return f"{slug(path.name)}-{crc32(path.name.encode(errors='replace')):08x}"
-    return path.name

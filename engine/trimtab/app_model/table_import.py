@@ -108,6 +108,7 @@ class Importer:
             "keep": (),
             "ignore": (),
             "cost": (),
+            "benefit": (),
             "per": None,
             "name_column": None,
             "weights": None,
@@ -173,17 +174,24 @@ class Importer:
             keep=others(options.keep),
             ignore=others(options.ignore),
             cost=others(options.cost),
+            benefit=others(options.benefit),
             per=None if is_it(options.per) else options.per,
             name_column=None if is_it(options.name_column) else options.name_column,
         )
         answers = {
-            _USES["criterion"]: replace(plain, keep=(*plain.keep, name)),
+            _USES["criterion"]: replace(plain, benefit=(*plain.benefit, name)),
             _COST: replace(plain, cost=(*plain.cost, name)),
             _LEFT_OUT: replace(plain, ignore=(*plain.ignore, name)),
             _USES["size"]: replace(plain, per=name),
             _USES["name"]: replace(plain, name_column=name),
         }
-        asked = [options.keep, options.cost, options.ignore, (options.per,), (options.name_column,)]
+        asked = [
+            options.keep + options.benefit,
+            options.cost,
+            options.ignore,
+            (options.per,),
+            (options.name_column,),
+        ]
         value = next(
             (text for text, names in zip(answers, asked, strict=True) if any(map(is_it, names))), None
         )
@@ -191,8 +199,6 @@ class Importer:
         if value is None and (guess != _UNKNOWN or key not in self._guesses):
             self._guesses[key] = guess
         own = self._guesses.get(key, _UNKNOWN)
-        if own == _COST:
-            del answers[_USES["criterion"]]  # The table itself says that it is a cost.
         choices = {own: plain} | {text: answer for text, answer in answers.items() if text != own}
         return ImportChoice(
             key, name, value or own, choices | {value or own: options}, detail, is_column=True

@@ -18,6 +18,7 @@ def overridden(
     *,
     weights: Mapping[str, float] | None = None,
     cost: Iterable[str] = (),
+    benefit: Iterable[str] = (),
     scale: Scaling | None = None,
     method: Method | None = None,
     per: str | None = None,
@@ -38,6 +39,10 @@ def overridden(
     criteria = board.criteria
     if costs := {_known(name, names, "cost") for name in cost}:
         criteria = tuple(replace(c, cost=c.cost or c.name in costs) for c in criteria)
+    if benefits := {_known(name, names, "benefit") for name in benefit}:
+        if both := sorted(benefits & costs):
+            raise InputError(f"{both[0]} is given as a cost and as a benefit", remedy="Keep one flag.")
+        criteria = tuple(replace(c, cost=c.cost and c.name not in benefits) for c in criteria)
     if weights is not None:
         given = {_known(name, names, "weights"): weight for name, weight in weights.items()}
         if absent := [name for name in names if name not in given]:

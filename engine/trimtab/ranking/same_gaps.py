@@ -14,8 +14,8 @@ from trimtab.words import listing
 
 def spelled_alike(boards: Mapping[str, Board]) -> dict[str, Board]:
     """The boards with names that differ only in case or spacing written as they first appear."""
-    column = _first_spelling([board.columns for board in boards.values()])
-    gap_id = _first_spelling([[gap.id for gap in board.gaps] for board in boards.values()])
+    column = first_spelling([board.columns for board in boards.values()])
+    gap_id = first_spelling([[gap.id for gap in board.gaps] for board in boards.values()])
     return {
         person: replace(
             board,
@@ -35,7 +35,7 @@ def spelled_alike(boards: Mapping[str, Board]) -> dict[str, Board]:
     }
 
 
-def _first_spelling(tables: Iterable[Iterable[str]]) -> Callable[[str], str]:
+def first_spelling(tables: Iterable[Iterable[str]]) -> Callable[[str], str]:
     """Names that one table tells apart by case alone are meant to differ, and stay as they are."""
     first: dict[str, str] = {}
     folded: dict[str, str] = {}

@@ -15,6 +15,8 @@ _PRINTABLE = bytes(range(0x20, 0x7F))
 def _plain(value: object) -> object:
     if isinstance(value, Fraction | Decimal):
         return float(value)
+    if isinstance(value, str):  # a subclass
+        return str(value)
     if isinstance(value, PurePath):
         return value.as_posix()
     if hasattr(value, "json_fields"):  # a result that builds its long lists only when asked

@@ -1,12 +1,14 @@
 """Stored boards, and the tables that they came from."""
 
 from operator import attrgetter
+from pathlib import Path
+from zlib import crc32
 
 import msgspec
 
 from trimtab.errors import InputError
 from trimtab.ranking.board import Board, Gap
-from trimtab.storage.kinds import FORMAT, Kind
+from trimtab.storage.kinds import FORMAT, Kind, slug
 
 MAIN = "main"
 
@@ -62,3 +64,12 @@ BOARDS = Kind(
     format_of=_format_of,
 )
 ORIGINS = Kind("origins", Origin)
+
+
+def table_board_name(path: Path) -> str:
+    """`plan.csv` and `plan.md` keep separate boards, and so do names that differ only in punctuation."""
+    try:
+        BOARDS.path(path.name)
+    except InputError:
+        return f"{slug(path.name)}-{crc32(path.name.encode(errors='replace')):08x}"
+    return path.name

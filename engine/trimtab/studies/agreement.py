@@ -1,8 +1,10 @@
-"""Compare rankings of the same gaps, and say which conclusions have converged."""
+"""Compare rankings, and say which conclusions have converged."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from trimtab.ranking import phrases
 from trimtab.ranking.correlation import RankMove, compare_rankings
@@ -20,6 +22,9 @@ class RankingPair(Struct, frozen=True):
     kendall_tau: float
     spearman_rho: float
     large_moves: tuple[RankMove, ...]
+    came: tuple[str, ...] = ()
+    """The gaps that only `b` ranks, best first. The figures are for the gaps that both rank."""
+    went: tuple[str, ...] = ()
 
 
 class Divergence(Struct, frozen=True):
@@ -88,6 +93,34 @@ def agreement(
         ranks={name: dict(ranking) for name, ranking in rankings.items()},
         titles=dict(titles),
     )
+
+
+def among(ranks: Mapping[str, float], gaps: Collection[str]) -> dict[str, int]:
+    """These gaps in their order, ranked 1, 2, 2, 4."""
+    kept = sorted((gap for gap in ranks if gap in gaps), key=ranks.__getitem__)
+    order = [ranks[gap] for gap in kept]
+    return {gap: bisect_left(order, ranks[gap]) + 1 for gap in kept}
+
+
+def with_differences(
+    found: RankingComparison, whole: Mapping[str, Ranking], rules: Rules
+) -> RankingComparison:
+    """Where the `whole` rankings have different gaps: each pair on those shared, and what came and went."""
+    shared = len(next(iter(found.ranks.values())))
+    if all(len(ranking) == shared for ranking in whole.values()):
+        return found
+    pairs, sentences = [], [f"On the {count(shared, 'gap')} that they share: {found.summary}"]
+    for a, b in ((pair.a, pair.b) for pair in found.comparisons):
+        came, went = (tuple(gap for gap in whole[x] if gap not in whole[y]) for x, y in ((b, a), (a, b)))
+        both = {a: among(whole[a], whole[b]), b: among(whole[b], whole[a])}
+        pairs.append(replace(compared(a, b, both, rules), came=came, went=went))
+        if a != next(iter(whole)):
+            continue
+        for gaps, verb, name in ((came, "came", b), (went, "went", a)):
+            if gaps:
+                ranked = [f"{phrases.named([gap], found.titles)} (rank {whole[name][gap]:,})" for gap in gaps]
+                sentences.append(f"From {a} to {b}, {listing(ranked, most=5)} {verb}.")
+    return replace(found, summary=" ".join(sentences), comparisons=tuple(pairs))
 
 
 def _summary(claims: Sequence[Divergence], first: str, rankings: int) -> str:

@@ -1,5 +1,6 @@
 """From a file to a board, step by step: the table, its header, its orientation, its rows, its columns."""
 
+from functools import partial
 from typing import Literal
 
 import msgspec
@@ -9,16 +10,17 @@ from trimtab.ranking.board import Board, Criterion, Method, Reading, Scaling, Si
 from trimtab.ranking.formula import method_of
 from trimtab.ranking.scales import inferred_scale
 from trimtab.rules import Rules
-from trimtab.tables import notes, sizes, weights
+from trimtab.tables import blanks, costs, notes, sizes, weights
 from trimtab.tables.context import Context, one_named
 from trimtab.tables.formats.sources import Source, read_grids
 from trimtab.tables.gaps import build_gaps, read_columns, without_nameless
 from trimtab.tables.grid import RAISE_LIMIT, Grid
-from trimtab.tables.layout import schemes, totals
+from trimtab.tables.layout import responses, schemes, totals, trackers
 from trimtab.tables.layout.blocks import Chosen, choose, label, split_tables
 from trimtab.tables.layout.columns import Column, columns_of, having, named
+from trimtab.tables.layout.groups import with_flat_weights
 from trimtab.tables.layout.header import Frame, frame_of, label_columns
-from trimtab.tables.layout.orientation import oriented
+from trimtab.tables.layout.orientation import oriented, widened
 from trimtab.tables.layout.roles import assign_roles
 from trimtab.tables.layout.rows import set_apart, without_ignored
 from trimtab.tables.normalize import matching
@@ -81,6 +83,8 @@ def merit(grid: Grid, context: Context) -> int:
     except InputError:
         numbers = sum(sum(map(trial.cells.is_number, row)) > 1 for row in grid.rows)
         return 3 if numbers > 1 else 0
+    if trial.written_by:
+        return 3
     scored = [column for column in having(columns, "criterion", "size") if column.scored]
     if len(scored) < 2 or len(frame.lines) < 2:
         return int(bool(scored))
@@ -93,14 +97,13 @@ def merit(grid: Grid, context: Context) -> int:
     return 4 if any(column.numeric for column in having(columns, "total")) else 3
 
 
-def _laid_out(
-    grid: Grid, context: Context, tables: list[Grid] | None = None
-) -> tuple[Frame, list[Column], str]:
+def _laid_out(grid: Grid, context: Context) -> tuple[Frame, list[Column], str]:
     """The gaps' rows, the columns with their roles, and the place of the weights if they have a row."""
-    frame = frame_of(grid, context.options, context.cells, context.notes)
+    fit = partial(trackers.heads_export, context=context)
+    frame = trackers.plainly_headed(frame_of(grid, context.options, context.cells, context.notes, fit))
     _check_kept(frame, context)
     context.chose(header_line=frame.header_line)
-    frame = oriented(without_ignored(frame, context), context)
+    frame = _upright(frame, context)
     context.chose(criteria_in="columns" if frame.across is None else "rows")
     if len(frame.columns) > (most := context.rules.tables.limits.headings):
         remedy = f"If those are the gaps, use --criteria-in. {RAISE_LIMIT.format('headings')}"
@@ -108,12 +111,31 @@ def _laid_out(
     frame, about = set_apart(frame, context)
     columns = columns_of(frame, about, context)
     context.chose(columns=notes.uses_of(columns))
-    weights.borrow_weights(columns, frame, tables or [], context)
+    weights.borrow_weights(columns, frame, context)
     assign_roles(columns, frame, context)
+    if context.written_by == "tracker":
+        trackers.without_counts(columns, context)
+        frame = trackers.ready_to_score(frame, columns, context)
     context.chose(columns=notes.uses_of(columns))
     if "weight" not in about:
         return frame, columns, ""
     return frame, columns, about["weight"].place or "the document"
+
+
+def _upright(frame: Frame, context: Context) -> Frame:
+    """The frame with a row for each gap, or in a form's responses for each answer."""
+    if frame.grid.settings.get("keep"):  # An export, whose names only look like something else.
+        return oriented(without_ignored(frame, context), context)
+    headings = [column.heading for column in frame.columns]
+    # A form's gaps and criteria are parts of its headings, so they can be named only once those are split.
+    early = [name for name in context.options.ignore if name in headings]
+    later = [name for name in context.options.ignore if name not in headings]
+    frame = without_ignored(frame, context, early)
+    if answers := responses.as_answers(frame, context):
+        context.options = msgspec.structs.replace(context.options, name_column=None)
+        return widened(without_ignored(answers, context, later), context)
+    frame = trackers.as_tracker(without_ignored(frame, context, later), context)
+    return frame if context.written_by else oriented(with_flat_weights(frame, context), context)
 
 
 def _check_kept(frame: Frame, context: Context) -> None:
@@ -134,19 +156,23 @@ def _read(chosen: Chosen, context: Context) -> TableReading:
         criteria_in=asked.criteria_in or settings.criteria_in,
         sizes=(*asked.sizes, *(size.name for size in settings.sizes)),
     )
-    frame, columns, weights_place = _laid_out(grid, context, chosen.tables)
+    context.tables = chosen.tables
+    frame, columns, weights_place = _laid_out(grid, context)
     numeric = [column.raw for column in having(columns, "criterion", "total") if column.numeric]
     settle_decimal_mark(frame, numeric, (column.weight for column in columns), context)
     context.settled = True
     scheme = schemes.recognise(columns, grid.name, context)
+    added_up = schemes.added_up(columns, context) if scheme == "ICE" else None
     _apply_flags(columns, frame, context)
     sizes.take_named(columns, context)
+    totals.spot_weighted_total(columns, context)
     totals.spot_total(columns, context)
     weights.drop_unweighted(columns, frame, context)
     sizes.spot_sizes(columns, context)
+    maybe_costs = () if scheme or settings.keep else costs.spot_costs(columns, context)
     _check_headed(columns, frame)
     frame = without_nameless(frame, columns, context)
-    criteria = _checked_criteria(columns, frame)
+    criteria = _checked_criteria(columns, frame, context)
     shares, weight_sum = weights.shares_of(columns, frame, weights_place, context)
     valued = [column for column in criteria if not column.budgeted]
     if (
@@ -157,8 +183,8 @@ def _read(chosen: Chosen, context: Context) -> TableReading:
     ):
         context.notes.append("The table has no weights, so they are equal; --weights gives others.")
     scores = read_columns(columns, context)
-    method = options.method or settings.method or (schemes.METHODS[scheme] if scheme else None)
-    customary = scheme or settings.customary
+    method = options.method or settings.method or ("sum" if added_up else scheme and schemes.METHODS[scheme])
+    customary = None if added_up else scheme or settings.customary
     board = Board(
         tuple(
             _criterion(column, share, scores[column], settings, context)
@@ -179,15 +205,26 @@ def _read(chosen: Chosen, context: Context) -> TableReading:
     )
     if asked.weights is None and asked.scale != "minmax" and customary == board.customary:
         totals.check_totals(board, columns, frame, weight_sum, context)
+    people: dict[str, Board] = {}
+    if context.written_by == "form":
+        board, people = blanks.by_person(board, context)
+    elif context.written_by == "tracker":
+        blanks.allow_unscored(board, grid.file, context)
     notes.warn(board, scores, context)
-    uses = notes.uses_of(columns)
+    warnings = costs.other_readings(board, maybe_costs, context.rules)
+    # The names of a form's answers are no columns of its own, to show or to correct.
+    uses = tuple(use for use in notes.uses_of(columns) if use.use != "name" or context.written_by != "form")
     context.chose(columns=uses, doubtful=context.doubtful or chosen.rivalled)
     return TableReading(
         file=grid.file,
         board=board,
-        notes=(*chosen.notes, *notes.layout_notes(board, uses, frame), *context.notes),
+        notes=(*warnings, *chosen.notes, *notes.layout_notes(board, uses, frame, context), *context.notes),
         problems=tuple(context.problems),
         choices=context.choices,
+        people=people,
+        unfinished=context.written_by == "tracker",
+        maybe_costs=maybe_costs,
+        warnings=warnings,
     )
 
 
@@ -195,6 +232,7 @@ def _departs(asked: TableOptions, scheme: schemes.Name) -> bool:
     """Whether the flags make another total than the scheme's customary one."""
     return (
         asked.weights is not None
+        or bool(asked.benefit)
         or asked.scale == "minmax"
         or asked.method not in (None, schemes.METHODS[scheme])
     )
@@ -203,8 +241,13 @@ def _departs(asked: TableOptions, scheme: schemes.Name) -> bool:
 def _apply_flags(columns: list[Column], frame: Frame, context: Context) -> None:
     options = context.options
     scored = having(columns, "criterion", "size")
+    benefits = [named(scored, name, "--benefit", frame) for name in options.benefit]
+    for column in benefits:
+        column.cost = False
     for name in options.cost:
-        named(scored, name, "--cost", frame).cost = True
+        if (column := named(scored, name, "--cost", frame)) in benefits:
+            raise frame.grid.refusal(f"{column.name} is given as a cost and as a benefit", "Keep one flag.")
+        column.cost = True
     if options.per:
         size = named(scored, options.per, "--per", frame)
         for column in having(columns, "size"):
@@ -220,10 +263,12 @@ def _check_headed(columns: list[Column], frame: Frame) -> None:
             raise frame.grid.refusal(cause, remedy, column.raw.line or frame.header_line, column.name[1:-1])
 
 
-def _checked_criteria(columns: list[Column], frame: Frame) -> list[Column]:
+def _checked_criteria(columns: list[Column], frame: Frame, context: Context) -> list[Column]:
     criteria = having(columns, "criterion")
     if not criteria:
         remedy = "Add scores, or show the way with --header-line, --criteria-in, --separator or --keep."
+        if context.written_by == "form":
+            remedy = "Answer in numbers, or give each word its number in the rule tables.score_words."
         raise frame.grid.refusal(f"no {frame.noun} holds scores", remedy, frame.header_line)
     if not frame.lines:
         raise frame.grid.refusal(

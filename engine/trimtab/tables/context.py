@@ -1,13 +1,14 @@
 """One reading in progress: what it was told, and what it has to say so far."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
 from trimtab.errors import InputError
 from trimtab.rules import Rules
 from trimtab.tables.cells import CellReader
+from trimtab.tables.grid import Grid
 from trimtab.tables.normalize import matching
 from trimtab.tables.options import DecimalMark, TableOptions
 from trimtab.tables.result import CellProblem, Choices
@@ -26,6 +27,12 @@ class Context:
         self.notes: list[str] = []
         self.problems: list[CellProblem] = []
         self.doubtful = False
+        self.written_by: Literal["", "tracker", "form"] = ""
+        self.answers: dict[str, tuple[str, str]] = {}
+        """In a form's responses, the person and the gap of each row, by the row's name."""
+        self.anonymous = False
+        self.tables: list[Grid] = []
+        """All of the file's, since another may hold the weights."""
         self.choices = Choices()
         """Filled in step by step, so that a refused table can still be shown and corrected."""
 

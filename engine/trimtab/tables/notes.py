@@ -10,7 +10,7 @@ from trimtab.tables.layout.header import Frame
 from trimtab.tables.normalize import mentions
 from trimtab.tables.result import ColumnUse
 from trimtab.tables.scores import Scores
-from trimtab.words import count, figure, listing
+from trimtab.words import count, figure, listing, quoted
 
 _SHOWN = 8
 _FOLD = {10.0: "tenfold"}
@@ -39,21 +39,30 @@ def uses_of(columns: list[Column]) -> tuple[ColumnUse, ...]:
     return tuple(
         replace(use(column), cells=tuple(column.cells[:_SHOWN]))
         for column in columns
-        if any(column.cells) or not column.headless
+        if (any(column.cells) or not column.headless) and column.role != "person"
     )
 
 
-def layout_notes(board: Board, uses: tuple[ColumnUse, ...], frame: Frame) -> list[str]:
+def layout_notes(board: Board, uses: tuple[ColumnUse, ...], frame: Frame, context: Context) -> list[str]:
     criteria = [criterion.name + (" (a cost)" if criterion.cost else "") for criterion in board.criteria]
     names = [use.heading for use in uses if use.use == "name"]
-    named = f" named by {listing(names)}" if frame.across is None else ""
+    named = f" named by {listing(names)}" if frame.across is None and context.written_by != "form" else ""
     gaps = count(len(board.gaps), "gap")
     notes = [f"Read {gaps}{named}, with the criteria as {frame.noun}s: {listing(criteria, most=12)}."]
     if texts := [use.heading for use in uses if use.use == "text"]:
         notes.append(f"Kept as text: {listing(texts, most=12)}.")
     if board.sizes:
         notes.append(f"Kept as sizes, for a budget: {listing([size.name for size in board.sizes], most=12)}.")
-    if skipped := [f"{use.heading[:60]} ({use.detail})" for use in uses if use.use == "skipped"]:
+    skipped = [f"{use.heading[:60]} ({use.detail})" for use in uses if use.use == "skipped"]
+    if context.written_by == "tracker":
+        # Of an export's many columns, only those that hold numbers could have been criteria.
+        numbers = [
+            u.heading[:60] for u in uses if u.use == "skipped" and any(map(context.cells.is_number, u.cells))
+        ]
+        among = f", among them {listing(numbers, most=12)}" if numbers else ""
+        others = f" Skipped {count(len(skipped), 'column')}{among}. --keep NAME scores on one."
+        notes.append(f"Read as a tracker's export.{others if skipped else ''}")
+    elif skipped:
         plural = "s" if len(skipped) > 1 else ""
         notes.append(
             f"Skipped the {frame.noun}{plural} {listing(skipped, most=20)}. --keep NAME scores on one."
@@ -69,7 +78,7 @@ def warn(board: Board, scores: dict[Column, Scores], context: Context) -> None:
         costly := [column.name for column in unmarked if mentions(column.name, context.marks.cost_like)]
     ):
         looks = "looks like a cost, but was" if len(costly) == 1 else "look like costs, but were"
-        flag = f'"{costly[0]}"' if " " in costly[0] else costly[0]
+        flag = quoted(costly[0])
         context.notes.append(
             f"{listing(costly, most=6)} {looks} read as higher is better. If lower is, add --cost {flag}."
         )

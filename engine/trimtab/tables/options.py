@@ -21,6 +21,8 @@ class TableOptions(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True
         Scale the weights so that they sum to 1.
     cost
         The criteria on which lower is better.
+    benefit
+        The criteria on which higher is better, although they look like costs or are marked so.
     scale
         `"minmax"` puts each column on 0-1, and `"none"` takes the scores as they are.
     method
@@ -52,6 +54,7 @@ class TableOptions(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True
     weights: dict[str, float] | None = None
     normalize: bool = False
     cost: tuple[str, ...] = ()
+    benefit: tuple[str, ...] = ()
     scale: Scaling | None = None
     method: Method | None = None
     per: str | None = None

@@ -5,6 +5,7 @@ from collections import Counter
 import msgspec
 
 from trimtab.rules import Rules
+from trimtab.tables import intervals
 from trimtab.tables.context import Context
 from trimtab.tables.formats.sources import Source, read_grids
 from trimtab.tables.gaps import check_names_differ
@@ -19,8 +20,17 @@ from trimtab.tables.scores import settle_decimal_mark
 from trimtab.words import listing
 
 _COUNTS = ("tpos", "tneg", "cpos", "cneg")
-_FORMS = (("yi", "vi"), ("yi", "se"), _COUNTS, ("tpos", "ttotal", "cpos", "ctotal"))
+_FORMS: tuple[tuple[str, ...], ...] = (
+    ("yi", "vi"),
+    ("yi", "se"),
+    _COUNTS,
+    ("tpos", "ttotal", "cpos", "ctotal"),
+)
 _KEYS = tuple(dict.fromkeys(key for form in _FORMS for key in form))
+_INTERVAL_FORMS = (
+    *((effect, *ends) for effect in ("ratio", "yi") for ends in (("low", "high"), ("interval",), ("both",))),
+)
+"""`both` is an effect with its interval in one cell."""
 
 
 class TrialRow(msgspec.Struct, frozen=True, kw_only=True):
@@ -45,6 +55,8 @@ class TrialTable(msgspec.Struct, frozen=True):
     trials: tuple[TrialRow, ...]
     columns: tuple[str, ...]
     notes: tuple[str, ...]
+    of_ratios: bool = False
+    """Whether the table has ratios, whose logarithms are the trials' `yi`."""
 
 
 def holds_trials(path: Source, options: TableOptions, rules: Rules) -> bool:
@@ -69,24 +81,27 @@ def read_trials(path: Source, options: TableOptions, rules: Rules) -> TrialTable
     frame = frame_of(grid, options, context.cells, context.notes, lambda row: _fit(row, context))
     frame = without_asides(without_ignored(frame, context), context)
     found = _measures(frame, context)
-    settle_decimal_mark(frame, list(found.values()), (), context)
     others = [c for c in frame.columns if not any(c is used for used in found.values()) and any(c.cells)]
+    found = intervals.split_ends(found)
+    settle_decimal_mark(frame, list(found.values()), (), context)
     names = _names(frame, others, context)
-    context.notes.append(
-        f"Read {len(names):,} trials from the columns {listing([c.heading for c in found.values()])}."
-    )
+    headings = list(dict.fromkeys(column.heading for column in found.values()))
+    context.notes.append(f"Read {len(names):,} trials from the columns {listing(headings)}.")
+    figures, of_ratios = [_figures(frame, row, name, found, context) for row, name in enumerate(names)], False
+    if "low" in found:
+        figures, of_ratios = intervals.with_variances(figures, found, frame, context)
     trials = [
         TrialRow(
             name=name,
             line=frame.lines[row],
             place=frame.place(row),
             extra={column.heading: column.cells[row] for column in others},
-            **_figures(frame, row, name, found, context),
+            **figures[row],
         )
         for row, name in enumerate(names)
     ]
     return TrialTable(
-        grid.file, tuple(trials), tuple(c.heading for c in others), (*chosen.notes, *context.notes)
+        grid.file, tuple(trials), tuple(c.heading for c in others), (*chosen.notes, *context.notes), of_ratios
     )
 
 
@@ -102,7 +117,13 @@ def _meaning(heading: str, context: Context) -> str:
 
 def _fit(row: list[str], context: Context) -> int:
     meanings = {_meaning(cell, context) for cell in row}
-    return sum(meanings >= set(form) for form in _FORMS)
+    if fit := sum(meanings >= set(form) for form in _FORMS):
+        return fit
+    # A board may have an estimate with a low and a high end too.
+    if any(is_one_of(cell, context.words.common_criteria) for cell in row):
+        return 0
+    meanings = {key for cell in row for key in intervals.meanings(cell, context)}
+    return int(any(meanings >= set(form) for form in _INTERVAL_FORMS))
 
 
 def _has_headings(grid: Grid, context: Context) -> bool:
@@ -126,7 +147,16 @@ def _measures(frame: Frame, context: Context) -> dict[str, RawColumn]:
         candidates.setdefault(_meaning(column.heading, context), []).append(column)
     forms = [form for form in _FORMS if all(key in candidates for key in form)]
     if not forms:
-        remedy = "It needs yi with vi or se (effect, variance, standard error), or tpos, tneg, cpos and cneg."
+        candidates = {}
+        for column in frame.columns:
+            for key in intervals.meanings(column.heading, context):
+                candidates.setdefault(key, []).append(column)
+        forms = [form for form in _INTERVAL_FORMS if all(key in candidates for key in form)][:1]
+    if not forms:
+        remedy = (
+            "It needs yi with vi or se (effect, variance, standard error), an effect with low and high, "
+            "or tpos, tneg, cpos and cneg."
+        )
         has = listing([column.heading for column in frame.columns], most=8)
         raise frame.grid.refusal(f"these are not the headings of trials: {has}", remedy, frame.header_line)
     found = {}
@@ -198,7 +228,9 @@ def _figures(
                 cause = f"{name} has more events than people"
                 raise frame.refusal(cause, "Correct the cell.", row, found[f"{group}total"])
             values.setdefault(f"{group}neg", size - values[f"{group}pos"])
-    forms = [form for form in _FORMS if all(key in values for key in form)]
+    forms = [
+        form for form in (_FORMS if "low" not in found else [found]) if all(key in values for key in form)
+    ]
     if not forms:
         empty = next(column for column in found.values() if context.cells.is_missing(column.cells[row]))
         remedy = "Fill it in, or leave the trial out with --ignore NAME."

@@ -1,37 +1,75 @@
 """The criteria's weights: from the flag, a row, the headings or a table of their own, or else equal."""
 
 import math
+from collections import Counter
+from typing import NamedTuple
 
 from trimtab.errors import InputError
 from trimtab.ranking.gates import checked_weights
 from trimtab.tables.context import Context
 from trimtab.tables.grid import Grid
 from trimtab.tables.layout.blocks import label
-from trimtab.tables.layout.columns import Column, having, named
+from trimtab.tables.layout.columns import Column, having, is_total, named
+from trimtab.tables.layout.groups import flat_weight_list
 from trimtab.tables.layout.header import Frame, sample
-from trimtab.tables.layout.headings import is_weight_label
+from trimtab.tables.layout.headings import is_weight_label, only_of
 from trimtab.tables.layout.orientation import is_whole
-from trimtab.tables.normalize import mentions, stem
+from trimtab.tables.normalize import is_one_of, mentions, stem
 from trimtab.tables.numbers import parse_number
 from trimtab.tables.result import CellProblem
 from trimtab.tables.scores import read_scores
 from trimtab.words import figure, listing
 
 
-def borrow_weights(columns: list[Column], frame: Frame, tables: list[Grid], context: Context) -> None:
+class _Listed(NamedTuple):
+    name: str
+    text: str
+    line: int
+
+
+def borrow_weights(columns: list[Column], frame: Frame, context: Context) -> None:
     """Take the weights from worked cells, or from another table of the file that lists these criteria."""
     if any(column.weight for column in columns) or _worked_weights(columns, context):
         return
-    scored = {stem(column.name): column for column in columns if column.scored}
-    for grid in (grid for grid in tables if grid.rows is not frame.grid.rows):
+    aside = context.words.id + context.words.numbering + context.words.rank
+    scored = {
+        stem(column.name): column
+        for column in columns
+        if column.scored and not is_total(column, context) and not is_one_of(column.name, aside)
+    }
+    unmatched = []
+    for grid in (grid for grid in context.tables if grid.rows is not frame.grid.rows):
         if len(grid.rows) > context.rules.tables.sample_rows:
             continue
-        found = _listed_weights(grid, scored, context)
+        is_about = sum(stem(cell) in scored for row in grid.rows for cell in row if cell) > 1
+        listed = _listed_weights(flat_weight_list(grid, context) if is_about else grid, scored, context)
+        found = _matched(listed, scored)
         if len(found) > 1 and len(found) * 2 > len(scored):
-            for column, (text, line) in found.items():
+            for column, (_, text, line) in found.items():
                 column.weight, column.weight_line, column.weight_place = text, line, grid.place(line)
                 column.weight_source = f"another table, {label(grid)}"
+            alike = [
+                f"{c.name} has that of {w.name}" for c, w in found.items() if stem(w.name) != stem(c.name)
+            ]
+            if alike:
+                context.doubt(f"Of the weights, {listing(alike, most=6)}.")
             return
+        is_plain = all(sum(map(context.cells.is_number, row)) < 3 for row in grid.rows)
+        if is_plain and is_whole([weight.text for weight in listed], context):
+            unmatched.append((grid, listed, bool(found)))
+    if context.options.weights is not None or not unmatched:
+        return
+    grid, listed, partly = unmatched[0]
+    names = listing([weight.name[:60] for weight in listed], most=6)
+    if partly or len(listed) == len(scored):
+        headings = listing([column.name for column in scored.values()], most=6)
+        remedy = (
+            "Use the same names in both, or give each heading its weight with --weights NAME=0.6,NAME=0.4."
+        )
+        raise grid.refusal(
+            f"the weights are for {names}, but the scores for {headings}", remedy, listed[0].line
+        )
+    context.doubt(f"The weights in {label(grid)} were not used: they are for {names}.")
 
 
 def _worked_weights(columns: list[Column], context: Context) -> bool:
@@ -48,20 +86,48 @@ def _worked_weights(columns: list[Column], context: Context) -> bool:
     return True
 
 
-def _listed_weights(grid: Grid, scored: dict[str, Column], context: Context) -> dict[Column, tuple[str, int]]:
+def _listed_weights(grid: Grid, scored: dict[str, Column], context: Context) -> list[_Listed]:
+    """The names and weights in a table of weights, which runs down, or across in two rows."""
+    rows, lines, reader = grid.rows, grid.lines, context.cells
+    if len(rows) == 2 and grid.width > 2:
+        rows, lines = [list(cells) for cells in zip(*rows, strict=True)], [lines[-1]] * grid.width
     labelled = (
-        at for row in grid.rows[:3] for at, cell in enumerate(row) if cell and is_weight_label(cell, context)
+        at for row in rows[:3] for at, cell in enumerate(row) if cell and is_weight_label(cell, context)
     )
     at = next(labelled, None)
     if at is None and not mentions(grid.name, context.words.weight):
-        return {}
-    found = {}
-    for line, row in zip(grid.lines, grid.rows, strict=True):
-        column = next(filter(None, (scored.get(stem(cell)) for cell in row if cell)), None)
-        numbers = [cell for cell in row if context.cells.is_number(cell)]
-        if column and (text := row[at] if at else "".join(numbers[:1])):
-            found[column] = text, line
-    return found
+        return []
+    listed = []
+    for line, row in zip(lines, rows, strict=True):
+        known = [cell for cell in row if cell and stem(cell) in scored]
+        texts = [cell for cell in row if reader.is_text(cell) and not only_of(cell, context.words.summary)]
+        text = row[at] if at else next(filter(reader.is_number, row), "")
+        if text and (known or (texts and reader.is_number(text))):
+            listed.append(_Listed((known or texts)[0], text, line))
+    return listed
+
+
+def _matched(listed: list[_Listed], scored: dict[str, Column]) -> dict[Column, _Listed]:
+    """By name, and then where just one name abbreviates the other: `Maint.` for `Ease of maintenance`."""
+    found = {scored[stem(weight.name)]: weight for weight in listed if stem(weight.name) in scored}
+    pairs = [
+        (column, weight)
+        for weight in listed
+        if stem(weight.name) not in scored
+        for name, column in scored.items()
+        if column not in found and (_shortens(name, stem(weight.name)) or _shortens(stem(weight.name), name))
+    ]
+    uses = Counter(part for pair in pairs for part in pair)
+    return found | {column: weight for column, weight in pairs if uses[column] == uses[weight] == 1}
+
+
+def _shortens(short: str, long: str) -> bool:
+    words = long.split()
+    if len(words) > 1 and short == "".join(word[0] for word in words):
+        return True
+    return all(
+        any(word == part or (part[2:] and word.startswith(part)) for word in words) for part in short.split()
+    )
 
 
 def drop_unweighted(columns: list[Column], frame: Frame, context: Context) -> None:

@@ -119,6 +119,17 @@ def test_a_table_that_does_not_fit_the_board_is_refused_by_name(open_folder, dem
         meeting(open_folder).with_tables("ana.csv, bo.csv")
 
 
+def test_a_forms_responses_are_a_table_for_each_person(open_folder, demo):
+    headings = [f"{name} [{gap}]" for name in CRITERIA for gap in ("split-map", "cite-logs")]
+    (demo / "form.csv").write_text(f"Name,{','.join(headings)}\nAna,5,1,2,2,4,4,5,5\nBo,2,,2,2,4,4,5,5\n")
+    do(open_folder, *meeting(open_folder).with_tables("form.csv"))
+    review = meeting(open_folder).review
+    assert [(p.name, p.table) for p in review.people] == [("Ana", "form.csv"), ("Bo", "form.csv")]
+    assert [(d.gap, d.scores) for d in review.disputes] == [("split-map", {"Ana": 5, "Bo": 2})]
+    importance = {gap.id: gap.scores.get("importance") for gap in open_folder.state.board.gaps}
+    assert (importance["split-map"], importance["cite-logs"]) == (3.5, 1)
+
+
 def test_a_finished_review_keeps_its_minutes_and_its_questions_carry_over(open_folder, demo):
     remark(open_folder, "note", "Before any review")
     go_to(open_folder, "minutes")

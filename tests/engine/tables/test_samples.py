@@ -32,7 +32,10 @@ def test_each_shape_gives_the_worked_example(read, name):
         ("same-transposed.csv", ["criteria as rows", "Category", "Weighted score", "percentages"]),
         ("same-weights-last-row.tsv", ["# (numbering)", "Rank"]),
         ("same-weights-in-header.csv", ["Notes"]),
-        ("words.md", ["equal", "Effort looks like a cost", "Low is 1, Medium is 2 and High is 3"]),
+        (
+            "words.md",
+            ["equal", "Effort holds levels", "--benefit Effort", "Low is 1, Medium is 2 and High is 3"],
+        ),
         ("mixed-units.csv", ["tenfold", "--scale minmax", "--cost"]),
     ],
 )
@@ -51,8 +54,8 @@ def test_a_remark_in_a_cell_is_its_rationale(read):
     assert sample(read, "same-in-a-document.md").board.gaps[0].rationales == {"feasibility": "about a week"}
 
 
-def test_a_cost_is_never_guessed_from_its_name(read, rules):
-    assert not any(criterion.cost for criterion in sample(read, "words.md").board.criteria)
+def test_effort_in_words_is_a_cost_with_or_without_the_flag(read, rules):
+    assert sample(read, "words.md").board == sample(read, "words.md", cost=("effort",)).board
     order = [gap for gap, _ in ranked(sample(read, "words.md", cost=("effort",)).board, rules)]
     assert order == ["Cache lookups", "New icons", "Rewrite the parser"]
 

@@ -43,12 +43,28 @@ def test_every_two_are_compared_and_a_file_may_come_twice(cli):
     assert [pair["kendall_tau"] for pair in found["comparisons"]] == approx([0.4, 1, 0.4])
 
 
-def test_other_gaps_or_one_file_are_refused(cli, tmp_path):
-    (tmp_path / "few.csv").write_text("gap,rank\ngap_001,1\ngap_002,2\ngap_009,3\n")
-    assert (
-        "few.csv: beside plain it lacks gap_003, gap_004 and gap_005 and adds gap_009"
-        in cli("compare", "plain.csv", "few.csv").err
+def test_rankings_with_other_gaps_are_compared_on_those_they_share(cli, tmp_path):
+    (tmp_path / "now.csv").write_text("gap,rank\ngap_009,1\nGAP_002,2\ngap_001,3\ngap_003,4\n")
+    (pair,) = cli("compare", "plain.csv", "now.csv", "--json").json["comparisons"]
+    # Of the three pairs of shared gaps, one has swapped.
+    assert (pair["kendall_tau"], pair["came"], pair["went"]) == (
+        approx(1 / 3),
+        ["gap_009"],
+        ["gap_004", "gap_005"],
     )
+    out = cli("compare", "plain.csv", "now.csv").out
+    assert out.startswith("On the 3 gaps that they share:") and "gap_009 (rank 1) came" in out
+    assert "Went: gap_004 and gap_005." in out
+
+
+def test_each_pair_is_compared_on_all_that_it_shares(rules):
+    found = compare(list("abcd"), list("abdc"), list("abx"), rules=rules)
+    assert [pair.kendall_tau for pair in found.comparisons] == approx([2 / 3, 1, 1])
+
+
+def test_one_shared_gap_or_one_file_is_refused(cli, tmp_path):
+    (tmp_path / "few.csv").write_text("gap,rank\ngap_001,1\ngap_008,2\ngap_009,3\n")
+    assert "few.csv: it shares only one gap with plain" in cli("compare", "plain.csv", "few.csv").err
     assert cli("compare", "plain.csv").code == 2
 
 

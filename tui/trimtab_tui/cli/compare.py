@@ -9,7 +9,7 @@ import click
 from trimtab.api.compare import compare
 from trimtab.api.inputs.tables import TableOptions
 from trimtab.api.perturb import phrases
-from trimtab.words import count
+from trimtab.words import count, listing, one_line
 from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import emit, table, wrapped
 from trimtab_tui.cli.table_options import table_options
@@ -30,6 +30,7 @@ def compare_command(
 
     Each FILE is a list of gaps from best to worst, a table with a rank column, a table of scores or
     a stored board. You get τ and ρ for each two, the gaps that moved far, and what all agree on.
+    Rankings with different gaps are compared on those they share, and what came and went is named.
 
     \b
     Examples:
@@ -50,3 +51,6 @@ def _as_text(result: "RankingComparison") -> Iterator[str]:
             (result.titles[move.id], str(move.from_), "→", str(move.to)) for move in comparison.large_moves
         ]
         yield from table(moves, "<><>", "  ")
+        for label, gaps in (("Came", comparison.came), ("Went", comparison.went)):
+            if gaps:
+                yield wrapped(f"{label}: {listing([one_line(result.titles[gap]) for gap in gaps])}.", "  ")

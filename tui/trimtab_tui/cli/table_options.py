@@ -38,6 +38,7 @@ _BOARD_FLAGS = (
     click.option("--weights", metavar="A=0.4,B=0.6", callback=_weights, help="Weights to use instead."),
     click.option("--normalize", is_flag=True, help="Scale the weights so that they sum to 1."),
     click.option("--cost", multiple=True, metavar="NAME", help="A criterion on which lower is better."),
+    click.option("--benefit", multiple=True, metavar="NAME", help="A criterion on which higher is better."),
     click.option("--scale", type=_choice("none", "minmax"), help="Put columns in different units on 0-1."),
     click.option("--method", type=_choice("sum", "product"), help="How scores make a total."),
     click.option("--per", metavar="NAME", help="Divide the total by this column, as WSJF does."),

@@ -83,7 +83,11 @@ class Sources:
         for row in table.trials:
             a, b, c, d = row.tpos, row.tneg, row.cpos, row.cneg
             counts = None if a is None or b is None or c is None or d is None else (a, b, c, d)
-            trials.append(Trial(row.name, row.yi, row.vi, counts, row.extra, str(table.file), row.place))
+            trials.append(
+                Trial(
+                    row.name, row.yi, row.vi, counts, row.extra, str(table.file), row.place, table.of_ratios
+                )
+            )
         return trials
 
     def _counts(self, change: ProposedChange) -> Counts:

@@ -126,7 +126,7 @@ class Reporter:
             )
 
     def _ranked(self, path: Path) -> Chapter:
-        sources, is_table = self._subject.sources(), self._subject.is_table
+        sources = self._subject.sources()
         self._subject.cite(path)
         if self._minutes:
             board, session = by_shares(self._minutes.board), ""
@@ -138,12 +138,7 @@ class Reporter:
             board = sources.read_board(path)
             session = self._next_session(board)
         self._board = board
-        result = perturb_board(
-            board,
-            self._rules,
-            skip_unranked=not is_table or bool(self._minutes),
-            notes=tuple(sources.notes),
-        )
+        result = perturb_board(board, self._rules, skip_unranked=True, notes=tuple(sources.notes))
         self._subject.notes += result.notes
         self._families += ("scoring", "perturbation", "verdicts")
         self._covers.append(

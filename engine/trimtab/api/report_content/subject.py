@@ -15,11 +15,10 @@ from trimtab.api.inputs.rules import Location, Rules, RulesArgument, home_of, ru
 from trimtab.api.inputs.study_sources import Sources
 from trimtab.api.inputs.tables import TableOptions, table_kind
 from trimtab.app_model.open_path import open_path
-from trimtab.app_model.state import table_board_name
 from trimtab.errors import InputError, StorageError
 from trimtab.reports.chapters.provenance import Input
 from trimtab.rules.layers import PACKAGED
-from trimtab.storage.boards import BOARDS, ORIGINS
+from trimtab.storage.boards import BOARDS, ORIGINS, table_board_name
 from trimtab.storage.kinds import FOLDER, Kind
 from trimtab.storage.studies import STUDIES
 from trimtab.studies.method_names import is_study

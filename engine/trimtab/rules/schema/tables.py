@@ -31,6 +31,9 @@ class Headings(Section, frozen=True, kw_only=True):
     weight: Words
     weight_too: Words
     criteria: Words
+    groups: Words
+    inner: Words
+    outright: Words
     common_criteria: Words
     direction: Words
     scale: Words
@@ -82,12 +85,52 @@ class Schemes(Section, frozen=True, kw_only=True):
     WSJF: Scheme
 
 
+class CostHeadings(Section, frozen=True, kw_only=True):
+    headings: Words
+    qualifiers: Words
+    words: Words
+    units: Words
+    currencies: str
+
+
+class TrackerHeadings(Section, frozen=True, kw_only=True):
+    id: Words
+    title: Words
+    description: Words
+    signs: Words
+    status: Words
+    closed: Words
+    open: Words
+    closing: Words
+    estimates: Words
+    seconds: Words
+    counts_seconds: Words
+    counts: Words
+    named: Words
+
+
+class FormHeadings(Section, frozen=True, kw_only=True):
+    timestamp: Words
+    person: Words
+    maybe_person: Words
+    anonymous: Words
+
+
 class TrialHeadings(Section, frozen=True, kw_only=True):
     name: Words
     year: Words
     yi: Words
     vi: Words
     se: Words
+    ratio: Words
+    logged: Words
+    difference: Words
+    interval: Words
+    low: Words
+    high: Words
+    level: Annotated[float, msgspec.Meta(gt=0.01, lt=0.9999)]
+    any_effect: Words
+    lopsided: Share
     tpos: Words
     tneg: Words
     cpos: Words
@@ -109,6 +152,9 @@ class TableRules(Family, frozen=True, kw_only=True):
     marks: Marks
     score_words: dict[str, dict[str, float]]
     schemes: Schemes
+    costs: CostHeadings
+    trackers: TrackerHeadings
+    forms: FormHeadings
     trials: TrialHeadings
 
     def faults(self) -> Iterator[Fault]:

@@ -61,7 +61,10 @@ def _likeliest(lines: list[str], file: str, rules: TableRules) -> str:
     fits = {separator: fit(separator) for separator in rules.separators}
     # Decimal commas cut rows evenly too, but never the header; so rows count before cells.
     best = max(fits, key=lambda separator: fits[separator][0])
-    if best != "," and fits.get(",", (0, 0))[0] == fits[best][0] and fits[best][1] == 2 < fits[","][1]:
+    rows, width = fits.get(",", (0, 0))
+    # One stray mark in each row, as in Jira's rank `0|i001`, does not cut the header.
+    is_stray = bool(sample) and best not in sample[0] and sample[0].count(",") + 1 >= width
+    if fits[best][1] == 2 < width and (rows == fits[best][0] or (is_stray and rows * 2 > fits[best][0])):
         best = ","
     if fits[best][0] * 2 <= len(sample):
         for spaces in (_ALIGNED, " "):

@@ -236,6 +236,8 @@ class _Document:
             return record
         words, flat = self._words, dict[str, Any]()
         for key, item in record.items():
+            if is_one_of(key, self._rules.trackers.named):
+                item = list(map(_name_of, item)) if isinstance(item, list) else _name_of(item)
             if isinstance(item, list) and item and all(isinstance(part, dict) for part in item):
                 item = self._by_criterion(item) or item
             if not isinstance(item, dict):
@@ -266,6 +268,11 @@ class _Document:
         if self._found > self._rules.limits.tables:
             raise blank.refusal(f"it has more than {self._found - 1:,} tables", RAISE_LIMIT.format("tables"))
         return collect(blank, ((line, list(map(_text, row))) for line, row in rows), self._rules.limits)
+
+
+def _name_of(item: Any) -> Any:
+    keys = [key for key in ("name", "login", "title") if item.get(key)] if isinstance(item, dict) else []
+    return item[keys[0]] if keys else item
 
 
 def _of(cells: Record, heading: str) -> Any:

@@ -10,7 +10,7 @@ from trimtab.words import harmless
 
 _RULE = re.compile(r"[-=:|+\s─━═┌┬┐├┼┤└┴┘╞╪╡]*")
 _BAR = re.compile(r"(?<!\\)\|")
-_HEADING = re.compile(r"#{1,6}\s+(.*)")
+HEADING = re.compile(r"#{1,6}\s+(.*)")
 _ITEM = re.compile(r"(?:[-*+•]|(\d{1,9})[.)])\s+(?:\[[ xX]\]\s+)?(.+)")
 _MARKED = re.compile(r"[*`\\<\[&~]|(?<![^\W_])_")
 _LITERAL = re.compile(r"\\([!-/:-@\[-`{-~])|`([^`]{1,500})`")
@@ -65,7 +65,7 @@ def _runs(lines: list[str]) -> Iterator[tuple[str, list[tuple[int, str]]]]:
             hidden = "-->" not in line
         elif not line:
             paused = True
-        elif ("|" in line and not _HEADING.match(line)) or (run and not paused and line[0] in "+├└╞"):
+        elif ("|" in line and not HEADING.match(line)) or (run and not paused and line[0] in "+├└╞"):
             follower = lines[number].lstrip("> \t") if number < len(lines) else ""
             if run and paused and (not line.startswith("|") or ("|" in follower and _is_rule(follower))):
                 yield heading, run
@@ -76,7 +76,7 @@ def _runs(lines: list[str]) -> Iterator[tuple[str, list[tuple[int, str]]]]:
             if run:
                 yield heading, run
             run = []
-            if found := _HEADING.match(line):
+            if found := HEADING.match(line):
                 heading = plain(found[1].rstrip("# "))
     if run:
         yield heading, run
@@ -125,7 +125,7 @@ def _lists(lines: list[str], file: str, limits: TableLimits) -> list[Grid]:
             indent = depth
         elif line.strip() and not depth:
             indent = None
-            heading = plain(found[1]) if (found := _HEADING.match(line)) else heading
+            heading = plain(found[1]) if (found := HEADING.match(line)) else heading
     if len(lists) > limits.tables:
         cause = f"it has more than {limits.tables:,} lists"
         raise InputError(cause, file=file, remedy=RAISE_LIMIT.format("tables"))

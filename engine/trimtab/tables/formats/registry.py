@@ -11,6 +11,8 @@ from trimtab.tables.grid import Grid
 from trimtab.words import listing
 
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{"])')
+_HTML_TABLE = re.compile(r"(?<!`)<table[\s>]", re.IGNORECASE)
+_HTML_START = re.compile(r"\s*<(?:[!?]|(?:html|head|body|meta|table|div|style|h\d|p)\b)", re.IGNORECASE)
 _MARKDOWN_LINE = re.compile(r"^[ >]{0,12}(?:[|│]|:?-{2,}:? *\|)", re.MULTILINE)
 
 
@@ -60,7 +62,18 @@ def _write_csv(rows: list[list[str]], settings: str) -> str:
 def _read_markdown(source: TableText) -> list[Grid] | None:
     from trimtab.tables.formats.markdown import read_markdown
 
-    return read_markdown(source.lines, source.file, source.rules.limits) or None
+    grids = read_markdown(source.lines, source.file, source.rules.limits)
+    if _HTML_TABLE.search(source.text):
+        from trimtab.tables.formats.html import with_html_tables
+
+        grids = with_html_tables(grids, source.lines, source.file, source.rules.limits)
+    return grids or None
+
+
+def _read_html(source: TableText) -> list[Grid]:
+    from trimtab.tables.formats.html import read_html
+
+    return read_html(source.text, source.file, source.rules.limits)
 
 
 def _write_markdown(rows: list[list[str]], settings: str) -> str:
@@ -85,9 +98,17 @@ def _looks_like_markdown(source: TableText) -> bool:
     text, start = source.text, source.text[:1000].lstrip()
     if source.suffix in (".csv", ".tsv"):
         return bool(_MARKDOWN_LINE.match(start))
+    if start.startswith("#") and _HTML_TABLE.search(text):
+        return True
     if start.startswith(("- ", "* ", "1. ", "1) ")):
         return True
     return ("|" in text or "│" in text) and bool(_MARKDOWN_LINE.search(text))
+
+
+def _looks_like_html(source: TableText) -> bool:
+    """Some tools give a page the suffix of a workbook."""
+    is_tagged = _HTML_START.match(source.text) and _HTML_TABLE.search(source.text)
+    return bool(is_tagged) and source.suffix not in MARKDOWN.suffixes
 
 
 def _looks_like_json(source: TableText) -> bool:
@@ -108,6 +129,7 @@ FORMATS = (
     CSV,
     TextFormat("tsv", "TSV", (".tsv", ".tab", ".txt"), _read_delimited),
     MARKDOWN,
+    TextFormat("html", "HTML", (".html", ".htm"), _read_html, _looks_like_html),
     TextFormat("json", "JSON", (".json", ".jsonl", ".ndjson"), _read_json, _looks_like_json),
     BinaryFormat(
         "workbook",

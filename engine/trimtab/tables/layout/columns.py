@@ -18,7 +18,9 @@ from trimtab.tables.layout.rows import CriteriaRow
 from trimtab.tables.normalize import matching
 from trimtab.tables.numbers import parse_number
 
-Role = Literal["open", "id", "title", "criterion", "size", "amount", "field", "rationale", "total", "skipped"]
+Role = Literal[
+    "open", "id", "title", "person", "criterion", "size", "amount", "field", "rationale", "total", "skipped"
+]
 """A `size` divides the total. An `amount` is one of the board's sizes, which only a budget reads."""
 
 

@@ -192,7 +192,7 @@ def _joined(grid: Grid, at: int, reader: CellReader) -> tuple[list[str], int]:
     joined, group = [], ""
     for upper, lower in zip(above, headings, strict=True):
         group = upper or group
-        joined.append(f"{group} {lower}".strip() if lower else upper)
+        joined.append(f"{group} {lower}".strip() if lower and lower != upper else upper)
     return joined, at - 1
 
 

@@ -18,6 +18,7 @@ _TRAILING = re.compile(
 )
 _BOUND = r"-?\d{1,20}(?:\.\d{1,20})?(?:e[-+]?\d{1,3})?"
 _SCALE = re.compile(rf"({_BOUND})\s?(?:[-–—]|to|\.\.)\s?({_BOUND})")
+_OUT_OF = re.compile(r" (?:out of|of|max|from \d+ to) \d+\b")
 _PARTS = re.compile(r",\s|,(?!\d)|;")
 _LONGEST = 500
 
@@ -97,7 +98,7 @@ def scale_of(text: str) -> tuple[float, float] | None:
 
 def only_of(text: str, words: tuple[str, ...], needing: tuple[str, ...] = ()) -> bool:
     """Whether a heading has only these words, one of them of `needing`: `Total score`, not `Total cost`."""
-    parts = [part for part in stem(text).split() if not part.isdecimal()]
+    parts = [part for part in _OUT_OF.sub("", stem(text)).split() if not part.isdecimal()]
     if is_one_of(text, needing or words):
         return True
     return bool(set(parts) & folded(needing or words)) and set(parts) <= folded(words + needing)

@@ -22,7 +22,7 @@ from trimtab.words import listing
 
 def oriented(frame: Frame, context: Context) -> Frame:
     """The frame with a column for each criterion."""
-    frame = _widened(frame, context)
+    frame = widened(frame, context)
     if not frame.columns or (context.options.criteria_in or _guess(frame, context)) == "columns":
         return frame
     return _turned(frame, context)
@@ -212,7 +212,7 @@ def _is_gap_or_about_criteria(column: RawColumn, name: str, plain: set[str], con
     return reader.holds_scores(cells) or not any(map(reader.is_text, cells))
 
 
-def _widened(frame: Frame, context: Context) -> Frame:
+def widened(frame: Frame, context: Context) -> Frame:
     """A table with a row for each score (gap, criterion, score) as one with a row for each gap."""
     words = context.words
     criteria = next((c for c in frame.columns if is_one_of(c.heading, words.criteria)), None)

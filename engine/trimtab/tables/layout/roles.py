@@ -1,10 +1,11 @@
 """What each column is for: a name, a criterion, a part of the gap's record, a total, or nothing."""
 
 from trimtab.tables.context import Context
-from trimtab.tables.layout import conditions
+from trimtab.tables.layout import conditions, trackers
 from trimtab.tables.layout.columns import Column, having, is_total, named
 from trimtab.tables.layout.header import Frame, sample
 from trimtab.tables.layout.headings import companion_of, only_of
+from trimtab.tables.layout.responses import is_timestamp
 from trimtab.tables.normalize import fold, is_one_of, matching, mentions
 from trimtab.tables.numbers import parse_number
 
@@ -15,6 +16,7 @@ def assign_roles(columns: list[Column], frame: Frame, context: Context) -> None:
         named(columns, options.name_column, "--name-column", frame).role = "id"
     asked = [(name, "--weights") for name in options.weights or ()]
     asked += [(name, "--cost") for name in options.cost]
+    asked += [(name, "--benefit") for name in options.benefit]
     if options.per:
         asked.append((options.per, "--per"))
     for name, flag in asked:
@@ -29,7 +31,15 @@ def assign_roles(columns: list[Column], frame: Frame, context: Context) -> None:
     for column in having(columns, "open"):
         if column.kept or (column.weight and not _holds_the_sum(column, weighted, context)):
             column.role = "criterion"
-    _find_names(columns, frame, context)
+    if context.written_by == "tracker":
+        trackers.settle_own_columns(columns, frame, context)
+    for column in having(columns, "open"):
+        if context.written_by == "form" and column in columns[2:3] and column.name == "person":
+            column.role = "person"
+        elif frame.across is None and not column.scored and is_timestamp(column.raw, context):
+            column.skip("a timestamp")
+    if not having(columns, "title"):
+        _find_names(columns, frame, context)
     scored = {fold(column.name): column for column in columns if column.scored or column.weight}
     for column in having(columns, "open"):
         _settle(column, columns, scored, frame, context)

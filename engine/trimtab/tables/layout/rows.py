@@ -1,7 +1,7 @@
 """Telling the gaps from a table's other rows: weights, directions, totals, captions and footnotes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import compress
 
 import msgspec
@@ -25,13 +25,14 @@ class CriteriaRow(msgspec.Struct, frozen=True):
     place: str
 
 
-def without_ignored(frame: Frame, context: Context) -> Frame:
+def without_ignored(frame: Frame, context: Context, only: Sequence[str] | None = None) -> Frame:
     """The frame without the columns and rows that `--ignore` names."""
-    if not context.options.ignore:
+    ignored = context.options.ignore if only is None else only
+    if not ignored:
         return frame
     names = [cell for column in label_columns(frame, context.cells) for cell in column.cells]
     headings = {column.heading: parse_heading(column.heading, context).name for column in frame.columns}
-    for asked in context.options.ignore:
+    for asked in ignored:
         found = matching(asked, headings) or [
             text for text, name in headings.items() if matching(asked, [name])
         ]

@@ -8,8 +8,10 @@ from trimtab.rules.schema.tables import Scheme, Words
 from trimtab.tables.context import Context
 from trimtab.tables.layout.columns import Column, having
 from trimtab.tables.layout.header import sample
+from trimtab.tables.layout.totals import agrees
 from trimtab.tables.normalize import fold, is_one_of, mentions
 from trimtab.tables.numbers import parse_number
+from trimtab.words import listing
 
 Name = Literal["RICE", "ICE", "WSJF"]
 METHODS: dict[Name, Method] = {"RICE": "product", "WSJF": "sum", "ICE": "product"}
@@ -63,14 +65,31 @@ def recognise(columns: list[Column], caption: str, context: Context) -> Name | N
             if method == "sum" and len(parts) > 1:
                 formula = f"({formula})"
             formula += f" ÷ {below.name}"
+        if name == "ICE" and (added := added_up(columns, context)):
+            formula = f"the {added} of {listing([part.name for part in parts.values()])}, as in the table"
         context.notes.append(f"Recognised {name}: the total is {formula}.")
         return name
     return None
 
 
+def added_up(columns: list[Column], context: Context) -> Literal["average", "sum"] | None:
+    """How the table's own totals are made, if it is not by multiplying. ICE is kept in all three ways."""
+    parts = having(columns, "criterion")
+    if any(part.cost for part in parts):
+        return None
+    for total in having(columns, "total"):
+        if agrees(total, parts, math.prod, context):
+            return None
+        if agrees(total, parts, lambda row: sum(row) / len(row), context):
+            return "average"
+        if agrees(total, parts, sum, context):
+            return "sum"
+    return None
+
+
 def _may_count(column: Column, context: Context) -> bool:
     """A column of typos or ranges still belongs to the scheme, so that its cells are reported."""
-    if column.role == "criterion":
+    if column.role in ("criterion", "amount"):
         return True
     cells = sample(column.cells, context.cells)
     return (

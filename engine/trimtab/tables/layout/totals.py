@@ -3,15 +3,19 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
+from operator import mul
 
 from trimtab.ranking.board import Board
 from trimtab.ranking.live_ranks import live_ranks
 from trimtab.tables.context import Context
 from trimtab.tables.layout.columns import Column, having
 from trimtab.tables.layout.header import Frame
+from trimtab.tables.layout.orientation import is_whole
 from trimtab.tables.normalize import mentions
+from trimtab.tables.numbers import parse_number
 from trimtab.tables.scores import read_scores
-from trimtab.words import figure, listing
+from trimtab.words import figure, listing, quoted
 
 _DECIMALS = re.compile(r"\d[.,](\d+)")
 _FORMULAS: tuple[Callable[[Sequence[float]], float], ...] = (
@@ -21,8 +25,34 @@ _FORMULAS: tuple[Callable[[Sequence[float]], float], ...] = (
     lambda row: sum(row[:-1]) / row[-1],
     lambda row: math.prod(row[:-1]) / row[-1],
 )
+_MOST_FACTORS = 8
 _FEWEST = 3
 """With fewer rows, or fewer other criteria than that less one, a sum may be chance."""
+
+
+def spot_weighted_total(columns: list[Column], context: Context) -> None:
+    """A total under any name may have the sum of the weights as its own. Scaling them would make it count."""
+    weights = {c: parse_number(c.weight, context.mark) or 0 for c in having(columns, "criterion") if c.weight}
+    if len(weights) < _FEWEST or context.options.weights is not None:
+        return
+    total = max(reversed(weights), key=weights.__getitem__)
+    own = weights.pop(total)
+    others, written = list(weights), [column.weight for column in weights]
+    if (
+        total.kept
+        or own <= 0
+        or not math.isclose(own, sum(weights.values()))
+        or is_whole([*written, total.weight], context)
+    ):
+        return
+    formulas = (partial(_weighted_sum, [weight / whole for weight in weights.values()]) for whole in (own, 1))
+    is_called_so = mentions(total.name, context.words.total) and is_whole(written, context)
+    if is_called_so or any(agrees(total, others, formula, context) for formula in formulas):
+        total.role = "total"
+
+
+def _weighted_sum(weights: Sequence[float], row: Sequence[float]) -> float:
+    return math.fsum(map(mul, weights, row))
 
 
 def spot_total(columns: list[Column], context: Context) -> None:
@@ -66,6 +96,34 @@ def _rounding(cells: Sequence[str]) -> float:
     return 0.5 * 10.0 ** -min(decimals, 12) + 1e-12
 
 
+def agrees(
+    total: Column, parts: Sequence[Column], formula: Callable[[Sequence[float]], float], context: Context
+) -> bool:
+    """Whether most of a column's cells are this formula of the others, as far as they are rounded."""
+    most = context.rules.tables.sample_rows
+    samples = [column.cells[:most] for column in (*parts, total)]
+    values = [map(read_scores(cells, "", context).values.get, cells) for cells in samples]
+    rows = [[v for v in row if v is not None] for row in zip(*values, strict=True) if all(row)]
+    rounding = _rounding(samples[-1])
+    return sum(abs(formula(row[:-1]) - row[-1]) <= rounding for row in rows) * 2 > len(rows)
+
+
+def _own_formula(total: Column, criteria: list[Column], context: Context) -> str:
+    """The formula that a table's totals follow where it is not a weighted sum, and the flags that give it."""
+    if any(column.weight for column in criteria) or not 1 < len(criteria) <= _MOST_FACTORS:
+        return ""
+    if agrees(total, criteria, math.prod, context):
+        return f"{' × '.join(column.name for column in criteria)}; --method product"
+    for below in criteria:
+        above = [column for column in criteria if column is not below]
+        names, parts = [column.name for column in above], [*above, below]
+        if len(names) > 1 and agrees(total, parts, lambda row: sum(row[:-1]) / row[-1], context):
+            return f"({' + '.join(names)}) ÷ {below.name}; --per {quoted(below.name)}"
+        if agrees(total, parts, lambda row: math.prod(row[:-1]) / row[-1], context):
+            return f"{' × '.join(names)} ÷ {below.name}; --method product --cost {quoted(below.name)}"
+    return ""
+
+
 def check_totals(
     board: Board, columns: list[Column], frame: Frame, weight_sum: float, context: Context
 ) -> None:
@@ -82,6 +140,16 @@ def check_totals(
     (wrong, compared), column = min(found, key=lambda attempt: len(attempt[0][0]) / max(attempt[0][1], 1))
     if not wrong:
         return
+    if len(wrong) * 2 > compared and not board.customary:
+        formula = _own_formula(column, having(columns, "criterion", "size"), context)
+        if formula and (board.per or board.method == "product"):
+            return  # The flags have asked for a total of that kind.
+        if formula:
+            context.doubt(f"The table's own {column.name} is {formula} ranks by that.")
+            return
+        if mentions(column.name, context.words.derived):
+            context.doubt(f"{column.name} is worked out in a way of the table's own, and was not used.")
+            return
     shown = [
         f"{board.gaps[row].id} totals {figure(float(f'{total:.5g}'))}, not {column.cells[row]} "
         f"({frame.grid.place(frame.line(row, column.raw))})"

@@ -37,11 +37,18 @@ def test_snapshot_of_a_refusal(snap, table):
     assert snap(make_app(table("laptops.csv", AMBIGUOUS)), "i")
 
 
-def test_a_column_becomes_a_cost(table, rules):
+def test_a_cost_becomes_a_benefit(table, rules):
     app = make_app(table("words.md"))
     after(app, "i", *["down"] * 5, "right", "enter")
     order = [gap for gap, _ in ranked(app.open_folder.state.board, rules)]
-    assert order == ["Cache lookups", "New icons", "Rewrite the parser"]
+    assert order == ["Rewrite the parser", "Cache lookups", "New icons"]
+
+
+def test_the_verdict_leads_with_the_other_reading_of_effort_until_it_is_settled(table):
+    table("bare.csv", "Feature,Impact,Effort\nA,5,5\nB,4,1\n")
+    assert "if lower is, B leads" in after(make_app("bare.csv", screen="stability"))
+    assert "The top changes if lower Effort" in after(make_app("bare.csv"))
+    assert "if lower" not in after(make_app("bare.csv"), "i", *["down"] * 4, "right", "enter")
 
 
 def test_an_ambiguous_table_opens_once_it_is_settled(table):
@@ -55,7 +62,7 @@ def test_one_escape_loses_no_correction(table):
     assert "Not used yet" in after(make_app(table("words.md")), *steps)
     app = make_app("words.md")
     after(app, *steps, "escape", size=(20, 5))
-    assert not any(criterion.cost for criterion in app.open_folder.state.board.criteria)
+    assert app.open_folder.state.board.criteria[-1].cost
 
 
 @pytest.mark.parametrize("name", ["same-transposed.csv", "same-in-a-document.md", "rice.md"])

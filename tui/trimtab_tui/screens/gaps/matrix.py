@@ -13,7 +13,7 @@ from trimtab.api.perturb import stability_of
 from trimtab.app_model import gaps, review_steps
 from trimtab.errors import TrimtabError
 from trimtab.gap_fields import SEARCHED_NAMES
-from trimtab.words import capitalized, count, one_line
+from trimtab.words import capitalized, count, listing, one_line
 from trimtab_tui import tones
 from trimtab_tui.screens.gaps import detail
 from trimtab_tui.screens.gaps.cost_column import CostColumn
@@ -253,6 +253,9 @@ class MatrixView(View):
         if self.query_text:
             shown = f"{len(self.grid.rows):,} of {count(len(self._ids), 'gap')}"
             return f"{shown} match /{self.query_text}; {key('gaps.board', 'back')} shows all."
+        if reading and state.table_warnings:
+            names, settle = listing(reading.maybe_costs), key("gaps", "import")
+            return f"! The top changes if lower {names} is better; {settle} settles it."
         if reading and reading.choices.doubtful and not state.edited:
             return f"! Reading this table took a guess; {key('gaps', 'import')} shows it, to correct."
         if ranked.problem:

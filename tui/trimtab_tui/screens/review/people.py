@@ -77,7 +77,7 @@ class PeoplePage(View):
             "only the cells that lie far apart come up for discussion."
         ]
         field = Field(
-            "files", "Files", hint="Paths or patterns, with commas: ana.csv, bo.xlsx or scores/*.csv"
+            "files", "Files", hint="With commas: ana.csv, bo.xlsx or scores/*.csv. Or a form's responses."
         )
         review_guide = self.shell.review_guide
         form = Form(

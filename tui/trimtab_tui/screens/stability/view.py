@@ -79,7 +79,7 @@ class StabilityView(View):
         self.derive(
             "stability",
             (board, rules),
-            lambda _: stability.examined(board, rules),
+            lambda _: stability.examined(board, rules, state.table_warnings),
             self._take,
             failed=self._refused,
         )

@@ -55,7 +55,8 @@ class MetaAnalysis(Subject):
                 remedy = suggestion(name, self.names)
                 raise InputError(f"no study is called {name}", place="outliers", remedy=remedy)
         counted = [trial for trial in material if uses_counts(trial, study.measure)]
-        self.measure = (study.measure or own.measure) if counted else None
+        given = "ratio" if all(trial.is_log_ratio for trial in material) else None
+        self.measure = (study.measure or own.measure) if counted else given
         if study.measure and len(counted) < len(material):
             self.notes.append("The measure applies only to 2×2 counts; given effects are used as they are.")
         if zeros := [trial.name for trial in counted if 0 in (trial.counts or ())]:

@@ -11,7 +11,7 @@ from trimtab.studies.subjects.meta_analysis.subgroups import Subgroups
 from trimtab.words import count, listing
 
 _ESTIMATORS = {"REML": "REML", "DL": "DerSimonian-Laird", "fixed": "fixed effect"}
-_RATIOS = {"rr": "risk ratio", "or": "odds ratio"}
+_RATIOS = {"rr": "risk ratio", "or": "odds ratio", "ratio": "ratio"}
 
 
 class MetaReport(SensitivityReport, frozen=True, kw_only=True):

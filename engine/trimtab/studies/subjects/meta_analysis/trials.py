@@ -23,6 +23,7 @@ class Trial(Struct, frozen=True):
     groups: dict[str, str] = {}
     file: str = ""
     place: str = ""
+    is_log_ratio: bool = False
 
     def refusal(self, cause: str, remedy: str) -> InputError:
         place = f"{self.place} ({self.name})" if self.place else self.name

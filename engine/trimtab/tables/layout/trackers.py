@@ -1,0 +1,189 @@
+"""A tracker's export: which issues are closed, and which of its many columns score or size them."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from trimtab.ranking.scales import starting_criteria
+from trimtab.tables.context import Context
+from trimtab.tables.layout.columns import Column, columns_of, having
+from trimtab.tables.layout.header import Frame, RawColumn, sample
+from trimtab.tables.normalize import is_one_of, mentions, stem
+from trimtab.tables.numbers import parse_number
+from trimtab.words import count, listing
+
+_CUSTOM = re.compile(r"custom field \((.+)\)", re.IGNORECASE)
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_LEVEL = re.compile(r"title \d", re.IGNORECASE)
+_HOUR = 3600
+
+
+@lru_cache(maxsize=4096)
+def _spaced(heading: str) -> str:
+    return _CAMEL.sub(" ", heading)
+
+
+def _headed(frame: Frame, words: Sequence[str]) -> list[RawColumn]:
+    """The columns with one of these headings, in the order of the words."""
+    stems = [stem(_spaced(column.heading)) for column in frame.columns]
+    return [
+        c for word in map(stem, words) for c, own in zip(frame.columns, stems, strict=True) if own == word
+    ]
+
+
+def heads_export(row: list[str], context: Context) -> bool:
+    """Whether a row has a tracker's or a form's own headings. Their many empty columns hide it otherwise."""
+    tables, cells = context.rules.tables, set(map(str.casefold, row))
+    if not cells.isdisjoint(tables.trackers.title):
+        return len(cells.intersection(tables.trackers.signs)) > 2
+    return row[0].casefold() in tables.forms.timestamp and len(cells) > 3
+
+
+def as_tracker(frame: Frame, context: Context) -> Frame:
+    """A tracker's export under plain headings, with a column that says why an issue is closed."""
+    words = context.rules.tables.trackers
+    if context.options.criteria_in == "rows" or not _is_tracker(frame, context):
+        _note_finished(frame, context)
+        return frame
+    context.written_by = "tracker"
+    timed = _headed(frame, words.seconds) if _headed(frame, words.counts_seconds) else []
+    columns = [_in_hours(c) if any(c is column for column in timed) else c for c in frame.columns]
+    reasons, headings = _why_closed(frame, context), context.words.fields.get("closed", ())
+    if any(reasons) and headings and not _headed(frame, headings):
+        columns.append(RawColumn(headings[0], reasons))
+        context.notes.append(
+            f"{count(sum(map(bool, reasons)), 'issue is', 'issues are')} closed "
+            f"({listing(sorted(set(reasons) - {''}), most=5)}); --keep ID ranks one after all."
+        )
+    return replace(frame, columns=columns)
+
+
+def plainly_headed(frame: Frame) -> Frame:
+    """`Custom field (Impact)` is Impact, and the levels of a tree, `Title 1` and `Title 2`, are one title."""
+    columns = [
+        replace(c, heading=found[1]) if (found := _CUSTOM.fullmatch(c.heading)) else c for c in frame.columns
+    ]
+    levels = [column for column in columns if _LEVEL.fullmatch(column.heading)]
+    if len(levels) > 1 and all(
+        sum(map(bool, row)) < 2 for row in zip(*(c.cells for c in levels), strict=True)
+    ):
+        titles = [next(filter(None, row), "") for row in zip(*(c.cells for c in levels), strict=True)]
+        columns = [RawColumn("Title", titles), *(c for c in columns if not _LEVEL.fullmatch(c.heading))]
+    return replace(frame, columns=columns)
+
+
+def _is_tracker(frame: Frame, context: Context) -> bool:
+    words = context.rules.tables.trackers
+    signs, statuses = _headed(frame, words.signs), _headed(frame, words.status)
+    if not _headed(frame, words.title):
+        return bool(statuses and len(signs) > 1 and _headed(frame, context.words.title))
+    states = {cell for column in statuses for cell in sample(column.cells, context.cells)}
+    if any(is_one_of(state, words.closed + words.open) for state in states):
+        return bool(signs or _headed(frame, words.id + words.estimates))
+    others = _headed(frame, words.title + words.id + words.description + words.signs)
+    is_bare = all(column in others for column in frame.columns if any(column.cells))
+    return len(signs) + len(statuses[:1]) > 1 or (bool(signs) and is_bare)
+
+
+def _note_finished(frame: Frame, context: Context) -> None:
+    """A table that people wrote is ranked whole, since it may be a record of past work."""
+    words = context.rules.tables.trackers
+    for column in _headed(frame, words.status)[:1]:
+        if states := sorted(state for state in set(column.cells) if is_one_of(state, words.closed)):
+            context.notes.append(
+                f"Rows whose {column.heading} is {listing(states, last='or', most=3)} were ranked too; "
+                "--ignore NAME leaves one out."
+            )
+
+
+def _in_hours(column: RawColumn) -> RawColumn:
+    """0 seconds is a tracker's way to say that nobody has estimated it."""
+    hours = {
+        cell: f"{seconds / _HOUR:.10g}h" if seconds else ""
+        for cell in set(column.cells)
+        if (seconds := parse_number(cell)) is not None
+    }
+    return replace(column, cells=[hours.get(cell, cell) for cell in column.cells])
+
+
+def _why_closed(frame: Frame, context: Context) -> list[str]:
+    words = context.rules.tables.trackers
+    statuses, marks = _headed(frame, words.status), _headed(frame, words.closing)
+    names = _headed(frame, words.id + words.title)
+    kept = {name.casefold() for name in context.options.keep}
+
+    def reason(row: int) -> str:
+        if kept and any(column.cells[row].casefold() in kept for column in names):
+            return ""
+        states = [column.cells[row] for column in statuses]
+        if closed := next((state for state in states if is_one_of(state, words.closed)), ""):
+            return closed
+        # An issue that was opened again may keep the date on which it was closed.
+        if states and is_one_of(states[0], words.open):
+            return ""
+        for column in marks:
+            cell = column.cells[row]
+            if not context.cells.is_missing(cell) and not is_one_of(cell, context.marks.no + words.open):
+                return stem(_spaced(column.heading)).split()[0].capitalize()
+        return ""
+
+    return list(map(reason, range(len(frame.lines))))
+
+
+def settle_own_columns(columns: list[Column], frame: Frame, context: Context) -> None:
+    """Give the tracker's own columns their roles. One with a weight or a flag is already a criterion."""
+    words = context.rules.tables.trackers
+
+    def first(headings: Sequence[str]) -> Column | None:
+        free = [column for column in having(columns, "open") if any(column.cells)]
+        return next((c for raw in _headed(frame, headings) for c in free if c.raw is raw), None)
+
+    if not having(columns, "id") and (key := first(words.id)):
+        key.role = "id"
+    if title := first(words.title + context.words.title):
+        title.role = "title" if having(columns, "id") else "id"
+    if body := first(words.description):
+        body.role, body.detail = "field", "description"
+    for column in having(columns, "open"):
+        if column.scored and is_one_of(_spaced(column.name), words.estimates):
+            column.role = "amount"
+
+
+def without_counts(columns: list[Column], context: Context) -> None:
+    """Of the columns that would be criteria, keep those that people have scored."""
+    words = context.rules.tables.trackers
+    top = max(high for _, high in (*context.rules.board.inferred_scales, context.rules.board.scale))
+    unasked = [column for column in having(columns, "criterion") if not (column.kept or column.weight)]
+    for column in unasked:
+        name = _spaced(column.name)
+        if column.cost is not None or mentions(name, context.words.common_criteria):
+            continue
+        cells = sample(column.cells, context.cells)
+        is_flag = not column.numeric and any(is_one_of(cell, context.marks.no) for cell in cells)
+        if not column.scored:
+            column.skip("empty")
+        elif is_one_of(name, words.signs + words.closing + words.status) or mentions(name, words.counts):
+            column.skip("the tracker's own")
+        elif is_flag or any(abs(parse_number(cell) or 0) > top for cell in cells):
+            column.skip("not like a score")
+    left = having(columns, "criterion")
+    if all(column in unasked and mentions(column.name, context.words.sizes) for column in left):
+        for column in left:
+            column.role = "amount"
+
+
+def ready_to_score(frame: Frame, columns: list[Column], context: Context) -> Frame:
+    """An export without scores gets the empty columns of a new board."""
+    if having(columns, "criterion"):
+        return frame
+    criteria = starting_criteria(context.rules)
+    blank = [RawColumn(criterion.name, [""] * len(frame.lines)) for criterion in criteria]
+    for column, criterion in zip(
+        columns_of(replace(frame, columns=blank), {}, context), criteria, strict=True
+    ):
+        column.role, column.cost, column.scale = "criterion", criterion.cost, criterion.scale
+        column.weight, column.weight_source = f"{criterion.weight:.15f}", "the rules for a new board"
+        columns.append(column)
+    return replace(frame, columns=[*frame.columns, *blank])
