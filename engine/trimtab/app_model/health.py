@@ -1,16 +1,18 @@
 """A scanned stack's health, with the findings that could become gaps."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import msgspec
 
+from trimtab.api.inputs.home import installed_stack
 from trimtab.change.score import migration_magnitude
 from trimtab.ranking.board import IntendedChange
 from trimtab.rules import Rules
 from trimtab.stack.health.alignment import Alignment
 from trimtab.stack.health.findings import Finding, alignment_finding, dangling_finding, findings
+from trimtab.stack.health.listings import Listing
 from trimtab.stack.health.overhead import Group
 from trimtab.stack.health.summary import Health, examine
 from trimtab.stack.model import Stack
@@ -20,6 +22,7 @@ __all__ = [
     "Finding",
     "Group",
     "HealthFindings",
+    "Listing",
     "alignment_finding",
     "dangling_finding",
     "health_findings",
@@ -36,10 +39,19 @@ class HealthFindings(msgspec.Struct, frozen=True):
 
 
 def health_findings(
-    folder: Path, stack: Stack, alignments: Mapping[str, Alignment], rules: Rules, today: datetime.date
+    folder: Path,
+    stack: Stack,
+    alignments: Mapping[str, Alignment],
+    rules: Rules,
+    today: datetime.date,
+    logs: Path | None = None,
+    progress: Callable[[int, int], None] | None = None,
 ) -> HealthFindings:
-    """The health and findings of a stack that is already scanned."""
-    result = examine(stack, FolderTree(folder), alignments.values(), rules, today=today)
+    """The health and findings of a stack that is already scanned, with the calls in these `logs`."""
+    stack, tree, plugins = installed_stack(folder, rules) or (stack, FolderTree(folder), None)
+    result = examine(
+        stack, tree, alignments.values(), rules, today=today, plugins=plugins, logs=logs, progress=progress
+    )
     return HealthFindings(result, findings(stack, result, alignments, rules), rules)
 
 
@@ -48,7 +60,7 @@ def intended_changes(finding: Finding, stack: Stack, rules: Rules) -> tuple[Inte
     assets = [stack.by_id[asset] for asset in finding.assets if asset in stack.by_id]
     if not assets or finding.kind == "alignment":
         return ()
-    if finding.kind == "unreferenced":
+    if finding.kind in ("unreferenced", "unused"):
         return (IntendedChange("remove", assets[0].id),)
     if finding.kind == "overlap":
         # The one with fewer dependents gives way, since fewer have to move.

@@ -16,6 +16,7 @@ from trimtab.checks.changes.versions import Version
 from trimtab.checks.git_trees import submodules_of
 from trimtab.checks.records import ChangeRecord, Hold, RecordEntry, approves, declared, open_holds
 from trimtab.rules import Rules
+from trimtab.stack.health.listings import HostListings
 from trimtab.stack.model import Reference, Stack
 
 if TYPE_CHECKING:
@@ -119,6 +120,14 @@ class Diff:
         """The names that no asset bears any more."""
         was, now = ({asset.name for asset in side.stack.assets} for side in (self.before, self.after))
         return frozenset(was - now)
+
+    @cached_property
+    def listings_before(self) -> HostListings:
+        return HostListings(self.before.stack, self.before.tree, self.rules)
+
+    @cached_property
+    def listings_after(self) -> HostListings:
+        return HostListings(self.after.stack, self.after.tree, self.rules)
 
     @cached_property
     def holds(self) -> dict[str, Hold]:

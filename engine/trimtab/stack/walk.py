@@ -49,6 +49,14 @@ def walk(tree: Tree, rules: ScanRules, excluded: Sequence[str], progress: Progre
     return _Walk(tree, rules, excluded, progress).run()
 
 
+def root_folder(tree: Tree, rules: ScanRules) -> str:
+    """The host's folder that the root itself is, such as `.claude`, or nothing."""
+    if tree.name in rules.host_folders or tree.name in rules.private:
+        return tree.name
+    signs = rules.home_signs.items()
+    return next((folder for folder, names in signs if any(entry_at(tree, name) for name in names)), "")
+
+
 class _Walk:
     def __init__(self, tree: Tree, rules: ScanRules, excluded: Sequence[str], progress: Progress) -> None:
         self._tree, self._rules, self._progress = tree, rules, progress
@@ -58,7 +66,7 @@ class _Walk:
         self._links: list[str] = []
 
     def run(self) -> FileList:
-        self._found.root_folder = self._root_folder()
+        self._found.root_folder = root_folder(self._tree, self._rules)
         self._enter("", ())
         for link in self._links:  # grows while a hidden target is walked
             self._follow(link)
@@ -67,13 +75,6 @@ class _Walk:
         found.skipped = [s for s in found.skipped if s.path not in found.folders or s.reason != IGNORED]
         self._add_aliases()
         return found
-
-    def _root_folder(self) -> str:
-        name, rules = self._tree.name, self._rules
-        if name in rules.host_folders or name in rules.private:
-            return name
-        signs = rules.home_signs.items()
-        return next((folder for folder, names in signs if any(entry_at(self._tree, n) for n in names)), "")
 
     def _private_in(self, folder: str) -> re.Pattern[str]:
         """The names that are never read in a folder."""

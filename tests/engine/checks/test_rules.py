@@ -105,7 +105,7 @@ def test_a_rule_is_found_and_its_remedy_clears_it(case, repo):
     assert stack.broken().get(rule) == ("warning" if rule in ("big-bang", "over-budget") else None)
 
 
-TESTED_APART = {"widened-permissions", "drifted-copy", "held"}
+TESTED_APART = {"context-growth", "widened-permissions", "drifted-copy", "held"}
 
 
 def test_every_rule_has_a_case(rules):

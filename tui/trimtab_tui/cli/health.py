@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence, Sized
 from itertools import groupby
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import click
 
@@ -14,6 +14,7 @@ from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import counting, emit, table, wrapped
 
 _ROWS = 10
+_NAMES = 5
 
 
 @click.command("health")
@@ -22,30 +23,46 @@ _ROWS = 10
 @click.option(
     "--fail-on", default=NEVER, metavar="STATUS", help="Exit 1 at this status or a worse one, such as review."
 )
+@click.option(
+    "--usage",
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="Count calls in these logs of Claude Code's, such as ~/.claude/projects.",
+)
 @shared_options
-def health_command(folder: Path, everything: bool, fail_on: str, as_json: bool, rules: Path | None) -> None:
-    """Count the skills that load together, and find weak descriptions, overlaps and unused skills.
+def health_command(
+    folder: Path, everything: bool, fail_on: str, usage: Path | None, as_json: bool, rules: Path | None
+) -> None:
+    """Measure what every conversation loads, and find what to trim, reword or remove.
 
     \b
     Examples:
       trimtab health
       trimtab health ../plugins --all
+      trimtab health ~/.claude --usage ~/.claude/projects
       trimtab health --fail-on halt --json
     """
     in_force = rules_for(folder, rules)
     if fail_on != NEVER:
         in_force.band_named("registry", fail_on)
     with counting("Reading files") as progress:
-        result = health(folder, rules=in_force, progress=progress)
+        result = health(folder, rules=in_force, progress=progress, usage=usage)
     emit(result, as_json, lambda health: _as_text(health, in_force, None if everything else _ROWS))
     if fail_on != NEVER and status_reaches(result.status, fail_on, in_force):
         click.get_current_context().exit(1)
 
 
 def _as_text(result: Health, rules: Rules, most: int | None) -> Iterator[str]:
-    yield wrapped(f"{rules.registry[result.status].label.upper()}  {result.summary}")
+    label = rules.registry[result.status].label
+    if overflow := result.overflow(rules):
+        yield wrapped(f"{rules.health.over_label.upper()}  {one_line(overflow)}")
+        yield wrapped(f"By the method's count: {label.upper()}. {result.summary}")
+    else:
+        yield wrapped(f"{label.upper()}  {result.summary}")
     if result.skills:
         yield wrapped(result.cost)
+    yield from _listings(result, rules, most)
+    yield from _usage(result, most)
     if result.faults:
         yield from ("", f"{count(len(result.faults), 'fault')} in what the hosts load")
         yield from (wrapped(one_line(f"{f.file}:{f.line}: {f.message}"), "  ") for f in result.faults[:most])
@@ -55,29 +72,109 @@ def _as_text(result: Health, rules: Rules, most: int | None) -> Iterator[str]:
             (g.name, count(g.skills, "skill"), f"{g.tokens[0]:,}-{g.tokens[1]:,} tokens", g.status)
             for g in result.groups
         ]
-        yield from _section("Loaded together", groups, most, "<>>")
+        yield from _section("The method's count of what loads together", groups, most, "<>>")
     if result.dangling:
         dangling = [(f"{entry.file}:{entry.line}", entry.name) for entry in result.dangling]
         yield from _section(count(len(dangling), "reference dangles", "references dangle"), dangling, most)
-    for problem, group in groupby(result.descriptions, lambda description: description.problem):
+    yield from _weaknesses(result, most)
+    yield ""
+    if result.skills and not (
+        result.descriptions or result.overlaps or result.unreferenced or result.not_judged
+    ):
+        yield wrapped("No description is weak, no two skills overlap, and none is unreferenced.")
+    yield wrapped(result.reminder + (" See trimtab align --help." if result.alignment_due else ""))
+
+
+def _listings(result: Health, rules: Rules, most: int | None) -> Iterator[str]:
+    if not result.listings:
+        return
+    rows = [
+        (
+            found.label,
+            f"{found.entries:,}",
+            f"{found.characters:,} of {found.budget:,}",
+            f"{found.characters / found.budget:.0%}",
+            "over" if found.over else "fits",
+            f"{found.other_characters:,}",
+        )
+        for found in result.listings
+    ]
+    yield from (
+        "",
+        *table([("Listing", "entries", "characters", "", "", "also loaded"), *rows[:most]], "<>>><>"),
+    )
+    yield from _more(rows, most)
+    for source in dict.fromkeys(found.budget_from for found in result.listings if found.budget_from):
+        yield wrapped(one_line(f"The budget is set by {source}."))
+    if unlisted := [_name(asset) for asset in result.for_people]:
+        yield wrapped(
+            one_line(f"Left to people, and so not counted: {listing(unlisted, most=most and _NAMES)}.")
+        )
+    over = [found for found in result.listings if found.over]
+    for found in over[: most and 1]:
+        savings = [(f"{entry.saving:,}", entry.asset) for entry in found.to_trim]
+        title = wrapped(one_line(f"Trim first for {found.label}, by characters saved. {found.remedy(rules)}"))
+        yield from _section(title, savings, most, ">")
+    by_size = sorted(result.listings, key=lambda found: -found.other_characters)
+    for found in by_size[: most and 1]:
+        if loaded := [(f"{file.characters:,}", file.file, file.kind) for file in found.always_loaded]:
+            yield from _section(
+                f"Also always loaded by {one_line(found.label)}, in characters", loaded, most and _NAMES, ">"
+            )
+
+
+def _usage(result: Health, most: int | None) -> Iterator[str]:
+    if result.logs is None:
+        return
+    never = set(result.never_called)
+    rows = [(f"{use.characters:,}", use.name, use.asset) for use in result.usage if use.asset in never]
+    yield from _section(wrapped(result.usage_summary), rows, most, ">")
+    called = [
+        (count(use.calls, "call"), use.name, f"last {use.last or 'undated'}")
+        for use in result.usage
+        if use.calls
+    ]
+    if called:
+        yield from _section(f"Called, in {count(result.logs.files, 'log')}", called[::-1], most, ">")
+
+
+def _weaknesses(result: Health, most: int | None) -> Iterator[str]:
+    """What is worth an edit. The rest is counted in one line, and listed with --all."""
+    everything = most is None
+    descriptions = [weak for weak in result.descriptions if everything or not weak.minor]
+    for problem, group in groupby(descriptions, lambda description: description.problem):
         weak = [(f"{description.asset}:{description.line}", description.message) for description in group]
         yield from _section(f"{problem}: {count(len(weak), 'description')}", weak, most)
-    if result.overlaps:
-        overlaps = [
-            (
-                f"{o.similarity:.2f}",
-                listing([f"{a}:{line}" for a, line in zip(o.assets, o.lines, strict=True)]),
-            )
-            for o in result.overlaps
-        ]
+    overlaps = [
+        (f"{o.similarity:.2f}", listing([f"{a}:{line}" for a, line in zip(o.assets, o.lines, strict=True)]))
+        for o in result.overlaps
+        if everything or not o.minor
+    ]
+    if overlaps:
         yield from _section(f"{count(len(overlaps), 'pair')} of skills alike enough to merge", overlaps, most)
-    if result.unreferenced:
-        unused = [(asset,) for asset in result.unreferenced]
-        yield from _section(f"{count(len(unused), 'skill')} that nothing refers to", unused, most)
-    yield ""
-    if result.skills and not (result.descriptions or result.overlaps or result.unreferenced):
-        yield wrapped("Every description says when to use its skill, none overlap, and all are referred to.")
-    yield wrapped(result.reminder + (" See trimtab align --help." if result.alignment_due else ""))
+    unused = result.unreferenced if everything else result.likely_unused
+    if unused:
+        yield from _section(
+            f"{count(len(unused), 'skill')} that nothing refers to", [(a,) for a in unused], most
+        )
+    minor = {
+        "too-long, at little cost": [_name(weak.asset) for weak in result.descriptions if weak.minor],
+        "alike on purpose": ["/".join(map(_name, o.assets)) for o in result.overlaps if o.minor],
+        "unreferenced, but a model or a person can pick them": [
+            _name(a) for a in result.unreferenced if a not in unused
+        ],
+    }
+    if not everything and any(minor.values()):
+        yield from ("", "Probably not worth an edit (--all lists them)")
+        for title, names in minor.items():
+            if names:
+                yield wrapped(
+                    one_line(f"{len(names):,} {title}: {listing([*dict.fromkeys(names)], most=_NAMES)}"), "  "
+                )
+
+
+def _name(skill: str) -> str:
+    return PurePosixPath(skill).parent.name or skill
 
 
 def _section(title: str, rows: Sequence[Sequence[str]], most: int | None, align: str = "") -> Iterator[str]:

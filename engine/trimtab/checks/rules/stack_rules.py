@@ -261,21 +261,24 @@ def tier_lowered_by_correction(diff: Diff) -> Iterator[RuleFinding]:
 
 def too_many_skills(diff: Diff) -> Iterator[RuleFinding]:
     added = {change.id: change for change in diff.changes if not change.pair.old and not change.step}
-    was, now = counted_skills(diff.before.stack), counted_skills(diff.after.stack)
-    for group in groups(diff.after.stack, diff.rules) if diff.changes else ():
-        skills = now[group.folder]
+    if not added:
+        return
+    was = counted_skills(diff.before.stack, diff.listings_before.for_people)
+    now = counted_skills(diff.after.stack, diff.listings_after.for_people)
+    for group in groups(diff.after.stack, diff.rules, diff.listings_after.for_people):
+        skills = now.get(group.folder, [])
         new = [skill for skill in skills if skill.id in added and skill.id not in diff.predecessors]
         # Skills that came with a moved folder were loaded together before, too.
         carried = sum(
             diff.predecessors.get(skill.id, skill.id) in diff.before.stack.by_id for skill in skills
         )
         before = max(len(was.get(group.folder, ())), carried)
-        if new and group.skills > before and diff.rules.registry[group.status].full:
+        if new and group.listed > before and diff.rules.registry[group.status].full:
             status = diff.rules.band_named("registry", group.status)
             message = (
                 f"{listing([asset.name for asset in new], most=_NAMES_SHOWN)} "
                 f"{'takes' if len(new) == 1 else 'take'} "
-                f"{group.name} from {before:,} to {group.skills:,} skills ({group.status}: {status.span})"
+                f"{group.name} from {before:,} to {group.listed:,} skills ({group.status}: {status.span})"
             )
             fix = TakeBack(tuple(asset.folder or asset.id for asset in new))
             yield RuleFinding(new[0].id, (new[0].id, 1), message, fix=fix)
@@ -288,6 +291,6 @@ def weak_descriptions(diff: Diff) -> Iterator[RuleFinding]:
         if not new or (change.step and change.step.action != "change"):
             continue
         if not old or unwrapped(old.description) != unwrapped(new.description):
-            for weak in weaknesses(new, diff.after.tree, diff.rules):
+            for weak in weaknesses(new, diff.after.tree, diff.rules, diff.listings_after.for_people):
                 message = f"{new.name}: {weak.message} ({weak.problem})"
                 yield RuleFinding(change.id, (new.id, weak.line), message, fix=_undoing(new.id, new.id, diff))

@@ -9,7 +9,14 @@ from dataclasses import dataclass
 
 from trimtab.checks.diff import Diff, ScoredChange
 from trimtab.checks.results import HELD
-from trimtab.checks.rules import asset_rules, copy_rules, permission_rules, session_rules, stack_rules
+from trimtab.checks.rules import (
+    asset_rules,
+    context_rules,
+    copy_rules,
+    permission_rules,
+    session_rules,
+    stack_rules,
+)
 from trimtab.checks.rules.findings import SET_ASIDE, Fix, RecordFlags, RuleFinding, record_with
 from trimtab.rules import Rules
 
@@ -70,6 +77,11 @@ _ROWS = (
         id="drifted-copy",
         in_stack=copy_rules.drifted_copies,
         advice=f"Make the same edit in both, or make one a link to the other. {SET_ASIDE}",
+    ),
+    CheckRule(
+        id="context-growth",
+        in_stack=context_rules.context_growth,
+        advice=f"Shorten descriptions, or leave a skill to people; trimtab health says which. {SET_ASIDE}",
     ),
     CheckRule(
         id="missing-record",

@@ -19,6 +19,7 @@ from trimtab.reports.document import (
 )
 from trimtab.reports.tracks import Mark, TrackScale
 from trimtab.rules import Rules
+from trimtab.stack.health.descriptions import not_judged_note
 from trimtab.stack.health.findings import Finding
 from trimtab.stack.health.summary import Health
 from trimtab.stack.model import Stack
@@ -75,8 +76,33 @@ def _noun(kind: str) -> tuple[str, str]:
 def health_chapter(health: Health, findings: Sequence[Finding], rules: Rules) -> Chapter:
     label, tone = rules.registry[health.status].label, grade(health.status, rules.registry)
     found = f"{count(len(findings), 'finding')}, led by: {findings[0].title}." if findings else "No findings."
-    blocks = (*_overhead(health, rules), *_findings(findings, rules))
+    blocks = (*_listings(health, rules), *_overhead(health, rules), *_findings(findings, rules))
+    if health.overflow(rules) and not rules.registry[health.status].full:
+        label, tone = rules.health.over_label, grade(list(rules.registry)[-1], rules.registry)
     return Chapter("Health", blocks, Verdict(f"{health.summary} {found}", label, tone))
+
+
+def _listings(health: Health, rules: Rules) -> Iterator[Block]:
+    if not health.listings:
+        return
+    fullest = health.listings[0]
+    if fullest.over:
+        yield f"{health.overflow(rules)} {fullest.remedy(rules)}"
+    rows = [
+        (
+            found.label,
+            *(f"{n:,}" for n in (found.entries, found.characters, found.budget, found.other_characters)),
+            "over" if found.over else "fits",
+        )
+        for found in health.listings
+    ]
+    header = ("Listing", "Entries", "Characters", "Budget", "Also always loaded", "Status")
+    yield from listed(header, rows, rules.reports.rows, "<>>>>")
+    if fullest.over and fullest.to_trim:
+        savings = [(entry.name, f"{entry.characters:,}", f"{entry.saving:,}") for entry in fullest.to_trim]
+        yield from listed(("Trim first", "Characters", "Would save"), savings, rules.reports.rows, "<>>")
+    if health.not_judged:
+        yield Aside(not_judged_note(len(health.not_judged)))
 
 
 def _overhead(health: Health, rules: Rules) -> Iterator[Block]:

@@ -48,6 +48,7 @@ class CheckRules(Family, frozen=True, kw_only=True):
     need_a_level: tuple[str, ...]
     doubt_warns_at: tuple[str, ...]
     plugin_words: tuple[str, ...]
+    context_growth: Share
     big_bang_from: PositiveCount
     acceptable: tuple[str, ...]
     same_asset_from: Share

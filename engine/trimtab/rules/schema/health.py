@@ -5,7 +5,7 @@ from typing import Annotated
 
 import msgspec
 
-from trimtab.rules.schema.base import Band, Count, Family, Fault, PositiveCount, Section
+from trimtab.rules.schema.base import Band, Count, Family, Fault, Positive, PositiveCount, Section, Share
 from trimtab.words import suggestion
 
 
@@ -17,7 +17,12 @@ class RegistryStatus(Band, frozen=True, kw_only=True):
 class DescriptionRules(Section, frozen=True, kw_only=True):
     lines: PositiveCount
     line_length: PositiveCount
+    worth_trimming: Count
     triggers: tuple[str, ...]
+
+    @property
+    def longest(self) -> int:
+        return self.lines * self.line_length
 
 
 class OverlapRules(Section, frozen=True, kw_only=True):
@@ -28,8 +33,56 @@ class OverlapRules(Section, frozen=True, kw_only=True):
     shortest_stem: PositiveCount
 
 
+class ListingRules(Section, frozen=True, kw_only=True):
+    budget: PositiveCount
+    past_it: str
+    paths: tuple[str, ...]
+    kinds: tuple[str, ...]
+    entry: str
+    text_keys: tuple[str, ...]
+    text_limit: PositiveCount | None = None
+    from_body: bool = False
+    hidden_by: str = ""
+    policy: tuple[str, str] | None = None
+    settings: tuple[str, ...] = ()
+    sets_budget: dict[str, Positive] = msgspec.field(default_factory=dict)
+    most_budget: dict[str, PositiveCount] = msgspec.field(default_factory=dict)
+    scales_budget: dict[str, Positive] = msgspec.field(default_factory=dict)
+    sets_limit: str = ""
+    overrides: str = ""
+    hiding: tuple[str, ...] = ()
+    name_only: tuple[str, ...] = ()
+    disabled: str = ""
+    instructions: tuple[tuple[str, ...], ...] = ()
+    instructions_limit: PositiveCount | None = None
+    rule_paths: tuple[str, ...] = ()
+    rule_key: str = ""
+    rule_always: tuple[str, ...] = ()
+    import_hops: Count = 0
+    agent_paths: tuple[str, ...] = ()
+    agent_entry: str = "{name}: {text}"
+
+
+class UsageRules(Section, frozen=True, kw_only=True):
+    line_bytes: PositiveCount
+    tools: dict[str, tuple[str, ...]]
+
+
+class LanguageRules(Section, frozen=True, kw_only=True):
+    judge_all: bool
+    other_letters: PositiveCount
+    other_share: Share
+    english_words: tuple[str, ...]
+    other_words: tuple[str, ...]
+
+
 class HealthRules(Family, frozen=True, kw_only=True):
     tokens_per_skill: tuple[Count, Count]
+    over_label: str
+    default_host: str
+    listings: dict[str, ListingRules]
+    usage: UsageRules
+    language: LanguageRules
     descriptions: DescriptionRules
     overlaps: OverlapRules
 
@@ -37,6 +90,9 @@ class HealthRules(Family, frozen=True, kw_only=True):
         low, high = self.tokens_per_skill
         if low > high:
             yield "tokens_per_skill", f"{low} is above {high}", "Give the low estimate first."
+        if self.default_host not in self.listings:
+            cause = f"{self.default_host} is not one of health.listings"
+            yield "default_host", cause, suggestion(self.default_host, self.listings)
 
 
 class Pillar(Section, frozen=True, kw_only=True):

@@ -1,56 +1,31 @@
 """Everything that is worth a person's attention in a stack, in one shape, so that it can become a gap."""
 
-from collections.abc import Iterator, Mapping
-from typing import Literal
-
-import msgspec
+from collections.abc import Iterable, Iterator, Mapping
 
 from trimtab.rules import Rules
 from trimtab.stack.faults import UNREAD
 from trimtab.stack.health.alignment import Alignment
+from trimtab.stack.health.context_findings import never_called, over_budget, over_listing
 from trimtab.stack.health.descriptions import WeakDescription, unwrapped
+from trimtab.stack.health.finding import Finding as Finding
 from trimtab.stack.health.summary import Health, Overlap
 from trimtab.stack.model import Problem, Reference, Stack
 from trimtab.words import capitalized, count, listing
 
-FindingKind = Literal["budget", "dangling", "fault", "description", "overlap", "unreferenced", "alignment"]
-
 _SHARED_WORDS = 4
-
-
-class Finding(msgspec.Struct, frozen=True, kw_only=True):
-    """One thing to put right. Its key holds no line number, so it outlives edits around it."""
-
-    key: str
-    kind: FindingKind
-    title: str
-    task: str
-    """What to do about it, in the few words that a gap's title has room for."""
-    evidence: str
-    remedy: str
-    assets: tuple[str, ...] = ()
-    file: str = ""
-    line: int = 0
-    occurrences: int = 1
-    rules: tuple[str, ...] = ()
-    """The keys of the rules that make it a finding."""
-    alignment: str = ""
-    """The name of the stored alignment that it is about."""
-
-    @property
-    def place(self) -> str:
-        return f"{self.file}:{self.line}" if self.line else self.file
 
 
 def findings(
     stack: Stack, health: Health, alignments: Mapping[str, Alignment], rules: Rules
 ) -> tuple[Finding, ...]:
     """Every finding once, the worst first: what is over budget or broken, then what is merely weak."""
-    weak = [_description(stack, description) for description in health.descriptions]
-    missing = sum(description.problem == "missing" for description in health.descriptions)
+    descriptions = [weak for weak in health.descriptions if not weak.minor]
+    weak = [_description(stack, description) for description in descriptions]
+    missing = sum(description.problem == "missing" for description in descriptions)
     found: dict[str, Finding] = {}
     for finding in (
-        *_over_budget(health, rules),
+        *(over_listing(host, rules) for host in health.listings if host.over),
+        *over_budget(health, rules),
         *_dangling(stack),
         *(_fault(stack, p) for p in stack.problems if p.code != "description" and not p.tolerated),
         *weak[:missing],
@@ -60,12 +35,25 @@ def findings(
             for name, alignment in alignments.items()
             if alignment.is_open
         ),
-        *(_overlap(stack, overlap) for overlap in health.overlaps),
+        *never_called(stack, health),
+        *(_overlap(stack, overlap) for overlap in health.overlaps if not overlap.minor),
         *weak[missing:],
-        *(_unreferenced(stack, asset) for asset in health.unreferenced),
+        *(_unreferenced(stack, asset) for asset in health.likely_unused if asset not in health.never_called),
     ):
         found.setdefault(finding.key, finding)
-    return tuple(found.values())
+    return tuple(_once_for_copies(found.values(), stack))
+
+
+def _once_for_copies(found: Iterable[Finding], stack: Stack) -> Iterator[Finding]:
+    """The same weakness of an asset's copy is the same piece of work."""
+    seen = set()
+    for finding in found:
+        if finding.kind in ("description", "overlap", "unreferenced"):
+            first = (min(copy.id for copy in stack.with_copies(asset)) for asset in finding.assets)
+            if (same := (finding.task, *first)) in seen:
+                continue
+            seen.add(same)
+        yield finding
 
 
 def dangling_finding(stack: Stack, reference: Reference) -> Finding:
@@ -129,22 +117,6 @@ def _end_of(name: str) -> str:
     """A title has room only for the end of a path: its file, and the folder of a SKILL.md or README.md."""
     *folders, file = name.rstrip("/").split("/")
     return f"{folders[-1]}/{file}" if folders and file.partition(".")[0].isupper() else file
-
-
-def _over_budget(health: Health, rules: Rules) -> Iterator[Finding]:
-    for group in health.groups:
-        band = rules.band_named("registry", group.status)
-        if band.index:
-            advice, (low, high) = rules.registry[group.status].advice, group.tokens
-            yield Finding(
-                key=f"budget:{group.folder}",
-                kind="budget",
-                title=f"{group.name} loads {count(group.skills, 'skill')} into every conversation",
-                task=f"Load fewer skills in {group.name}",
-                evidence=f"{band.label} ({band.span}): about {low:,} to {high:,} tokens.",
-                remedy=f"{capitalized(advice)}." if advice else "",
-                rules=(*(rule.key for rule in band.rules), "health.tokens_per_skill"),
-            )
 
 
 def _fault(stack: Stack, problem: Problem) -> Finding:
@@ -230,7 +202,7 @@ def _unreferenced(stack: Stack, asset: str) -> Finding:
         title=f"Nothing refers to {_name(stack, asset)}",
         task=f"Retire {_name(stack, asset)}",
         evidence=f"No other asset names it. {mentioned}",
-        remedy="A host can still pick it by its description. If nobody uses it, remove it.",
+        remedy="Its description gives a model little reason to pick it. If nobody uses it, remove it.",
         assets=(asset,),
         file=asset,
     )

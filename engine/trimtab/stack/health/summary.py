@@ -1,7 +1,9 @@
 """A stack's health: its overhead, its weak descriptions, and the skills that it could do without."""
 
 import datetime
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Container, Iterable, Iterator
+from pathlib import Path
 
 import msgspec
 
@@ -9,12 +11,25 @@ from trimtab.rules import Rules
 from trimtab.stack.faults import not_loaded
 from trimtab.stack.health import overhead
 from trimtab.stack.health.alignment import Alignment, due_on, last_aligned
-from trimtab.stack.health.descriptions import WeakDescription, description_line, weak_descriptions
+from trimtab.stack.health.descriptions import (
+    WeakDescription,
+    description_line,
+    not_judged,
+    not_judged_note,
+    weak_descriptions,
+)
+from trimtab.stack.health.home import InstalledPlugins
+from trimtab.stack.health.host_settings import is_true
+from trimtab.stack.health.listings import HostListings, Listing
 from trimtab.stack.health.overlaps import closest_pairs
+from trimtab.stack.health.scopes import PLUGIN_HOST
+from trimtab.stack.health.usage import AssetUsage, UsageLogs, read_usage
 from trimtab.stack.model import Asset, Problem, Stack
 from trimtab.stack.summary import ListedDangling, listed_dangling
-from trimtab.stack.trees import Tree
+from trimtab.stack.trees import FolderTree, Tree
 from trimtab.words import count
+
+_WORD = re.compile(r"[^\W_]+")
 
 
 class Overlap(msgspec.Struct, frozen=True):
@@ -26,6 +41,8 @@ class Overlap(msgspec.Struct, frozen=True):
     """The words that they have in common, the most telling first."""
     lines: tuple[int, int]
     """Where each has its description."""
+    minor: bool = False
+    """They are alike on purpose: one calls the other, or they are variants for different subjects."""
 
 
 class Health(msgspec.Struct, frozen=True, kw_only=True):
@@ -48,15 +65,47 @@ class Health(msgspec.Struct, frozen=True, kw_only=True):
     """Those in settings, hook files and links come first, since nothing else ever reports them."""
     faults: tuple[Problem, ...] = ()
     """What a host skips, reads without its keys, or cannot run."""
+    listings: tuple[Listing, ...] = ()
+    """Each host's, for each project and each plugin; the fullest first."""
+    for_people: tuple[str, ...] = ()
+    """The skills that only people can call, which do not count toward the status."""
+    not_judged: tuple[str, ...] = ()
+    """The skills whose description is not in English, and so may have a trigger after all."""
+    likely_unused: tuple[str, ...] = ()
+    """Those of `unreferenced` that a model is unlikely to pick either: without a trigger, or like another."""
+    usage: tuple[AssetUsage, ...] = ()
+    logs: UsageLogs | None = None
+    never_called: tuple[str, ...] = ()
+    """What costs context and has no call in the logs, the dearest first."""
 
     @property
     def cost(self) -> str:
-        """The overhead in a sentence."""
+        """The method's estimate in a sentence."""
         low, high = self.tokens
-        cost = f"about {low:,} to {high:,} tokens (measured: {count(self.characters, 'character')})"
-        if len(self.groups) > 1:
-            return f"All loaded at once, their names, descriptions and paths would cost {cost}."
-        return f"Every conversation pays {cost} for their names, descriptions and paths."
+        measured = f"names, descriptions and paths: {count(self.characters, 'character')}"
+        at_once = " if all were loaded at once" if len(self.groups) > 1 else ""
+        return f"The method estimates {low:,} to {high:,} tokens{at_once} ({measured})."
+
+    def overflow(self, rules: Rules) -> str:
+        """What the fullest listing loses, in a sentence; nothing if every one fits."""
+        over = [listing for listing in self.listings if listing.over]
+        if not over:
+            return ""
+        more = f" {count(len(over) - 1, 'more listing is', 'more listings are')} over." if over[1:] else ""
+        past_it = rules.health.listings[over[0].host].past_it
+        return f"The listing of {over[0].label} has {over[0].fill}, so {past_it}.{more}"
+
+    @property
+    def usage_summary(self) -> str:
+        """What the logs show, in a sentence; nothing without logs."""
+        if self.logs is None:
+            return ""
+        if not self.never_called:
+            return f"Everything that costs context was called {self.logs.period}."
+        never = set(self.never_called)
+        cost = sum(use.characters for use in self.usage if use.asset in never)
+        which = count(len(never), "asset was", "assets were")
+        return f"{which} never called {self.logs.period}, at {count(cost, 'character')} a conversation."
 
     @property
     def reminder(self) -> str:
@@ -69,30 +118,75 @@ class Health(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def examine(
-    stack: Stack, tree: Tree, alignments: Iterable[Alignment], rules: Rules, *, today: datetime.date
+    stack: Stack,
+    tree: Tree,
+    alignments: Iterable[Alignment],
+    rules: Rules,
+    *,
+    today: datetime.date,
+    plugins: InstalledPlugins | None = None,
+    logs: Path | None = None,
+    progress: Callable[[int, int], None] | None = None,
 ) -> Health:
-    """The health of a scanned stack. The tree is read only for the lines to fix."""
-    groups = overhead.groups(stack, rules)
-    counted = overhead.all_counted(stack)
-    skills = len(counted)
+    """The health of a scanned stack. A home folder's `plugins` count, but are not its owner's to reword."""
+    hosts = HostListings(stack, tree, rules, plugins.assets if plugins else None)
+    loaded = msgspec.structs.replace(stack, assets=(*stack.assets, *plugins.assets)) if plugins else stack
+    for_people, listings = hosts.for_people, hosts.complete()
+    groups, counted = overhead.groups(loaded, rules, for_people), overhead.all_counted(loaded)
+    crowded = {e.asset for listing in listings for e in listing.largest if listing.over or e.cut}
+    descriptions = weak_descriptions(stack, tree, rules, for_people, crowded)
+    unjudged = not_judged(stack.assets, tree, rules, for_people)
     overlaps = {overlap.assets: overlap for overlap in _overlaps(stack, tree, rules)}
+    unreferenced = _unreferenced(stack, for_people)
+    unpicked = {weak.asset for weak in descriptions if weak.problem != "too-long"}
+    unpicked |= {asset for overlap in overlaps.values() if not overlap.minor for asset in overlap.assets}
     last = last_aligned(alignments)
     due = due_on(last, rules)
-    return Health(
-        skills=skills,
+    health = Health(
+        skills=len(counted),
         status=overhead.status(groups, rules),
-        summary=_summary(skills, groups, rules),
+        summary=_summary(len(counted), groups, rules),
         groups=groups,
-        tokens=overhead.tokens(skills, rules),
+        tokens=overhead.tokens(len(counted), rules),
         characters=overhead.characters(counted),
-        descriptions=weak_descriptions(stack, tree, rules),
+        descriptions=descriptions,
         overlaps=tuple(sorted(overlaps.values(), key=lambda overlap: (-overlap.similarity, overlap.assets))),
-        unreferenced=_unreferenced(stack, counted),
+        unreferenced=unreferenced,
         alignment_due=due is None or today >= due,
         alignment_due_on=due,
         last_alignment=last,
         dangling=tuple(sorted(listed_dangling(stack), key=lambda entry: entry.source in stack.by_id)),
         faults=tuple(not_loaded(stack.problems)),
+        listings=listings,
+        for_people=tuple(skill.id for skill in counted if skill.id in for_people),
+        not_judged=unjudged,
+        likely_unused=tuple(
+            a for a in unreferenced if a in unpicked and not _is_typed(stack.by_id[a], stack)
+        ),
+        notes=(
+            *(plugins.notes if plugins else ()),
+            *hosts.notes,
+            *([not_judged_note(len(unjudged))] if unjudged else []),
+        ),
+    )
+    if logs is None:
+        return health
+    usage = read_usage(
+        logs,
+        [scope for scope in hosts.scopes if scope.host == PLUGIN_HOST],
+        [listing for listing in listings if listing.host == PLUGIN_HOST],
+        tree.root if isinstance(tree, FolderTree) and not plugins else None,
+        rules.health.usage,
+        progress or (lambda *_: None),
+    )
+    called = {use.asset for use in usage.assets if use.calls}
+    return msgspec.structs.replace(
+        health,
+        usage=usage.assets,
+        logs=usage.logs,
+        never_called=usage.never_called,
+        likely_unused=tuple(asset for asset in health.likely_unused if asset not in called),
+        notes=(*health.notes, *usage.notes),
     )
 
 
@@ -106,6 +200,8 @@ def _summary(skills: int, groups: tuple[overhead.Group, ...], rules: Rules) -> s
         counted += (
             f" in {len(groups):,} groups that load apart; {largest.name} has the most, {largest.skills:,}"
         )
+    if largest.listed < largest.skills:
+        counted += f", of which the model can call {largest.listed:,}"
     advice = rules.registry[band.name].advice
     span = f" ({band.span})" if band.span else ""
     return f"{counted}{span}{f': {advice}' if advice else ''}."
@@ -119,14 +215,36 @@ def _overlaps(stack: Stack, tree: Tree, rules: Rules) -> Iterator[Overlap]:
         for pair in closest_pairs(texts, rules.health.overlaps):
             one, other = described[pair.first], described[pair.second]
             lines = description_line(one, tree), description_line(other, tree)
-            yield Overlap((one.id, other.id), pair.similarity, pair.shared, lines)
+            minor = _are_meant_alike(one, other)
+            yield Overlap((one.id, other.id), pair.similarity, pair.shared, lines, minor)
 
 
-def _unreferenced(stack: Stack, counted: Iterable[Asset]) -> tuple[str, ...]:
+def _are_meant_alike(one: Asset, other: Asset) -> bool:
+    """`owasp-llm` and `owasp-web` share a name's word, and each description bears out the other word."""
+    if one.id in other.dependents or other.id in one.dependents:
+        return True
+    names = [set(_WORD.findall(skill.name.casefold())) for skill in (one, other)]
+    texts = [set(_WORD.findall(skill.description.casefold())) for skill in (one, other)]
+    own_subject = any((names[at] & texts[at]) - names[1 - at] - texts[1 - at] for at in (0, 1))
+    return own_subject and not names[0].isdisjoint(names[1])
+
+
+def _is_typed(skill: Asset, stack: Stack) -> bool:
+    """Whether it shows that people call it by name."""
+    data = skill.front_matter.data
+    documented = any(
+        f"/{skill.name}" in mention.quote.split() or f"`/{skill.name}" in mention.quote
+        for mention in stack.mentions_of(skill.id)
+    )
+    return documented or "argument-hint" in data or is_true(data.get("user-invocable"))
+
+
+def _unreferenced(stack: Stack, for_people: Container[str]) -> tuple[str, ...]:
     """Skills without even a possible dependent; those that no document mentions either come first."""
     # A successor has no dependents until the first has moved, and is no candidate for removal.
     awaited = {new for asset in stack.assets for new in asset.successors}
     # Nor is one whose script a hook runs.
     awaited |= {pointer.target for pointer in stack.pointers if pointer.form.startswith("hook")}
+    counted = (skill for skill in overhead.all_counted(stack) if skill.id not in for_people)
     found = [s.id for s in counted if not (s.dependents or s.possible_dependents or s.id in awaited)]
     return tuple(sorted(found, key=lambda skill: (bool(stack.mentions_of(skill)), skill)))

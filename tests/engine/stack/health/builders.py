@@ -1,5 +1,6 @@
 """Small stacks of skills, and their health."""
 
+import json
 from datetime import date
 
 from trimtab.stack.health.summary import examine
@@ -33,3 +34,14 @@ def write(folder, files):
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_text(text, encoding="utf-8")
     return folder
+
+
+def log_line(content, day="2026-02-01", kind="assistant", cwd=None):
+    """A line of Claude Code's log, as text."""
+    place = {"cwd": str(cwd)} if cwd else {}
+    line = {"type": kind, "timestamp": f"{day}T10:00:00.000Z", **place, "message": {"content": content}}
+    return json.dumps(line) + "\n"
+
+
+def call(tool, **given):
+    return [{"type": "tool_use", "name": tool, "input": given}]

@@ -43,9 +43,9 @@ def test_two_lines_of_eighty_fit_however_they_are_wrapped(rules):
     assert problems_of(" \n", rules) == ("missing",)
 
 
-def test_length_and_triggers_are_rules(rules, rules_with):
+def test_length_and_triggers_are_rules(rules_with):
     team = rules_with('[health.descriptions]\nlines = 1\nline_length = 12\ntriggers = ["时使用", "(wenn"]')
-    assert problems_of("测试失败时使用。", rules) == ("no-trigger",)
+    assert problems_of("画图表。", rules_with("health.language.judge_all = true")) == ("no-trigger",)
     assert problems_of("测试失败时使用。", team) == ()
     assert problems_of("Use when it fails.", team) == ("too-long", "no-trigger")
 
@@ -61,3 +61,32 @@ def test_problems_come_worst_first_with_the_line_to_fix(rules):
         for description in health_of(files, rules).descriptions
     ]
     assert found == [("bare", "missing", 1), ("long", "too-long", 4), ("vague", "no-trigger", 3)]
+
+
+@pytest.mark.parametrize(
+    ("text", "body"),
+    [
+        ("测试失败时使用。", ""),
+        ("Review a diff.「レビューして」", ""),
+        ("Проверяет код перед слиянием.", ""),
+        ("Genera informes de ventas para el equipo.", ""),
+        ("Verwenden, wenn ein Test scheitert.", ""),
+        ("Gunakan saat membuat laporan.", ""),
+        ("Tạo báo cáo hằng tuần.", ""),
+        ("Erstellt Diagramme.", "Lies die Tabelle und zeichne ein Diagramm."),
+    ],
+)
+def test_another_language_is_not_judged_by_english_phrases(rules, text, body):
+    health = health_of(skill("a", text, body), rules)
+    assert (health.descriptions, health.not_judged) == ((), (".claude/skills/a/SKILL.md",))
+    assert "not in English" in health.notes[0]
+
+
+@pytest.mark.parametrize("text", ["Charts.", "Ranks by τ and the p-value.", "Maps of LA and the DOS era."])
+def test_short_or_technical_english_is_still_judged(rules, text):
+    assert problems_of(text, rules) == ("no-trigger",)
+
+
+def test_when_to_use_is_a_trigger(rules):
+    files = {".claude/skills/a/SKILL.md": "---\ndescription: Charts.\nwhen_to_use: For slides\n---\n"}
+    assert health_of(files, rules).descriptions == ()

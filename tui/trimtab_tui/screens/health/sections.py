@@ -23,6 +23,7 @@ _KINDS = {
     "dangling": ("Dangling references", tones.BAD),
     "fault": ("Faults", tones.BAD),
     "alignment": ("Alignment", tones.WARN),
+    "unused": ("Never called", tones.WARN),
     "overlap": ("Alike enough to merge", tones.WARN),
     "description": ("Descriptions", tones.WARN),
     "unreferenced": ("Unreferenced", tones.MUTED),
