@@ -13,7 +13,7 @@ from trimtab.checks.results import Caller, CheckedChange, CheckResult, Violation
 from trimtab.checks.rules.permission_rules import widenings_of
 from trimtab.checks.rules.remedies import CheckCall, Remedies
 from trimtab.checks.rules.runner import broken_rules
-from trimtab.checks.rules.stack_rules import doubtful_leftovers, older_faults
+from trimtab.checks.rules.stack_rules import descriptions_not_judged, doubtful_leftovers, older_faults
 from trimtab.checks.rules.table import CHECK_RULES
 from trimtab.words import count, listing
 
@@ -75,6 +75,7 @@ def verdict(diff: Diff, call: CheckCall, hints: Hints | None = None) -> CheckRes
             ),
             *(f"{change.name}: {hint}." for change in diff.changes for hint in hints[change.id]),
             *doubtful_leftovers(diff),
+            *descriptions_not_judged(diff),
         ),
     )
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from trimtab.change.coherence import Fault, new_faults, new_load_faults, scope_of
 from trimtab.change.score import is_cosmetic
 from trimtab.checks.diff import Diff, ScoredChange
+from trimtab.checks.levels import severity_of
 from trimtab.checks.rules.asset_rules import must_return, restoring, return_advice
 from trimtab.checks.rules.findings import (
     KEPT,
@@ -19,9 +20,9 @@ from trimtab.checks.rules.findings import (
     TakeBack,
 )
 from trimtab.checks.rules.other_plugins import OtherPlugins
-from trimtab.stack.health.descriptions import unwrapped, weaknesses
+from trimtab.stack.health.descriptions import not_judged, not_judged_note, unwrapped, weaknesses
 from trimtab.stack.health.overhead import counted_skills, groups
-from trimtab.stack.model import Reference, Stack
+from trimtab.stack.model import Asset, Reference, Stack
 from trimtab.stack.trees import entry_at
 from trimtab.words import listing
 
@@ -284,13 +285,27 @@ def too_many_skills(diff: Diff) -> Iterator[RuleFinding]:
             yield RuleFinding(new[0].id, (new[0].id, 1), message, fix=fix)
 
 
-def weak_descriptions(diff: Diff) -> Iterator[RuleFinding]:
+def _newly_described(diff: Diff) -> Iterator[tuple[ScoredChange, Asset]]:
     for change in diff.changes:
         new = change.pair.new
         old = change.pair.old or diff.before.stack.by_id.get(diff.predecessors.get(change.id, ""))
-        if not new or (change.step and change.step.action != "change"):
+        if not new or new.kind != "skill" or (change.step and change.step.action != "change"):
             continue
         if not old or unwrapped(old.description) != unwrapped(new.description):
-            for weak in weaknesses(new, diff.after.tree, diff.rules, diff.listings_after.for_people):
-                message = f"{new.name}: {weak.message} ({weak.problem})"
-                yield RuleFinding(change.id, (new.id, weak.line), message, fix=_undoing(new.id, new.id, diff))
+            yield change, new
+
+
+def weak_descriptions(diff: Diff) -> Iterator[RuleFinding]:
+    for change, new in _newly_described(diff):
+        for weak in weaknesses(new, diff.after.tree, diff.rules, diff.listings_after.for_people):
+            message = f"{new.name}: {weak.message} ({weak.problem})"
+            yield RuleFinding(change.id, (new.id, weak.line), message, fix=_undoing(new.id, new.id, diff))
+
+
+def descriptions_not_judged(diff: Diff) -> list[str]:
+    """A note, if the `description` rule had to abstain."""
+    skills = [new for _, new in _newly_described(diff)]
+    if not skills or severity_of("description", diff.rules) == "off":
+        return []
+    found = not_judged(skills, diff.after.tree, diff.rules, diff.listings_after.for_people)
+    return [not_judged_note(len(found))] if found else []

@@ -39,7 +39,8 @@ def test_claude_lists_skills_and_commands_a_line_each(rules):
 def test_codex_and_copilot_count_the_path_and_each_name_once(rules):
     files = skill("a", "One.", folder=".agents/skills") | skill("a", "One.", folder=".github/skills")
     found = by_host(files, rules)
-    tags = "<skill>\n<name>a</name>\n<description>One.</description>\n<file>.github/skills/a/SKILL.md</file>\n</skill>"
+    tags = "<skill>\n<name>a</name>\n<description>One.</description>\n"
+    tags += "<file>.github/skills/a/SKILL.md</file>\n</skill>"
     assert {host: (listing.characters, listing.budget) for host, listing in found.items()} == {
         "codex": (len("- a: One. (file: .agents/skills/a/SKILL.md)"), 8000),
         "copilot": (len(tags), 15000),
