@@ -1,4 +1,4 @@
-from tests.engine.stack.health.builders import skills, write
+from tests.engine.stack.health.builders import skill, skills, write
 
 
 def names(paths):
@@ -34,8 +34,18 @@ def test_fail_on_changes_only_the_exit_code(cli, tmp_path):
     plain, failing = cli("health", tmp_path), cli("health", tmp_path, "--fail-on", "review")
     assert (plain.code, failing.code, cli("health", tmp_path, "--fail-on", "halt").code) == (0, 1, 0)
     assert plain.out == failing.out
-    assert "and 41 more; --all" in plain.out
+    assert "51 unreferenced" in plain.out and "SKILL.md" not in plain.out
     assert cli("health", tmp_path, "--all").out.count("SKILL.md") == 51
+
+
+def test_a_listing_that_is_over_leads_though_the_count_is_within_budget(cli, tmp_path):
+    for at in range(12):
+        write(tmp_path, skill(f"s{at:02}", "Use when ".ljust(993, "x")))
+    out, result = cli("health", tmp_path).out, cli("health", tmp_path, "--json").json
+    assert out.startswith("OVER BUDGET  The listing of Claude Code has 12,011 of 8,000 characters")
+    assert "Cutting the 5 longest" in out and "and 2 more; --all" in out
+    wanted = {"host": "claude", "entries": 12, "characters": 12011, "budget": 8000, "over": True}
+    assert result["status"] == "within-budget" and wanted.items() <= result["listings"][0].items()
 
 
 def test_bad_input_exits_2_with_the_way_out(cli, demo, tmp_path):
