@@ -11,18 +11,24 @@ from trimtab.change.score import migration_magnitude
 from trimtab.ranking.board import IntendedChange
 from trimtab.rules import Rules
 from trimtab.stack.health.alignment import Alignment
+from trimtab.stack.health.always_loaded import LoadedFile
 from trimtab.stack.health.findings import Finding, alignment_finding, dangling_finding, findings
-from trimtab.stack.health.listings import Listing
+from trimtab.stack.health.listings import Listing, ListingEntry
 from trimtab.stack.health.overhead import Group
 from trimtab.stack.health.summary import Health, examine
+from trimtab.stack.health.usage import USUAL_LOGS, AssetUsage
 from trimtab.stack.model import Stack
 from trimtab.stack.trees import FolderTree
 
 __all__ = [
+    "USUAL_LOGS",
+    "AssetUsage",
     "Finding",
     "Group",
     "HealthFindings",
     "Listing",
+    "ListingEntry",
+    "LoadedFile",
     "alignment_finding",
     "dangling_finding",
     "health_findings",

@@ -25,6 +25,7 @@ SCOPES: Scopes = {
         Action(
             "plan", ("p",), "plan", "Plan the merge, the removal or the edit that it asks for", footer=True
         ),
+        Action("usage", ("c",), "calls", "Count calls in a folder of conversation logs", footer=True),
         Action("next_kind", ("J",), "next kind", "Jump to the next heading"),
         Action("filter", ("/",), "find", "Filter the list"),
         Action("clear", ("escape",), "clear", "Clear the filter"),

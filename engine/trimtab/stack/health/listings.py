@@ -158,7 +158,7 @@ class HostListings:
 
     def _winners(self, scope: Scope) -> Iterator[Member]:
         """Of several with one name, the host takes the first."""
-        seen = set()
+        seen: set[tuple[str, str | None]] = set()
         for member in scope.members:
             # Commands of one name in two subfolders are both listed.
             folder = member.asset.folder if member.asset.kind == "command" else None

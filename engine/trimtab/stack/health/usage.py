@@ -19,7 +19,8 @@ from trimtab.stack.health.scopes import Member, Scope
 from trimtab.words import count
 
 _TYPED = re.compile(r"<command-name>\s*([^<\s]{1,200})\s*</command-name>")
-_WHERE = "Claude Code keeps them in ~/.claude/projects."
+USUAL_LOGS = "~/.claude/projects"
+_WHERE = f"Claude Code keeps them in {USUAL_LOGS}."
 _LINES_BETWEEN_REPORTS = 5_000
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.engine.stack.health.builders import skills, write
+from tests.engine.stack.health.builders import call, log_line, skill, skills, write
 from tests.tui.driver import TODAY, after, drive, make_app
 from trimtab.api.align import ALIGNMENTS, PLANS, align
 
@@ -34,6 +34,38 @@ def test_look_without_assets(snap, tmp_path):
 def test_look_over_budget(snap, tmp_path):
     write(tmp_path, skills(66) | skills(20, ".agents/skills"))
     assert snap(make_app(tmp_path, "health"), "right")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36)], ids=["narrow", "wide"])
+def test_look_of_a_listing_that_is_over(snap, tmp_path, size):
+    for at, name in enumerate(
+        ["deploy", "review", "triage", "migrate", "profile", "audit", "release", "trace"]
+    ):
+        write(tmp_path, skill(name, f"Use when asked to {name}. ".ljust(700 + 110 * at, "x")))
+    write(tmp_path, skill("ja", "差分をレビューする。") | {"CLAUDE.md": "Be brief.\n" * 90})
+    assert snap(make_app(tmp_path, "health"), "right", size=size)
+
+
+def test_one_key_makes_a_gap_or_a_plan_of_what_was_never_called(tmp_path):
+    stack = write(tmp_path / "stack", skills(2))
+    write(tmp_path, {"logs/p/s.jsonl": log_line(call("Skill", skill="job-0")), "empty/a.txt": ""})
+
+    async def flow(driver):
+        await driver.play("c", "type:../empty", "enter")
+        assert "no logs" in driver.text and "Calls from" not in driver.text
+        await driver.play("c", "type:../logs", "enter")
+        assert "Calls from 2026-02-01 to 2026-02-01" in driver.text
+        assert driver.app.view.finding.title == "job-1 was never called"
+        await driver.press("p")
+        assert driver.app.current == "plan" and "Remove job-1" in driver.text
+
+    async def gap_flow(driver):
+        await driver.play("c", "type:../logs", "enter", "g")
+        (gap,) = driver.state.board.gaps
+        assert (gap.title, gap.changes[0].asset) == ("Retire job-1", ".claude/skills/job-1/SKILL.md")
+
+    drive(make_app(stack, "health"), flow)
+    drive(make_app(stack, "health"), gap_flow)
 
 
 def test_the_wizard_leads_into_a_plan_and_going_back_loses_nothing(demo):

@@ -46,6 +46,12 @@ class HealthRow(NamedTuple):
     key: str = ""
     """What keeps the cursor on it when the list changes."""
     trigger: str = ""
+    file: str = ""
+    """What to edit, where the row is no finding."""
+
+    @property
+    def place(self) -> tuple[str, int]:
+        return (self.finding.file, self.finding.line) if self.finding else (self.file, 0)
 
     @property
     def starts_alignment(self) -> bool:
@@ -63,20 +69,24 @@ def status_tone(status: str, rules: Rules) -> str:
 def headline(health: Health, rules: Rules) -> list[str | Text]:
     tone = status_tone(health.status, rules)
     status = f"{tones.SIGNS[tone]} {rules.registry[health.status].label.upper()}"
-    return [
-        tones.text((status, f"bold {tone}"), "  ", health.summary),
-        *([health.cost] if health.skills else []),
-    ]
+    if overflow := health.overflow(rules):
+        over = f"{tones.SIGNS[tones.BAD]} {rules.health.over_label.upper()}"
+        return [
+            tones.text((over, f"bold {tones.BAD}"), "  ", one_line(overflow)),
+            tones.text("By the method's count: ", (status, tone), "  ", health.summary),
+        ]
+    fullest = [f"The listing of {one_line(host.label)} has {host.fill}." for host in health.listings[:1]]
+    return [tones.text((status, f"bold {tone}"), "  ", health.summary), *fullest]
 
 
 def finding_rows(found: Sequence[Finding]) -> Iterator[HealthRow]:
     for kind, group in groupby(found, lambda finding: finding.kind):
         members = list(group)
         title, tone = _KINDS[kind]
-        heading, places = _heading(title, len(members)), sum(member.occurrences for member in members)
+        head, places = heading(title, len(members)), sum(member.occurrences for member in members)
         if places > len(members):
-            heading.line.append(f", in {count(places, 'place')}", tones.MUTED)
-        yield heading
+            head.line.append(f", in {count(places, 'place')}", tones.MUTED)
+        yield head
         for finding in members:
             line = tones.text((f"{tones.SIGNS.get(tone, '·')} ", tone), one_line(finding.title))
             yield HealthRow(
@@ -89,16 +99,16 @@ def budget_rows(health_findings: HealthFindings, rules: Rules) -> Iterator[Healt
     over = {finding.key: finding for finding in health_findings.findings if finding.kind == "budget"}
     width = min(_LONGEST_NAME, max((len(group.name) for group in groups), default=0))
     bounds = [band.bound for band in rules.registry.values() if band.bound is not None]
-    full = max([1, *bounds, *(group.skills for group in groups)])
+    full = max([1, *bounds, *(group.listed for group in groups)])
     if groups:
-        yield _heading("Skills that one host loads together", len(groups))
+        yield heading("The method's count of skills that load together", len(groups))
     for group in groups:
         tone = status_tone(group.status, rules)
         line = tones.text(
             tones.cell(group.name, width),
-            tones.cell(f"{group.skills:,}", 6, right=True),
+            tones.cell(f"{group.listed:,}", 6, right=True),
             " ",
-            _gauge(group.skills, bounds, full, tone),
+            gauge(group.listed, bounds, full, tone),
             (f" {tones.SIGNS[tone]} {rules.registry[group.status].label}", tone),
         )
         keys = (*(r.key for r in rules.band_named("registry", group.status).rules), "health.tokens_per_skill")
@@ -122,7 +132,7 @@ def ecosystem_rows(
         ),
         None,
     )
-    yield _heading("Responses to the ecosystem", len(log))
+    yield heading("Responses to the ecosystem", len(log))
     tone = tones.WARN if health.alignment_due else tones.GOOD
     start = tones.text(
         (align_key, tones.KEY), " starts one, in five steps: signal, concern, assets, plan, record."
@@ -144,14 +154,14 @@ def ecosystem_rows(
         )
         finding = alignment_finding(name, alignment, rules) if alignment.is_open else None
         yield HealthRow(line, partial(_about_alignment, alignment, rules), finding, alignment=name, key=name)
-    yield _heading("What we watch", len(rules.alignment.pillars))
+    yield heading("What we watch", len(rules.alignment.pillars))
     for name, pillar in rules.alignment.pillars.items():
         sources = one_line(", ".join(pillar.sources)) or "no sources yet"
         line = tones.text(tones.cell(pillar.label, 20), " ", (sources, tones.MUTED))
         yield HealthRow(
             line, partial(_about_pillar, name, rules), rules=(f"alignment.pillars.{name}.sources",), key=name
         )
-    yield _heading("What calls for a response", len(rules.alignment.triggers))
+    yield heading("What calls for a response", len(rules.alignment.triggers))
     for name, trigger in rules.alignment.triggers.items():
         line = tones.text(tones.cell(trigger.priority, 7, tones.MUTED), one_line(trigger.label))
         about = [trigger.label, f"Review {trigger.review}.", f"Its plan is {trigger.direction}.", "", start]
@@ -185,7 +195,7 @@ def glance(rows: Iterable[HealthRow], width: int) -> list[Text]:
 
 def tally(found: Sequence[Finding]) -> Iterator[Text]:
     """How many findings there are of each kind."""
-    yield _heading("Findings", len(found)).line
+    yield heading("Findings", len(found)).line
     numbers = Counter(finding.kind for finding in found)
     width = max(len(title) for title, _ in _KINDS.values())
     for kind, number in numbers.items():
@@ -194,13 +204,13 @@ def tally(found: Sequence[Finding]) -> Iterator[Text]:
         yield tones.text(title.ljust(width), f"{number:>6,} ", (bar, tone))
 
 
-def _heading(title: str, number: int) -> HealthRow:
+def heading(title: str, number: int) -> HealthRow:
     return HealthRow(tones.text((title, tones.HEADING), (f" · {number:,}", tones.MUTED)))
 
 
-def _gauge(skills: int, bounds: Sequence[float], full: float, tone: str) -> Text:
+def gauge(amount: float, bounds: Sequence[float], full: float, tone: str) -> Text:
     """A bar, on a track with a tick where each band begins."""
-    bar = tones.bar(skills / full, _GAUGE).rstrip()
+    bar = tones.bar(amount / full, _GAUGE).rstrip()
     ticks = {min(_GAUGE - 1, int(bound / full * _GAUGE)) for bound in bounds}
     track = "".join("┊" if at in ticks else "·" for at in range(len(bar), _GAUGE))
     return tones.text((bar, tone), (track, tones.MUTED))
@@ -223,6 +233,8 @@ def _about_group(group: Group, rules: Rules) -> Iterator[str | Text]:
     cost = f"{group.tokens[0]:,} to {group.tokens[1]:,} tokens"
     yield f"{count(group.skills, 'skill')} × {low} to {high} tokens = {cost}."
     yield f"Their names, descriptions and paths have {count(group.characters, 'character')}."
+    if group.listed < group.skills:
+        yield f"The model can call {group.listed:,} of them, and those give the status."
     for name, band in rules.registry.items():
         here = name == group.status
         advice = f": {band.advice}" if band.advice else ""

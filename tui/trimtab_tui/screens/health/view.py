@@ -1,7 +1,9 @@
 """The Health screen."""
 
+import os
 from collections.abc import Iterable
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +12,14 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from trimtab.api.align import ALIGNMENTS, Alignment
-from trimtab.app_model.health import Finding, HealthFindings, health_findings, intended_changes
+from trimtab.app_model.health import USUAL_LOGS, Finding, HealthFindings, health_findings, intended_changes
 from trimtab.app_model.state import State
+from trimtab.errors import CancelledError, InputError, TrimtabError
 from trimtab.words import one_line
+from trimtab_tui import tones
 from trimtab_tui.dialogs.filter import Filter, matches
-from trimtab_tui.screens.health import sections
+from trimtab_tui.dialogs.form import Field, Form, Values
+from trimtab_tui.screens.health import context_rows, sections
 from trimtab_tui.screens.health.sections import HealthRow
 from trimtab_tui.screens.health.wizard import AlignmentWizard
 from trimtab_tui.screens.no_stack import without_stack
@@ -25,7 +30,7 @@ from trimtab_tui.widgets.tabs import Tabs
 
 SECTIONS = ("Findings", "Budget", "Ecosystem")
 _EMPTY = {
-    "Findings": "Nothing to fix: no reference dangles, and every skill is well described and in use.",
+    "Findings": "Nothing to fix: every listing fits, no reference dangles, and no description needs an edit.",
     "Budget": "The stack has no skills.",
 }
 
@@ -33,8 +38,8 @@ _EMPTY = {
 class HealthView(View):
     about = (
         "What the stack's skills cost in every conversation, and what to put right, the worst first. "
-        "Budget counts the skills that load together. Ecosystem has what the team watches outside, and "
-        "the log of how it has responded."
+        "Budget has each host's listing, what to trim, and what else is loaded. Ecosystem has what the "
+        "team watches outside, and the log of how it has responded."
     )
     needs_stack = True
 
@@ -49,6 +54,11 @@ class HealthView(View):
         self._panels = Container(self._list, self._side, classes="panels")
         self._health_findings: HealthFindings | None = None
         self._rows: list[HealthRow] = []
+        self._logs: Path | None = None
+        """The folder of logs that the person has named. It is never stored."""
+        self._readings = 0
+        self._to_calls = False
+        """Whether the cursor is to go to the calls once they are counted."""
         self._section, self._query = SECTIONS[0], ""
         self._places: dict[str, tuple[str, int]] = {}
         self._wizards: dict[str, AlignmentWizard] = {}
@@ -73,12 +83,17 @@ class HealthView(View):
     def show(self, state: State) -> None:
         stack, log = state.stack, state.all(ALIGNMENTS)
         if stack is not None:
-            inputs = (id(stack), stack, log, state.rules, state.today)
+            inputs = (id(stack), stack, log, state.rules, state.today, self._logs, self._readings)
+            logs = self._logs
             self.derive(
                 "checkup",
                 inputs,
-                lambda _: health_findings(state.root, stack, log, state.rules, state.today),
+                lambda progress: health_findings(
+                    state.root, stack, log, state.rules, state.today, logs, progress
+                ),
                 self._arrived,
+                failed=self._without_logs if logs else None,
+                counting="reading logs" if logs else "",
             )
         self._arrived(self._health_findings)
 
@@ -92,7 +107,7 @@ class HealthView(View):
         finding, stack = self.finding, self.state.stack
         if action in ("open", "explain") and not self._row.detail:
             return "There is nothing in this list."
-        if action == "edit" and not (finding and finding.file):
+        if action == "edit" and not self._row.place[0]:
             return "This has no line in a file."
         if action == "plan" and not (
             finding and stack and intended_changes(finding, stack, self.state.rules)
@@ -116,8 +131,34 @@ class HealthView(View):
         self.explain(self._row.explanation(self.state.rules))
 
     def action_edit(self) -> None:
-        if finding := self.finding:
-            self.shell.open_editor(Path(finding.file), finding.line)
+        file, line = self._row.place
+        self.shell.open_editor(Path(file), line)
+
+    def action_usage(self) -> None:
+        field = Field("folder", "Folder", str(self._logs or USUAL_LOGS), replace=True)
+        intro = [
+            "Count the calls in Claude Code's logs. Only counts and dates are taken, and none is stored."
+        ]
+        self.ask(Form("What was never called", [field], self._log_folder, intro=intro), self._read_logs)
+
+    def _log_folder(self, values: Values) -> Path:
+        typed = values["folder"].strip()
+        folder = self.state.root / os.path.expanduser(typed)  # noqa: PTH111 - pathlib raises on an unknown ~name
+        if not typed or not os.path.exists(folder):  # noqa: PTH110 - and in a closed folder
+            raise InputError("There is no such folder", remedy=f"They are usually in {USUAL_LOGS}.")
+        return folder
+
+    def _read_logs(self, folder: Path) -> None:
+        self._logs, self._readings = folder, self._readings + 1
+        self._section, self._query = SECTIONS[1], ""
+        self._to_calls = True
+        self.show(self.state)
+
+    def _without_logs(self, error: TrimtabError) -> None:
+        self._logs = None
+        if not isinstance(error, CancelledError):
+            self.say(str(error), tones.BAD)
+        self.show(self.state)
 
     def action_plan(self) -> None:
         if self.finding and self.state.stack:
@@ -178,6 +219,8 @@ class HealthView(View):
         state = self.state
         # Rules that were edited a moment ago may no longer have the statuses of the last checkup.
         self._health_findings = found if found and state.stack and found.rules == state.rules else None
+        if self._to_calls and found and found.health.logs:
+            self._places[SECTIONS[1]], self._to_calls = ("", 0), False
         self._draw()
 
     def _draw(self) -> None:
@@ -218,7 +261,12 @@ class HealthView(View):
         state = self.state
         if section == "Findings":
             return sections.finding_rows([f for f in found.findings if matches(query, f.title, f.key)])
-        rows = sections.budget_rows(found, state.rules)
+        rows: Iterable[HealthRow] = chain(
+            context_rows.usage_rows(found),
+            context_rows.listing_rows(found, state.rules),
+            sections.budget_rows(found, state.rules),
+            context_rows.note_rows(found.health),
+        )
         if section == "Ecosystem":
             log, damaged = state.all(ALIGNMENTS), state.damaged(ALIGNMENTS)
             rows = sections.ecosystem_rows(found, log, damaged, state.rules, self.key_for("health", "align"))
