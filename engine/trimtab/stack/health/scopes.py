@@ -8,16 +8,18 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from trimtab.rules import Rules
-from trimtab.stack.formats import ancestors, match_any
+from trimtab.stack.formats import ancestors, is_within, match_any
 from trimtab.stack.health.host_settings import HostSettings, is_true
 from trimtab.stack.health.shared_folders import bundles
 from trimtab.stack.model import Asset, Stack
+from trimtab.stack.plugins import joined
 from trimtab.stack.trees import Tree
 from trimtab.stack.walk import root_folder
 
 ENABLED_PLUGINS = "enabledPlugins"
 PLUGIN_HOST = "claude"
 """The host whose record of installed plugins can be read."""
+_SKILLS = "skills"
 _CALLED = ("skill", "command", "agent")
 
 
@@ -49,6 +51,8 @@ class Scopes:
         self._stack, self._tree, self._rules, self._installed = stack, tree, rules, installed
         own = root_folder(tree, rules.scan)
         self._prefix = f"{own}/" if own else ""
+        manifests = (asset.front_matter for asset in stack.assets if asset.kind == "registry")
+        self._listed_skills = {s.value for keys in manifests for s in keys.scalars if s.keys[-1] == _SKILLS}
         self._plugins = self._by_plugin()
         self.notes: list[str] = []
         self.is_home = installed is not None
@@ -152,7 +156,20 @@ class Scopes:
             if not holders:
                 folder = asset.tree if asset.plugin is None else asset.plugin
                 found.setdefault(folder, (asset.namespace or folder, []))[1].append(asset)
-        return found
+        return {folder: (name, self._shipped(folder, assets)) for folder, (name, assets) in found.items()}
+
+    def _shipped(self, folder: str, assets: list[Asset]) -> list[Asset]:
+        """A plugin that has a `skills/` loads no skill beside it, unless a manifest says so."""
+        own = posixpath.join(folder, _SKILLS)
+        if assets[0].plugin != folder or not any(is_within(asset.id, own) for asset in assets):
+            return assets
+        ways = [own, *(way for path in self._listed_skills if (way := joined(folder, path)) is not None)]
+        return [
+            asset
+            for asset in assets
+            if asset.kind != "skill"
+            or any(is_within(path, way) for path in (asset.id, *asset.links) for way in ways)
+        ]
 
     def _manifest_hosts(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}

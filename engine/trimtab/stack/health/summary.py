@@ -1,6 +1,7 @@
 """A stack's health: its overhead, its weak descriptions, and the skills that it could do without."""
 
 import datetime
+import posixpath
 import re
 from collections.abc import Callable, Container, Iterable, Iterator
 from pathlib import Path
@@ -42,7 +43,7 @@ class Overlap(msgspec.Struct, frozen=True):
     lines: tuple[int, int]
     """Where each has its description."""
     minor: bool = False
-    """They are alike on purpose: one calls the other, or they are variants for different subjects."""
+    """They are alike on purpose: one calls the other or is built from it, or their subjects differ."""
 
 
 class Health(msgspec.Struct, frozen=True, kw_only=True):
@@ -222,6 +223,10 @@ def _overlaps(stack: Stack, tree: Tree, rules: Rules) -> Iterator[Overlap]:
 def _are_meant_alike(one: Asset, other: Asset) -> bool:
     """`owasp-llm` and `owasp-web` share a name's word, and each description bears out the other word."""
     if one.id in other.dependents or other.id in one.dependents:
+        return True
+    if one.description == other.description and posixpath.dirname(one.folder) != posixpath.dirname(
+        other.folder
+    ):
         return True
     names = [set(_WORD.findall(skill.name.casefold())) for skill in (one, other)]
     texts = [set(_WORD.findall(skill.description.casefold())) for skill in (one, other)]

@@ -166,3 +166,12 @@ def test_what_costs_nothing_worth_an_edit_is_listed_but_is_no_finding(rules):
     assert (len(health.descriptions), len(health.overlaps), len(health.unreferenced)) == (2, 1, 4)
     tasks = [finding.task for finding in findings(stack, health, {}, rules) if finding.kind != "alignment"]
     assert tasks == ["Say when to use vague", "Retire vague"]
+
+
+@pytest.mark.parametrize(("manifest", "entries"), [({}, 1), ({"skills": "./source/"}, 2)])
+def test_the_source_of_a_built_skill_is_neither_listed_nor_to_be_merged(rules, manifest, entries):
+    text = "Use when planning trips with visas and passports."
+    files = skill("visa", text, folder="source") | skill("go-visa", text, folder="skills")
+    health = health_of(files | {".claude-plugin/plugin.json": json.dumps({"name": "kit", **manifest})}, rules)
+    assert health.listings[0].entries == entries
+    assert ([overlap.minor for overlap in health.overlaps], health.likely_unused) == ([True], ())
