@@ -46,7 +46,7 @@ class HomeTree(FolderTree):
             self._shown[folder] = {
                 name: self._through_link(posixpath.join(folder, name)) if entry.kind == "link" else entry
                 for name, entry in super().children(folder).items()
-                if folder or self.own or self._is_hosts(name)
+                if folder or self.own or self._is_hosts(name) or name.endswith(".md")
             }
         return self._shown[folder]
 
@@ -76,17 +76,17 @@ class HomeTree(FolderTree):
 def is_home(folder: Path, rules: Rules) -> bool:
     """Whether it is the user's home folder or a host's folder there, or has the marks of one."""
     given = Path(os.path.abspath(folder))
+    signs = [(host, sign) for host, names in rules.scan.home_signs.items() for sign in names]
+    if any(os.path.exists(given / sign) for _, sign in signs):
+        return True
+    # A container's home folder may be a repository, with more assets than those in the hosts' folders.
+    if os.path.exists(given / ".git") and given.name not in rules.scan.host_folders:
+        return os.path.exists(given / _CLAUDE / _RECORD)
     with suppress(RuntimeError):  # some containers have no home folder
         above = given.parent if given.name in rules.scan.host_folders else given
         if os.path.realpath(above) == os.path.realpath(Path.home()):
-            return True
-    signs = [(host, sign) for host, names in rules.scan.home_signs.items() for sign in names]
-    # A repository of dotfiles may hold a host's folder, and more assets beside it.
-    is_repository = os.path.exists(given / ".git")
-    return any(
-        os.path.exists(given / sign) or (os.path.exists(given / host / sign) and not is_repository)
-        for host, sign in signs
-    )
+            return any(os.path.exists(above / host) for host in rules.scan.host_folders)
+    return any(os.path.exists(given / host / sign) for host, sign in signs)
 
 
 class InstalledPlugins:

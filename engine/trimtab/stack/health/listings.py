@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
@@ -17,6 +18,7 @@ from trimtab.stack.model import Asset, Stack
 from trimtab.stack.trees import Tree
 from trimtab.words import count
 
+_PLUGINS_SHOWN = 3
 _PARAGRAPH = re.compile(r"\S.*?(?=\n\s*\n|\Z)", re.DOTALL)
 
 
@@ -30,6 +32,8 @@ class ListingEntry(msgspec.Struct, frozen=True, kw_only=True):
     """What cutting its text to the method's length would save."""
     cut: bool
     """Whether the host cuts its text short, however much room is left."""
+    installed: bool = False
+    """Whether an installed plugin brings it. An update would undo an edit, so it has no saving."""
 
 
 class Listing(msgspec.Struct, frozen=True, kw_only=True):
@@ -77,15 +81,20 @@ class Listing(msgspec.Struct, frozen=True, kw_only=True):
         return next((at for at, total in enumerate(saved) if self.characters - total <= self.budget), None)
 
     def remedy(self, rules: Rules) -> str:
-        """How to bring it within its budget, in a sentence."""
-        length = rules.health.descriptions.longest
+        """How to bring it within its budget."""
+        length, plugins = rules.health.descriptions.longest, Counter[str]()
+        for entry in self.largest:
+            if entry.installed:
+                plugins[entry.name.partition(":")[0]] += entry.characters
+        dearest = [f"{name} ({size:,})" for name, size in plugins.most_common(_PLUGINS_SHOWN)]
+        disable = f" Or disable a plugin: {', '.join(dearest)}." if dearest else ""
         if (needed := self.trims_to_fit) is not None:
             which = "the longest description" if needed == 1 else f"the {needed:,} longest descriptions"
-            return f"Cutting {which} to {length:,} characters would make it fit."
+            return f"Cutting {which} to {length:,} characters would make it fit.{disable}"
         left = self.characters - sum(entry.saving for entry in self.largest) - self.budget
         return (
-            f"With every description cut to {length:,} characters it is still {count(left, 'character')} "
-            "over: remove skills, or let only people call them."
+            f"With all your descriptions cut to {length:,} characters it is still {left:,} over: "
+            f"remove skills, or let only people call them.{disable}"
         )
 
 
@@ -188,11 +197,13 @@ class HostListings:
         entry, text = row.entry, whole[: scope.settings.text_limit]
         if _override(member, scope) in row.name_only:
             entry, text, whole = "".join(entry.partition("{name}")[:2]), "", ""
+        installed = asset.id not in self._stack.by_id
         return ListingEntry(
             asset=asset.id,
             name=member.name,
             characters=len(filled(entry, name=member.name, text=text, path=member.path)),
-            saving=max(0, len(text) - self._rules.health.descriptions.longest),
+            saving=0 if installed else max(0, len(text) - self._rules.health.descriptions.longest),
+            installed=installed,
             cut=text != whole,
         )
 

@@ -161,14 +161,15 @@ class Scopes:
     def _shipped(self, folder: str, assets: list[Asset]) -> list[Asset]:
         """A plugin that has a `skills/` loads no skill beside it, unless a manifest says so."""
         own = posixpath.join(folder, _SKILLS)
-        if assets[0].plugin != folder or not any(is_within(asset.id, own) for asset in assets):
+        inside = {is_within(asset.id, own) for asset in assets if asset.kind == "skill"}
+        if assets[0].plugin != folder or inside != {True, False}:
             return assets
-        ways = [own, *(way for path in self._listed_skills if (way := joined(folder, path)) is not None)]
+        named = {own, *(joined(folder, path) for path in self._listed_skills)}
         return [
             asset
             for asset in assets
             if asset.kind != "skill"
-            or any(is_within(path, way) for path in (asset.id, *asset.links) for way in ways)
+            or any(way in named for path in (asset.id, *asset.links) for way in (path, *ancestors(path)))
         ]
 
     def _manifest_hosts(self) -> dict[str, list[str]]:

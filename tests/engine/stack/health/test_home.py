@@ -4,7 +4,9 @@ import shutil
 import pytest
 
 import trimtab
-from tests.engine.stack.health.builders import skill, skills, write
+from tests.engine.stack.health.builders import TODAY, call, log_line, skill, skills, write
+from trimtab.app_model.health import health_findings
+from trimtab.stack.model import Stack
 
 CACHE = ".claude/plugins/cache/shop"
 
@@ -63,3 +65,14 @@ def test_plugins_alone_make_a_stack(home):
     shutil.rmtree(home / ".claude/skills")
     (home / ".claude/CLAUDE.md").unlink()
     assert trimtab.health(home / ".claude").skills == 4
+
+
+def test_an_installed_plugin_is_to_be_disabled_not_edited(home, rules):
+    for at in range(6):
+        write(home, skill(f"long-{at}", "x" * 1500, folder=f"{CACHE}/on/2.0/skills"))
+    write(home, {".claude/projects/p/s.jsonl": log_line(call("Skill", skill="on:job-0"))})
+    found = health_findings(home, Stack(assets=()), {}, rules, TODAY, home / ".claude/projects")
+    assert (found.health.listings[0].to_trim, found.health.descriptions) == ([], ())
+    assert "disable a plugin: on (" in found.findings[0].remedy
+    tasks = {finding.task for finding in found.findings if finding.kind == "unused"}
+    assert tasks == {"Disable unset", "Retire job-0", "Retire job-1", "Retire linked"}

@@ -16,7 +16,7 @@ _LONGEST_NAME = 24
 _ROWS = 5
 
 
-def listing_rows(found: HealthFindings, rules: Rules) -> Iterator[HealthRow]:
+def listing_rows(found: HealthFindings, rules: Rules, usage_key: str) -> Iterator[HealthRow]:
     """Every listing; then what to trim and what else is loaded, for the fullest and the heaviest."""
     listings, by_key = found.health.listings, {finding.key: finding for finding in found.findings}
     if not listings:
@@ -36,6 +36,9 @@ def listing_rows(found: HealthFindings, rules: Rules) -> Iterator[HealthRow]:
         keys = (f"health.listings.{listing.host}.budget",)
         about = partial(_about_listing, listing, rules)
         yield HealthRow(line, about, by_key.get(listing.key), keys, key=listing.key)
+    if found.health.logs is None:
+        hint = tones.text((usage_key, tones.KEY), (" finds what was never called, in your logs", tones.MUTED))
+        yield HealthRow(hint)
     fullest, heaviest = listings[0], max(listings, key=lambda listing: listing.other_characters)
     if entries := fullest.to_trim:
         yield heading(f"Trim first for {one_line(fullest.label)}: characters saved", len(entries))

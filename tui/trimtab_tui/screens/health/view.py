@@ -263,7 +263,7 @@ class HealthView(View):
             return sections.finding_rows([f for f in found.findings if matches(query, f.title, f.key)])
         rows: Iterable[HealthRow] = chain(
             context_rows.usage_rows(found),
-            context_rows.listing_rows(found, state.rules),
+            context_rows.listing_rows(found, state.rules, self.key_for("health", "usage")),
             sections.budget_rows(found, state.rules),
             context_rows.note_rows(found.health),
         )
