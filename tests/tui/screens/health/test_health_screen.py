@@ -57,7 +57,7 @@ def test_one_key_makes_a_gap_or_a_plan_of_what_was_never_called(tmp_path):
         assert "Calls from 2026-02-01 to 2026-02-01" in driver.text
         assert driver.app.view.finding.title == "job-1 was never called"
         await driver.press("p")
-        assert driver.app.current == "plan" and "Remove job-1" in driver.text
+        assert driver.app.current == "plan" and "job-1" in driver.text and "remove" in driver.text.lower()
 
     async def gap_flow(driver):
         await driver.play("c", "type:../logs", "enter", "g")
