@@ -35,7 +35,7 @@ def keys_of(tree: Tree, path: str, rules: ScanRules) -> FrontMatter:
     data = read_or_none(tree, path, rules.limits.file_bytes)
     if not data:
         return FrontMatter()
-    text = decode(data)
+    text = decode(data).removeprefix("\ufeff")
     if path.endswith(".yaml"):
         text = f"---\n{text.removeprefix('---')}\n---\n"
     return read_front_matter(text, path, rules.limits)

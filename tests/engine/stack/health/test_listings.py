@@ -175,3 +175,14 @@ def test_the_source_of_a_built_skill_is_neither_listed_nor_to_be_merged(rules, m
     health = health_of(files | {".claude-plugin/plugin.json": json.dumps({"name": "kit", **manifest})}, rules)
     assert health.listings[0].entries == entries
     assert ([overlap.minor for overlap in health.overlaps], health.likely_unused) == ([True], ())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_settings_as_windows_saves_them(rules, encoding):
+    saved = {
+        SETTINGS: '{\r\n"skillListingBudgetFraction": 0.02\r\n}',
+        ".agents/skills/b/agents/openai.yaml": "policy:\r\n  allow_implicit_invocation: false\r\n",
+    }
+    files = skill("a") | skill("b", folder=".agents/skills")
+    found = by_host(files | {path: text.encode(encoding) for path, text in saved.items()}, rules)
+    assert (found["claude"].budget, found["codex"].entries) == (16000, 0)

@@ -113,3 +113,9 @@ def test_a_plugin_s_skill_is_called_with_or_without_its_prefix(tmp_path):
     files = skill("a", folder="skills") | {".claude-plugin/plugin.json": '{"name": "kit"}'}
     logs = logs_of(tmp_path, log_line(call("Skill", skill="kit:a") + call("Skill", skill="a")))
     assert calls(trimtab.health(write(tmp_path / "kit", files), usage=logs)) == {"kit:a": (2, "2026-02-01")}
+
+
+def test_a_log_as_windows_saves_it(stack, tmp_path):
+    line = log_line(call("Skill", skill="job-0")).replace("\n", "\r\n")
+    health = trimtab.health(stack, usage=logs_of(tmp_path, "\ufeff", line, "\r\n", line))
+    assert (calls(health)["job-0"][0], health.logs.skipped) == (2, 0)
