@@ -2,6 +2,8 @@
 
 import os
 import re
+import shlex
+import shutil
 import signal
 import sys
 
@@ -109,3 +111,16 @@ def test_quitting_does_not_shut_python_down_around_running_work(demo):
         terminal.send("1q")
         assert terminal.exit_code() == 0
     assert first_row(demo) == [1, 2, 4, 5]
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs a shell with job control")
+def test_the_screen_is_drawn_again_after_fg_with_no_key_pressed(demo):
+    with Terminal("bash", "--norc", "-i", env={"PS1": "ready> ", "HISTFILE": os.devnull}) as terminal:
+        terminal.send(f"{shlex.join([*TRIMTAB, str(demo), '--screen', 'rules'])}\n")
+        terminal.wait("board.criteria")
+        terminal.send("\x1a")
+        terminal.wait("Stopped")
+        terminal.output = b""
+        terminal.send("fg\n")
+        terminal.until(lambda: b"board.criteria" in terminal.output.partition(ENTER_FULL_SCREEN)[2])
+        terminal.send("q")

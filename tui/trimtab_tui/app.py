@@ -94,6 +94,15 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
             )
         )
 
+    @property
+    def _focused_panel(self) -> Panel | None:
+        return next((part for part in self.parts() if isinstance(part, Panel) and part.visible), None)
+
+    def why_not(self, available: AvailableAction) -> str:
+        if available.owner is self and available.action.name == "enlarge" and not self._focused_panel:
+            return "There is no panel to enlarge."
+        return super().why_not(available)
+
     def go(self, screen: str, **subject: Any) -> None:
         """Show a screen, and pass its `reveal` the keywords."""
         self.then(partial(self._switch, screen_named(screen)))
@@ -154,11 +163,9 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
     def action_enlarge(self) -> None:
         if self.shrink():
             return
-        panel = next((part for part in self.parts() if isinstance(part, Panel)), None)
-        if panel is None:
-            raise InputError("There is no panel to enlarge")
-        self.screen.maximize(panel, container=False)
-        self.say(f"{self.keys.action('shell', 'enlarge').key_text} or esc shows the other panels again.")
+        if panel := self._focused_panel:
+            self.screen.maximize(panel, container=False)
+            self.say(f"{self.keys.action('shell', 'enlarge').key_text} or esc shows the other panels again.")
 
     def action_undo(self) -> None:
         self.say(f"Undone: {self.open_folder.undo()}")

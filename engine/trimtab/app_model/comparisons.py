@@ -73,7 +73,7 @@ def explain_survey(result: "Survey", rules: Rules) -> Explanation:
     if priorities is None:
         return Explanation("No order yet", (result.advice,))
     lines = [
-        f"The answers fill a table of ratios. Unasked pairs get the values that fit best (the least λmax). "
+        f"The answers fill a table of ratios. Unasked pairs get the values that fit best. "
         f"The weights are that table's {priorities.priorities.replace('-', ' ')}.",
         "",
     ]
@@ -82,7 +82,9 @@ def explain_survey(result: "Survey", rules: Rules) -> Explanation:
     else:
         ci, ri = f"{priorities.ci:.3f}", f"{priorities.ri:.4g} ({priorities.random_index})"
         lines += [
-            f"λmax is {size} when all answers fit, and grows as they conflict. RI is the CI of random ones.",
+            f"The table's largest eigenvalue (λmax) is {size} when all answers fit, and grows as they "
+            "conflict. That gives the consistency index (CI). Over that of random answers (RI), it is "
+            "the inconsistency (CR).",
             f"  CI = (λmax − n) ÷ (n − 1) = ({priorities.lambda_max:.3f} − {size}) ÷ {size - 1} = {ci}",
             f"  CR = CI ÷ RI = {ci} ÷ {ri} = {priorities.cr:.3f}",
         ]

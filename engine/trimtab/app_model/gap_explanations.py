@@ -29,7 +29,7 @@ def explain_total(ranked: LiveRanks, index: int) -> Explanation:
         lines.append(f"  {phrases.shortened(criterion.name, 24):{width}}  {_term(ranked, index, column)}")
     if board.per:
         lines.append(f"  {phrases.shortened(board.per, 24):{width}}  ÷ {figure(gap.scores[board.per])}")
-    lines.append(f"  {'total':{width}}  {_short(total)}")
+    lines.append(f"  {'total':{width}}  {ranked.total_text(index)}")
     if index in ranked.tied:
         tied = [board.gaps[i] for i in ranked.order if i != index and ranked.ranks[i] == ranked.ranks[index]]
         others = phrases.named([g.id for g in tied], {g.id: g.name for g in tied})
@@ -46,7 +46,7 @@ def explain_total(ranked: LiveRanks, index: int) -> Explanation:
 
 
 def total_in_a_line(ranked: LiveRanks, index: int) -> str:
-    """`0.40 × 3 + 0.60 × 4 = 3.6`, or nothing for a gap without a total."""
+    """`0.40 × 3 + 0.60 × 4 = 3.60`, or nothing for a gap without a total."""
     board, total = ranked.board, ranked.totals[index]
     if total is None:
         return ""
@@ -54,7 +54,7 @@ def total_in_a_line(ranked: LiveRanks, index: int) -> str:
     terms = joint.join(_term(ranked, index, at).partition(" = ")[0] for at in range(len(board.criteria)))
     if board.per:
         terms = f"({terms}) ÷ {figure(board.gaps[index].scores[board.per])}"
-    return f"{terms} = {_short(total)}"
+    return f"{terms} = {ranked.total_text(index)}"
 
 
 def explain_score(ranked: LiveRanks, index: int, column: int) -> Explanation:

@@ -92,7 +92,7 @@ def _cost_lines(cost: GapCost, rules: Rules) -> Iterator[str]:
     yield f"It takes {cost.price}" + (f", by the plan {cost.plan}." if cost.plan else ".")
     yield f"{gate.label}: {gate.meaning}."
     for change in cost.changes:
-        yield from ("", f"{change.title}, {change.tier}", f"  {change.arithmetic}: {change.gate}")
+        yield from ("", f"{change.title}, of tier {change.tier}", f"  {change.arithmetic}: {change.gate}")
     yield ""
     yield (
         "The best next session is the set of gaps with the highest total whose changes fit one session's "

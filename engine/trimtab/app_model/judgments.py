@@ -14,6 +14,7 @@ from trimtab.pairwise.stored_judgment import (
     judgment_state_of,
     tie_break,
 )
+from trimtab.ranking import phrases
 from trimtab.rules import Rules
 from trimtab.storage.judgments import JUDGMENTS, SHEETS, file_name
 from trimtab.storage.reviews import REVIEWS
@@ -74,9 +75,9 @@ def judgment_for(
 def explain_judgment(judgment: Judgment, rules: Rules) -> Explanation:
     """How the answers give the overall strength."""
     factors = [
-        f"(1/{c.strength})^{c.weight:.3g}"
+        f"(1/{c.strength})^{phrases.weight(c.weight)}"
         if c.preferred == judgment.gap_b_id
-        else f"{c.strength}^{c.weight:.3g}"
+        else f"{c.strength}^{phrases.weight(c.weight)}"
         for c in judgment.criteria_comparisons
     ]
     band = rules.band_named("pairwise.strengths", judgment.preference_strength)

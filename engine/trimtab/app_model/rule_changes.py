@@ -114,7 +114,7 @@ def _on_board(state: State, rules: Rules) -> Iterator[str]:
     with suppress(InputError):
         old, new = stability_of(state.board, state.rules), stability_of(state.board, rules)
         facts: dict[str, Callable[[Any], str]] = {
-            "The verdict": lambda r: f"{r.verdict.label} (τ {correlation(r.min_kendall_tau)})",
+            "The verdict": lambda r: f"{r.verdict.label} (agreement τ {correlation(r.min_kendall_tau)})",
             "The leader": lambda r: named(r.leaders, r.titles),
             "Safe to pick": lambda r: named(r.shortlist.safe, r.titles) or "none",
         }

@@ -78,11 +78,11 @@ def pair_to_judge(result: Perturbation, calls: Sequence[JudgedCloseCall], gap: s
     return neighbour(result, gap or leader)
 
 
-def rank_path(result: Perturbation, criterion: str, depth: int) -> RankPath:
-    """Who holds the first places along one weight."""
+def rank_path(result: Perturbation, criterion: str) -> RankPath:
+    """Every gap's rank along one weight."""
     from trimtab.ranking import whatif
 
-    return whatif.rank_path(result.matrix, criterion, depth)
+    return whatif.rank_path(result.matrix, criterion)
 
 
 def what_if(result: Perturbation, criterion: str, weight: float, depth: int) -> WhatIf:

@@ -24,10 +24,10 @@ def explain_verdict(result: Perturbation) -> Explanation:
     lowest = phrases.correlation(result.min_kendall_tau)
     span = f" ({result.verdict.span})" if result.verdict.span else ""
     lines = [
-        f"The lowest τ of all scenarios is {lowest}, which is {result.verdict.label}{span}.",
+        f"The lowest agreement (τ) of all scenarios is {lowest}, which is {result.verdict.label}{span}.",
         "τ compares two rankings pair by pair: 1 when every pair keeps its order, −1 when all turn over. "
         "It weighs the bottom like the top, so look at the leader and the shortlist too.",
-        f"{result.recipe} Under {result.other_reading} it would be {other}.",
+        f"{result.recipe} Read the other way ({result.other_reading}), it would be {other}.",
         "",
         *(
             f"  τ {phrases.correlation(s.kendall_tau):>5}  {scenario_name(s)}"
@@ -42,11 +42,11 @@ def explain_scenario(result: Perturbation, scenario: Scenario) -> Explanation:
     tau, moves = scenario.tau, scenario.large_moves
     if tau.ordered_before and tau.ordered_after:
         formula = (
-            f"τ = ({tau.concordant:,} pairs keep their order − {tau.discordant:,} turn over) "
+            f"Agreement τ = ({tau.concordant:,} pairs keep their order − {tau.discordant:,} turn over) "
             f"÷ √({tau.ordered_before:,} × {tau.ordered_after:,} untied pairs, before and after)"
         )
     else:
-        formula = "All gaps tie before or after. τ is then 1 if they do both times and else 0, so here τ"
+        formula = "All gaps tie before or after. The agreement τ is 1 if both times and else 0, so here τ"
     far = result.rules.perturbation.large_move
     first = "tie for first" if len(scenario.leaders) > 1 else "is first"
     lines = [
@@ -59,7 +59,7 @@ def explain_scenario(result: Perturbation, scenario: Scenario) -> Explanation:
         ),
         "",
         f"{formula} = {phrases.correlation(scenario.kendall_tau)}, which is {scenario.verdict.label}.",
-        f"Spearman's ρ, the correlation of the ranks, is {phrases.correlation(scenario.spearman_rho)}.",
+        f"The correlation of the ranks (Spearman's ρ) is {phrases.correlation(scenario.spearman_rho)}.",
         f"{count(len(moves), 'gap moves', 'gaps move')} {far} or more places.",
         *(f"  {m.from_} → {m.to}  {result.matrix.title(m.id)}" for m in moves[:_MOST_MOVES]),
         *(["  …"] if len(moves) > _MOST_MOVES else []),
@@ -146,7 +146,7 @@ def _crossing(result: Perturbation, flip: Flip) -> list[str]:
     rest = moved_weights(matrix.weights, column, 0.0)
     side = "Above" if flip.at > flip.weight else "Below"
     lines = [
-        f"{side} w = {flip.at:.6g} ({phrases.move(flip.share)}), {result.naming(flip.enters)} "
+        f"{side} w = {phrases.weight(flip.at)} ({phrases.move(flip.share)}), {result.naming(flip.enters)} "
         f"{'passes' if len(flip.enters) == 1 else 'pass'} {result.naming([flip.leaves])}:"
     ]
     for gap in (flip.enters[0], flip.leaves):
@@ -181,6 +181,8 @@ def _total(result: Perturbation, gap: str) -> list[str]:
     else:
         how = "" if frame.per is None else f", divided by {frame.per}"
     return [
-        f"Its {frame.customary or 'total'} is {result.totals[gap]:.6g}, the {result.method} of these{how}:",
+        f"Its {frame.customary or 'total'} is "
+        f"{phrases.total_writer(result.totals.values())(result.totals[gap])}, "
+        f"the {result.method} of these{how}:",
         *lines,
     ]

@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from trimtab.errors import InputError
+from trimtab.ranking import phrases
 from trimtab.ranking.formula import method_of, scaling_of
 from trimtab.ranking.live_ranks import live_ranks
 from trimtab.rules import Rules
@@ -155,7 +156,7 @@ class Importer:
         for name, use in self._columns.items():
             criterion = criteria.get(name)
             guess = _COST if criterion and criterion.cost else _USES.get(use.use, f"{use.use}: {use.detail}")
-            weight = f"{criterion.weight:.0%}".rjust(4) if criterion else " " * 4
+            weight = (phrases.weight(criterion.weight) if criterion else "").ljust(len("0.000"))
             detail = f"{weight}  {', '.join(cell or '∅' for cell in use.cells)}"
             settings.append(
                 self._column(options, name, guess if use.detail or use.use != "skipped" else _UNKNOWN, detail)

@@ -32,7 +32,8 @@ def closest_call(board: Board, rules: Rules) -> CloseCall | None:
         if place in (1, top):
             # Rounded, so that equal leads are told apart by their place and not by rounding error.
             lead = 0 if is_tie else float(f"{totals[0] - totals[1]:.9g}")
-            contests.append((lead, place, board.gaps[upper], board.gaps[lower], phrases.totals(totals)))
+            shown = table.total_text(upper), table.total_text(lower)
+            contests.append((lead, place, board.gaps[upper], board.gaps[lower], shown))
     if not contests:
         return None
     lead, place, a, b, shown = min(contests, key=lambda contest: contest[:2])

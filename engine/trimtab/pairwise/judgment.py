@@ -175,5 +175,5 @@ def _against_board(board: Board, winner: Gap, loser: Gap, rules: Rules) -> str:
         return ""
     return (
         f"This goes against the board's totals, where {quoted(loser.name)} leads with "
-        f"{table.totals[lost]:,.6g} to {table.totals[won]:,.6g}."
+        f"{table.total_text(lost)} to {table.total_text(won)}."
     )

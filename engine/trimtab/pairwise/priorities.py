@@ -83,7 +83,7 @@ def weigh(comparisons: Comparisons, rules: Rules) -> Priorities:
     if estimates:
         notes.append(
             f"{len(estimates):,} of {count(comparisons.pairs, 'pair')} had no judgment. Completing the table "
-            f"so that λmax is least {'makes CR a lower bound' if cr else 'fills them in'}."
+            f"to fit best {'makes the inconsistency a lower bound' if cr else 'fills them in'}."
         )
     return Priorities(
         weights=dict(zip(items, weights.tolist(), strict=True)),
@@ -126,8 +126,8 @@ def consistency_words(cr: float | None, rules: Rules) -> str:
     # Enough decimals that a CR over the limit never reads as equal to it.
     decimals = next((d for d in range(3, DIGITS) if (round(cr, d) > limit) == (cr > limit)), 3)
     if round(cr, DIGITS) <= limit:
-        return f"The answers fit together: CR {cr:.{decimals}f}, within {figure(limit)}."
-    return f"The answers conflict: CR {cr:.{decimals}f}, above {figure(limit)}."
+        return f"The answers fit together: inconsistency (CR) {cr:.{decimals}f}, within {figure(limit)}."
+    return f"The answers conflict: inconsistency (CR) {cr:.{decimals}f}, above {figure(limit)}."
 
 
 def _personal(name: str, comparisons: Comparisons, rules: Rules) -> PersonalWeights:

@@ -10,7 +10,7 @@ from typing import TypeVar
 import msgspec
 
 from trimtab.errors import InputError
-from trimtab.ranking import formula, gates
+from trimtab.ranking import formula, gates, phrases
 from trimtab.ranking.board import Board, Gap
 from trimtab.ranking.completeness import missing_scores
 from trimtab.ranking.dominance import dominators
@@ -55,6 +55,15 @@ class LiveRanks(msgspec.Struct, frozen=True, dict=True, eq=False):
         best = self.order[: self.rules.scoring.dominance_top]
         found = dominators([self.terms[index] or () for index in best])
         return {best[loser]: best[winner] for loser, winner in found.items()}
+
+    def total_text(self, index: int) -> str:
+        """A gap's total as every screen and report writes it, or nothing."""
+        total = self.totals[index]
+        return "" if total is None else self._write_total(total)
+
+    @cached_property
+    def _write_total(self) -> Callable[[float], str]:
+        return phrases.total_writer(self.totals[index] or 0.0 for index in self.order)
 
     def why_unranked(self, index: int) -> str:
         """Why a gap has no rank, or nothing when it has one."""

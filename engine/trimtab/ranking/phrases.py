@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
 
 from trimtab.ranking.board import Gap, amount_of, range_of
 from trimtab.words import figure, listing, one_line
 
 _LONGEST_NAME = 60
 _MOST_NAMES = 4
+_TOTALS_TOLD_APART = 10
 
 
 def shortened(name: str, longest: int = _LONGEST_NAME) -> str:
@@ -75,6 +77,11 @@ def score(gap: Gap, column: str, digits: int | None = None) -> str:
     return "" if amount is None else figure(rounded(amount))
 
 
+def weight_bound(value: float) -> str:
+    """An end of a range of weights, where 0 and 1 are the ends of the scale."""
+    return figure(value) if value in (0, 1) else weight(value)
+
+
 def percent(share: float) -> str:
     """The size of a move, without its sign."""
     size = abs(share) * 100
@@ -93,15 +100,28 @@ def signed(share: float) -> str:
     return f"{'−' if share < 0 else '+'}{figure(abs(share) * 100)}%"
 
 
-def totals(values: Sequence[float]) -> list[str]:
-    """Totals with as few decimals as tell neighbours apart, the same for all so that they line up."""
-    largest = max(map(abs, values), default=0)
+def total_writer(best_first: Iterable[float]) -> Callable[[float], str]:
+    """How all of one ranking's totals are written: with as few decimals as tell its first ones apart."""
+    best = list(islice(best_first, _TOTALS_TOLD_APART))
+    largest = max(map(abs, best), default=0)
     if largest and not 0.001 <= largest < 1e12:
-        return [f"{value:.6g}" for value in values]
-    distinct = len({f"{value:.9g}" for value in values})
+        return "{:.6g}".format
+    distinct = len({f"{total:.9g}" for total in best})
     fewest = 0 if largest >= 100 else 2 if largest >= 1 else 3
-    for decimals in range(fewest, fewest + 4):
-        texts = [f"{round(value, decimals) + 0.0:,.{decimals}f}" for value in values]
-        if len(set(texts)) >= distinct:
-            break
-    return texts
+    enough = (
+        n
+        for n in range(fewest, fewest + 3)
+        if len({round(float(f"{total:.15g}"), n) for total in best}) >= distinct
+    )
+    decimals = next(enough, fewest + 3)
+
+    def written(total: float) -> str:
+        rounded = round(float(f"{total:.15g}"), decimals) + 0.0
+        return f"{rounded:,.{decimals}f}" if rounded or abs(total) <= largest * 1e-9 else f"{total:.2g}"
+
+    return written
+
+
+def totals(values: Sequence[float]) -> list[str]:
+    """The totals of a ranking, best first, as they are written."""
+    return list(map(total_writer(values), values))

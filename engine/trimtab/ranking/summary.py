@@ -87,14 +87,15 @@ def about_verdict(result: ScenarioResults) -> str:
 def evidence(result: ScenarioResults) -> str:
     """What the verdict rests on, as a clause."""
     tau, scenarios = phrases.correlation(result.min_kendall_tau), count(len(result.taus), "scenario")
-    if not result.rules.verdicts[result.stability_verdict].steady and result.sensitive_dimensions:
+    steady = result.rules.verdicts[result.stability_verdict].steady
+    if not steady and result.sensitive_dimensions:
         criteria = listing(
             [phrases.shortened(name) for name in result.sensitive_dimensions], last="or", most=3
         )
-        return f"τ falls as low as {tau} when {criteria} moves"
+        return f"ranks shift when {criteria} moves (τ falls as low as {tau})"
     if result.min_kendall_tau == 1:
         return f"no rank changes in any of the {scenarios}"
-    return f"τ ≥ {tau} in all {scenarios}"
+    return f"ranks {'barely move' if steady else 'shift'} (τ ≥ {tau} in all {scenarios})"
 
 
 def recipe(result: ScenarioResults) -> str:
@@ -118,7 +119,7 @@ def recipe(result: ScenarioResults) -> str:
 
 def headline(result: ScenarioResults) -> str:
     mark = result.rules.verdicts[result.stability_verdict].mark
-    verdict = f"{mark} {result.verdict.label} (τ {phrases.correlation(result.min_kendall_tau)})"
+    verdict = f"{mark} {result.verdict.label} (agreement τ {phrases.correlation(result.min_kendall_tau)})"
     return f"{verdict}   {_danger(result)}"
 
 

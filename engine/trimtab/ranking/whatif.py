@@ -14,18 +14,23 @@ from trimtab.ranking.scenarios import moved_weights
 if TYPE_CHECKING:
     from trimtab.ranking.perturbation import Perturbation
 
-_SAMPLES = 200
+_INTERVALS = 10
 
 
 class RankPath(msgspec.Struct, frozen=True):
-    """Who holds each of the first places, as one weight goes from 0 to 1 in even steps."""
+    """Every gap's rank, as one weight goes from 0 to 1 in even steps."""
 
     criterion: str
-    places: list[list[str]]
+    weights: list[float]
+    ranks: list[list[int]]
+    """For each of the weights, in the order of `ids`."""
+    ids: list[str]
+    leaders: list[str]
+    """The gaps that come first at one of the weights."""
 
-    def holder(self, place: int, weight: float) -> str:
-        holders = self.places[place]
-        return holders[min(int(weight * len(holders)), len(holders) - 1)]
+    def ranks_of(self, gap: str) -> list[int]:
+        at = self.ids.index(gap)
+        return [ranks[at] for ranks in self.ranks]
 
 
 class Placing(msgspec.Struct, frozen=True):
@@ -46,13 +51,13 @@ class WhatIf(msgspec.Struct, frozen=True):
     summary: str
 
 
-def rank_path(matrix: Matrix, criterion: str, depth: int) -> RankPath:
+def rank_path(matrix: Matrix, criterion: str) -> RankPath:
     """For a chart, so it is sampled; the exact ends of a range are the flip points."""
-    values = (np.arange(_SAMPLES) + 0.5) / _SAMPLES
-    columns = []
-    for weights in moved_weights(matrix.weights, matrix.criteria.index(criterion), values):
-        columns.append(matrix.ids_at(best_first(matrix.ranks(weights))[:depth]))
-    return RankPath(criterion, [list(holders) for holders in zip(*columns, strict=True)])
+    values = np.arange(_INTERVALS + 1) / _INTERVALS
+    moved = moved_weights(matrix.weights, matrix.criteria.index(criterion), values)
+    ranks = np.array([matrix.ranks(weights) for weights in moved])
+    leaders = matrix.ids_at(np.flatnonzero((ranks == 1).any(axis=0)))
+    return RankPath(criterion, values.tolist(), ranks.tolist(), list(matrix.ids), leaders)
 
 
 def what_if(result: "Perturbation", criterion: str, weight: float, depth: int) -> WhatIf:

@@ -152,4 +152,6 @@ def comparison_table(title: str, found: RankingComparison) -> EvidenceTable:
         )
         for comparison in found.comparisons
     )
-    return EvidenceTable(title, ("Ranked by", "τ", "ρ", "large moves", "leader"), "<>>><", rows)
+    return EvidenceTable(
+        title, ("Ranked by", "agreement τ", "correlation ρ", "large moves", "leader"), "<>>><", rows
+    )

@@ -125,7 +125,7 @@ def test_rules_that_disagree_are_refused(text, rules_with):
 
 
 def test_a_cr_just_over_the_limit_does_not_read_as_the_limit(rules):
-    assert "CR 0.1002, above 0.1" in consistency_words(0.10021, rules)
+    assert "(CR) 0.1002, above 0.1" in consistency_words(0.10021, rules)
 
 
 def test_people_combine_by_geometric_mean(rules, rules_with):

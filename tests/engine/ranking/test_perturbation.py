@@ -43,7 +43,7 @@ def test_the_worked_example():
         "takes over once importance passes 0.455 (+14%). The order as a whole is stable: τ ≥ 0.80 in all 8 "
         "scenarios."
     )
-    assert result.headline == "✓ stable (τ 0.80)   ! the leader changes if importance rises 14%"
+    assert result.headline == "✓ stable (agreement τ 0.80)   ! the leader changes if importance rises 14%"
     assert result.notes == []
 
 

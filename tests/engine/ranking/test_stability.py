@@ -21,9 +21,11 @@ def test_a_what_if_on_either_side_of_a_flip_point(rules):
 
 
 def test_the_chart_changes_hands_at_the_flip_point(rules):
-    path = stability.rank_path(stability.examined(example(), rules), "importance", 3)
-    assert [path.holder(0, w) for w in (0, 0.45, 0.46, 1)] == ["gap_001"] * 2 + ["gap_002"] * 2
-    assert len(path.places) == 3
+    path = stability.rank_path(stability.examined(example(), rules), "importance")
+    assert path.weights[4:6] == [0.4, 0.5]  # the leader changes at 0.455
+    assert [rank == 1 for rank in path.ranks_of("gap_001")] == [True] * 5 + [False] * 6
+    assert [rank == 1 for rank in path.ranks_of("gap_002")] == [False] * 5 + [True] * 6
+    assert path.leaders == ["gap_001", "gap_002"]
 
 
 def test_steps_follow_the_rules_and_stop_at_the_ends(rules, rules_with):

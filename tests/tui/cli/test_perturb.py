@@ -64,7 +64,7 @@ def test_the_text_leads_with_the_answer(cli, write):
     lines = [" ".join(line.split()) for line in outcome.out.splitlines()]
     assert lines[0] == "No gap is safe in the top 1; argue about gap_001 against gap_002."
     assert "3 gap_003 3.00 3 out dominated by #1" in lines
-    assert "importance 0.400 0.000 0.455 +14%: gap_002 takes over" in lines
+    assert "importance 0.40 0.00 0.455 +14%: gap_002 takes over" in lines
     assert "importance_+20% 0.80 0.90 2 gap_002" in lines
     assert lines[-1].endswith("(hold).")
     assert "note:" in outcome.err and "note:" not in outcome.out

@@ -19,9 +19,8 @@ SCOPES: Scopes = {
         Action("sizes", ("s",), "sizes", "Type every gap's size", edits=True),
         Action("add_sizes", ("A",), "add sizes", "Add a column of sizes, such as days", edits=True),
         Action("evidence", ("v",), "evidence", "Show the next kind of evidence", footer=True),
-        Action("enlarge", ("z",), "enlarge", "Give the panel in focus the whole screen, or go back"),
         Action("filter", ("/",), "find", "Show only the gaps that match"),
-        Action("back", ("escape",), "back", "Clear the filter, and show every panel"),
+        Action("back", ("escape",), "back", "Clear the filter"),
     ),
     "pick.empty": (Action("open_gaps", ("enter",), "go to Gaps", "Go to the Gaps screen", footer=True),),
 }

@@ -19,7 +19,7 @@ SCOPES: Scopes = {
     "plan.shown": (
         Action("explain", ("w",), "why", "The arithmetic, the impact map and the record", footer=True),
         Action(
-            "present", ("z",), "present", "Show one step at a time across the screen, or all", footer=True
+            "present", ("Z",), "present", "Show one step at a time across the screen, or all", footer=True
         ),
     ),
     "plan.named": (

@@ -12,7 +12,7 @@ SCOPES: Scopes = {
     "shell": (
         Action("undo", ("u",), "undo", "Undo the last edit", edits=True),
         Action("redo", ("U", "ctrl+r"), "redo", "Redo what was undone", edits=True),
-        Action("enlarge", ("z",), "enlarge", "Give the focused panel the whole screen, or go back"),
+        Action("enlarge", ("z",), "enlarge", "Give the focused panel the whole screen, or go back", True),
         Action("previous_screen", ("[",), "previous screen", "Go to the previous screen"),
         Action("next_screen", ("]",), "screens", "Go to the next screen", footer=True, shown="[ ]"),
         Action("next_panel", ("tab", "shift+tab"), "panel", "Move to the next panel"),

@@ -4,6 +4,8 @@ from trimtab_tui.actions.model import Action, Scopes
 
 SCOPES: Scopes = {
     "stability": (
+        Action("evidence", ("v",), "evidence", "Show the next kind of evidence", footer=True),
+        Action("previous_evidence", ("V",), "previous evidence", "Show the previous kind of evidence"),
         Action("explain", ("enter",), "explain", "Explain the numbers on this line", footer=True),
         Action(
             "raise", ("right", "l"), "what if", "What if this weight were higher", footer=True, shown="← →"
@@ -26,6 +28,10 @@ SCOPES: Scopes = {
             "keep", ("w",), "keep weights", "Give the board the what-if's weights", footer=True, edits=True
         ),
         Action("reset", ("escape",), "back", "Go back to the board's own weights", footer=True),
+    ),
+    "stability.chart": (
+        Action("next_weight", ("down", "j"), "weight", "Chart the next weight", footer=True, shown="↑ ↓"),
+        Action("previous_weight", ("up", "k"), "previous weight", "Chart the previous weight"),
     ),
     "stability.empty": (Action("open_gaps", ("enter",), "go to Gaps", "Go to the Gaps screen", footer=True),),
 }

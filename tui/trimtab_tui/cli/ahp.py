@@ -8,6 +8,7 @@ import click
 
 from trimtab.api.ahp import ahp, ratio_text
 from trimtab.api.inputs.tables import TableOptions
+from trimtab.api.perturb import phrases
 from trimtab.app_model.comparisons import preference_text
 from trimtab.words import listing
 from trimtab_tui.cli.options import shared_options
@@ -94,9 +95,15 @@ def _weights(priorities: "Priorities") -> list[str]:
     rows = [("#", "Item", "weight", *(person.name for person in people))]
     for item in sorted(priorities.ranks, key=priorities.ranks.__getitem__):
         weight = priorities.weights[item]
-        own = (f"{person.weights[item]:.3f}" if person.weights else "-" for person in people)
+        own = (phrases.weight(person.weights[item]) if person.weights else "-" for person in people)
         rows.append(
-            (str(priorities.ranks[item]), item, f"{weight:.3f}", *own, "█" * round(_BAR * weight / most))
+            (
+                str(priorities.ranks[item]),
+                item,
+                phrases.weight(weight).ljust(len("0.000")),
+                *own,
+                "█" * round(_BAR * weight / most),
+            )
         )
     if people:
         crs = (priorities.cr, *(person.cr for person in people))

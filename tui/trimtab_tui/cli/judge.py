@@ -6,6 +6,7 @@ import click
 
 from trimtab.api.inputs.tables import TableOptions
 from trimtab.api.judge import Judgment, judge
+from trimtab.api.perturb import phrases
 from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import emit, table, wrapped
 from trimtab_tui.cli.table_options import table_options
@@ -59,7 +60,7 @@ def _as_text(judgment: Judgment) -> list[str]:
     rows = [
         (
             criteria_comparison.criterion,
-            f"{criteria_comparison.weight:.2f}",
+            phrases.weight(criteria_comparison.weight),
             criteria_comparison.preferred or "neither",
             str(criteria_comparison.strength),
             criteria_comparison.rationale,

@@ -51,7 +51,7 @@ def _name(result: Perturbation, ids: Sequence[str], width: int = _NAME_WIDTH) ->
 
 def _ranking(result: Perturbation, most: int | None) -> list[str]:
     shown = result.baseline_ranking[:most]
-    totals = phrases.totals([result.totals[gap] for gap in shown])
+    totals = map(phrases.total_writer(result.totals.values()), (result.totals[gap] for gap in shown))
     rows = [("#", "Gap", "Total", "Ranks", f"Top {result.top:,}", "")]
     for gap, total in zip(shown, totals, strict=True):
         best, worst = result.rank_ranges[gap]
@@ -84,7 +84,7 @@ def _flips(
         if flip := span.nearest:
             does = f"replaces #{result.baseline_ranks[flip.leaves]}" if pairs else "takes over"
             change = f"{phrases.move(flip.share)}: {_name(result, flip.enters, 28)} {does}"
-        weights = (f"{value:.3f}" for value in (span.weight, span.low, span.high))
+        weights = map(phrases.weight, (span.weight, span.low, span.high))
         rows.append((_INDENT + phrases.shortened(name, 24), *weights, change))
     return _section(rows, "<>>><", len(flips) - len(rows) + 1, " with more room")
 

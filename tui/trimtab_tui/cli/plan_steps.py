@@ -1,7 +1,5 @@
 """`trimtab approve`, `apply`, `status` and `undo`."""
 
-import os
-import shlex
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -29,6 +27,7 @@ from trimtab_tui.cli.plan_text import (
     next_command,
     plan_lines,
 )
+from trimtab_tui.editor import editor_command, named_editor
 
 
 @click.command("status")
@@ -135,9 +134,8 @@ def apply_command(
                 rules=in_force,
                 progress=progress,
             )
-        editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
         fresh = [wait for wait in result.waiting if wait not in offered and not result.needs_approval]
-        if not (ask and editor and fresh):
+        if not (ask and named_editor() and fresh):
             break
         if result.written:
             emit(result, as_json, lambda made: _applied(made, stack, write))
@@ -146,7 +144,7 @@ def apply_command(
         for wait in fresh:
             click.echo(one_line(f"Your part: {wait.task} ({wait.file})"), err=True)
             with editing(result, wait, stack=stack, rules=in_force) as path:
-                _edit(editor, path)
+                _edit(path)
         offered.update(fresh)
     _end(result, as_json, lambda made: _applied(made, stack, write))
 
@@ -180,12 +178,13 @@ def _offer_mentions(found: Sequence[Leftover]) -> bool:
     return click.confirm(f"Rewrite {count(len(found), 'mention')} outside the assets?", err=True)
 
 
-def _edit(editor: str, path: Path) -> None:
+def _edit(path: Path) -> None:
     try:
-        subprocess.run([*shlex.split(editor, posix=os.name != "nt"), str(path.absolute())], check=False)
-    except (OSError, ValueError) as error:
+        subprocess.run(editor_command(path), check=False)
+    except (OSError, InputError) as error:
+        why = error.strerror if isinstance(error, OSError) else "there is no such program"
         remedy = "Set EDITOR to your editor, or edit the file yourself and apply again."
-        raise InputError(f"{editor} could not be started ({error})", file=path, remedy=remedy) from None
+        raise InputError(f"{named_editor()} could not be started ({why})", file=path, remedy=remedy) from None
 
 
 def _applied(result: PlanOutcome, stack: Path, write: bool) -> Iterator[str]:

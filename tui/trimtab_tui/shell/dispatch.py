@@ -8,7 +8,8 @@ from functools import partial
 from typing import Any, TypeVar
 
 from rich.text import Text
-from textual import events
+from textual import events, on
+from textual.driver import Driver
 from textual.message import Message
 
 from trimtab.app_model.explanation import Explanation
@@ -159,9 +160,9 @@ class Dispatcher(Styled, inherit_bindings=False):
     def on_ready(self) -> None:
         self.call_after_refresh(self.jobs.release)
 
-    def _resume_signal(self) -> None:
+    @on(Driver.SignalResume)
+    def _resumed(self) -> None:
         # Back from ctrl+z the terminal is blank, and Textual paints only what has changed.
-        super()._resume_signal()
         self.refresh(layout=True)
 
     def post_display_hook(self) -> None:

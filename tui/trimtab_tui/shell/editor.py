@@ -1,8 +1,5 @@
 """Hand the terminal to the person's editor."""
 
-import os
-import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,32 +7,7 @@ from pathlib import Path
 from textual.app import App, SuspendNotSupported
 
 from trimtab.errors import InputError
-
-_TAKES_PATH_WITH_LINE = {
-    "code": ["--wait", "--goto"],
-    "codium": ["--wait", "--goto"],
-    "subl": ["--wait"],
-    "zed": ["--wait"],
-    "hx": [],
-}
-_WAY_OUT = "Set EDITOR to one that is installed, for example: export EDITOR=nano"
-
-
-def editor_command(path: Path, line: int) -> list[str]:
-    named = os.environ.get("VISUAL") or os.environ.get("EDITOR")
-    fallback = next(filter(shutil.which, ("nano", "vi", "notepad")), "")
-    try:
-        words = shlex.split(named or fallback, posix=os.name != "nt")
-    except ValueError:
-        words = []
-    if not words or not shutil.which(words[0]):
-        raise InputError(
-            f"The editor {named} cannot be run" if named else "No editor is set", remedy=_WAY_OUT
-        )
-    program, file = Path(words[0]).stem, str(path.absolute())
-    if program in _TAKES_PATH_WITH_LINE:
-        return [*words, *_TAKES_PATH_WITH_LINE[program], f"{file}:{max(line, 1)}"]
-    return [*words, f"+{line}", file] if line > 0 and program != "notepad" else [*words, file]
+from trimtab_tui.editor import WAY_OUT, editor_command
 
 
 def open_editor(app: App[None], path: Path, line: int = 0) -> None:
@@ -48,7 +20,7 @@ def open_editor(app: App[None], path: Path, line: int = 0) -> None:
     except SuspendNotSupported:
         failure = _run(command)
     if failure:
-        raise InputError(f"The editor could not be started ({failure})", remedy=_WAY_OUT)
+        raise InputError(f"The editor could not be started ({failure})", remedy=WAY_OUT)
 
 
 def _run(command: list[str]) -> str:

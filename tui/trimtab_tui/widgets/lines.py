@@ -157,10 +157,6 @@ class Lines(Widget, can_focus=True):
         self.move_to(index)
         return again
 
-    def footnote(self) -> Text:
-        """What stands in the last line when the rows leave it free."""
-        return Text()
-
     def on_click(self, event: events.Click) -> None:
         if self.has_cursor and (position := event.get_content_offset(self)) is not None:
             below_header = position.y - self._header_height
@@ -251,8 +247,6 @@ class Lines(Widget, can_focus=True):
             line = self._row(index, inner) if index < self.count else Text()
             if index == 0 == self.count:
                 line = tones.text((self._empty, tones.MUTED))
-            elif index >= self.count and y == self.page - 1:
-                line = self.footnote()
             style = self.get_component_rich_style("lines--cursor") if here else base
             left = "▸ " if here and self._marker else margin
             strips.append(self._strip(left, line, "▐" if y in thumb else " ", inner, style))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from trimtab.pairwise.stored_judgment import StoredJudgment
 from trimtab.pairwise.surveys import Survey
+from trimtab.ranking import phrases
 from trimtab.ranking.board import Board
 from trimtab.reports.document import Aside, Block, Chapter, Chart, Heading, Verdict, listed, rest, table
 from trimtab.reports.tracks import Mark, TrackScale
@@ -55,8 +56,8 @@ def _survey(survey: Survey, rules: Rules) -> Iterator[Block]:
     rows = [
         (
             survey.names[place.item],
-            f"{place.weight:.3f}",
-            *(f"{person.weights[place.item]:.3f}" if person.weights else "" for person in people),
+            phrases.weight(place.weight),
+            *(phrases.weight(person.weights[place.item]) if person.weights else "" for person in people),
         )
         for place in order
     ]

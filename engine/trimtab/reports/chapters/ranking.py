@@ -45,7 +45,9 @@ def _order(result: Perturbation) -> Iterator[Block]:
     shown = result.baseline_ranking[:most]
     scale = TrackScale([0, *(result.totals[gap] for gap in shown)])
     rows, tracks = [], []
-    for gap, total in zip(shown, phrases.totals([result.totals[gap] for gap in shown]), strict=True):
+    written = phrases.total_writer(result.totals.values())
+    for gap in shown:
+        total = written(result.totals[gap])
         best, worst = result.rank_ranges[gap]
         rank = f"{'=' if result.is_tied(gap) else ''}{result.baseline_ranks[gap]:,}"
         ranks = f"{best:,}" if best == worst else f"{best:,}–{worst:,}"
@@ -115,7 +117,7 @@ def _flips(result: Perturbation, flips: Mapping[str, Flips], *, leader: bool) ->
         if flip := span.nearest:
             outcome = "takes over" if leader else f"replaces {result.naming([flip.leaves])}"
             change = f"{phrases.move(flip.share)}: {result.naming(flip.enters, 'or')} {outcome}"
-        holds = f"{span.low:.3g}–{span.high:.3g}"
+        holds = f"{phrases.weight_bound(span.low)}–{phrases.weight_bound(span.high)}"
         rows.append((phrases.shortened(span.criterion), phrases.weight(span.weight), holds, change))
         stops = (Mark("stop", end.at) for end in span.ends)
         tracks.append((RAIL, Mark("span", span.low, span.high), *stops, Mark("dot", span.weight)))

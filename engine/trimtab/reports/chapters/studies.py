@@ -51,7 +51,7 @@ def studies_chapter(studies: Mapping[str, Assessment], rules: Rules) -> Chapter:
         f"{count(len(titled), 'study', 'studies')}: {listing([f'{n:,} {v}' for v, n in verdicts.items()])}."
     )
     if frailest.fragility_index:
-        answer += f' The most fragile, at {frailest.fragility_index:.2f} of 1, is "{title}"'
+        answer += f' The most fragile, at {frailest.fragility_shown} of 1, is "{title}"'
         answer += "" if title.endswith(("?", "!", ".")) else "."
     return Chapter("Studies", tuple(blocks), Verdict(answer))
 
@@ -94,7 +94,7 @@ def _study(title: str, study: Assessment, rules: Rules) -> Iterator[Block]:
         evidence += listed(("Scenario", "What happens"), changing, most, see=_SEE)
     if evidence:
         yield Folded(f"The evidence from {count(len(study.scenario_results), 'scenario')}", tuple(evidence))
-    fragility = f"Fragility {study.fragility_index:.2f} (0 robust, 1 fragile; not a probability)"
+    fragility = f"Fragility {study.fragility_shown} (0 robust, 1 fragile; not a probability)"
     yield Aside(" ".join((f"{fragility}: {study.fragility_reason}.", *study.uncertainties[:most])))
 
 

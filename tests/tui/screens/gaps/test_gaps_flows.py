@@ -24,13 +24,13 @@ def stored(path):
 
 
 def names_in(text):
-    return [word for word in text.partition("──")[0].split() if word.startswith("gap_")]
+    return [word for word in text.partition("┏")[2].partition("┗")[0].split() if word.startswith("gap_")]
 
 
 def test_the_worked_example_leads_with_its_verdict(table):
     text = after(make_app(table))
     assert "[ 3]" in text and "3.60" in text
-    assert "stable (τ 0.80)" in text and "the leader changes if importance rises 14%" in text
+    assert "stable (agreement τ 0.80)" in text and "the leader changes if importance rises 14%" in text
     assert "Total: 0.40 × 3 + 0.20 × 4 + 0.20 × 5 + 0.20 × 3 = 3.6" in text
     assert "saved" not in text and not (table.parent / ".trimtab").exists()
 
@@ -77,14 +77,14 @@ def test_a_scale_with_more_digits_takes_enter_and_a_declared_scale_holds(demo):
     def refused(driver):
         assert "7 is outside this scale, 1 to 5" in driver.text
 
-    after(make_app(demo), "7", refused, "type:ADays\t10%\t", "right", "type:\t0-100\n42\n7\n")
+    after(make_app(demo), "7", refused, "type:AWeeks\t10%\t", "right", "type:\t0-100\n42\n7\n")
     board = stored(demo)
-    assert (board.criteria[-1].cost, board.criteria[-1].weight, board.gaps[0].scores["Days"]) == (
+    assert (board.criteria[-1].cost, board.criteria[-1].weight, board.gaps[0].scores["Weeks"]) == (
         True,
         0.1,
         42,
     )
-    assert board.gaps[1].scores["Days"] == 7
+    assert board.gaps[1].scores["Weeks"] == 7
 
 
 def test_a_stray_escape_loses_nothing(table):
@@ -105,10 +105,10 @@ def test_a_table_with_faults_opens_with_them_marked_and_can_be_mended(table):
     table.write_text(PLAIN.replace("2,3,4,1", "2,3,4o,1").replace("0.2\n", "0.1\n"))
 
     def marked(driver):
-        assert "4o?" in driver.text and "line 6" in driver.text and "0.90 ✗" in driver.text
+        assert "4o?" in driver.text and "line 6" in driver.text and "0.90 ┃" in " ".join(driver.text.split())
 
     text = after(make_app(table), "G", "l", "l", marked, "4", "w", "%")
-    assert "1.00 ✓" in text and "4o?" not in text and "(τ " in text
+    assert "1.00" in text and "4o?" not in text and "(agreement τ " in text
 
 
 def test_a_doubtful_reading_opens_its_preview_and_is_still_said_afterwards(table):
@@ -127,14 +127,15 @@ def test_a_wide_board_scrolls_sideways_and_keeps_names_and_totals(tmp_path):
     ]
     (tmp_path / "wide.csv").write_text("\n".join([",".join(["gap", *columns]), *rows]))
     text = after(make_app(tmp_path / "wide.csv"), "type:" + "l" * 11 + "G")
-    heading = text.splitlines()[1]
-    assert "criterion_11" in heading and "criterion_0" not in heading and "total" in heading
-    assert len(names_in(text)) > 10
+    heading = next(line for line in text.splitlines() if "total" in line and "Gap" in line)
+    assert heading.split()[-3] == "11" and "0" not in heading.split() and "more to the left" in text
+    assert len(names_in(text)) > 8
 
 
 def test_a_click_moves_the_cursor_and_a_second_explains(table):
     async def click(driver):
-        await driver.pilot.click("#grid", offset=(driver.text.splitlines()[1].index("novelty") + 5, 3))
+        y, heading = next(line for line in enumerate(driver.text.splitlines()) if "novelty" in line[1])
+        await driver.pilot.click(offset=(heading.index("novelty") + 5, y + 3))
 
     assert "novelty is 1, on a scale of 1 to 5" in after(make_app(table), click, click)
 
@@ -150,7 +151,7 @@ def test_another_board_and_export(demo):
     ("steps", "size"),
     [
         ((), (80, 24)),
-        ((), (160, 48)),
+        ((), (120, 36)),
         (("enter",), (80, 24)),
         (("E",), (80, 24)),
         (("e",), (80, 24)),
@@ -199,7 +200,7 @@ def test_on_a_large_board_totals_and_ranks_follow_the_scores(tmp_path):
     rows = [f"gap_{row},3,3" for row in range(1200)]
     (tmp_path / "large.csv").write_text("\n".join(["gap,value,ease", *rows]))
     lines = after(make_app(tmp_path / "large.csv"), "type:1255").splitlines()
-    assert [line.replace("▽", "").split()[:5] for line in lines[3:5]] == [
+    assert [line.split()[1:6] for line in lines[6:8]] == [
         ["1200", "gap_0", "1", "2", "1.50"],
         ["1", "gap_1", "5", "5", "5.00"],
     ]

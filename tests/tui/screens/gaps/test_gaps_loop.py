@@ -15,7 +15,7 @@ def stored(path):
 
 
 def row(text, name):
-    return next(line for line in text.splitlines() if name in line).split()
+    return next(line for line in text.splitlines() if name in line).strip("┃ ").split()
 
 
 @pytest.fixture
@@ -33,10 +33,13 @@ def test_one_key_makes_a_gap_of_a_finding_and_never_a_second(demo):
 def test_rows_show_gate_and_sessions_and_one_key_plans_the_best_session(demo):
     def shown(driver):
         assert (
-            row(driver.text, "Split the repo")[-1] == "✗6"
+            row(driver.text, "Split the repo")[-1] == "6"
             and "Halt: 6 sessions and an approval." in driver.text
         )
-        assert row(driver.text, "Evals for")[-1] == "●✓1" and "Prove the ledger balances" in driver.text
+        assert (
+            row(driver.text, "Evals for")[-2:] == ["1", "today"]
+            and "Prove the ledger balances" in driver.text
+        )
         assert "First place costs 6 sessions and an approval; second and third both fit today." in driver.text
 
     after(make_app(demo), shown, "T")
@@ -65,7 +68,7 @@ def test_sessions_as_a_criterion_are_live_and_cannot_be_typed_over(demo):
 
 def test_a_stack_without_a_board_gets_one_from_its_findings(no_board):
     text = after(make_app(no_board), "f")
-    assert "only suggested" in text and "(τ " in text and len(stored(no_board).board.gaps) == 8
+    assert "only suggested" in text and "(agreement τ " in text and len(stored(no_board).board.gaps) == 8
 
 
 def test_planning_from_a_table_without_a_stack_says_why_not(tmp_path):

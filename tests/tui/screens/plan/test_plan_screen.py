@@ -94,7 +94,7 @@ def test_migrate(snap, demo):
 
 
 def test_presenting_shows_each_step_before_its_session_is_applied(snap, demo):
-    assert snap(planned(demo, RENAME), "z", "enter", "enter", "enter")
+    assert snap(planned(demo, RENAME), "Z", "enter", "enter", "enter")
     assert status("p", stack=demo).next_session == 2
 
 
@@ -191,7 +191,7 @@ def test_a_follower_cannot_apply_and_a_tiny_pane_does_not_crash(demo):
     # As if the writer had been killed at the very end: a follower leaves even that alone.
     kept_journals(demo, "p")[0].rename(demo / JOURNALS / PENDING)
     before = picture(demo)
-    after(make_app(demo, "plan", read_only=True), "enter", "v", "z", "w", size=(20, 5))
+    after(make_app(demo, "plan", read_only=True), "enter", "v", "Z", "z", "w", size=(20, 5))
     assert picture(demo) == before
 
 

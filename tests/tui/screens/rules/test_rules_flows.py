@@ -17,10 +17,10 @@ def test_a_threshold_is_changed_after_seeing_what_it_moves_and_put_back(demo):
 
 def test_a_rule_of_the_teams_own_reaches_the_other_screens_and_is_undone(demo):
     def shown(driver):
-        assert "solid (τ 0.91)" in driver.text
+        assert "solid (agreement τ 0.91)" in driver.text
 
     text = after(make_app(demo, "rules"), "type:averdicts.solid.from\t0.9\n", "y", "]", shown, "u")
-    assert "stable (τ 0.91)" in text
+    assert "stable (agreement τ 0.91)" in text
 
 
 def test_looks(snap, demo):

@@ -25,13 +25,25 @@ def words(text):
     [
         ((), (80, 24)),
         (("H",), (80, 24)),
-        (("H",), (160, 48)),
+        (("H",), (120, 36)),
+        (("v",), (80, 24)),
+        (("V", "V"), (80, 24)),
         (("enter",), (80, 24)),
-        (("down",) * 4 + ("enter",), (80, 24)),
-        (("down",) * 8 + ("enter",), (80, 24)),
-        (("down",) * 10 + ("enter",), (80, 24)),
+        (("v", "enter"), (80, 24)),
+        (("v", "v", "v", "enter"), (80, 24)),
+        (("V", "enter"), (80, 24)),
     ],
-    ids=["answer", "what-if", "wide", "why-gap", "why-flip", "why-scenario", "why-verdict"],
+    ids=[
+        "answer",
+        "what-if",
+        "wide",
+        "first-place",
+        "scenarios",
+        "why-gap",
+        "why-flip",
+        "why-scenario",
+        "why-verdict",
+    ],
 )
 def test_looks(snap, demo, steps, size):
     assert snap(make_app(demo, "stability"), *steps, size=size)
@@ -62,7 +74,7 @@ def test_a_what_if_changes_nothing_until_it_is_kept(demo):
         await driver.press("escape")
         assert ("What if" in driver.text, weights()) == (False, [0.4, 0.2, 0.2, 0.2])
 
-        await driver.press("down", "down", "down", "down", "down", "L", "L", "w")
+        await driver.press("v", "down", "L", "L", "w")
         assert weights() == pytest.approx([0.3, 0.4, 0.15, 0.15])
         assert '"Evals for routing" leads' in words(driver.text)
         await driver.press("u")
@@ -90,11 +102,13 @@ def test_the_size_of_the_pick_is_set_here(demo):
 
 def test_a_click_on_the_chart_tries_that_weight(demo):
     async def flow(driver):
-        await driver.pilot.click("#chart", offset=(77, 5))
+        await driver.press("V")
+        axis = next(line for line in driver.text.splitlines() if "0.8" in line and "0.9" in line)
+        await driver.pilot.click(offset=(axis.index("0.9"), 12))
         await driver.settle()
         return driver.text
 
-    assert "What if importance were 0.99?" in drive(make_app(demo, "stability"), flow, size=(160, 48))
+    assert "What if importance were 0.90?" in drive(make_app(demo, "stability"), flow, size=(160, 48))
 
 
 def test_following_read_only_can_try_weights_but_not_keep_them(demo):
@@ -115,9 +129,9 @@ def test_odd_names_an_unscored_gap_and_a_zero_weight(table, size):
     async def flow(driver):
         first = driver.text
         for _ in range(7):
-            await driver.press("down", "L", "enter", "escape")
+            await driver.press("v", "down", "enter", "escape", "L", "down")
         return first
 
     text = drive(app, flow, size)
     assert "STABLE" in text and "\x1b" not in text
-    assert size[0] < 80 or all(part in text for part in ("[b]日本語", "a[/]b", "1 gap not ranked"))
+    assert size[0] < 80 or all(part in text for part in ("[b]日本語", "1 gap not ranked"))

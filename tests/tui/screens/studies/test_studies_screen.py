@@ -131,7 +131,7 @@ def test_filter_explain_decide_save_and_delete(folder):
     assert "It changes the conclusion" in explained
     assert "Ask sales (Bo, 2026-03-02)" in decided
     assert "Nothing differs from the last saved run" in decided
-    assert "No study yet" in deleted
+    assert "Would your conclusion survive" in deleted
     assert not list(folder.glob(".trimtab/*/launch.toml"))
 
 

@@ -1,9 +1,10 @@
 import shutil
+import threading
 
 import pytest
 
 from tests.engine.tables.builders import SAMPLES, ranked
-from tests.tui.driver import after, make_app
+from tests.tui.driver import after, drive, make_app
 from trimtab.api.inputs.tables import TableOptions
 from trimtab.app_model.table_import import Importer
 
@@ -84,3 +85,25 @@ def test_the_encodings_on_offer_are_a_rule(rules_with):
         TableOptions()
     )
     assert "koi8_r" in preview.settings[-1].choices
+
+
+def test_keys_are_answered_while_the_table_is_read_and_changes_wait_their_turn(tmp_path, monkeypatch):
+    (tmp_path / "t.csv").write_text("gap,a,b\nweight,.5,.5\nx,1,2\ny,3,1\n")
+    may_read, read = threading.Event(), Importer.preview
+    monkeypatch.setattr(Importer, "preview", lambda *given: may_read.wait() and read(*given))
+
+    async def flow(driver):
+        driver.send("i")
+        await driver.until(lambda: "Reading the table…" in driver.text)
+        may_read.set()
+        await driver.settle()
+        await driver.press("down", "down", "down")
+        may_read.clear()
+        for key in ("right", "down", "right", "enter"):
+            driver.send(key)
+        await driver.until(lambda: "reading…" in driver.text and " 5 of " in driver.text)
+        may_read.set()
+        await driver.settle()
+        return [criterion.cost for criterion in driver.state.board.criteria]
+
+    assert drive(make_app(tmp_path / "t.csv"), flow) == [True, True]

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _MOST_GAPS = 15
 _FIGURE = 8
-_BAR = 14
+_BAR = 7
 
 
 def standing(ranked: "LiveRanks", pair: tuple[str, str] | None, width: int) -> list[Text]:

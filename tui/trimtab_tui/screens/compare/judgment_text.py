@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 from rich.text import Text
 
+from trimtab.api.perturb import phrases
 from trimtab.app_model.comparisons import strength_words
 from trimtab.words import listing
 from trimtab_tui import tones
@@ -69,7 +70,9 @@ def _answers(judgment_state: "JudgmentState", rules: "Rules", width: int) -> lis
             side = int(answer.preferred == judgment_state.b.id)
             words = f"{LETTERS[side]} {strength_words(answer.strength, rules)} ({answer.strength})"
             said = tones.text((words, SIDE_TONES[side]))
-        line = tones.text(tones.cell(step.criterion, name_width), (f"{step.weight:.2f}  ", tones.MUTED), said)
+        line = tones.text(
+            tones.cell(step.criterion, name_width), (f"{phrases.weight(step.weight):5} ", tones.MUTED), said
+        )
         if answer and answer.why and line.cell_len + cell_len(answer.why) + 2 > width:
             lines += [line, tones.text("  ", (answer.why, tones.MUTED))]
         else:

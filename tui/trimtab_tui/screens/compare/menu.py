@@ -77,7 +77,9 @@ def lines(state: "State") -> list[MenuLine]:
 def _comparisons(state: "State", subject: "Subject", label: str, about: str) -> MenuLine:
     sheets = sheets_on(state.all(SHEETS), state.board_name, subject)
     if subject == "criteria":
-        now = (f"  {criterion.weight:.2f}  {criterion.name}" for criterion in state.board.criteria)
+        now = (
+            f"  {phrases.weight(criterion.weight):5} {criterion.name}" for criterion in state.board.criteria
+        )
         about = "\n".join([about, "", "The board's weights now:", *now])
     if sheets:
         words = listing(

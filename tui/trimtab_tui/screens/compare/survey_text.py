@@ -7,6 +7,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from trimtab.api.ahp import correlation, ratio_text
+from trimtab.api.perturb import phrases
 from trimtab.words import count, listing, one_line
 from trimtab_tui import tones
 
@@ -37,8 +38,7 @@ def _advice(result: "Survey") -> Text:
 
 def _consistency(priorities: "Priorities") -> Text:
     tone = {None: tones.MUTED, True: tones.GOOD, False: tones.WARN}[priorities.cr_acceptable]
-    figures = "" if priorities.cr is None else f" λmax {priorities.lambda_max:.2f}, CI {priorities.ci:.3f}"
-    return tones.text(_signed(priorities.summary, tone), (figures, tones.MUTED))
+    return _signed(priorities.summary, tone)
 
 
 def settled_words(result: "Survey") -> str:
@@ -57,7 +57,11 @@ def so_far(result: "Survey", summary_key: str, room: int, width: int) -> Paragra
     columns = max(1, min(width // _NARROWEST_COLUMN, math.ceil(len(result.order) / room)))
     share = width // columns
     entries = [
-        tones.text(_rank(place), (f"{place.weight:.2f} ", tones.MUTED), one_line(result.names[place.item]))
+        tones.text(
+            _rank(place),
+            (f"{phrases.weight(place.weight):5} ", tones.MUTED),
+            one_line(result.names[place.item]),
+        )
         for place in result.order
     ]
     if len(entries) > room * columns:
@@ -119,7 +123,7 @@ def _revisit(result: "Survey", priorities: "Priorities", own: bool) -> Paragraph
                 (f"  {number if own else '·'} ", tones.KEY),
                 f"{names[revision.a]} over {names[revision.b]}: {ratio_text(revision.current)} → ",
                 (ratio_text(revision.value), tones.STRONG),
-                (f" gives CR {revision.cr:.3f}", tones.MUTED),
+                (f" gives an inconsistency of {revision.cr:.3f}", tones.MUTED),
             )
         )
     return lines
@@ -127,7 +131,7 @@ def _revisit(result: "Survey", priorities: "Priorities", own: bool) -> Paragraph
 
 def _order(result: "Survey", board: "Board", width: int) -> Paragraphs:
     if result.subject == "criteria":
-        now = {criterion.name: f"{criterion.weight:.3f}" for criterion in board.criteria}
+        now = {criterion.name: f"{phrases.weight(criterion.weight):5}" for criterion in board.criteria}
     else:
         shifts = result.contrast.shifts if result.contrast else ()
         now = {shift.id: str(shift.on_board) for shift in shifts}
@@ -140,7 +144,7 @@ def _order(result: "Survey", board: "Board", width: int) -> Paragraphs:
         row = tones.text(
             _rank(place),
             tones.cell(result.names[place.item], name_width),
-            f"  {place.weight:.3f} ",
+            f"  {phrases.weight(place.weight):5} ",
             (tones.bar(place.weight / most, _BAR), tones.ACCENT),
             tones.cell(now.get(place.item, ""), 9, right=True),
         )
@@ -159,7 +163,8 @@ def _contrast(result: "Survey") -> Paragraphs:
     # New weights can move thousands of gaps; the first places are what people look at.
     shown = moved[:_MOST_MOVES] if for_weights else moved
     digits = len(str(len(contrast.shifts)))
-    figures = f"  τ {correlation(contrast.kendall_tau)}, ρ {correlation(contrast.spearman_rho)}"
+    tau, rho = correlation(contrast.kendall_tau), correlation(contrast.spearman_rho)
+    figures = f"  agreement τ {tau}, rank correlation ρ {rho}"
     return [
         *_heading("With these weights" if for_weights else "Against the board's ranking", figures),
         contrast.summary,
@@ -187,8 +192,12 @@ def _people(result: "Survey") -> Paragraphs:
         a, b = names[difference.a], names[difference.b]
         said = ", ".join(f"{who} {ratio_text(ratio)}" for who, ratio in difference.answers.items())
         lines.append(tones.text(f"  {a} over {b}: ", (said, tones.STRONG)))
-    own = (f"{p.name} {'not yet tested' if p.cr is None else f'CR {p.cr:.3f}'}" for p in people)
-    return [*lines, tones.text((f"Each alone: {', '.join(own)}.", tones.MUTED))] if people else lines
+    own = (f"{p.name} {'not yet tested' if p.cr is None else f'{p.cr:.3f}'}" for p in people)
+    return (
+        [*lines, tones.text((f"Inconsistency of each alone: {', '.join(own)}.", tones.MUTED))]
+        if people
+        else lines
+    )
 
 
 def _notes(result: "Survey") -> Paragraphs:

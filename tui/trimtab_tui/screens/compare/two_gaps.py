@@ -5,6 +5,7 @@ from functools import partial
 from rich.text import Text
 
 from trimtab.api.judge import Answer
+from trimtab.api.perturb import phrases
 from trimtab.app_model.comparisons import strength_words
 from trimtab.app_model.judgments import (
     JUDGMENTS,
@@ -63,7 +64,8 @@ class TwoGaps(CompareWizard):
                 gap_record(0, judgment_state.a, [step.criterion]),
                 gap_record(1, judgment_state.b, [step.criterion]),
             )
-            title = f"Criterion {self.at + 1} of {len(judgment_state.steps)} · weight {step.weight:.2f}"
+            weight = phrases.weight(step.weight)
+            title = f"Criterion {self.at + 1} of {len(judgment_state.steps)} · weight {weight}"
             self.show_question(title, records, self._question)
             return
         state, stored_judgment = self.state, judgment_state.stored_judgment

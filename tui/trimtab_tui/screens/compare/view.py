@@ -21,6 +21,7 @@ from trimtab_tui.screens.compare.records import gap_record, side_by_side
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
+from trimtab_tui.widgets.panel import Panel
 
 if TYPE_CHECKING:
     from trimtab.app_model.state import DocumentEdit, State
@@ -41,10 +42,13 @@ class CompareView(View):
     def __init__(self, *, classes: str = "") -> None:
         super().__init__(classes=classes)
         self._headline = Page(classes="fit headline")
-        self._menu = Lines(on_move=lambda _: self._preview(), classes="menu")
-        self._detail = Page(classes="preview under")
-        self._board = Page(classes="fit board")
-        self._panels = Horizontal(Vertical(self._menu, self._detail), self._board)
+        self._menu = Lines(on_move=lambda _: self._preview())
+        self._detail, self._board = Page(), Page()
+        self._about = Panel("", self._detail)
+        self._panels = Horizontal(
+            Vertical(Panel("Comparisons", self._menu, classes="menu"), self._about),
+            Panel("The board", self._board, classes="board"),
+        )
         self._lines: list[menu.MenuLine] = []
         self._surveys: dict[str, Survey | TrimtabError] = {}
 
@@ -144,6 +148,7 @@ class CompareView(View):
 
     def _preview(self) -> None:
         state, line = self.state, self._line
+        self._about.entitle(line.label)
         # Drawn only where the terminal is wide enough to show it.
         self._board.write(lambda width: standing(live_ranks(state.board, state.rules), line.pair, width))
         subject = line.subject

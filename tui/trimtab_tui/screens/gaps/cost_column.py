@@ -1,7 +1,6 @@
 """The column with each gap's gate and number of sessions."""
 
 from collections.abc import Collection, Mapping
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
     from trimtab.rules import Rules
 
 _LONGEST_GATE = 12
-_NARROW = 5
+_SESSIONS = len("sessions")
 
 
 def gate_tone(gate: str, rules: "Rules") -> str:
@@ -28,32 +27,21 @@ class CostColumn:
 
     def __init__(self, costs: Mapping[str, "GapCost"], today: Collection[str], rules: "Rules") -> None:
         self._costs, self._today, self._rules = costs, today, rules
-        worded = max(len("sessions"), min(max(map(cell_len, rules.gates)), _LONGEST_GATE)) + len("● 9 ")
-        self.widths = worded, _NARROW
+        self.widths = _SESSIONS + min(max(map(cell_len, rules.gates)), _LONGEST_GATE) + 2, _SESSIONS
 
-    def legend(self, width: int) -> str:
-        """The gates that each sign stands for, where the column has only signs."""
-        by_sign = groupby(self._rules.gates, lambda gate: tones.SIGNS[gate_tone(gate, self._rules)])
-        return "  ".join(f"{sign} {'/'.join(gates)}" for sign, gates in by_sign) if width == _NARROW else ""
-
-    def headings(self, width: int) -> tuple[str, str]:
-        """For the row of titles and the row of weights."""
-        return (" gate", "") if width == _NARROW else (" gate", "sessions")
+    def heading(self, width: int) -> Text:
+        return tones.cell("sessions  gate" if width > _SESSIONS else "sessions", width, tones.STRONG)
 
     def cell(self, gap: "Gap", width: int, here: bool) -> Text:
-        """The mark of the best next session, the gate or its sign, and the sessions."""
+        """The sessions, whether the gap is in the best next one, and the gate where there is room."""
         cost = self._costs.get(gap.id) if gap.changes else None
         if cost is None:
-            gate, sign, sessions, tone = "", "", "", ""
+            sessions, aside, gate = "", ("", ""), ("", "")
         elif cost.problem:
-            gate, sign, sessions, tone = "stale", "", "?", tones.BAD
+            sessions, aside, gate = "", ("stale", tones.BAD), ("", "")
         else:
-            tone = gate_tone(cost.gate, self._rules)
-            gate, sign, sessions = cost.gate, tones.SIGNS.get(tone, ""), f"{cost.sessions}"
+            sessions, aside = f"{cost.sessions}", ("today" if gap.id in self._today else "", tones.GOOD)
+            gate = f"  {cost.gate}", gate_tone(cost.gate, self._rules)
         left, right = ((bracket, tones.KEY) for bracket in ("[]" if here else "  "))
-        mark = ("●" if gap.id in self._today else " ", tones.GOOD)
-        if width == _NARROW:
-            inside = tones.cell(tones.text((sign, tone), sessions), width - 2)
-            return tones.text(left if here else mark, inside, right)
-        number = tones.text(left, sessions or " ", right)
-        return tones.text(mark, tones.cell(gate, width - 1 - number.cell_len, tone), number)
+        number = tones.cell(tones.text(left, sessions or " ", right, aside), _SESSIONS)
+        return tones.text(number, tones.cell(tones.text(gate), width - _SESSIONS))

@@ -26,7 +26,6 @@ def about_gap(
     index: int,
     column: int,
     problem: "CellProblem | None",
-    whole: bool,
     extras: Sequence[Text],
 ) -> Iterator[Text]:
     """What matters most comes first, since a small screen shows only three lines."""
@@ -37,29 +36,22 @@ def about_gap(
         yield tones.text((f"✗ {problem.place}: {problem.cause}. Type the score here.", tones.BAD))
     elif reason := ranked.why_unranked(index):
         yield tones.text((f"Not ranked: {reason}.", tones.MUTED if gap.closed else tones.WARN))
-    if name in gap.rationales and not whole:
+    if name in gap.rationales:
         yield _labelled(f"* {name}", gap.rationales[name])
-    if whole:
-        yield tones.text((gap.name, tones.HEADING))
     yield from extras
     if gap.description:
         yield tones.text(gap.description)
-    elif arithmetic := total_in_a_line(ranked, index):
+    if arithmetic := total_in_a_line(ranked, index):
         yield _labelled("Total", arithmetic)
     if gap.incomplete or lacking_fields(gap, ranked.rules):
         lacks = listing(lacking_fields(gap, ranked.rules), last="or")
         yield tones.text((f"? Incomplete: {f'it has no {lacks}' if lacks else 'marked so'}.", tones.WARN))
     if (rival := ranked.dominated.get(index)) is not None:
         better = phrases.quoted(board.gaps[rival].name)
-        yield tones.text((f"▽ {better} is at least as good on every criterion.", tones.MUTED))
+        yield tones.text((f"Dominated: {better} is at least as good on every criterion.", tones.MUTED))
     facts = {field.label: field.text(gap) for field in SHOWN_FIELDS}
-    if whole:
-        facts |= {f"* {column}": why for column, why in gap.rationales.items()}
-    for label, text in facts.items():
-        if text:
-            if whole:
-                yield Text()
-            yield _labelled(label, text)
+    facts |= {f"* {other}": why for other, why in gap.rationales.items() if other != name}
+    yield from (_labelled(label, text) for label, text in facts.items() if text)
 
 
 def about_change(gap: "Gap", cost: "GapCost | None", rules: "Rules") -> Text:

@@ -8,9 +8,10 @@ from rich.text import Text
 from trimtab.app_model.gaps import is_computed, phrases, score_text, status, total_share, weight_sum
 from trimtab_tui import tones
 from trimtab_tui.screens.gaps.cost_column import CostColumn
-from trimtab_tui.screens.gaps.layout import ColumnLayout, lay_out, title_of
+from trimtab_tui.screens.gaps.layout import CLOSED, ColumnLayout, in_two_lines, lay_out, title_of
 from trimtab_tui.widgets.entry import Entry
 from trimtab_tui.widgets.lines import Lines
+from trimtab_tui.widgets.panel import Panel
 
 if TYPE_CHECKING:
     from trimtab.ranking.board import Board
@@ -27,6 +28,7 @@ class MatrixGrid(Lines):
 
     def __init__(self, moved: Callable[[], None]) -> None:
         super().__init__(on_move=lambda _: moved(), marker=False, id="grid")
+        self.panel = Panel("Gaps", self, id="matrix")
         self._moved = moved
         self.column = 0
         self.on_weights = False
@@ -38,7 +40,6 @@ class MatrixGrid(Lines):
         self._before: dict[int, tuple[object, Text]] = {}
         self._now: dict[int, tuple[object, Text]] = {}
         self.costs: CostColumn | None = None
-        self._totals: dict[int, str] = {}
 
     def show_board(
         self,
@@ -63,7 +64,7 @@ class MatrixGrid(Lines):
 
     @property
     def _last_column(self) -> int:
-        return self.total_column + bool(self.costs)
+        return self.total_column + bool(self.costs and self._layout_in_view.cost)
 
     @property
     def gap_index(self) -> int | None:
@@ -124,80 +125,77 @@ class MatrixGrid(Lines):
         self.place(row=None if index < 0 else index, column=column, weights=index < 0)
         return before == (self.on_weights, self.cursor, self.column)
 
-    def footnote(self) -> Text:
+    def _marks(self) -> str:
         """A key to the marks that are in view."""
-        ranked, shown = self.ranked, self.rows[self.top : self.top + self.page]
-        gates = self.costs.legend(self._layout_in_view.cost) if self.costs else ""
+        ranked, board, shown = self.ranked, self._board, self.rows[self.top : self.top + self.page]
         marks = {
             "= tied": any(index in ranked.tied for index in shown),
-            "▽ dominated": any(index in ranked.dominated for index in shown),
-            "* has a reason": any(self._board.gaps[index].rationales for index in shown),
-            gates: bool(gates),
+            "* has a reason": any(board.gaps[index].rationales for index in shown),
+            "? incomplete": any(status(board.gaps[index], ranked.rules) == "incomplete" for index in shown),
+            "↓ lower is better": any(criterion.cost for criterion in board.criteria),
         }
-        return tones.text(("  ".join(mark for mark, used in marks.items() if used), tones.MUTED))
+        return "  ".join(mark for mark, used in marks.items() if used)
+
+    def _show_position(self) -> None:
+        super()._show_position()
+        self.panel.note(self._marks())
 
     def _heading(self, width: int) -> list[Text]:
         widths = self.costs.widths if self.costs else ()
         layout = lay_out(self.ranked, self.rows, width, widths, self._first_column, self.column)
         self._layout_in_view, self._before, self._now = layout, self._now, {}
         board, columns = self._board, list(layout.scores)
+        self.column = min(self.column, self._last_column)
         self._first_column = columns[0] if columns else 0
-        before = f"‹{columns[0]}" if columns and columns[0] else ""
         after = self.total_column - columns[-1] - 1 if columns else 0
         titles = tones.text(
-            tones.cell("#  ", layout.rank, tones.MUTED, right=True),
-            tones.cell(" Gap", layout.name - len(before), tones.STRONG),
-            (before, tones.WARN),
+            tones.cell("# ", layout.rank, tones.MUTED, right=True),
+            tones.cell(" Gap", layout.name, tones.STRONG),
         )
         weights = tones.text(" " * layout.rank, self._cell(None, NAME, " weight", layout.name, tones.MUTED))
+        above = Text(" " * (layout.rank + layout.name))
         for column, cells in layout.scores.items():
+            title = title_of(board, column)
+            upper, lower = in_two_lines(title) if layout.stacked else ("", title)
             tone = tones.HEADING if column == self.column else tones.STRONG
-            titles += tones.cell(title_of(board, column), cells - 1, tone, right=True) + " "
+            above += tones.cell(upper, cells - 1, tone, right=True) + " "
+            titles += tones.cell(lower, cells - 1, tone, right=True) + " "
             weight = phrases.weight(board.criteria[column].weight) if column < len(board.criteria) else ""
             weights += self._cell(None, column, weight, cells, tones.ACCENT)
-        more = f"{after}›" if after else ""
-        titles += tones.text((more, tones.WARN))
-        titles += tones.cell(
-            board.customary or "total", layout.total - 1 - len(more), tones.STRONG, right=True
-        )
+        sides = {"left": self._first_column, "right": after}
+        hidden = ", ".join(f"{number} more to the {side}" for side, number in sides.items() if number)
+        titles += tones.cell(board.customary or "total", layout.total - 1, tones.STRONG, right=True)
+        self.panel.entitle(f"Gaps · {hidden}" if hidden else "Gaps")
         tone = tones.BAD if self.ranked.problem else tones.GOOD
-        whole = f"{weight_sum(board):.2f} {tones.SIGNS[tone]}"
+        whole = phrases.weight(weight_sum(board))
         weights += self._cell(None, self.total_column, whole, layout.total, tone)
         if self.costs and layout.cost:
-            above, below = self.costs.headings(layout.cost)
-            titles += tones.text(" ", tones.cell(above, layout.cost, tones.STRONG))
-            weights += self._cell(None, self._last_column, below, layout.cost, tones.MUTED)
-        self._totals = {}
-        return [titles, weights]
-
-    def _total(self, index: int) -> str:
-        """The totals in view share their number of decimals."""
-        if index not in self._totals:
-            near = (*self.rows[self.top : self.top + self.page], index)
-            totals = {at: total for at in near if (total := self.ranked.totals[at]) is not None}
-            self._totals = {index: ""} | dict(zip(totals, phrases.totals([*totals.values()]), strict=True))
-        return self._totals[index]
+            titles += tones.text(" ", self.costs.heading(layout.cost))
+            weights += self._cell(None, self._last_column, "", layout.cost, tones.MUTED)
+        return [above, titles, weights] if layout.stacked else [titles, weights]
 
     def _gap_line(self, row: int, width: int) -> Text:
         ranked, layout, index = self.ranked, self._layout_in_view, self.rows[row]
         gap, rank = self._board.gaps[index], ranked.ranks[index]
         here = row == self.cursor and not self.on_weights
-        place = f"{'=' if index in ranked.tied else ''}{rank}" if rank else "✓" if gap.closed else "·"
-        mark = "?" if status(gap, ranked.rules) == "incomplete" else "▽" if index in ranked.dominated else ""
-        showing = gap, layout, self._board.columns, self._typed, self._total(index)
+        place = f"{'=' if index in ranked.tied else ''}{rank}" if rank else ""
+        mark = "?" if status(gap, ranked.rules) == "incomplete" else " "
+        showing = gap, layout, self._board.columns, self._typed, ranked.total_text(index)
         # A key moves many ranks but one gap's scores, so those of the others are not drawn again.
         known = self._before.get(row)
         scores = known[1] if known and known[0] == showing and not here else self._scores(row)
         if not here:
             self._now[row] = showing, scores
         line = Text()
-        line.append(place.rjust(layout.rank - 2), tones.STRONG if rank == 1 else tones.MUTED)
-        line.append(mark.rjust(2), tones.WARN if mark == "?" else tones.MUTED)
+        line.append(place.rjust(layout.rank - 1), tones.STRONG if rank == 1 else tones.MUTED)
+        line.append(mark, tones.WARN if mark == "?" else None)
         line.append_text(scores)
         if self.costs and layout.cost:
             line.append_text(self.costs.cell(gap, layout.cost, here and self.column == self._last_column))
+        line.append(" " if layout.bar else "")
         line.append(
-            tones.bar(total_share(ranked, index), layout.bar), tones.GOOD if rank == 1 else tones.ACCENT
+            tones.bar(total_share(ranked, index), max(0, layout.bar - 1)),
+            tones.GOOD if rank == 1 else tones.ACCENT,
         )
         return line
 
@@ -218,8 +216,10 @@ class MatrixGrid(Lines):
             parts.append(
                 self._cell(row, column, content, cells, tone, "*" if name in gap.rationales else " ")
             )
-        total = self._cell(row, self.total_column, self._total(self.rows[row]), layout.total, tones.STRONG)
-        return tones.text(*parts, total)
+        total = CLOSED if gap.closed else self.ranked.total_text(self.rows[row])
+        return tones.text(
+            *parts, self._cell(row, self.total_column, total, layout.total, faded or tones.STRONG)
+        )
 
     def _cell(
         self, row: int | None, column: int, content: str, width: int, tone: str, mark: str = " "

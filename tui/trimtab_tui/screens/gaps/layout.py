@@ -3,20 +3,23 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate, takewhile
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.cells import cell_len
 
-from trimtab.app_model.gaps import phrases, score_text
+from trimtab.app_model.gaps import score_text
 
 if TYPE_CHECKING:
     from trimtab.ranking.board import Board
     from trimtab.ranking.live_ranks import LiveRanks
 
-_NAME_WIDTHS = 14, 48
-_COSTS_FROM = 50
+CLOSED = "closed"
+
+_NAME_WIDTHS = 14, 60
+_COSTS_FROM = 100
 _ROOMY_NAME = 32
-_HEADING_WIDTH = 14
+_HEADING_WIDTH = 18
 _BAR_WIDTHS = 4, 24
 # Columns are sized on the first rows only, so that a huge board costs no more than a small one.
 _SAMPLE = 100
@@ -32,6 +35,8 @@ class ColumnLayout(NamedTuple):
     bar: int = 0
     lent: int = 0
     """The blank cells under the first heading that a long name may run into."""
+    stacked: bool = False
+    """Whether the headings take two lines."""
 
 
 def title_of(board: "Board", column: int) -> str:
@@ -41,34 +46,54 @@ def title_of(board: "Board", column: int) -> str:
     return f"{criterion.name}↓" if criterion.cost else criterion.name
 
 
+@cache
+def in_two_lines(title: str) -> tuple[str, str]:
+    """Broken between the words that leave it narrowest."""
+    breaks = [at + 1 for at, character in enumerate(title[:-1]) if character in " _-/"]
+    ways = [(title[:at].rstrip(), title[at:]) for at in (0, *breaks)]
+    return min(ways, key=lambda lines: max(map(cell_len, lines)))
+
+
 def lay_out(
     ranked: "LiveRanks", rows: Sequence[int], width: int, costs: Sequence[int], first: int, cursor: int
 ) -> ColumnLayout:
     """The columns from `first` on, or else the page of them that has the cursor's.
 
-    `costs` are the widths that the column of costs can have, widest first. It gives way to the names.
+    `costs` are the widths that the column of costs can have, widest first. It gives way to the names
+    and the scores.
     """
     board, columns = ranked.board, ranked.board.columns
     sample = [board.gaps[index] for index in rows[:_SAMPLE]]
-    totals = [total for index in rows[:_SAMPLE] if (total := ranked.totals[index]) is not None]
-    rank, total = len(f"{len(board.gaps)}") + 3, max([len("1.00 ✓"), *map(len, phrases.totals(totals))]) + 2
+    totals = map(ranked.total_text, rows[:_SAMPLE])
+    headings = board.customary or "total", CLOSED if any(map(attrgetter("closed"), board.gaps)) else ""
+    rank = len(f"={len(board.gaps)}?")
+    total = max(*(len(words) + 1 for words in headings), *(len(t) + 2 for t in totals))
     longest = max((cell_len(gap.name) for gap in sample), default=0) + 2
     name = max(_NAME_WIDTHS[0], min(longest, _NAME_WIDTHS[1]))
 
     @cache
     def digits(column: int) -> int:
         scores = {gap.scores.get(columns[column], 0) for gap in sample}
-        return max([4, *(len(score_text(score)) for score in scores)]) + 2
+        return max([2, *(len(score_text(score)) for score in scores)]) + 2
 
     def needed(column: int) -> int:
-        return max(min(cell_len(title_of(board, column)), _HEADING_WIDTH) + 1, digits(column))
+        title = title_of(board, column)
+        heading = max(map(cell_len, in_two_lines(title) if stacked else (title,)))
+        return max(min(heading, _HEADING_WIDTH) + 1, digits(column), len("[0.20]"))
 
-    def leaves_room(cost: int) -> bool:
-        left = width - rank - total - cost - min(name, _ROOMY_NAME)
+    def leaves_room(cost: int, for_name: int = _ROOMY_NAME) -> bool:
+        lent = needed(0) - digits(0) if columns else 0
+        left = width - rank - total - cost - min(name, for_name) + lent
         return all(used <= left for used in accumulate(map(needed, range(len(columns)))))
 
-    cost = next(filter(leaves_room, costs), costs[-1] if costs and width >= _COSTS_FROM else 0)
+    titles = [title_of(board, column) for column in range(min(len(columns), _SAMPLE))]
+    stacked = False
+    cramped = not leaves_room(costs[-1] if costs else 0, name) or any(len(t) > _HEADING_WIDTH for t in titles)
+    stacked = cramped and any(in_two_lines(title)[0] for title in titles)
+    cost = next(filter(leaves_room, (*costs, 0)), costs[-1] if costs and width >= _COSTS_FROM else 0)
     room = width - rank - total - cost - min(name, max(_NAME_WIDTHS[0], width // 3 - cost))
+    if leaves_room(cost):
+        room = max(room, sum(map(needed, range(len(columns)))))
     target = max(0, min(cursor, len(columns) - 1))
 
     def first_of_page_to(last: int) -> int:
@@ -90,4 +115,4 @@ def lay_out(
     shown = max(min(name, spare), 4)
     lent = max(0, min(longest - shown, needed(first) - digits(first))) if scores else 0
     bar = min(spare - shown, _BAR_WIDTHS[1])
-    return ColumnLayout(rank, shown, scores, total, cost, bar if bar >= _BAR_WIDTHS[0] else 0, lent)
+    return ColumnLayout(rank, shown, scores, total, cost, bar if bar >= _BAR_WIDTHS[0] else 0, lent, stacked)

@@ -13,7 +13,7 @@ from trimtab.api.perturb import stability_of
 from trimtab.app_model import gaps, review_steps
 from trimtab.errors import TrimtabError
 from trimtab.gap_fields import SEARCHED_NAMES
-from trimtab.words import capitalized, count, listing, one_line
+from trimtab.words import capitalized, count, listing
 from trimtab_tui import tones
 from trimtab_tui.screens.gaps import detail
 from trimtab_tui.screens.gaps.cost_column import CostColumn
@@ -22,6 +22,7 @@ from trimtab_tui.screens.gaps.welcome import welcome
 from trimtab_tui.shell.jobs import Progress
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.page import Page
+from trimtab_tui.widgets.panel import Panel
 
 if TYPE_CHECKING:
     from trimtab.api.inputs.costs import NextSession
@@ -39,12 +40,13 @@ class MatrixView(View):
         super().__init__(classes=classes)
         self.grid = MatrixGrid(self._show_detail)
         self.query_text = ""
-        self._detail = Page(id="detail", classes="fit")
+        self._detail = Page(id="detail")
         self._verdict = Page(id="verdict", classes="fit")
         self._welcome = Page(id="welcome")
-        self._board_area = Container(self.grid, self._detail, id="board")
+        self._about = Panel("", self._detail, id="about")
+        self._board_area = Container(self.grid.panel, self._about, id="board")
         self._live_ranks: LiveRanks | None = None
-        self._board_name = self._named = ""
+        self._board_name = ""
         self._ids: list[str] = []
         self._order: list[int] = []
         self._problems: dict[tuple[str, str], CellProblem] = {}
@@ -53,7 +55,7 @@ class MatrixView(View):
         self.session: NextSession | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self._board_area, self._verdict, self._welcome)
+        yield from (self._verdict, self._board_area, self._welcome)
 
     @property
     def ranked(self) -> "LiveRanks":
@@ -77,7 +79,6 @@ class MatrixView(View):
 
     def on_resize(self, event: events.Resize) -> None:
         self.set_class(self.size.height < 16, "short")
-        self.call_next(self._show_detail)
 
     def show(self, state: "State") -> None:
         filled = bool(state.board.gaps)
@@ -167,13 +168,13 @@ class MatrixView(View):
             return
         index, column, board = self.grid.gap_index, self.grid.column, self.state.board
         if index is None:
-            self._name_detail("")
+            self._about.entitle("The weights" if self.grid.on_weights else "No gap")
             self._detail.write(
                 detail.about_criterion(self.grid.ranked, column) if self.grid.on_weights else ()
             )
             return
         gap = board.gaps[index]
-        self._name_detail(gap.name)
+        self._about.entitle(gap.name)
         open_cells = [
             name for name in (*board.columns[max(column, 0) :], *board.columns) if name not in gap.scores
         ]
@@ -183,15 +184,7 @@ class MatrixView(View):
             extras.insert(
                 0, detail.about_change(gap, self.shell.gap_sync.costs.get(gap.id), self.state.rules)
             )
-        self._detail.write(
-            detail.about_gap(self.grid.ranked, index, column, problem, self.has_class("wide"), extras)
-        )
-
-    def _name_detail(self, name: str) -> None:
-        """A name may be cut in the grid, so it stands here in full. Setting it repaints the whole panel."""
-        name = "" if self.has_class("wide") else name
-        if name != self._named:
-            self._named, self._detail.border_title = name, tones.text(one_line(name))
+        self._detail.write(detail.about_gap(self.grid.ranked, index, column, problem, extras))
 
     def _show_welcome(self, findings: "list[Finding] | None") -> None:
         self._findings = findings
@@ -243,7 +236,17 @@ class MatrixView(View):
             [tones.text(self.session.summary if self.session else "")] if self.has_class("costed") else []
         )
         lines = [first, *session, tones.text((hint, tones.WARN if hint.startswith("!") else tones.MUTED))]
-        self._verdict.write(lambda width: [tones.cell(line, width) for line in lines])
+
+        def fitted(width: int) -> list[Text]:
+            """A long verdict takes the last line's place, so that the matrix stays where it is."""
+            verdict, _, danger = first.plain.partition("   ")
+            parts = (
+                [first[: len(verdict)], first[-len(danger) :]] if danger else self._verdict.wrap(first, width)
+            )
+            shown = [*(parts if first.cell_len > width else [first]), *lines[1:]]
+            return [tones.cell(line, width) for line in shown[: len(lines)]]
+
+        self._verdict.write(fitted)
 
     def _hint(self) -> str:
         """The one thing that is most worth doing next."""
@@ -272,8 +275,6 @@ class MatrixView(View):
             return f"{key('gaps', 'import')} shows {notes} on how the table was read."
         if not self.shell.review_guide.active and not state.read_only and review_steps.under_way(state):
             return f"A review is under way; {key('meeting', 'meet')} resumes it."
-        if self.session and self.session.gaps:
-            today, plan = key("gaps.board", "plan_session"), key("gaps.board", "plan")
-            keys = "" if state.read_only else f" {today} plans it, and {plan} the gap in focus."
-            return f"● is the best next session.{keys}"
+        if self.session and self.session.gaps and not state.read_only:
+            return f"{key('gaps.board', 'plan_session')} plans what fits today: the best next session."
         return "The Stability screen shows where the ranking flips."

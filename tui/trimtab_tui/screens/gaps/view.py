@@ -22,11 +22,9 @@ class GapsView(PlanActions):
     about = (
         "Each row is a gap: something worth working on. Score it on every criterion, and it is ranked by "
         "its total. Pasted lines become gaps.\n\n"
-        "= tied   · no score yet   * has a rationale   ↓ lower is better\n"
-        "✓ closed   ? incomplete   ▽ another gap is at least as good everywhere\n\n"
-        "A gap with an intended change shows that change's gate and number of sessions; where room is short, "
-        "✓ is the mildest gate, ✗ the strictest and ! one between. ● marks the best "
-        "next session: the gaps with the highest total that fit one session together."
+        "= tied   * has a reason   ? incomplete\n\n"
+        "A gap with an intended change shows how many sessions that takes, and its gate where there is room. "
+        "The gaps marked today are the best next session: those with the highest total that fit one together."
     )
     _greeted = False
 

@@ -89,7 +89,7 @@ class Checklist(Dialog[tuple[str, ...]]):
         return tones.text(
             ("[x] ", tones.GOOD) if asset.id in self._ticked else ("[ ] ", tones.MUTED),
             tones.cell(asset.name, _NAME_WIDTH),
-            (f" {asset.tier} ", tones.MUTED),
+            (f" used by {len(asset.dependents):<3,} ", tones.MUTED),
             (
                 one_line(self._reasons.get(asset.id, asset.kind)),
                 "" if asset.id in self._reasons else tones.MUTED,

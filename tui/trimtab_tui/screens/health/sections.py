@@ -1,9 +1,8 @@
 """The rows of the Health screen's three sections, and what is said about each."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import groupby, islice
+from itertools import groupby
 from typing import NamedTuple
 
 from rich.text import Text
@@ -30,7 +29,6 @@ _KINDS = {
 }
 _GAUGE = 24
 _ASSETS = 20
-_GLANCE = 8
 _LONGEST_NAME = 28
 
 
@@ -180,28 +178,10 @@ def concerned(finding: Finding, stack: Stack) -> Iterator[str | Text]:
     if assets:
         yield tones.text(("It concerns", tones.HEADING))
     for asset in assets[:_ASSETS]:
-        used = f"  {asset.kind}, used by {len(asset.dependents):,}"
-        yield tones.text(f"  {asset.tier} {one_line(asset.name)}", (used, tones.MUTED))
+        used = f"  {asset.kind}, used by {len(asset.dependents):,} ({asset.tier})"
+        yield tones.text(f"  {one_line(asset.name)}", (used, tones.MUTED))
     if len(assets) > _ASSETS:
         yield tones.text((f"  and {len(assets) - _ASSETS:,} more", tones.MUTED))
-
-
-def glance(rows: Iterable[HealthRow], width: int) -> list[Text]:
-    """The first lines of a section that is not in view, never ending on a heading."""
-    first = list(islice(rows, _GLANCE))
-    whole = first if first and first[-1].detail else first[:-1]
-    return [tones.cell(row.line, width) for row in whole]
-
-
-def tally(found: Sequence[Finding]) -> Iterator[Text]:
-    """How many findings there are of each kind."""
-    yield heading("Findings", len(found)).line
-    numbers = Counter(finding.kind for finding in found)
-    width = max(len(title) for title, _ in _KINDS.values())
-    for kind, number in numbers.items():
-        title, tone = _KINDS[kind]
-        bar = tones.bar(number / max(numbers.values()), _GAUGE - 6).rstrip() or "▏"
-        yield tones.text(title.ljust(width), f"{number:>6,} ", (bar, tone))
 
 
 def heading(title: str, number: int) -> HealthRow:

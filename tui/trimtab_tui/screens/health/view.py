@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,6 @@ from trimtab.api.align import ALIGNMENTS, Alignment
 from trimtab.app_model.health import USUAL_LOGS, Finding, HealthFindings, health_findings, intended_changes
 from trimtab.app_model.state import State
 from trimtab.errors import CancelledError, InputError, TrimtabError
-from trimtab.words import one_line
 from trimtab_tui import tones
 from trimtab_tui.dialogs.filter import Filter, matches
 from trimtab_tui.dialogs.form import Field, Form, Values
@@ -26,7 +24,7 @@ from trimtab_tui.screens.no_stack import without_stack
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
-from trimtab_tui.widgets.tabs import Tabs
+from trimtab_tui.widgets.panel import Panel
 
 SECTIONS = ("Findings", "Budget", "Ecosystem")
 _EMPTY = {
@@ -46,12 +44,11 @@ class HealthView(View):
     def __init__(self, *, classes: str) -> None:
         super().__init__(classes=classes)
         self._headline = Page(classes="fit headline")
-        self._tabs = Tabs(self._go_to_section)
-        self._list = Lines(on_move=self._moved, classes="entries")
-        self._detail = Page(classes="detail")
-        self._others = Page(classes="fit others under")
-        self._side = Container(self._detail, self._others, classes="side")
-        self._panels = Container(self._list, self._side, classes="panels")
+        self._list = Lines(on_move=self._moved)
+        self._detail = Page()
+        self._sections = Panel("", self._list, id="sections")
+        self._side = Panel("Details", self._detail, classes="side")
+        self._panels = Container(self._sections, self._side, classes="panels")
         self._health_findings: HealthFindings | None = None
         self._rows: list[HealthRow] = []
         self._logs: Path | None = None
@@ -65,7 +62,7 @@ class HealthView(View):
         """Those that were left unfinished, by the open signal that they answer; "" for a new one."""
 
     def compose(self) -> ComposeResult:
-        yield from (self._headline, self._tabs, self._panels)
+        yield from (self._headline, self._panels)
 
     @property
     def scopes(self) -> tuple[str, ...]:
@@ -225,7 +222,7 @@ class HealthView(View):
 
     def _draw(self) -> None:
         state, found = self.state, self._health_findings
-        self._tabs.display = self._panels.display = found is not None
+        self._panels.display = found is not None
         if found is None:
             self._headline.write(without_stack(state, self.key_for("health.empty", "rescan")))
             return
@@ -244,18 +241,7 @@ class HealthView(View):
             else _EMPTY.get(self._section, ""),
         )
         self._side.display = bool(rows)
-        self._others.write(partial(self._other_sections, found))
         self._moved(self._list.cursor)
-
-    def _other_sections(self, found: HealthFindings, width: int) -> list[Text]:
-        """A wide terminal has room for the gist of every section."""
-        gists = [list(sections.tally(found.findings))]
-        gists += [
-            sections.glance(self._rows_of(found, name), width)
-            for name in SECTIONS[1:]
-            if name != self._section
-        ]
-        return [line for gist in gists for line in (Text(), *gist)][1:]
 
     def _rows_of(self, found: HealthFindings, section: str, query: str = "") -> Iterable[HealthRow]:
         state = self.state
@@ -276,4 +262,5 @@ class HealthView(View):
         needs_a_look = found.health.alignment_due or self.state.damaged(ALIGNMENTS)
         marks = {"Findings": f" {len(found.findings):,}", "Ecosystem": " !" if needs_a_look else ""}
         labels = [name + marks.get(name, "") for name in SECTIONS]
-        self._tabs.offer(labels, SECTIONS.index(self._section), one_line(self._query))
+        self._sections.offer(labels, SECTIONS.index(self._section), self._go_to_section)
+        self._sections.entitle(f"/{self._query}" if self._query else "")

@@ -24,6 +24,7 @@ from trimtab_tui.screens.pick.gap_rows import GapRows
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
+from trimtab_tui.widgets.panel import Panel
 
 if TYPE_CHECKING:
     from trimtab.app_model.state import DocumentEdit, State
@@ -46,8 +47,10 @@ class PickView(View):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self._answer = Page(["Looking for the best set…"], id="answer", classes="fit")
-        self._list = Lines(on_move=lambda _: self._show_position(), id="gaps")
-        self._evidence = Page(id="evidence")
+        self._list = Lines()
+        self._evidence = Page()
+        self._gaps_panel = Panel("Gaps", self._list, id="gaps")
+        self._evidence_panel = Panel("", self._evidence, id="evidence")
         self._rows: GapRows | None = None
         self._result: BestSet | None = None
         self._problem: TrimtabError | None = None
@@ -57,7 +60,7 @@ class PickView(View):
         self._kind = 0
 
     def compose(self) -> ComposeResult:
-        yield from (self._answer, Container(self._list, self._evidence, id="panels"))
+        yield from (self._answer, Container(self._gaps_panel, self._evidence_panel, id="panels"))
 
     @property
     def scopes(self) -> tuple[str, ...]:
@@ -144,7 +147,7 @@ class PickView(View):
         self._rows, self._has_moved = rows, bool(self._order or self._problem)
         self._list.show(len(rows.gaps), rows.row, header=rows.header, cursor=cursor, empty="No gap matches.")
         self._answer.write(list(self._lead()))
-        self._show_position()
+        self._gaps_panel.entitle(f'Gaps that match "{self._query}"' if self._query else "Gaps")
         self._show_evidence(keep_place=True)
 
     def _lead(self) -> Iterator[str | Text]:
@@ -171,15 +174,10 @@ class PickView(View):
         elif not board.budgets:
             yield tones.text((f"This budget is only a start: {key('budgets')} sets yours.", tones.ACCENT))
 
-    def _show_position(self) -> None:
-        matching = f' that match "{self._query}"' if self._query else ""
-        position = f"{min(self._list.cursor + 1, self._list.count):,} of {self._list.count:,}"
-        self._list.border_title = tones.text(f"Gaps{matching} · {position}")
-
     def _show_evidence(self, *, keep_place: bool = False) -> None:
-        panel, result, (title, draw) = self._evidence, self._result, list(KINDS.items())[self._kind]
-        panel.border_title = tones.text(f"{title} · {self._kind + 1} of {len(KINDS)}")
-        panel.border_subtitle = tones.text(f"{self.key_for('pick', 'evidence')} next")
+        panel, result, draw = self._evidence, self._result, list(KINDS.values())[self._kind]
+        self._evidence_panel.offer(list(KINDS), self._kind, self._open_evidence)
+        self._evidence_panel.note(f"{self.key_for('pick', 'evidence')} next")
         if result and (self._has_curve if draw is curve else self._is_tested):
             panel.write(lambda width: draw(result, width, panel.size.height), keep_place=keep_place)
         else:
@@ -255,19 +253,16 @@ class PickView(View):
         self.ask(forms.owners_form(self, self._current()), save)
 
     def action_evidence(self) -> None:
-        self._kind = (self._kind + 1) % len(KINDS)
-        self.remove_class("only-gaps")
-        self._show_evidence()
+        self._open_evidence((self._kind + 1) % len(KINDS))
 
-    def action_enlarge(self) -> None:
-        self.toggle_class("only-evidence" if self._evidence.has_focus else "only-gaps")
+    def _open_evidence(self, kind: int) -> None:
+        self._kind = kind
         self._show_evidence()
 
     def action_filter(self) -> None:
         self.ask(Filter(self._query, self._narrow))
 
     def action_back(self) -> None:
-        self.remove_class("only-gaps", "only-evidence")
         self._narrow("")
 
     def _narrow(self, query: str) -> None:

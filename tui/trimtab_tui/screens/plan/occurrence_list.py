@@ -13,6 +13,7 @@ from trimtab_tui import tones
 from trimtab_tui.screens.plan.hunks import shortened
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
+from trimtab_tui.widgets.panel import Panel
 
 Row = Occurrence | OccurrenceGroup
 
@@ -26,16 +27,16 @@ class OccurrenceList(Vertical):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.lines = Lines(on_move=lambda _: self._explain(), classes="places")
-        self._about = Page(classes="about")
+        self.lines = Lines(on_move=lambda _: self._explain())
+        self._about = Page()
         self._rows: list[Row] = []
         self._groups: tuple[OccurrenceGroup, ...] = ()
         self._members: dict[int, list[Occurrence]] = {}
         self._open: set[int] = set()
 
     def compose(self) -> ComposeResult:
-        yield self.lines
-        yield self._about
+        yield Panel("Occurrences", self.lines)
+        yield Panel("Why", self._about, classes="about")
 
     @property
     def here(self) -> Row | None:

@@ -17,6 +17,7 @@ from trimtab_tui.screens.plan.occurrence_list import OccurrenceList
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
+from trimtab_tui.widgets.panel import Panel
 
 if TYPE_CHECKING:
     from trimtab.app_model.state import State
@@ -30,9 +31,12 @@ class PlanPanels(View):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self._head = Page(classes="fit head")
-        self._steps = Lines(on_move=lambda _: self._show_place(), classes="steps")
-        self._detail = Page(classes="detail beside")
-        self._panels = Horizontal(self._steps, self._detail, classes="panels")
+        self._steps = Lines(on_move=lambda _: self._show_place())
+        self._detail = Page()
+        self._detail_panel = Panel("", self._detail, classes="detail")
+        self._panels = Horizontal(
+            Panel("Steps", self._steps, classes="steps"), self._detail_panel, classes="panels"
+        )
         self._occurrences = OccurrenceList(classes="occurrences")
         self._occurrences.display = False
         self._name: str | None = None
@@ -154,6 +158,7 @@ class PlanPanels(View):
                     *(() if alone else text.occurrence_count(walk.outcome, key)),
                 ]
             )
+            self._detail_panel.entitle("Verification" if self._evidence else f"Session {at[0] + 1}")
             if self._evidence:
                 self._detail.write(lambda width: text.evidence(walk.outcome, width))
             else:

@@ -35,7 +35,7 @@ def headline(walk: PlanPreview, at: Place, rules: Rules, width: int, *, brief: b
     number = [change.asset for change in plan.changes].index(plan.sessions[at[0]].steps[at[1]].of)
     change = plan.changes[number]
     facts = tones.text(
-        f"{change.tier} {rules.tiers[change.tier].label} · {count(change.dependents, 'dependent')} · ",
+        f"{count(change.dependents, 'dependent')} · {rules.tiers[change.tier].label} ({change.tier}) · ",
         (change.gate.upper(), f"bold {gate_tone(change.gate, rules)}"),
     )
     which = f"  ({number + 1} of {len(plan.changes)})" if plan.changes[1:] else ""

@@ -162,7 +162,7 @@ def _preview(stack: "Stack", proposal: Proposal, rules: Rules) -> Iterator[str |
         yield tones.text((f"! Without a source, {impact.score.unsourced} gives no discount.", tones.WARN))
     yield tones.text((seen.nearness, tones.MUTED))
     yield line("The gate asks", impact.asks)
-    yield line(f"{impact.tier} {rules.tiers[impact.tier].label}", impact.protocol)
+    yield line(f"{rules.tiers[impact.tier].label} ({impact.tier})", impact.protocol)
     beyond = {"indirect": impact.indirect_dependents, "possible": impact.possible_dependents}
     more = " and ".join(f"{len(ids):,} {word}" for word, ids in beyond.items() if ids)
     yield line(

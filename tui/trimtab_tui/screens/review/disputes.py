@@ -14,6 +14,7 @@ from trimtab_tui.dialogs.form import Field, Form
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
+from trimtab_tui.widgets.panel import Panel
 
 if TYPE_CHECKING:
     from trimtab.app_model.state import DocumentEdit, State
@@ -34,13 +35,17 @@ class DisputesPage(View):
     def __init__(self) -> None:
         super().__init__(classes="step")
         self._headline = Page(classes="fit headline")
-        self._list = Lines(on_move=lambda _: self._show_detail(), classes="rows long")
-        self._detail = Page(classes="fit detail under")
+        self._list = Lines(on_move=lambda _: self._show_detail())
+        self._detail = Page()
         self._cells: list[tuple[Dispute, Gap]] = []
         self._widths = 0, 0
 
     def compose(self) -> ComposeResult:
-        yield from (self._headline, self._list, self._detail)
+        yield from (
+            self._headline,
+            Panel("Disputed scores", self._list),
+            Panel("Who gave what", self._detail, classes="votes"),
+        )
 
     @property
     def subject(self) -> str:

@@ -13,6 +13,7 @@ from trimtab_tui import tones
 from trimtab_tui.shell.jobs import Progress
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.page import Page
+from trimtab_tui.widgets.panel import Panel
 
 if TYPE_CHECKING:
     from trimtab.app_model.minutes import MinutesSection, TextTable
@@ -27,11 +28,11 @@ class MinutesPage(View):
 
     def __init__(self) -> None:
         super().__init__(classes="step")
-        self._page = Page(["Taking the minutes…"], classes="minutes")
-        self._status = Page(classes="fit under")
+        self._page = Page(["Taking the minutes…"])
+        self._status = Page(classes="fit")
 
     def compose(self) -> ComposeResult:
-        yield from (self._page, self._status)
+        yield from (self._status, Panel("Minutes", self._page, classes="minutes"))
 
     def show(self, state: "State") -> None:
         name = self.shell.review_guide.review_name

@@ -15,6 +15,7 @@ from trimtab_tui.shell.part import Part
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
+from trimtab_tui.widgets.panel import Panel
 
 if TYPE_CHECKING:
     from trimtab.app_model.state import State
@@ -41,13 +42,16 @@ class PeoplePage(View):
     def __init__(self) -> None:
         super().__init__(classes="step")
         self._headline = Page(classes="fit headline")
-        self._list = Lines(classes="rows")
-        self._detail = Page(classes="detail")
-        self._detail.can_focus = False
+        self._list = Lines()
+        self._detail = Page()
         self._people: tuple[Person, ...] = ()
 
     def compose(self) -> ComposeResult:
-        yield from (self._headline, self._list, self._detail)
+        yield from (
+            self._headline,
+            Panel("People", self._list, classes="rows"),
+            Panel("This review", self._detail),
+        )
 
     def show(self, state: "State") -> None:
         meeting = self.shell.review_guide.meeting

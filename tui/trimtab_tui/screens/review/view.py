@@ -9,6 +9,7 @@ from trimtab_tui.screens.review.minutes import MinutesPage
 from trimtab_tui.screens.review.people import PeoplePage
 from trimtab_tui.screens.review.weights import WeightsPage
 from trimtab_tui.shell.view import View
+from trimtab_tui.widgets.lines import Lines
 
 if TYPE_CHECKING:
     from trimtab.app_model.state import State
@@ -43,4 +44,4 @@ class ReviewView(View):
         for page in self._pages.values():
             page.display = page is self._page
         if not self._page.has_focus_within:
-            self.focus_on(next(panel for panel in self._page.children if panel.can_focus))
+            self.focus_on(next(lines for lines in self._page.query(Lines) if lines.can_focus))

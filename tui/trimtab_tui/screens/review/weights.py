@@ -16,6 +16,7 @@ from trimtab_tui.screens.review.weights_grid import WeightsGrid, WeightsRow
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.entry import Entry
 from trimtab_tui.widgets.page import Page
+from trimtab_tui.widgets.panel import Panel
 
 if TYPE_CHECKING:
     from trimtab.app_model.state import State
@@ -28,7 +29,7 @@ _TITLE_WIDTH = 60
 class WeightsPage(View):
     about = (
         "Each person shares out points, with any total: 4 2 2 2 and 40 20 20 20 say the same. Someone whose "
-        "row is not full abstains. The board is ranked by each person's weights, so you need only argue if "
+        "row is not full abstains. The board is ranked by each person's weights, to show whether "
         "the shortlists differ. Going on gives the board the mean, unless you have taken another row."
     )
 
@@ -38,12 +39,16 @@ class WeightsPage(View):
         self._leaving = False
         self._headline = Page(classes="fit headline")
         self._grid = WeightsGrid(lambda: self._entry)
-        self._detail = Page(classes="detail")
+        self._detail = Page()
         self._people: tuple[Person, ...] = ()
         self._weights: list[list[float] | None] = []
 
     def compose(self) -> ComposeResult:
-        yield from (self._headline, self._grid, self._detail)
+        yield from (
+            self._headline,
+            Panel("Points", self._grid, classes="rows"),
+            Panel("Shortlists", self._detail),
+        )
 
     @property
     def scopes(self) -> tuple[str, ...]:
@@ -157,7 +162,7 @@ class WeightsPage(View):
         self._headline.write(
             [tones.text((f"Whether weights matter is not known yet: {error.cause}.", tones.WARN))]
         )
-        self._detail.write(())
+        self._detail.write([tones.text(("They need a ranked board.", tones.MUTED))])
 
     def _show_answer(self, people: "People | None", board: "Board") -> None:
         if people is None:
@@ -169,8 +174,7 @@ class WeightsPage(View):
         if len(people.opinions) == 1:
             headline = tones.text((people.summary, tones.HEADING))
         elif people.same_shortlist:
-            moral = " No need to argue." if people.same_leader else ""
-            headline = tones.text((f"✓ {people.summary}{moral}", f"bold {tones.GOOD}"))
+            headline = tones.text((f"✓ {people.summary}", f"bold {tones.GOOD}"))
         else:
             # The gaps that the summary goes on to name are listed under the grid.
             headline = tones.text((f"! {people.summary.partition(':')[0]}.", f"bold {tones.WARN}"))

@@ -25,7 +25,7 @@ class WeightsGrid(Lines):
     scopes = ("grid", "list")
 
     def __init__(self, typing_entry: Callable[[], Entry | None]) -> None:
-        super().__init__(marker=False, classes="rows")
+        super().__init__(marker=False)
         self.column = 0
         self._entry = typing_entry
         self._titles: Sequence[str] = ()

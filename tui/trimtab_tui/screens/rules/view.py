@@ -21,6 +21,7 @@ from trimtab_tui.dialogs.form import Field, Form
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
+from trimtab_tui.widgets.panel import Panel
 
 if TYPE_CHECKING:
     from trimtab.app_model.state import State
@@ -41,14 +42,15 @@ class RulesView(View):
     def __init__(self, classes: str) -> None:
         super().__init__(classes=classes)
         self._headline = Page(classes="fit")
-        self._list = Lines(on_move=lambda _: self._show_detail(), id="rule-list")
-        self._detail = Page(id="rule-detail", classes="fit")
+        self._list = Lines(on_move=lambda _: self._show_detail())
+        self._detail = Page()
+        self._about = Panel("", self._detail, id="rule-detail")
         self._rows: list[Rule | str] = []
         self._query = ""
 
     def compose(self) -> ComposeResult:
         yield self._headline
-        yield Container(self._list, self._detail, id="rule-body")
+        yield Container(Panel("Rules", self._list), self._about, id="rule-body")
 
     @property
     def subject(self) -> str:
@@ -204,14 +206,14 @@ class RulesView(View):
         return tones.text(name, " ", value, source)
 
     def _show_detail(self) -> None:
+        self._about.display = bool(self._rows)
         if not self._rows:
-            self._detail.write(())
             return
         rule = self._rule
         default = rule_changes.default_of(rule.key)
         source = f"from {rule.source}" + (
             f"; the default is {default.shown}" if default and default != rule else ""
         )
-        lines = [tones.text((rule.key, tones.STRONG), "  ", (source, tones.MUTED))]
-        lines += map(tones.text, rule_changes.comments_on(rule.key))
-        self._detail.write([*lines, tones.text(("= ", tones.MUTED), rule.shown)])
+        self._about.entitle(rule.key)
+        value = tones.text(("= ", tones.MUTED), (rule.shown, tones.STRONG))
+        self._detail.write([*rule_changes.comments_on(rule.key), value, tones.text((source, tones.MUTED))])

@@ -43,7 +43,7 @@ def answer(
         other = verdicts[result.other_reading_verdict].label
         # Dividing all weights by their sum takes back a part of each move.
         moves = "larger" if result.other_reading == "hold" else "smaller"
-        first += tones.text((f"; {other} with {moves} moves ({result.other_reading})", tones.WARN))
+        first += tones.text((f"; {other} with {moves} moves", tones.WARN))
     if unranked:
         first += tones.text((f" · {count(unranked, 'gap')} not ranked", tones.MUTED))
     shortlist, leader, _ = result.sentences

@@ -1,17 +1,16 @@
-"""Who holds each rank as one weight goes from 0 to 1, with the what-if marked on it."""
+"""Each gap's rank as one weight goes from 0 to 1, with the what-if marked on the axis."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from itertools import groupby
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.text import Text
 from textual import events
 
 from trimtab.api.perturb import phrases
-from trimtab.words import one_line
+from trimtab.words import figure
 from trimtab_tui import tones
 from trimtab_tui.tones import cell, text
 from trimtab_tui.widgets.page import Page
@@ -20,24 +19,32 @@ if TYPE_CHECKING:
     from trimtab.ranking.perturbation import Perturbation
     from trimtab.ranking.whatif import RankPath, WhatIf
 
-DEPTH = 10
-"""The most ranks that are drawn."""
+DEPTH = 20
+"""The most gaps that are drawn."""
 
-_LABEL = 3
-_SHORTEST_NAME = 7
-_ROOMY_FROM = 24
-_MARKED = {"━": "┿", "┝": "┿", " ": "│"}
-# The first gaps keep a colour each. Names are written on the lines, so the colour is only a help.
-_GAP_TONES = (tones.ACCENT, tones.OTHER, tones.GOOD, tones.WARN, "blue", tones.BAD)
+_LABEL = 4
+"""The cells that a rank takes on its line."""
+_HEADING_LINES = 3
+_AXIS_LINES = 2
+_LATE_LEADERS = 3
+_TOTALS_FROM = 100
+_ORDINALS = {1: "1st", 2: "2nd", 3: "3rd"}
 
 
 class RankChart(Page):
-    """A line for each rank, named after whoever holds it there. A click tries that weight."""
+    """A line for each gap, on which its rank is written wherever it changes. A click tries that weight."""
+
+    scopes = ()
 
     def __init__(self, on_weight: Callable[[float], None]) -> None:
         super().__init__(id="chart")
-        self.can_focus = False
         self._on_weight = on_weight
+        self._axis = range(0)
+        self._gaps = ""
+
+    @property
+    def position_text(self) -> str:
+        return self._gaps
 
     def plot(self, result: Perturbation, path: RankPath, trial: WhatIf, trying: bool) -> None:
         self.write(lambda width: self._drawing(result, path, trial, trying, width))
@@ -46,131 +53,95 @@ class RankChart(Page):
         self.write(self._content)
 
     def on_click(self, event: events.Click) -> None:
-        width = self.size.width - 2 - _LABEL
-        if (position := event.get_content_offset(self)) is not None and width > 1:
-            self._on_weight(round(min(1, max(0, (position.x - 1 - _LABEL) / (width - 1))), 2))
+        position, axis = event.get_content_offset(self), self._axis
+        if position is not None and len(axis) > 1 and position.x - self._margin >= axis.start:
+            self._on_weight(round(min(1, (position.x - self._margin - axis.start) / (len(axis) - 1)), 2))
 
     def _drawing(
         self, result: Perturbation, path: RankPath, trial: WhatIf, trying: bool, width: int
     ) -> list[Text]:
-        height, roomy = self.size.height, self.size.height >= _ROOMY_FROM
-        heading = list(self.wrap(_heading(result, trial, trying), width))
-        if roomy:
-            heading += [Text()] * (4 - len(heading))
-            ranks = min(len(path.places), (height - len(heading) - 4) // 3)
-        else:
-            heading += [Text()] * (3 - len(heading))
-            ranks = min(len(path.places), max(1, height - len(heading) - 2))
-        span = max(2, width - _LABEL)
-        ranks = min(ranks, max(1, span // _SHORTEST_NAME))  # further down, a narrow chart is all crossings
-        weight, own = trial.weights[trial.criterion], result.weights[trial.criterion]
-        holders = [[path.holder(place, x / (span - 1)) for x in range(span)] for place in range(ranks)]
-        marker, lines = round(weight * (span - 1)), []
-        for place, row in enumerate(holders):
-            if roomy and place:
-                lines.append(text(" " * _LABEL, _crossings(holders[place - 1], row, marker)))
-            label = cell(
-                f"{place + 1} ", _LABEL, tones.STRONG if place < result.top else tones.MUTED, right=True
-            )
-            lines.append(text(label, _ribbon(result, row, marker)))
-        lines += [text(" " * _LABEL, line) for line in _axis(span, marker, own, weight, trying)]
-        return [*heading, *lines, *(_live_ranks(result, trial, ranks, width) if roomy else ())]
+        heading = list(self.wrap(_heading(trial, trying), width))
+        heading += [Text()] * (_HEADING_LINES - len(heading))
+        names = _names(result, path, trial, max(1, self.size.height - len(heading) - _AXIS_LINES), width)
+        left = max(name.cell_len for name in names.values()) + 1
+        intervals = len(path.weights) - 1
+        fitting = (n for n in range(intervals, 0, -1) if (n + 1) * _LABEL <= width - left + 1)
+        columns = next((n for n in fitting if intervals % n == 0), 1)
+        step, every = max(_LABEL, (width - left + 1 - _LABEL) // columns), intervals // columns
+        self._axis = range(left, left + columns * step + 1)
+        self._gaps = f"{len(names):,} of {len(result.baseline_ranking):,} gaps"
+        ticks = "".join(figure(weight).ljust(step) for weight in path.weights[::every])
+        lines = [
+            _pointer(trial, trying, self._axis, width),
+            text(
+                (cell(f"weight of {trial.criterion} ", left, right=True).plain + ticks.rstrip(), tones.MUTED)
+            ),
+            *(
+                text(cell(name, left), _line(path.ranks_of(gap)[::every], step, result.top))
+                for gap, name in names.items()
+            ),
+        ]
+        for line in lines:
+            line.rstrip()
+        return [*heading, *(cell(line, width) for line in lines)]
 
 
-def _heading(result: Perturbation, trial: WhatIf, trying: bool) -> Text:
+def _heading(trial: WhatIf, trying: bool) -> Text:
     name, weight = phrases.shortened(trial.criterion, 24), trial.weights[trial.criterion]
     if not trying:
-        hint = "\nThe other weights keep their proportions. Move it to see what would happen."
-        return text((f"Ranks as {name} goes from 0 to 1", tones.HEADING), (hint, tones.MUTED))
+        title = f"Each gap's rank as the weight of {name} goes from 0 to 1\n"
+        return text((title, tones.STRONG), ("The other weights keep their proportions.", tones.MUTED))
     return text(
         (f"What if {name} were {phrases.weight(weight)}?", tones.HEADING),
-        (f" τ {phrases.correlation(trial.kendall_tau)}\n", tones.MUTED),
+        (f"  Agreement with today's order (τ): {phrases.correlation(trial.kendall_tau)}\n", tones.MUTED),
         (trial.summary, tones.WARN if trial.changes_the_top else ""),
     )
 
 
-def _tone(result: Perturbation, gap: str) -> str:
-    first = result.baseline_ranking[: len(_GAP_TONES)]
-    return _GAP_TONES[first.index(gap)] if gap in first else ""
+def _names(result: Perturbation, path: RankPath, trial: WhatIf, rows: int, width: int) -> dict[str, Text]:
+    """The best gaps at the weight being tried, and then any other that comes first somewhere."""
+    near = {placing.gap for placing in trial.best[:rows]}
+    late = [gap for gap in path.leaders if gap not in near][: min(_LATE_LEADERS, rows // 2)]
+    best = [placing for placing in trial.best if placing.gap not in late][: rows - len(late)]
+    gaps = [*(placing.gap for placing in best), *late]
+    room = min(max(cell_len(result.matrix.title(gap)) for gap in gaps), max(8, width // 3 + 2))
+    names = dict.fromkeys(gaps, Text())
+    totals = list(map(phrases.total_writer(result.totals.values()), (placing.total for placing in best)))
+    for placing, total in zip(best, totals, strict=True):
+        was = f" was {placing.rank + placing.gained:,}" if placing.gained else ""
+        figures = text(cell(total, max(map(len, totals)) + 2, right=True), cell(was, 8, tones.WARN))
+        names[placing.gap] = text(
+            cell(
+                f"{placing.rank} ", 3, tones.STRONG if placing.rank <= result.top else tones.MUTED, right=True
+            ),
+            cell(result.label(placing.gap, room), room),
+            figures if width >= _TOTALS_FROM else "",
+        )
+    return names | {gap: text("   ", cell(result.label(gap, room), room)) for gap in late}
 
 
-def _ribbon(result: Perturbation, holders: list[str], marker: int) -> Text:
-    """Each stretch begins with a tick and carries its holder's name. The marker hides no letter."""
+def _pointer(trial: WhatIf, trying: bool, axis: range, width: int) -> Text:
+    weight = trial.weights[trial.criterion]
+    at, words = (
+        axis[round(weight * (len(axis) - 1))],
+        f"{'what if' if trying else 'now'} {phrases.weight(weight)}",
+    )
+    pointer = f"{' ' * at}▼ {words}" if at + len(words) + 2 <= width else f"{words} ▼".rjust(at + 1)
+    return text((pointer, tones.KEY))
+
+
+def _line(ranks: Sequence[int], step: int, top: int) -> Text:
+    """`4th 2nd ─── 1st ━━━`: a stroke goes on from a rank for as long as that holds."""
     line = Text()
-    for gap, cells in groupby(holders):
-        tick = "┝" if line else ""
-        room = len(list(cells)) - len(tick)
-        name = _fitting_name(result, gap, room)
-        before = (room - cell_len(name)) // 2
-        line.append(f"{tick}{'━' * before}{name}{'━' * (room - cell_len(name) - before)}", _tone(result, gap))
-    at = len(set_cell_size(line.plain, marker + 1)) - 1
-    if (under := line.plain[at]) in _MARKED:
-        return text(line[:at], (_MARKED[under], tones.STRONG), line[at + 1 :])
-    line.stylize("reverse", at, at + 1)
+    for at, rank in enumerate(ranks):
+        tone = f"bold {tones.GOOD}" if rank == 1 else tones.ACCENT if rank <= top else tones.MUTED
+        stroke, holds = "━" if rank == 1 else "─", ranks[at + 1 : at + 2] == [rank]
+        label = "" if at and ranks[at - 1] == rank else f"{_ordinal(rank)} "
+        cells = step if holds else step - 1 if at + 1 < len(ranks) else _LABEL - 1
+        line.append(label.ljust(cells, stroke).ljust(step), tone)
     return line
 
 
-def _fitting_name(result: Perturbation, gap: str, room: int) -> str:
-    """The title, its beginning, or else the gap's present rank."""
-    title = one_line(result.matrix.title(gap))
-    if cell_len(title) + 2 <= room:
-        return f" {title} "
-    if cell_len(title) <= room:
-        return title
-    if room > _SHORTEST_NAME:
-        return f" {cell(result.label(gap, room - 2), room - 2).plain.rstrip()} "
-    number = f"#{result.baseline_ranks[gap]}"
-    return number if len(number) <= room else ""
-
-
-def _crossings(above: list[str], below: list[str], marker: int) -> Text:
-    """The space between two ranks, with a cross where a gap passes from one to the other."""
-    cells = [
-        "╳"
-        if x and above[x] != above[x - 1] and (above[x] == below[x - 1] or below[x] == above[x - 1])
-        else " "
-        for x in range(len(above))
-    ]
-    cells[marker] = "│"
-    return text(("".join(cells), tones.MUTED))
-
-
-def _axis(width: int, marker: int, own: float, weight: float, trying: bool) -> list[Text]:
-    ticks = ["┬" if x in (0, (width - 1) // 2, width - 1) else "─" for x in range(width)]
-    ticks[round(own * (width - 1))] = "○"
-    ruler = text(
-        ("".join(ticks[:marker]), tones.MUTED), ("▲", tones.KEY), ("".join(ticks[marker + 1 :]), tones.MUTED)
-    )
-    label = phrases.weight(weight) if trying else f"{phrases.weight(weight)} now"
-    start = max(0, min(marker - 2, width - len(label)))
-    cells = [" "] * width
-    for x, mark in ((0, "0"), ((width - 1) // 2 - 1, "0.5"), (width - 1, "1")):
-        if x + len(mark) < start or x > start + len(label):
-            cells[x : x + len(mark)] = mark
-    before, after = "".join(cells[:start]), "".join(cells[start + len(label) :])
-    return [ruler, text((before, tones.MUTED), (label, tones.KEY), (after, tones.MUTED))]
-
-
-def _live_ranks(result: Perturbation, trial: WhatIf, ranks: int, width: int) -> Iterator[Text]:
-    best = trial.best[:ranks]
-    totals = phrases.totals([placing.total for placing in best])
-    total_width = max(map(len, totals), default=0) + 2
-    yield Text()
-    yield text((f"The ranking at {phrases.weight(trial.weights[trial.criterion])}", tones.HEADING))
-    for placing, total in zip(best, totals, strict=True):
-        move = f"{'↑' if placing.gained > 0 else '↓'}{abs(placing.gained):,}" if placing.gained else ""
-        yield text(
-            cell(
-                f"{placing.rank} ",
-                _LABEL,
-                tones.STRONG if placing.rank <= result.top else tones.MUTED,
-                right=True,
-            ),
-            cell(
-                result.matrix.title(placing.gap),
-                min(40, width - _LABEL - total_width - 8),
-                _tone(result, placing.gap),
-            ),
-            cell(total, total_width, right=True),
-            (f"  {move}", tones.GOOD if placing.gained > 0 else tones.WARN),
-        )
+def _ordinal(rank: int) -> str:
+    """In three cells."""
+    return _ORDINALS.get(rank, f"{rank}th") if rank < 10 else f"{rank}" if rank < 1000 else "···"

@@ -1,17 +1,17 @@
-"""The rows under the answer: the shortlist, the flip points, the scenarios and the other gaps."""
+"""The lists under the answer: the gaps, the flip points, the scenarios and the notes."""
 
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from trimtab.api.perturb import phrases
 from trimtab.app_model import stability_explanations as reasons
-from trimtab.words import count
 from trimtab_tui import tones
 from trimtab_tui.screens.stability.answer import verdict_tone
 from trimtab_tui.tones import cell, text
@@ -22,187 +22,178 @@ if TYPE_CHECKING:
     from trimtab.ranking.perturbation import Perturbation
     from trimtab.ranking.scenario_results import Scenario
 
-_FIRST_GAPS = 7
-_ALIGNED_TOTALS = 50
-_NOTE_WIDTH = 64
+_MEASURED_GAPS = 50
+_NOTE_WIDTH = 72
+_LONGEST_NAME = 60
+_WEIGHT_WIDTH, _ROOM_WIDTH = 7, 17
+_HOW_OFTEN = {"safe": "always", "contested": "sometimes", "out": "never"}
 _PLACE_TONES = {"safe": tones.GOOD, "contested": tones.WARN, "out": tones.MUTED}
 
 
 class EvidenceRow(NamedTuple):
-    """One line. A heading has no explanation, and the cursor skips it."""
-
     draw: Callable[[int], Text]
-    explain: Callable[[], Explanation] | None = None
-    subject: str = ""
+    explain: Callable[[], Explanation]
+    subject: str
     gap: str = ""
     criterion: str = ""
     pair: tuple[str, str] | None = None
 
 
-_BLANK = EvidenceRow(lambda width: Text())
+class Evidence(NamedTuple):
+    """One list. A row is made only when it comes into view."""
+
+    length: int
+    row: Callable[[int], EvidenceRow]
+    header: Callable[[int], Sequence[Text]]
 
 
-class Evidence:
-    """The rows by index. Those of the long tail of gaps are made only when they come into view."""
+def kinds_of_evidence(result: Perturbation) -> dict[str, Evidence]:
+    """By the name of its tab."""
+    kinds = {"Shortlist": _gaps(result)}
+    if result.leader_flips:
+        kinds["First place"] = _flips(result, result.leader_flips, of_leader=True)
+    if result.shortlist_flips and 1 < result.top < len(result.baseline_ranking):
+        kinds[f"Top {result.top:,}"] = _flips(result, result.shortlist_flips, of_leader=False)
+    kinds["Scenarios"] = _listed(list(_scenarios(result)), partial(_scenario_header, result))
+    if notes := [line for note in result.board_notes for line in textwrap.wrap(note, _NOTE_WIDTH)]:
+        explain = partial(reasons.explain_notes, result)
+        kinds["Notes"] = _listed([EvidenceRow(partial(cell, n), explain, "the ranking") for n in notes])
+    return kinds
 
-    def __init__(self, result: Perturbation) -> None:
-        self._result = result
-        ranking, shortlist = result.baseline_ranking, result.shortlist
-        self._first = min(max(len(shortlist.safe) + len(shortlist.contested), 1), _FIRST_GAPS)
-        best = ranking[:_ALIGNED_TOTALS]
-        self._totals = dict(zip(best, phrases.totals([result.totals[gap] for gap in best]), strict=True))
-        self._total_width = max(5, *map(len, self._totals.values())) + 2
-        self._rank_width = len(str(len(ranking))) + 1
-        self._head = list(self._sections())
-        self.count = len(self._head) + len(ranking) - self._first
 
-    def __getitem__(self, index: int) -> EvidenceRow:
-        if index < len(self._head):
-            return self._head[index]
-        return self._gap(self._result.baseline_ranking[self._first + index - len(self._head)])
+def _listed(rows: Sequence[EvidenceRow], header: Callable[[int], Sequence[Text]] = lambda _: ()) -> Evidence:
+    return Evidence(len(rows), rows.__getitem__, header)
 
-    def index_of(self, subject: str) -> int | None:
-        return next((at for at, row in enumerate(self._head) if subject and row.subject == subject), None)
 
-    def _sections(self) -> Iterator[EvidenceRow]:
-        result = self._result
-        yield self._gap_heading(f"In the running for the top {result.top:,}")
-        yield from map(self._gap, result.baseline_ranking[: self._first])
-        if result.leader_flips:
-            yield from self._flips("Where first place holds", result.leader_flips, of_leader=True)
-        yield from self._scenarios()
-        if result.shortlist_flips and 1 < result.top < len(result.baseline_ranking):
-            yield from self._flips(
-                f"Where the top {result.top:,} holds", result.shortlist_flips, of_leader=False
-            )
-        if notes := result.board_notes:
-            yield from (_BLANK, EvidenceRow(lambda width: text(("Notes", tones.HEADING))))
-            for line in (line for note in notes for line in textwrap.wrap(note, _NOTE_WIDTH)):
-                yield EvidenceRow(partial(cell, line), partial(reasons.explain_notes, result), "the ranking")
-        if self._first < len(result.baseline_ranking):
-            yield from (_BLANK, self._gap_heading("The other gaps"))
+def _gaps(result: Perturbation) -> Evidence:
+    ranking = result.baseline_ranking
+    best = ranking[:_MEASURED_GAPS]
+    written = phrases.total_writer(result.totals.values())
+    total_width = max(5, *(len(written(result.totals[gap])) for gap in best)) + 2
+    rank_width = len(f"={len(ranking)}")
+    longest = min(_LONGEST_NAME, max(cell_len(result.matrix.title(gap)) for gap in best))
+    ranks_width = max(len("  can rank"), 2 * rank_width + 4)
 
-    def _gap_columns(
-        self, name: Text, total: str, ranks: str, place: Text, width: int, tone: str = ""
-    ) -> Text:
-        ranks_width = max(7, 2 * self._rank_width + 1)
-        rest = [cell(total, self._total_width, tone, right=True), cell(ranks, ranks_width, tone, right=True)]
-        return text(cell(name, max(16, width - self._total_width - ranks_width - 23)), *rest, "  ", place)
-
-    def _gap_heading(self, title: str) -> EvidenceRow:
-        name = text((title, tones.HEADING))
-        return EvidenceRow(
-            lambda width: self._gap_columns(name, "total", "ranks", Text(), width, tones.MUTED)
+    def columns(rank: str, name: str, total: str, ranks: str, place: Text, width: int) -> Text:
+        room = width - rank_width - total_width - ranks_width - len("   sometimes: contested")
+        return text(
+            cell(rank, rank_width, tones.MUTED, right=True),
+            " ",
+            cell(name, max(12, min(longest, room))),
+            cell(total, total_width, right=True),
+            cell(ranks, ranks_width, right=True),
+            "  ",
+            place,
         )
 
-    def _gap(self, gap: str) -> EvidenceRow:
-        result = self._result
-        title = result.matrix.title(gap)
+    def draw(gap: str, width: int) -> Text:
+        (high, low), place = result.rank_ranges[gap], result.place_of(gap)
+        return columns(
+            f"{'=' if result.is_tied(gap) else ''}{result.baseline_ranks[gap]}",
+            result.matrix.title(gap),
+            written(result.totals[gap]),
+            str(high) if high == low else f"{high} to {low}",
+            text((f"{_HOW_OFTEN[place]}: {place}", _PLACE_TONES[place])),
+            width,
+        )
 
-        def draw(width: int) -> Text:
-            (best, worst), place = result.rank_ranges[gap], result.place_of(gap)
-            rank = f"{'=' if result.is_tied(gap) else ''}{result.baseline_ranks[gap]}"
-            name = text(cell(rank, self._rank_width, tones.MUTED, right=True), " ", cell(title, width))
-            name.rstrip()
-            marks = text(
-                cell(place, 10, _PLACE_TONES[place]),
-                ("dominated" if gap in result.dominated else "", tones.MUTED),
-            )
-            total = self._totals.get(gap) or phrases.totals([result.totals[gap]])[0]
-            return self._gap_columns(
-                name, total, str(best) if best == worst else f"{best}–{worst}", marks, width
-            )
+    def row(index: int) -> EvidenceRow:
+        gap = ranking[index]
+        explain = partial(reasons.explain_gap, result, gap)
+        return EvidenceRow(partial(draw, gap), explain, f"gap {result.matrix.title(gap)}", gap=gap)
 
-        return EvidenceRow(draw, partial(reasons.explain_gap, result, gap), f"gap {title}", gap=gap)
+    def header(width: int) -> list[Text]:
+        line = columns("#", "Gap", "total", "can rank", text(f"in the top {result.top:,}"), width)
+        return [cell(line, width, tones.MUTED)]
 
-    def _flips(self, title: str, flips: dict[str, Flips], *, of_leader: bool) -> Iterator[EvidenceRow]:
-        def heading(width: int) -> Text:
-            name, bar, _ = _flip_widths(width)
-            axis = f"0{'0.5':^{bar - 2}}1  passed by"
-            return text(cell(title, name + 22, tones.HEADING), (axis, tones.MUTED))
+    return Evidence(len(ranking), row, header)
 
-        yield from (_BLANK, EvidenceRow(heading))
-        for span in sorted(flips.values(), key=lambda span: span.room):
-            flip = span.nearest
-            yield EvidenceRow(
-                partial(self._flip_row, span),
-                partial(reasons.explain_flips, self._result, span, of_leader=of_leader),
-                f"weight of {span.criterion}{'' if of_leader else ' for the shortlist'}",
-                criterion=span.criterion,
-                pair=(flip.leaves, flip.enters[0]) if flip else None,
-            )
 
-    def _flip_row(self, span: Flips, width: int) -> Text:
-        name, bar, taker = _flip_widths(width)
-        flip, close = span.nearest, span.room <= self._result.rules.perturbation.step
-        room = "any weight"
+def _flips(result: Perturbation, flips: dict[str, Flips], *, of_leader: bool) -> Evidence:
+    longest = max(map(cell_len, ("Criterion", *flips)))
+
+    def widths(width: int) -> tuple[int, int, int]:
+        """Of the criterion's name, the bar, and the gap that takes over."""
+        name, bar = min(longest, max(8, width // 5)), max(7, width // 5) | 1
+        return name, bar, width - name - bar - _WEIGHT_WIDTH - _ROOM_WIDTH - 2
+
+    def header(width: int) -> list[Text]:
+        name, bar, _ = widths(width)
+        what = "first place" if of_leader else f"the top {result.top:,}"
+        numbers = "weight".rjust(_WEIGHT_WIDTH) + "   holds".ljust(_ROOM_WIDTH)
+        titles = text(cell("Criterion", name), numbers, f"0{'0.5':^{bar - 2}}1  then passed by")
+        return [
+            text((f"How far one weight can move before {what} changes", tones.STRONG)),
+            cell(titles, width, tones.MUTED),
+        ]
+
+    def draw(span: Flips, width: int) -> Text:
+        name, bar, taker = widths(width)
+        flip, close = span.nearest, span.room <= result.rules.perturbation.step
+        room = "at any weight"
         if flip and span.weight:
             room = f"{'up' if flip.at > flip.weight else 'down'} to {phrases.move(flip.share)}"
         elif flip:
             room = f"up to {phrases.weight(flip.at)}"
         return text(
             cell(span.criterion, name),
-            cell(f"{span.weight:.2f}", 5, right=True),
-            cell(f" {'!' if close else ' '} {room}", 17, tones.WARN if close else ""),
+            cell(phrases.weight(span.weight), _WEIGHT_WIDTH, right=True),
+            cell(f" {'!' if close else ' '} {room}", _ROOM_WIDTH, tones.WARN if close else ""),
             _range_bar(span, bar, tones.WARN if close else tones.GOOD),
             "  ",
-            cell(self._result.label(flip.enters[0], taker) if flip else "", taker),
+            cell(result.label(flip.enters[0], taker) if flip else "", taker),
         )
 
-    def _scenarios(self) -> Iterator[EvidenceRow]:
-        result = self._result
-        step = phrases.signed(result.rules.perturbation.step)[1:]
-        title = text((f"Weights ±{step}", tones.HEADING), (f" ({result.renormalize})", tones.MUTED))
-        muted = [
-            text((word, tones.MUTED))
-            for word in ("τ", "ρ", "moved", "new leader" if result.leader_changes else "")
-        ]
-        yield from (_BLANK, EvidenceRow(lambda width: _scenario_columns(title, *muted, width=width)))
-        moving = [scenario for scenario in result.telling_first if scenario.rank_changes]
-        for scenario in moving:
-            name, explain = (
-                reasons.scenario_name(scenario),
-                partial(reasons.explain_scenario, result, scenario),
-            )
-            yield EvidenceRow(
-                partial(self._scenario_row, scenario),
-                explain,
-                f"scenario {name}",
-                criterion=scenario.criterion,
-            )
-        quiet = len(result.taus) - len(moving)
-        rest = f"{count(quiet, 'other moves', 'others move')} no gap; " if moving and quiet else ""
-        summary = text(
-            (rest if moving else "none moves a gap; ", tones.MUTED),
-            f"the lowest τ of all is {phrases.correlation(result.min_kendall_tau)}: ",
-            (result.verdict.label, verdict_tone(result, result.verdict)),
+    rows = [
+        EvidenceRow(
+            partial(draw, span),
+            partial(reasons.explain_flips, result, span, of_leader=of_leader),
+            f"weight of {span.criterion}{'' if of_leader else ' for the shortlist'}",
+            criterion=span.criterion,
+            pair=(span.nearest.leaves, span.nearest.enters[0]) if span.nearest else None,
         )
-        yield EvidenceRow(lambda width: summary, partial(reasons.explain_verdict, result), "the verdict")
+        for span in sorted(flips.values(), key=lambda span: span.room)
+    ]
+    return _listed(rows, header)
 
-    def _scenario_row(self, scenario: Scenario, width: int) -> Text:
-        result = self._result
-        leaders = scenario.leaders if scenario.scenario_id in result.leader_changes else []
-        tie = f"{len(leaders):,} tie: " if len(leaders) > 1 else ""
-        step = phrases.signed(scenario.step)
-        return _scenario_columns(
-            text(f"{phrases.shortened(scenario.criterion, 20)} {step}"),
-            text((phrases.correlation(scenario.kendall_tau), verdict_tone(result, scenario.verdict))),
-            text(phrases.correlation(scenario.spearman_rho)),
-            text(f"{scenario.rank_changes:,}"),
-            text((tie + ", ".join(map(result.matrix.title, leaders[:3])), tones.WARN)),
-            width=width,
+
+def _scenarios(result: Perturbation) -> Iterator[EvidenceRow]:
+    for scenario in result.telling_first:
+        yield EvidenceRow(
+            partial(_scenario_row, result, scenario),
+            partial(reasons.explain_scenario, result, scenario),
+            f"scenario {reasons.scenario_name(scenario)}",
+            criterion=scenario.criterion,
         )
+    summary = text(
+        f"The lowest agreement of all is {phrases.correlation(result.min_kendall_tau)}: ",
+        (result.verdict.label, verdict_tone(result, result.verdict)),
+    )
+    yield EvidenceRow(lambda width: summary, partial(reasons.explain_verdict, result), "the verdict")
 
 
-def _scenario_columns(name: Text, tau: Text, rho: Text, moved: Text, leader: Text, *, width: int) -> Text:
-    numbers = cell(tau, 6, right=True), cell(rho, 7, right=True), cell(moved, 8, right=True)
-    return text(cell(name, 26), *numbers, "  ", leader)
+def _scenario_header(result: Perturbation, width: int) -> list[Text]:
+    step = phrases.signed(result.rules.perturbation.step)[1:]
+    titles = ("Scenario", "gaps moved", "agreement (τ)", "new leader" if result.leader_changes else "")
+    return [
+        text((f"Each weight moves ±{step}. An agreement of 1 is the same order.", tones.STRONG)),
+        cell(_scenario_columns(*map(text, titles)), width, tones.MUTED),
+    ]
 
 
-def _flip_widths(width: int) -> tuple[int, int, int]:
-    """Of the criterion's name, the bar, and the gap that takes over. The numbers take 24 cells."""
-    name, bar = max(8, width // 6 + 1), max(7, width // 4) | 1
-    return name, bar, width - name - bar - 24
+def _scenario_row(result: Perturbation, scenario: Scenario, width: int) -> Text:
+    leaders = scenario.leaders if scenario.scenario_id in result.leader_changes else []
+    tie = f"{len(leaders):,} tie: " if len(leaders) > 1 else ""
+    return _scenario_columns(
+        text(f"{phrases.shortened(scenario.criterion, 18)} {phrases.signed(scenario.step)}"),
+        text(f"{scenario.rank_changes:,}"),
+        text((phrases.correlation(scenario.kendall_tau), verdict_tone(result, scenario.verdict))),
+        text((tie + ", ".join(map(result.matrix.title, leaders[:3])), tones.WARN)),
+    )
+
+
+def _scenario_columns(name: Text, moved: Text, tau: Text, leader: Text) -> Text:
+    return text(cell(name, 24), cell(moved, 10, right=True), cell(tau, 15, right=True), "  ", leader)
 
 
 def _range_bar(span: Flips, width: int, tone: str) -> Text:

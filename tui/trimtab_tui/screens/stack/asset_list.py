@@ -1,9 +1,9 @@
 """The list of assets: its orders, its filter and its rows."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from trimtab.api.inputs.rules import Rules
@@ -15,8 +15,7 @@ ORDERS = ("tier", "name", "kind", "folder")
 
 _KIND_WIDTH = len("instructions") + 1
 _NUMBER_WIDTH = 8
-_MARKS_WIDTH = 10
-_NAME_WIDTH = 34
+_NAME_WIDTH = 48
 _LEAST_BAR = 6
 
 
@@ -40,7 +39,9 @@ class AssetList:
             self.assets = [asset for asset in self.assets if stack_index.folded.get(asset.id) not in passed]
         self.assets.sort(key=self._place())
         self._most = max((len(asset.dependents) for asset in stack_index.stack.assets), default=0)
-        self._longest = max((len(self._label(asset)) for asset in self.assets), default=0)
+        self._longest = max((cell_len(self._label(asset)) for asset in self.assets), default=0)
+        self._marks_width = max((len(self._marks(asset)) for asset in self.assets), default=0)
+        self._tier_width = max(cell_len(tier.label) for tier in rules.tiers.values()) + 2
         self.rows: list[Asset | Text] = []
         for heading, group in groupby(self.assets, self._group):
             members = list(group)
@@ -55,40 +56,51 @@ class AssetList:
         return row if isinstance(row, Asset) else None
 
     def header(self, width: int) -> list[Text]:
-        name = tones.cell(f"by {self._order}", self._name_width(width) + 4)
-        dependents = tones.cell("used by", _NUMBER_WIDTH, right=True)
-        return [tones.cell(tones.text(name, "kind".ljust(_KIND_WIDTH), dependents), width, tones.MUTED)]
+        titles = self._columns(width, "name", "used by", Text(), "tier", "kind", "")
+        return [tones.cell(titles, width, tones.MUTED)]
 
     def row(self, index: int, width: int) -> Text:
         asset = self.rows[index]
         if isinstance(asset, Text):
             return asset
-        tone, name_width = self._tones.get(asset.tier, ""), self._name_width(width)
-        room = width - name_width - 4 - _KIND_WIDTH - _NUMBER_WIDTH - _MARKS_WIDTH
-        bar = tones.bar(len(asset.dependents) / max(self._most, 1), room) if room >= _LEAST_BAR else ""
-        return tones.text(
-            tones.cell(asset.tier, 3, tone),
-            tones.cell(self._label(asset), name_width),
-            " ",
-            tones.cell(asset.kind, _KIND_WIDTH, tones.MUTED),
-            tones.cell(f"{len(asset.dependents):,}", _NUMBER_WIDTH, right=True),
-            tones.cell(self._marks(asset), _MARKS_WIDTH),
-            (bar, tone),
+        tone, used = self._tones.get(asset.tier, ""), len(asset.dependents)
+        tier = self._rules.tiers[asset.tier].label
+        line = self._columns(
+            width, self._label(asset), f"{used:,}", self._marks(asset), tier, asset.kind, tone
         )
+        room = width - line.cell_len
+        return tones.text(
+            line, (tones.bar(used / max(self._most, 1), room) if room >= _LEAST_BAR else "", tone)
+        )
+
+    def _columns(
+        self, width: int, name: str, used: str, marks: Text, tier: str, kind: str, tone: str
+    ) -> Text:
+        """The name has its room first. The tier and the kind stand beside it as far as they fit."""
+        room = min(max(self._longest, len("name")), _NAME_WIDTH, width - _NUMBER_WIDTH - self._marks_width)
+        line = tones.text(
+            tones.cell(name, max(_LEAST_BAR, room)),
+            tones.cell(used, _NUMBER_WIDTH, right=True),
+            tones.cell(marks, self._marks_width),
+        )
+        extras = (
+            tones.cell(f"  {tier}", self._tier_width, tone),
+            tones.cell(f" {kind}", _KIND_WIDTH + 1, tones.MUTED),
+        )
+        for extra in extras:
+            if line.cell_len + extra.cell_len <= width:
+                line += extra
+        return line
 
     def _label(self, asset: Asset) -> str:
         name = self._stack_index.names[asset.id]
         return f"{name} ×{len(asset.copies) + 1}" if asset.copies else name
 
-    def _name_width(self, width: int) -> int:
-        room = width - 4 - _KIND_WIDTH - _NUMBER_WIDTH - _MARKS_WIDTH
-        return max(_LEAST_BAR, min(room, _NAME_WIDTH, max(self._longest, len("by folder"))))
-
     def _marks(self, asset: Asset) -> Text:
         possible = len(asset.possible_dependents)
         return tones.text(
-            (f" +{possible}?".ljust(5) if possible else " " * 5, tones.WARN),
-            (" ↻" if asset.id in self._stack_index.in_cycles else "  ", tones.OTHER),
+            (f" +{possible}?" if possible else "", tones.WARN),
+            (" ↻" if asset.id in self._stack_index.in_cycles else "", tones.OTHER),
             (" ✗" if asset.id in self._stack_index.dangling else "", tones.BAD),
         )
 
@@ -99,6 +111,7 @@ class AssetList:
         marks = {
             asset.kind: True,
             asset.tier.casefold(): True,
+            self._rules.tiers[asset.tier].label.casefold(): True,
             "possible": bool(asset.possible_dependents),
             "copies": bool(asset.copies),
             "cycle": asset.id in self._stack_index.in_cycles,
@@ -128,18 +141,14 @@ class AssetList:
         )
 
 
-def headline(
-    stack_index: StackIndex, rules: Rules, settle_key: str, unsettled: Mapping[str, int]
-) -> list[Text]:
+def headline(stack_index: StackIndex, settle_key: str, unsettled: Mapping[str, int]) -> list[Text]:
     """What the stack leans on most, and what waits for a person."""
     assets = stack_index.stack.assets
     most = min(assets, key=lambda asset: -len(asset.dependents))
-    tiers, shades = Counter(asset.tier for asset in assets), tier_tones(rules)
-    counts = [tones.text((f"{tiers[t]:,} {t}", shades[t])) for t in reversed(rules.tiers) if tiers[t]]
-    first = tones.text((count(len(assets), "asset"), tones.STRONG), ": ", Text(", ").join(counts), ". ")
+    first = tones.text((count(len(assets), "asset"), tones.STRONG), ". ")
     if most.dependents:
-        first += tones.text("Most used: ", (one_line(stack_index.names[most.id]), tones.STRONG))
-        first += tones.text(f", by {len(most.dependents):,}.")
+        first += tones.text("The most used is ", (one_line(stack_index.names[most.id]), tones.STRONG))
+        first += tones.text(f", with {count(len(most.dependents), 'dependent')}.")
     else:
         first += tones.text("None refers to another.")
     dangling, possible = unsettled.get("dangling", 0), unsettled.get("possible", 0)

@@ -29,6 +29,7 @@ from trimtab_tui.screens.stack.panel import AssetPanel
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
+from trimtab_tui.widgets.panel import Panel
 
 START = NeighbourPosition(LEFT, 0)
 _TRAIL_SHOWN = 2
@@ -48,9 +49,10 @@ class Browser(View):
     def __init__(self, *, classes: str) -> None:
         super().__init__(classes=classes)
         self._headline = Page(classes="fit headline")
-        self._list = Lines(on_move=self._moved, classes="assets")
+        self._list = Lines(on_move=self._moved)
         self._panel = AssetPanel(self._picked)
-        self._panels = Container(self._list, self._panel, classes="panels")
+        self._assets = Panel("Assets", self._list, classes="assets")
+        self._panels = Container(self._assets, self._panel, classes="panels")
         self._settling = OpenReferences()
         self._stack_index: StackIndex | None = None
         self._listing: AssetList | None = None
@@ -162,6 +164,7 @@ class Browser(View):
             self._trail = [stop for stop in self._trail if stop.asset in stack_index.stack.by_id]
             self._unsettled = corrections.still_open(state, stack_index)
             self._listing = listing = AssetList(stack_index, state.rules, self._order, self._query)
+            self._assets.entitle(f"Assets by {self._order}")
             self._list.show(
                 len(listing.rows),
                 listing.row,
@@ -203,9 +206,7 @@ class Browser(View):
             trail.no_wrap = True
             return [trail]
         key = "" if self._is_settling else self.key_for("stack", "settle")
-        lines = headline(
-            stack_index, self.state.rules, key, Counter(reference.certainty for reference in self._unsettled)
-        )
+        lines = headline(stack_index, key, Counter(reference.certainty for reference in self._unsettled))
         if self._query and self._listing and not self._is_settling:
             passed = f"{len(self._listing.assets):,} of {len(stack_index.stack.assets):,} assets"
             lines[0] = tones.text(

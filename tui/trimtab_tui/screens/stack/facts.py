@@ -44,12 +44,17 @@ class TriedChange(NamedTuple):
         return scores_by_magnitude(asset, rules, direction=self.direction, source=self.source)
 
 
-def tier_line(around: Neighbourhood, rules: Rules) -> list[Text]:
+def title(around: Neighbourhood, rules: Rules) -> str:
     asset = around.asset
-    tier = rules.tiers[asset.tier]
-    tone = f"bold {tier_tones(rules)[asset.tier]}"
-    doubt = (" (raised, in doubt)", tones.WARN) if asset.raised else ""
-    return [tones.text((f"{asset.tier} {tier.label}", tone), doubt, f": {tier.protocol}.")]
+    doubt = ", raised in doubt" if asset.raised else ""
+    used = count(len(asset.dependents), "dependent")
+    return f"{around.name} · {used}{doubt} · {rules.tiers[asset.tier].label} ({asset.tier})"
+
+
+def tier_line(around: Neighbourhood, rules: Rules) -> Text:
+    tier = rules.tiers[around.asset.tier]
+    label = tier.label, f"bold {tier_tones(rules)[around.asset.tier]}"
+    return tones.text(("Tier    ", tones.HEADING), label, f": {tier.protocol}.")
 
 
 def gate_tone(gate: str, rules: Rules) -> str:
@@ -96,7 +101,7 @@ def impact_lines(
 
 def explanation(asset: Asset, impact: Impact, rules: Rules) -> Explanation:
     lines = (
-        f"{asset.tier}: {asset.tier_reason}",
+        f"Its tier is {rules.tiers[asset.tier].label} ({asset.tier}): {asset.tier_reason}",
         "",
         "Impact = certain dependents × magnitude × direction",
         f"  {impact.score.arithmetic}",
@@ -109,13 +114,16 @@ def explanation(asset: Asset, impact: Impact, rules: Rules) -> Explanation:
     return Explanation(f"The tier and impact of {asset.name}", lines, behind)
 
 
-def details(around: Neighbourhood, chosen: Neighbour | None, stack_index: StackIndex) -> Iterator[str | Text]:
+def details(
+    around: Neighbourhood, chosen: Neighbour | None, stack_index: StackIndex, tier: Text
+) -> Iterator[str | Text]:
     """The evidence for the chosen neighbour, the asset's reach, and the evidence for the others."""
     if chosen:
         yield from _quotes(chosen.references, stack_index, None)
         yield ""
     elif around.asset.description:
         yield from (tones.text((one_line(around.asset.description), "italic")), "")
+    yield tier
     if around.asset.raised:
         yield tones.text(("In doubt  ", tones.WARN), around.asset.tier_reason)
     for problem in around.problems:

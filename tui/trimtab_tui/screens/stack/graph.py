@@ -6,6 +6,7 @@ from textual import events
 from textual.strip import Strip
 
 from trimtab.app_model.stack import Neighbour, Neighbourhood
+from trimtab.words import count
 from trimtab_tui.screens.stack.graph_layout import (
     LEFT,
     RIGHT,
@@ -33,6 +34,12 @@ class Graph(Lines):
     def chosen(self) -> Neighbour | None:
         return None if self.position is None else self._side(self.position.side)[self.position.row]
 
+    @property
+    def position_text(self) -> str:
+        if self.position is None:
+            return count(len(self._side(LEFT)) + len(self._side(RIGHT)), "neighbour")
+        return f"{self.position.row + 1:,} of {len(self._side(self.position.side)):,}"
+
     def present(
         self, around: Neighbourhood, tier_tones: Mapping[str, str], position: NeighbourPosition | None
     ) -> None:
@@ -45,7 +52,7 @@ class Graph(Lines):
             else self._near(position) or self._near(NeighbourPosition(1 - position.side, 0))
         )
         if resized:
-            self.refresh(layout=True)
+            self._lay_out_again()
         self.redraw()
 
     def action_dependents(self) -> None:

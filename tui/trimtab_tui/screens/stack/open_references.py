@@ -12,6 +12,7 @@ from trimtab_tui import tones
 from trimtab_tui.screens.stack import facts
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
+from trimtab_tui.widgets.panel import Panel
 
 
 class OpenReferences(Widget):
@@ -19,13 +20,14 @@ class OpenReferences(Widget):
         super().__init__(classes="settling")
         self.display = False
         self.queue = Lines(on_move=lambda _: self._show_evidence())
-        self._evidence = Page(classes="evidence under")
+        self._evidence = Page()
+        self._about = Panel("Evidence", self._evidence, classes="evidence")
         self._references: Sequence[Reference] = ()
         self._stack_index: StackIndex | None = None
         self._keys = "", "", ""
 
     def compose(self) -> ComposeResult:
-        yield from (self.queue, self._evidence)
+        yield from (Panel("References to settle", self.queue), self._about)
 
     @property
     def reference(self) -> Reference | None:
@@ -50,12 +52,11 @@ class OpenReferences(Widget):
             )
 
         self.queue.show(len(references), row, empty="Nothing is left to settle.")
-        self._evidence.display = bool(references)
+        self._about.display = bool(references)
         self._show_evidence()
 
     def _show_evidence(self) -> None:
         if self._stack_index and self.reference:
-            self._evidence.border_title = f"{self.queue.cursor + 1:,} of {len(self._references):,}"
             self._evidence.write(
                 [
                     *facts.evidence(self.reference, self._stack_index),
@@ -77,7 +78,7 @@ class OpenReferences(Widget):
         yield tones.text(
             f"Would this line need an edit if {name} were renamed? ", confirm, " yes, ", reject, " no."
         )
-        stake = f"{name} has {count(len(target.dependents), 'certain dependent')}, and is {target.tier}"
+        stake = f"{name} has {count(len(target.dependents), 'certain dependent')}, in tier {target.tier}"
         if reference.source in target.dependents:
             stake = f"{source} counts as a dependent either way; only a rename hangs on this"
         elif target.raised:

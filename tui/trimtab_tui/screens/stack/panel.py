@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from functools import partial
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.widget import Widget
 
 from trimtab.api.inputs.rules import Rules
 from trimtab.app_model.stack import Neighbour, Neighbourhood, StackIndex
-from trimtab.words import one_line
-from trimtab_tui import tones
 from trimtab_tui.screens.stack import facts
 from trimtab_tui.screens.stack.asset_list import tier_tones
 from trimtab_tui.screens.stack.graph import Graph
 from trimtab_tui.screens.stack.graph_layout import NeighbourPosition
 from trimtab_tui.widgets.page import Page
+from trimtab_tui.widgets.panel import Panel
 
 
 class AssetPanel(Widget):
@@ -23,12 +23,14 @@ class AssetPanel(Widget):
         self.graph = Graph(self._show_facts, picked)
         self.around: Neighbourhood | None = None
         self._stack_index: StackIndex | None = None
-        self._tier = Page(classes="fit")
         self._impact = Page(classes="fit")
-        self._facts = Page(classes="facts under")
+        self._facts = Page()
+        self._drawing = Panel("", self.graph, self._impact, classes="drawing")
+        self._evidence = Panel("", self._facts, classes="facts")
+        self._tier = Text()
 
     def compose(self) -> ComposeResult:
-        yield from (self._tier, self.graph, self._impact, self._facts)
+        yield from (self._drawing, self._evidence)
 
     @property
     def chosen(self) -> Neighbour | None:
@@ -40,8 +42,9 @@ class AssetPanel(Widget):
         """Show an asset. With a `position`, a neighbour is chosen and the drawing can take the focus."""
         if self.around is None or self._stack_index is not stack_index or self.around.asset.id != asset:
             self._stack_index, self.around = stack_index, stack_index.neighbourhood(asset)
-        self._facts.border_title = tones.text(one_line(asset))
-        self._tier.write(facts.tier_line(self.around, rules))
+        self._drawing.entitle(facts.title(self.around, rules))
+        self._evidence.entitle(asset)
+        self._tier = facts.tier_line(self.around, rules)
         self.graph.can_focus = position is not None
         self.graph.present(self.around, tier_tones(rules), position)
         self._show_facts()
@@ -53,7 +56,7 @@ class AssetPanel(Widget):
             self._impact.write(partial(facts.impact_lines, ladder, what_if, rules, cite_key))
 
     def _show_facts(self) -> None:
-        around, chosen, stack_index = self.around, self.chosen, self._stack_index
+        around, chosen, stack_index, tier = self.around, self.chosen, self._stack_index, self._tier
         if around and stack_index:
             # A function, so that nothing is worded while the panel is hidden.
-            self._facts.write(lambda width: facts.details(around, chosen, stack_index))
+            self._facts.write(lambda width: facts.details(around, chosen, stack_index, tier))

@@ -28,8 +28,8 @@ _HINTS = {
     "spread": "Optional: how many steps each score may be wrong by.",
     "baseline_ranking": "Optional: another ranking, as gaps from best to worst with commas between.",
     "trials": "Its path. It has names, with yi and vi or with tpos, tneg, cpos and cneg.",
-    "measure": "Log risk ratios, or log odds ratios.",
-    "estimator": "The baseline. The other two are tried against it.",
+    "measure": "Counts become log risk ratios (rr) or log odds ratios (or).",
+    "estimator": "Maximum likelihood (REML), DerSimonian-Laird (DL) or one fixed effect. All are tried.",
     "subgroups": "Optional: columns to pool by.",
     "outliers": "Optional: studies to leave out together. Else their residuals decide.",
     "asset": "Its name or path. Leave it empty to give a count instead.",
@@ -106,7 +106,7 @@ def challenges(study: Study, first_page: Values) -> list[Field]:
 def ranking(study: Study, state: State) -> list[Field]:
     board, drawn = study.board or state.board_name, study.uncertainty
     model = drawn.weights[0] if drawn and drawn.weights else "free"
-    agreement = "Kendall's τ counts swapped pairs; Spearman's ρ weighs far moves."
+    agreement = "Kendall's agreement τ counts swapped pairs; Spearman's correlation ρ weighs far moves."
 
     def people_hint(values: Values) -> str:
         names = criteria_of(values["board"], state)
@@ -131,7 +131,7 @@ def trials(study: Study, rules: Rules) -> list[Field]:
     return [
         _field("title", "Question", study.title),
         _field("trials", "Table", study.trials),
-        _field("measure", "Counts as", study.measure or usual.measure, "rr", "or"),
+        _field("measure", "Risk or odds ratio", study.measure or usual.measure, "rr", "or"),
         _field("estimator", "Estimator", study.estimator or usual.estimator, "REML", "DL", "fixed"),
         _field("subgroups", "Subgroups", texts.names_text(study.subgroups)),
         _field("outliers", "Outliers", texts.names_text(study.outliers)),

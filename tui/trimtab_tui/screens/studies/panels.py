@@ -35,7 +35,7 @@ def verdict_text(name: str, label: str, scale: Sequence[str]) -> Text:
 def headline(result: Assessment, damaged_run: TrimtabError | None) -> list[Text]:
     verdict = verdict_text(result.stability_verdict, result.verdict_label.upper(), result.verdicts)
     verdict.stylize(tones.STRONG)
-    fragility = (f" Fragility {result.fragility_shown}.", tones.MUTED)
+    fragility = (f" Fragility {result.fragility_shown} of 1.", tones.MUTED)
     lines = [tones.text(verdict, "  ", result.summary, fragility)]
     if updates := result.evidence_updates:
         more = f" (+{len(updates) - 1})" if len(updates) > 1 else ""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal
 
 from trimtab.app_model import studies
 from trimtab.app_model.state import slug
@@ -20,7 +20,7 @@ from trimtab_tui.screens.studies.forms import StudyForms
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
-from trimtab_tui.widgets.tabs import Tabs
+from trimtab_tui.widgets.panel import Panel
 
 if TYPE_CHECKING:
     from trimtab.app_model.state import State
@@ -32,21 +32,19 @@ _ABOUT_A_RESULT = ("next_view", "previous_view", "explain", "keep", "filter")
 class StudiesView(View):
     about = (
         "A study moves the things that a conclusion rests on, and shows which of them it hangs on. "
-        "Pick a study above; its charts, findings and scenarios are below. It runs again whenever its board, "
-        "its table or the rules change."
+        "Pick a study; its answer is above, and its charts and scenarios below. It runs again whenever its "
+        "board, its table or the rules change."
     )
     scopes = ("studies",)
 
     def __init__(self, *, classes: str) -> None:
         super().__init__(classes=classes)
-        self._list = Lines(on_move=self._moved, id="studies")
+        self._list = Lines(on_move=self._moved)
         self._headline = Page(id="headline", classes="fit")
-        self._views = Tabs(self._open_view, id="views")
-        self._panel = Page(id="panel")
-        self._scenarios = Lines(id="scenarios")
-        self._findings = Page(id="findings", classes="beside")
-        self._panels = Horizontal(self._panel, self._scenarios, self._findings, id="panels")
-        self._below = Vertical(self._headline, self._views, self._panels, id="result", classes="under")
+        self._panel, self._scenarios, self._findings = Page(), Lines(), Page()
+        self._studies = Panel("Studies", self._list, id="studies")
+        self._views = Panel("", self._panel, self._scenarios, id="views")
+        self._panels = Horizontal(self._views, Panel("Findings", self._findings, id="findings"), id="panels")
         self._names: list[str] = []
         self._name_shown = self._view = self._query = ""
         self._runs: dict[str, tuple[tuple[object, ...], Assessment | TrimtabError]] = {}
@@ -56,8 +54,7 @@ class StudiesView(View):
         self._listed: list[ScenarioResult] = []
 
     def compose(self) -> ComposeResult:
-        yield self._list
-        yield self._below
+        yield from (self._headline, self._studies, self._panels)
 
     @property
     def subject(self) -> str:
@@ -76,7 +73,6 @@ class StudiesView(View):
             len(self._names),
             partial(rows.row, self._names, state, outcomes),
             cursor=self._names.index(self._name_shown) if self._names else 0,
-            empty="No study yet.",
         )
         if isinstance(outcome, Assessment):
             self._result = studies.since(outcome, state.get(RUNS, self._name_shown))
@@ -120,14 +116,16 @@ class StudiesView(View):
 
     def _draw(self, *, from_top: bool = False) -> None:
         result = self._result
-        self._views.display = self._panels.display = result is not None
+        self._studies.display, self._panels.display = bool(self._names), result is not None
         if result is None:
             self._keep_focus()
             return
         views = panels.views(result, self.has_class("wide"))
         current = self._view if self._view in views else next(iter(views))
         drawing = views[current]
-        self._views.offer(list(views), list(views).index(current), "" if drawing else self._query)
+        self._views.offer(list(views), list(views).index(current), self._open_view)
+        self._views.entitle(f"/{self._query}" if self._query and not drawing else "")
+        self._views.counted = self._panel if drawing else self._scenarios
         self._panel.display, self._scenarios.display = drawing is not None, drawing is None
         self._findings.write(partial(panels.findings, result), keep_place=not from_top)
         if drawing:

@@ -1,5 +1,7 @@
 """A dialog with the reader's every decision, each of which an arrow key changes."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from rich.cells import cell_len
@@ -8,13 +10,14 @@ from textual.widget import Widget
 
 from trimtab.api.inputs.rules import Rules
 from trimtab.api.inputs.tables import TableOptions, TableReading
-from trimtab.app_model.table_import import ImportChoice, Importer
+from trimtab.app_model.table_import import ImportChoice, Importer, Preview
 from trimtab.errors import TrimtabError
 from trimtab.words import capitalized, count, one_line
 from trimtab_tui import tones
 from trimtab_tui.dialogs.dialog import Dialog
 from trimtab_tui.widgets.lines import Lines
 from trimtab_tui.widgets.page import Page
+from trimtab_tui.widgets.panel import Panel
 
 _MOST_PROBLEMS = 20
 
@@ -26,55 +29,58 @@ class _Settings(Lines):
 
 
 class ImportPreview(Dialog[tuple[TableOptions, TableReading]]):
+    """The table is read in a thread. A change or an Enter that comes meanwhile waits its turn."""
+
     def __init__(self, path: Path, options: TableOptions, rules: Rules) -> None:
         super().__init__(f"How {path.name} is read", classes="table_import")
         self._importer = Importer(path, rules)
-        self._preview = self._importer.preview(options)
-        self._first, self._leaving = options, False
-        self._headline = Page(classes="fit headline")
-        self._list = _Settings(classes="settings")
-        self._notes = Page(classes="under notes")
-        self._notes.border_title = "What was decided"
+        self._preview = Preview(options, None, None, "", ())
+        self._first = self._asked = options
+        self._leaving = self._is_reading = False
+        self._waiting: list[Callable[[], None]] = []
+        self._headline = Page(["Reading the table…"], classes="fit headline")
+        self._list, self._notes = _Settings(), Page()
+        self._notes_panel = Panel("What was decided", self._notes)
 
     @property
     def scopes(self) -> tuple[str, ...]:
         return ("importing",)
 
     def body(self) -> list[Widget]:
-        return [self._headline, self._list, self._notes]
+        return [self._headline, Panel("Settings", self._list, classes="settings"), self._notes_panel]
 
     def opened(self) -> None:
         self.focus_on(self._list)
-        self._show()
+        self._read(self._first)
 
     def take_key(self, key: str) -> bool:
         self._leaving = self._leaving and key in self.shell.keys.action("importing", "close").keys
         return False
 
     def why_not(self, action: str) -> str:
-        if action == "accept" and self._preview.error:
+        if action == "accept" and self._preview.error and not self._is_reading:
             return "It cannot be read this way. Change a setting, or correct the file."
         return ""
 
     def action_accept(self) -> None:
-        if reading := self._preview.reading:
-            self.answer((self._preview.options, reading))
+        self._in_turn(self._accept)
 
-    def action_later(self) -> None:
-        self._read(self._setting.step(1))
+    def action_later(self, step: int = 1) -> None:
+        self._in_turn(partial(self._change, self._key, step))
 
     def action_earlier(self) -> None:
-        self._read(self._setting.step(-1))
+        self.action_later(-1)
 
     def action_reset(self) -> None:
-        self._read(TableOptions())
+        self._in_turn(partial(self._read, TableOptions()))
 
     def action_other_panel(self) -> None:
         self.focus_on(self._list if self.focused is self._notes else self._notes)
 
     def action_close(self) -> None:
         """A stray Escape must not lose the corrections, so it takes two."""
-        if self._leaving or self._preview.options == self._first:
+        if self._leaving or (self._asked == self._first and not self._waiting):
+            self._waiting = []
             self.close()
             return
         self._leaving = True
@@ -82,15 +88,50 @@ class ImportPreview(Dialog[tuple[TableOptions, TableReading]]):
         self.say(f"Not used yet: {accept} reads it so, and {close} again drops the changes.", tones.WARN)
 
     @property
-    def _setting(self) -> ImportChoice:
-        return self._preview.settings[self._list.cursor]
+    def _key(self) -> str:
+        """Of the setting under the cursor."""
+        return self._preview.settings[self._list.cursor].key if self._preview.settings else ""
+
+    def _in_turn(self, step: Callable[[], None]) -> None:
+        self._waiting.append(step)
+        self._go_on()
+
+    def _go_on(self) -> None:
+        while self._waiting and not self._is_reading:
+            self._waiting.pop(0)()
+
+    def _accept(self) -> None:
+        if reading := self._preview.reading:
+            self._waiting = []
+            self.answer((self._preview.options, reading))
+
+    def _change(self, key: str, step: int) -> None:
+        if setting := next((setting for setting in self._preview.settings if setting.key == key), None):
+            self._read(setting.step(step))
 
     def _read(self, options: TableOptions) -> None:
-        key = self._setting.key
-        self._preview = self._importer.preview(options)
-        self._show(next((at for at, setting in enumerate(self._preview.settings) if setting.key == key), 0))
+        self._asked, self._is_reading = options, True
+        self._notes_panel.note("reading…")
+        self.derive(
+            "table",
+            (object(),),
+            lambda _: self._importer.preview(options),
+            self._arrived,
+            failed=self._failed,
+        )
 
-    def _show(self, cursor: int = 0) -> None:
+    def _failed(self, error: TrimtabError) -> None:
+        self.close()
+        self.shell.fail(error)
+
+    def _arrived(self, preview: Preview) -> None:
+        if self.is_attached:
+            key, self._preview, self._is_reading = self._key, preview, False
+            self._notes_panel.note("")
+            self._show(next((at for at, setting in enumerate(preview.settings) if setting.key == key), 0))
+            self._go_on()
+
+    def _show(self, cursor: int) -> None:
         preview, settings = self._preview, self._preview.settings
         labels = max(cell_len(one_line(setting.label)) for setting in settings) + 2
         self._list.show(len(settings), lambda at, width: _row(settings[at], labels, width), cursor=cursor)
@@ -98,14 +139,14 @@ class ImportPreview(Dialog[tuple[TableOptions, TableReading]]):
         if reading is None:
             error = preview.error or TrimtabError("")
             self._headline.write([_signed(tones.BAD, TrimtabError(error.cause, place=error.place))])
-            self._notes.border_title = "The way out"
+            self._notes_panel.entitle("The way out")
             self._notes.write([error.remedy, "The settings above do what those flags do."])
             return
         tone = tones.WARN if reading.problems else tones.GOOD
         marked = f" {count(len(reading.problems), 'thing')} to put right." if reading.problems else ""
         self._headline.write([_signed(tone, preview.headline + marked)])
         problems = [TrimtabError(p.cause, place=p.place) for p in reading.problems[:_MOST_PROBLEMS]]
-        self._notes.border_title = "What was decided"
+        self._notes_panel.entitle("What was decided")
         self._notes.write([*(_signed(tones.WARN, problem) for problem in problems), *reading.notes])
 
 

@@ -70,7 +70,7 @@ def findings(found: MetaReport) -> Iterator[str]:
         yield f"It takes leaving out {len(found.fewest_left_out)} studies to change the conclusion: {gone}."
     yield (
         f"Differences between the studies make up {pooled.i2:.0f}% of the variation (I²); "
-        f"τ² = {brief(pooled.tau2)}, Q = {brief(pooled.q)}, {_p(found.heterogeneity_p)}."
+        f"their variance τ² = {brief(pooled.tau2)}, Q = {brief(pooled.q)}, {_p(found.heterogeneity_p)}."
     )
     yield f"Outliers: {listing(found.outliers, most=5)}." if found.outliers else "No study is an outlier."
     for column, groups in found.subgroups.items():
@@ -98,7 +98,9 @@ def tables(found: MetaReport) -> Iterator[EvidenceTable]:
             (name, str(fit.k), estimate_of(fit), brief(fit.tau2), f"{fit.i2:.0f}%")
             for name, fit in fits.items()
         )
-        return EvidenceTable(title, (first, "studies", "pooled (interval)", "τ²", "I²"), "<><>>", rows)
+        return EvidenceTable(
+            title, (first, "studies", "pooled (interval)", "variance τ²", "share I²"), "<><>>", rows
+        )
 
     yield table("Estimators", "Estimator", {_ESTIMATORS[name]: fit for name, fit in found.estimators.items()})
     for column, groups in found.subgroups.items():

@@ -51,7 +51,7 @@ class RankingStudy(Subject):
         self.matrix = self.base.matrix
         self.scorer = Scorer(board, self.matrix, rules)
         self.drawing = RandomDraws(study, self.scorer, self.base.top)
-        self.output_name = "τ" if study.metric == "kendall" else "ρ"
+        self.output_name = "the agreement τ" if study.metric == "kendall" else "the correlation ρ"
         self.conclusion = leading(self.base.leaders, self.base.titles)
         self.notes += self.base.notes
         self.vary = study.vary or (("weights", "people") if study.axes else own.vary)
@@ -111,7 +111,8 @@ class RankingStudy(Subject):
         band = self.rules.band("verdicts", least)
         own = OwnBands(self.study).label(min(self.log.outcomes[name].output or 0 for name in self._weighed))
         reason = (
-            f"the smallest τ of {len(self._weighed)} weight scenarios is {phrases.correlation(least.value)}"
+            f"the smallest agreement τ of {len(self._weighed)} weight scenarios is "
+            f"{phrases.correlation(least.value)}"
         )
         return RunVerdict(
             band.name, own or band.label, reason, tuple(reversed(self.rules.verdicts)), rules=band.rules

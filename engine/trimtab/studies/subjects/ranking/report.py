@@ -50,7 +50,9 @@ def summary(found: RankingReport, run: StudyRun, sweeps: Mapping[str, Sweep]) ->
     words = {"model": "the way of scoring", "weight": "whose weights count", "analysis": "what is left out"}
     causes += [text for kind, text in words.items() if kind in others]
     # The verdict is about the whole order, so `stable` can stand beside a leader that changes.
-    order = f"Moving a weight leaves τ at {phrases.correlation(found.min_kendall_tau)} at worst."
+    order = (
+        f"Moving a weight leaves the agreement τ at {phrases.correlation(found.min_kendall_tau)} at worst."
+    )
     if not causes:
         return f"{found.conclusion} in all {count(len(run.results), 'scenario')}. {order}"
     return f"{found.conclusion}, but that hangs on {listing(causes, last='and')}. {order}"
@@ -68,7 +70,7 @@ def findings(found: RankingReport, rescored: bool, dropped: bool) -> Iterator[st
         moves = [f"{name(move.id)} ({move.from_} → {move.to})" for move in given.large_moves]
         moved = f"; far from their given place are {listing(moves, most=6)}" if moves else ""
         tau, rho = phrases.correlation(given.kendall_tau), phrases.correlation(given.spearman_rho)
-        yield f"Against the given ranking, τ is {tau} and ρ {rho}{moved}."
+        yield f"Against the given ranking, the agreement τ is {tau} and the correlation ρ {rho}{moved}."
     if shifting := [score for score in found.decisive_scores if score.enters or score.leaves]:
         gaps = phrases.named(list(dict.fromkeys(score.gap for score in shifting)), found.titles)
         cells = count(len({(score.gap, score.criterion) for score in shifting}), "score")

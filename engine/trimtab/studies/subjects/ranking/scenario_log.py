@@ -54,7 +54,8 @@ class ScenarioLog:
                 leaders += leaders >= dropped
             lead = leading(matrix.ids_at(leaders), self._base.titles)
             evidence = (
-                f"{reranked.words}: {lead}; τ {phrases.correlation(tau.value)}, ρ {phrases.correlation(rho)}"
+                f"{reranked.words}: {lead}; agreement τ {phrases.correlation(tau.value)}, "
+                f"correlation ρ {phrases.correlation(rho)}"
             )
             name = reranked.scenario.id
             self.scenarios.append(reranked.scenario)

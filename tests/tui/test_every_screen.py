@@ -1,0 +1,103 @@
+"""What holds on every screen: its panels, and words before symbols."""
+
+import re
+
+import pytest
+
+from tests.tui.driver import after, drive, make_app
+from trimtab.app_model.preferences import Preferences
+from trimtab_tui.screens import TABS
+from trimtab_tui.widgets.panel import Panel
+
+# Each symbol or id, and the words of which one must come before it.
+WORDS_FOR = {
+    "τ": "agreement|ranks (barely move|shift)|variance",
+    "ρ": "correlation",
+    "λmax": "eigenvalue",
+    r"\bCR\b": "inconsistency",
+    r"\(hold\)|[Uu]nder hold|rescale-all": "room|divided by their sum|other way",
+    r"\brr\b": "risk",
+    r"\bT\d\b": "dependent|used by|tier",
+}
+# Keys that lead on from each screen's first look. The screen is read after each of them.
+WALKS = {
+    "stability": "v v v enter escape v enter escape left",
+    "compare": "down down enter s w escape escape",
+    "studies": "down right right right down e escape right right",
+    "stack": "w escape enter",
+    "plan": "w",
+    "health": "right right",
+}
+
+
+def unexplained(text):
+    """The lines in which a symbol first comes with no words before it."""
+    for symbol, words in WORDS_FOR.items():
+        for line in text.splitlines():
+            if found := re.search(symbol, line):
+                before = text[: text.index(line) + found.start()].splitlines()[-2:]
+                if not re.search(words, " ".join(before), re.IGNORECASE):
+                    yield line
+                break
+
+
+def test_a_symbol_on_its_own_is_noticed():
+    assert list(unexplained("✓ STABLE τ ≥ 0.91\nT3 verify\nthe inconsistency (CR) is low")) == [
+        "✓ STABLE τ ≥ 0.91",
+        "T3 verify",
+    ]
+
+
+@pytest.mark.parametrize("screen", [*TABS, "review"])
+def test_words_come_before_symbols_and_panels_say_where_you_are(demo, screen):
+    async def flow(driver):
+        lines, app = driver.text.splitlines(), driver.app
+        panels = [panel.region for panel in app.view.query(Panel) if panel.region]
+        assert panels and driver.text.count("┏") == 1
+        for x, y, width, height in panels:
+            assert re.match(r"[┏╭]. +\[?[\w.]", lines[y][x:])
+            assert re.search(
+                r"\d (of [\d,]+|lines?|neighbours?) .[┛╯]$", lines[y + height - 1][x : x + width]
+            )
+        assert not list(unexplained(driver.text))
+
+        before = driver.text
+        await driver.press("z")
+        enlarged = driver.text.splitlines()
+        assert (enlarged[1][::79], enlarged[22][::79]) == ("┏┓", "┗┛") and "╭─ " not in driver.text
+        await driver.press("escape")
+        assert driver.text == before
+
+        for key in WALKS.get(screen, "").split():
+            await driver.press(key)
+            dialog = app.dialog.query_one(".box").region if app.dialog else app.screen.region
+            shown = [
+                line[dialog.x : dialog.right] for line in driver.text.splitlines()[dialog.y : dialog.bottom]
+            ]
+            assert not list(unexplained("\n".join(shown))), key
+
+    drive(make_app(demo, screen), flow)
+
+
+def test_the_focus_shows_in_ascii_and_tab_keeps_a_panel_enlarged(demo):
+    async def flow(driver):
+        assert "+= Gaps ==" in driver.text and "+- Split the repo map --" in driver.text
+        await driver.press("down", "down")
+        assert " 3 of 10 " in driver.text
+        await driver.press("z", "tab")
+        assert driver.text.splitlines()[1].startswith("+= Cite logs in postmortems ==")
+
+    drive(make_app(demo, preferences=Preferences(ascii=True)), flow)
+
+
+def test_five_criteria_and_their_names_fit_at_120_columns(tmp_path):
+    criteria = "Customer value,Revenue impact,Strategic fit,Risk reduction,Time criticality"
+    name = "Single sign-on for our enterprise customers"
+    (tmp_path / "five.csv").write_text(f"Gap,{criteria}\n{name},5,4,3,2,1\nDark mode,2,2,1,4,5\n")
+    matrix = after(make_app(tmp_path / "five.csv"), size=(120, 36)).partition("┏")[2].partition("┗")[0]
+    assert all(word in matrix for word in (name, *re.split("[, ]", criteria))) and "…" not in matrix
+
+
+def test_the_stack_screen_cuts_no_name_at_120_columns(demo):
+    text = after(make_app(demo, "stack"), size=(120, 36))
+    assert "▸ repo-map " in text and "pull-request-template " in text and not re.search(r"\w…", text)
