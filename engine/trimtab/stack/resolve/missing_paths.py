@@ -11,6 +11,7 @@ from trimtab.stack.resolve.nearest_name import closest
 
 _EXTENSION = re.compile(r"[^/]\.[A-Za-z]\w{0,7}$")
 _INTO_SKILL = re.compile(r"(?<![^/])skills/[^/.]+/(?=.*\.\w)")
+_OWNER = re.compile(r"`(\w+(?:-\w+)+)` ?(?:[\w'’]{1,8} ?)?`?\Z")
 _WORD_BREAKS = re.compile(r"[-_./]")
 
 
@@ -27,7 +28,7 @@ class MissingPaths:
             return False  # the usual folder, which names nobody
         if match.kinds:  # a key points at it
             return match.form == "manifest" or bool(_EXTENSION.search(path)) or path.startswith(".")
-        if self.is_sample(place):
+        if self.is_sample(place) or self._is_anothers(match, source.stem):
             return False
         if (
             not tried
@@ -83,6 +84,12 @@ class MissingPaths:
         inside = place.file[len(source.folder) :].lower() if place.file != source.id else ""
         folders = (*source.tree.split("/")[:-1], *_WORD_BREAKS.split(inside))
         return any(word in self._rules.sample_folders for word in folders)
+
+    def _is_anothers(self, match: Match, own: str) -> bool:
+        """Whether a name just before it says whose it is: "`other-skill`'s references/x.md"."""
+        owner = _OWNER.search(match.quote.partition(match.name)[0])
+        is_inner = match.name.partition("/")[0] in self._rules.resource_folders
+        return bool(owner and owner[1] != own and is_inner and not match.cue)
 
     def _enters_missing_skill(self, path: str, tried: list[str]) -> bool:
         """Whether it goes on below `skills/NAME/`, where the first folder exists and the second does not."""

@@ -86,8 +86,8 @@ class NameResolver:
             if match.namespace not in self._names.own_namespaces:
                 is_call = invoked or (match.cue == "verb" and not is_plain(match.name))
                 return [Resolution("external", "its plugin is not in this repository")] if is_call else []
-            if match.in_code and not invoked:
-                return []
+            if not invoked and (match.in_code or "_" in match.name):
+                return []  # `server:get_build` is a tool of the plugin's MCP server
             reason = f"{match.namespace} has no {what} of this name"
         if not match.exact and match.name in self._names.other_files:
             return []

@@ -310,3 +310,19 @@ def test_a_name_that_repeats_its_plugin_may_be_written_with_a_colon():
 
 def test_a_skill_from_a_named_marketplace_does_not_dangle():
     assert scanned(skill("a", "**Use the `sketch` skill** (from the `shop` marketplace).")).dangling == ()
+
+
+@pytest.mark.parametrize(
+    ("line", "count"),
+    [
+        ("Call `kit:get_build` first.", 0),
+        ("Run /kit:get_build first.", 1),
+        ("`design-system` スキルの `references/tokens.md` を参照", 0),
+        ("It is in `design-system`'s references/tokens.md.", 0),
+        ("It is in `own-one`'s references/tokens.md.", 1),
+        ("For `design-system` see references/tokens.md.", 1),
+        ("- `design-system`: references/tokens.md", 1),
+    ],
+)
+def test_a_servers_tool_and_another_skills_file_do_not_dangle(line, count):
+    assert len(scanned(BASE | skill("own-one", line)).dangling) == count
