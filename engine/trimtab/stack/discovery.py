@@ -102,7 +102,9 @@ class AssetLayout:
             own = min(filter(None, fits), key=lambda fit: fit.rank, default=None)
         if own and own.stem and self.formats.is_silent(path):
             # `commands/changelog.md` is a command, where `commands/CHANGELOG.md` is a changelog.
-            return own if own.stem.islower() and own.stem != "readme" else None
+            # People also spell a folder's README in lower case, so a command of that name needs its key.
+            is_page = own.stem == "readme" and "description" not in self._front_matter(path).data
+            return own if own.stem.islower() and not is_page else None
         return own
 
     def _is_fixture(self, fit: FormatMatch, path: str, skills: set[str]) -> bool:

@@ -16,6 +16,7 @@ KEYED = page("Given Name")
         (".claude/skills/test/SKILL.md", page("test"), "skill", "test"),
         (".claude/commands/git/sync.md", KEYED, "command", "sync"),
         (".claude/commands/changelog.md", "Write it.", "command", "changelog"),
+        (".claude/commands/readme.md", "---\ndescription: Write one.\n---\n", "command", "readme"),
         (".claude/agents/file.md", page("given"), "agent", "given"),
         (".claude/rules/money.md", "", "instructions", ".claude/rules/money.md"),
         ("CLAUDE.md", "", "instructions", "CLAUDE.md"),
@@ -51,6 +52,7 @@ def test_each_format_has_its_kind_and_name(path, text, kind, name):
     [
         "README.md",
         "agents/README.md",
+        "commands/readme.md",
         "commands/CHANGELOG.md",
         "docs/agents/overview.md",
         "tests/fixtures/skills/pack/SKILL.md",

@@ -72,6 +72,8 @@ def test_a_missing_target_dangles_in_each_form(files, name, nearest):
         "Write SKILL.md. Keep SKILL.md short. Link SKILL.md to references/api.md. Test SKILL.md.",
         "- `subagent_type`: the selected role",
         "Use the `gone` skill if it exists.",
+        "Use **this** skill for logs.",
+        "Glob for .claude/agents/gone.md.",
         "Load @.planning/STATE.md, and [the code](src/main.ts).",
     ],
 )
