@@ -25,6 +25,7 @@ SHAPES = {
     "3,1/2/26 10:02,anonymous,Bo,Search,4,2\n4,1/2/26 10:03,anonymous,Bo,Icons,,3\n",
     "a row for each score": "rater,gap,criterion,score\nAna,Search,Value,5\nAna,Search,Ease,3\n"
     "Ana,Icons,Value,2\nAna,Icons,Ease,4\nBo,Search,Value,4\nBo,Search,Ease,2\nBo,Icons,Ease,3\n",
+    "averages below": WIDE + "Average,,4.5,2,2.5,3.5,\n",
     "a second answer": WIDE.replace("Ana,5,2,3,4", "Bo,1,1,1,1,\n2026/01/02 10:05:00,Ana,5,2,3,4"),
 }
 
@@ -51,6 +52,18 @@ def test_flags_name_gaps_people_and_criteria(read, rules):
     assert ranked(read(WIDE, ignore=("Bo",), cost=("Ease",)).board, rules) == [("Search", 4), ("Icons", 2)]
     assert ranked(read(WIDE, ignore=("Icons", "Ease")).board, rules) == [("Search", 4.5)]
     assert ranked(read(LONG + ",weight,0.8,0.2\n").board, rules) == [("Search", 4.1), ("Icons", 2.3)]
+
+
+def test_weights_that_a_form_asks_for_count_by_the_mean_of_their_shares(read):
+    table = "Person,Weight [Value],Weight [Ease],Value [A],Value [B],Ease [A],Ease [B]\n"
+    board = read(table + "Ana,80,20,5,2,1,4\nBo,3,2,4,2,2,5\nCy,,,4,2,2,5\n").board
+    assert [criterion.weight for criterion in board.criteria] == pytest.approx([0.7, 0.3])
+
+
+def test_people_who_score_one_gap_each_are_no_gaps_unless_asked(read):
+    table = "Person,Feature,Value,Ease\nAna,Search,5,3\nBo,Search,4,2\nCy,Icons,1,3\n"
+    assert [gap.id for gap in read(table).board.gaps] == ["Search", "Icons"]
+    assert [gap.id for gap in read(table, name_column="Person").board.gaps] == ["Ana", "Bo", "Cy"]
 
 
 def test_everyones_words_are_read_on_one_scale(read):

@@ -62,6 +62,14 @@ def test_a_row_with_the_sum_of_the_weights_holds_totals(read, rules, label):
         assert [c.weight for c in read(table, normalize=normalize).board.criteria] == [0.7, 0.3]
 
 
+def test_each_group_may_end_in_its_total(read):
+    board = read(
+        "Criterion,Weight,Go,Rust\nSpeed,30,4,5\nSafety,20,4,5\nTech total,50,4,5\n"
+        "Hiring,50,5,2\nSubtotal,50,5,2\nTotal,100,4.5,3.5\n"
+    ).board
+    assert [criterion.weight for criterion in board.criteria] == [0.3, 0.2, 0.5]
+
+
 def test_a_criterion_may_weigh_as_much_as_the_rest(read):
     table = "Criterion,Weight,Go,Rust\nSpeed,25,4,5\nHiring,25,5,2\nOverall quality,50,1,5\n"
     assert [c.weight for c in read(table).board.criteria] == [0.25, 0.25, 0.5]

@@ -177,7 +177,7 @@ def _products(
     flat = {at: weight for group in groups for at, weight in group.members.items()}
     nested = all(_whole(group.members, context) for group in groups) and not _whole(flat, context)
     if context.options.weights is not None or (_whole(flat, context) and not is_even and _agree(outer, sums)):
-        return {at: _written(weight) for at, weight in flat.items()} if is_sure or any(outer) else {}
+        return {at: written_weight(weight) for at, weight in flat.items()} if is_sure or any(outer) else {}
     if not any(outer) and nested and len(flat) > len(groups):
         if not context.options.normalize:
             cause = "the weights add up inside each group of criteria, but the groups have none"
@@ -205,7 +205,7 @@ def _products(
     inside = "an equal share" if is_even else "its share"
     context.notes.append(f"A criterion's weight is that of its group times {inside} inside the group.")
     return {
-        at: _written(share / whole * weight / total)
+        at: written_weight(share / whole * weight / total)
         for group, share, total in zip(groups, shares, sums, strict=True)
         for at, weight in group.members.items()
     }
@@ -231,6 +231,6 @@ def _agree(outer: Sequence[float | None], sums: Sequence[float]) -> bool:
     return any(all(math.isclose(a * factor, b) for a, b in pairs) for factor in (1, 100, 0.01))
 
 
-def _written(weight: float) -> str:
+def written_weight(weight: float) -> str:
     """Without a decimal mark, since the table's own is not yet known."""
     return f"{round(weight * 1e15)}e-15"

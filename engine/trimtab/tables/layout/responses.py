@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from trimtab.tables.context import Context
+from trimtab.tables.layout.groups import written_weight
 from trimtab.tables.layout.header import Frame, RawColumn, sample
-from trimtab.tables.layout.headings import is_weight_label, parse_heading
-from trimtab.tables.normalize import fold, is_one_of, matching, mentions
+from trimtab.tables.layout.headings import is_weight_label, only_of, parse_heading
+from trimtab.tables.normalize import fold, is_one_of, matching, mentions, stem
+from trimtab.tables.numbers import parse_number
 from trimtab.words import listing
 
 _BRACKETED = re.compile(r"([^\[\]]*?) ?\[(.+)\]")
@@ -31,10 +33,18 @@ def as_answers(frame: Frame, context: Context) -> Frame | None:
     """A row for each person and gap, named as in `context.answers`; None if these are no form's responses."""
     words = context.rules.tables.forms
     is_timed = any(is_one_of(column.heading, words.timestamp) for column in frame.columns)
+    # A sheet of responses often ends in their averages. Only the words for totals count, as Max is a name.
+    first, sums = frame.columns[0].cells, set[int]()
+    for row in reversed(range(1, len(first))):
+        if not only_of(first[row], context.words.summary, context.words.total):
+            break
+        sums.add(row)
+    labels, frame = [first[row] for row in sorted(sums)], frame.without(sums)
     raters = [c for c in frame.columns if is_one_of(c.heading, words.person) and any(c.cells)]
     found = _by_person(frame, raters, is_timed, context) or _by_answer(frame, raters, is_timed, context)
     if found:
         context.written_by = "form"
+        context.notes += [f"Skipped as a total or a summary: {listing(labels, most=6)}."] if labels else []
     return found
 
 
@@ -62,7 +72,8 @@ def _by_person(frame: Frame, raters: list[RawColumn], is_timed: bool, context: C
     if len(rows) * len(gaps) > context.rules.tables.limits.rows:
         cause = f"the form has more than {context.rules.tables.limits.rows:,} answers"
         raise frame.grid.refusal(cause, "Use fewer responses, or raise tables.limits.rows in the rules.")
-    if skipped := [column.heading[:60] for column in others if column is not rater]:
+    weighing = _weight_questions(others, list(questions), context)
+    if skipped := [c.heading[:60] for c in others if c is not rater and c not in weighing]:
         context.notes.append(f"Skipped {listing(skipped, most=8)}: no scores of a gap.")
     pairs = [(row, gap) for row in rows for gap in gaps]
     scores = [
@@ -70,7 +81,40 @@ def _by_person(frame: Frame, raters: list[RawColumn], is_timed: bool, context: C
         for name, answers in questions.items()
     ]
     names = _named([people[row] for row, _ in pairs], [gap for _, gap in pairs], context)
-    return replace(frame, columns=[*names, *scores], lines=[frame.lines[row] for row, _ in pairs])
+    columns, lines = [*names, *scores], [frame.lines[row] for row, _ in pairs]
+    if weights := _mean_weights(weighing, rows, frame, context):
+        first = [context.words.weight[0], "", "", *weights]
+        columns = [replace(c, cells=[cell, *c.cells]) for c, cell in zip(columns, first, strict=True)]
+        lines.insert(0, frame.header_line)
+    return replace(frame, columns=columns, lines=lines)
+
+
+def _weight_questions(others: list[RawColumn], criteria: list[str], context: Context) -> list[RawColumn]:
+    """The columns like `Weight [Impact]`, if each criterion has one."""
+    asked = {
+        stem(found[2]): column
+        for column in others
+        if (found := _BRACKETED.fullmatch(column.heading[:_LONGEST]))
+        and mentions(found[1], context.words.weight)
+    }
+    return [asked[stem(name)] for name in criteria] if all(stem(name) in asked for name in criteria) else []
+
+
+def _mean_weights(columns: list[RawColumn], rows: list[int], frame: Frame, context: Context) -> list[str]:
+    """Each person's points are scaled to 1, so that a larger total buys no larger say."""
+    shares = []
+    for row in rows:
+        cells = [column.cells[row] for column in columns]
+        if all(map(context.cells.is_missing, cells)):
+            continue
+        points = [point for cell in cells if (point := parse_number(cell, context.mark)) is not None]
+        if len(points) < len(cells) or min(points) < 0 or not sum(points):
+            remedy = "Give each criterion a number from 0, or empty them all."
+            raise frame.refusal("these weights cannot be scaled to 1", remedy, row)
+        shares.append([point / sum(points) for point in points])
+    if shares:
+        context.notes.append("The mean of people's weights counts for everyone.")
+    return [written_weight(sum(column) / len(shares)) for column in zip(*shares, strict=True)]
 
 
 def _questions(frame: Frame, pattern: re.Pattern[str], context: Context) -> Questions:
@@ -131,13 +175,16 @@ def _by_answer(frame: Frame, raters: list[RawColumn], is_timed: bool, context: C
     if not titled or not (raters or called or is_timed) or not all(_repeats(c.cells) for c in titled):
         return None
     gaps = max(titled, key=lambda column: len(set(column.cells)))
-    # Without a timestamp, a column in which all rows differ names gaps, and people score more than one.
+    # Without a timestamp, a column in which all rows differ names the gaps.
     remarks = words.aside + words.rationale
-    if not is_timed and (
-        not any(_repeats(column.cells) for column in (*raters, *called))
-        or any(all(c.cells) and not _repeats(c.cells) and not mentions(c.heading, remarks) for c in texts)
+    if not is_timed and any(
+        all(c.cells) and not _repeats(c.cells) and not mentions(c.heading, remarks) for c in texts
     ):
         return None
+    if not is_timed and not any(_repeats(column.cells) for column in (*raters, *called)):
+        if not raters or not (asked or is_one_of(gaps.heading, words.title)):
+            return None
+        context.doubt(f"If the gaps are in {raters[0].heading}, say so with --name-column.")
     rater, people = _people([*raters, *called], len(frame.lines), context)
     keys = [
         f"{gap}{f', {criteria.cells[row]}' if criteria else ''} by {people[row]}"
@@ -181,8 +228,7 @@ def _people(columns: list[RawColumn], rows: int, context: Context) -> tuple[RawC
     def names(column: RawColumn) -> list[str]:
         spelled: dict[str, str] = {}
         return [
-            "" if is_one_of(cell, unnamed) else spelled.setdefault(cell.casefold(), cell)
-            for cell in column.cells
+            "" if is_one_of(cell, unnamed) else spelled.setdefault(fold(cell), cell) for cell in column.cells
         ]
 
     def fit(column: RawColumn) -> tuple[int, bool]:

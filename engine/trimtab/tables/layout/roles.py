@@ -5,6 +5,7 @@ from trimtab.tables.layout import conditions, trackers
 from trimtab.tables.layout.columns import Column, having, is_total, named
 from trimtab.tables.layout.header import Frame, sample
 from trimtab.tables.layout.headings import companion_of, only_of
+from trimtab.tables.layout.orientation import is_whole
 from trimtab.tables.layout.responses import is_timestamp
 from trimtab.tables.normalize import fold, is_one_of, matching, mentions
 from trimtab.tables.numbers import parse_number
@@ -28,6 +29,9 @@ def assign_roles(columns: list[Column], frame: Frame, context: Context) -> None:
             if column.weight or column.scored or column is not columns[0]:
                 column.kept = True
     weighted = [column for column in columns if column.weight]
+    for column in _subtotals(weighted, context):
+        column.role, column.detail = "total", "of a group"
+        weighted.remove(column)
     for column in having(columns, "open"):
         if column.kept or (column.weight and not _holds_the_sum(column, weighted, context)):
             column.role = "criterion"
@@ -52,6 +56,20 @@ def assign_roles(columns: list[Column], frame: Frame, context: Context) -> None:
         ]
         for column in empty or [column for column in having(columns, "total") if column.scored][:1]:
             column.role, column.detail = "criterion", ""
+
+
+def _subtotals(weighted: list[Column], context: Context) -> list[Column]:
+    """Each group of criteria may end in its total, with the sum of their weights."""
+    found, since = [], 0.0
+    for column in weighted:
+        own = parse_number(column.weight, context.mark) or 0
+        if since and round(own - since, 6) == 0 and mentions(column.name, context.words.subtotal):
+            found.append(column)
+            since = 0
+        else:
+            since += own
+    is_one_set = is_whole([column.weight for column in weighted], context)
+    return [column for column in found if not column.kept] if len(found) > 1 and not is_one_set else []
 
 
 def _holds_the_sum(column: Column, weighted: list[Column], context: Context) -> bool:

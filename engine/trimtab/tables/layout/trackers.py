@@ -78,7 +78,8 @@ def _is_tracker(frame: Frame, context: Context) -> bool:
     words = context.rules.tables.trackers
     signs, statuses = _headed(frame, words.signs), _headed(frame, words.status)
     if not _headed(frame, words.title):
-        return bool(statuses and len(signs) > 1 and _headed(frame, context.words.title))
+        is_named = _headed(frame, context.words.title + words.id)
+        return bool(statuses and is_named) and len(signs) + len(_headed(frame, words.estimates)[:1]) > 1
     states = {cell for column in statuses for cell in sample(column.cells, context.cells)}
     if any(is_one_of(state, words.closed + words.open) for state in states):
         return bool(signs or _headed(frame, words.id + words.estimates))
