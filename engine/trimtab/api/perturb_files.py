@@ -72,7 +72,7 @@ def perturb_files(
             (board,) = boards.values()
             _check_sized(board, in_force)
             matrix = matrix_of(board, in_force, normalize=options.normalize, skip_unranked=read.unfinished)
-            warnings = other_readings(board, read.maybe_costs, in_force)
+            warnings = read.warnings if top is None else other_readings(board, read.maybe_costs, in_force)
             return Perturbation(matrix, in_force, notes=(*warnings, *read.notes))
         boards = spelled_alike(boards)
         merged = merge_boards(boards, in_force, normalize=options.normalize)

@@ -51,5 +51,7 @@ def test_a_fault_is_refused_by_its_line(refusal):
 
 def test_limits(refusal):
     assert "more than 20,000 columns" in refusal("<table><tr><td colspan=999999999>a</table>", "a.html")
+    spanning = "<table><tr><td colspan=15000 rowspan=0>" + "<tr>" * 1000
+    assert "more than 10,000,000 cells" in refusal(spanning, "a.html")
     assert "nested too deeply" in refusal("<div>" * 5000 + TABLE, "a.html")
     assert "holds no table" in refusal("<p>Nothing</p>", "a.html")

@@ -47,6 +47,8 @@ class Boards(NamedTuple):
     files: dict[str, Path]
     notes: tuple[str, ...]
     maybe_costs: tuple[str, ...]
+    warnings: tuple[str, ...]
+    """Those on the first file alone, with its own shortlist."""
     unfinished: bool
     """Whether gaps may lack scores: a stored board is work in progress, and so is a tracker's export."""
 
@@ -125,6 +127,7 @@ def boards_at(files: Sequence[Location], options: TableOptions, rules: Rules) ->
         sources,
         tuple(note if len(who) == len(paths) else f"{listing(who)}: {note}" for note, who in noted.items()),
         readings[0].maybe_costs,
+        readings[0].warnings,
         all(reading.unfinished for reading in readings),
     )
 

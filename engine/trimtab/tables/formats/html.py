@@ -76,6 +76,7 @@ def _rows(
         above = {at: span for at, span in above.items() if span[0] > number}
         cells, at = {at: text for at, (_, text) in above.items()}, 0
         line = row.sourceline if isinstance(row.sourceline, int) else 0
+        check_size(blank, len(rows), len(above), limits, line)
         for cell in row.iter("td", "th"):
             if next(cell.iterancestors("tr")) is not row:
                 continue
