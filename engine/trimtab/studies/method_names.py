@@ -57,6 +57,8 @@ def study_record(given: Keys) -> StudyRecord:
         keys["comparison_metric"] = next((known for known in _METRICS if known in metric.casefold()), metric)
     keys = {RENAMED.get(key, key): value for key, value in keys.items()}
     table = _take_table(keys)
+    if isinstance(inputs := keys.get("baseline"), dict):
+        keys["baseline"] = {name: value for name, value in inputs.items() if value is not None}
     computed = table is None and not keys.keys() & {"board", "trials", "change"}
     if not computed and RENAMED.keys() & given.keys():
         keys.pop("output", None)  # The subject fixes it, so it can only be a description.

@@ -139,6 +139,8 @@ def test_a_refusal_names_the_methods_key(run):
     without = {key: value for key, value in STUDY.items() if key != "comparison_metric"}
     assert "comparison_metric: the study has no metric" in run("assess", without).err
     assert "perturbation_axes.user: " in run("assess", STUDY | {"perturbation_axes": ["user"]}).err
+    unknown = STUDY | {"baseline_input": STUDY["baseline_input"] | {"users": None}}
+    assert "users has no value to start from. Add it under baseline_input" in run("assess", unknown).err
     assert "the same as baseline" in run("assess", STUDY | {"baseline": {}}).err
 
 

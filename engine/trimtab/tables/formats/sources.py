@@ -20,7 +20,7 @@ from trimtab.toml_files import read_bytes
 
 Source = str | PathLike[str]
 _FENCE = re.compile(r"\s*```\w*[ \t]*\n")
-_OBJECT = re.compile(r'\s*\{\s*"')
+_OBJECT = re.compile(r'\s*(?://.*\n\s*)?\{\s*"')
 _MERGE_MARKER = re.compile(r"^<{7}(?: |$)", re.MULTILINE)
 
 
