@@ -71,25 +71,33 @@ def explain_scenario(result: Perturbation, scenario: Scenario) -> Explanation:
 def explain_gap(result: Perturbation, gap: str) -> Explanation:
     """A gap's place in the shortlist, its total, and the scenarios that move it."""
     rank, (best, worst), top = result.baseline_ranks[gap], result.rank_ranges[gap], f"the top {result.top:,}"
+    ranges = " and over all the ranges" if result.score_ranges else ""
     place = {
-        "safe": f"Safe: it is in {top} in every scenario, and never ties across the cut.",
+        "safe": f"Safe: it is in {top} in every scenario{ranges}, and never ties across the cut.",
         "contested": f"Contested: in some scenario it misses {top}, or ties across the cut.",
         "out": f"Out: no scenario brings it into {top}.",
     }[result.place_of(gap)]
+    if result.score_ranges and gap in result.score_ranges.contested:
+        place = f"Contested: whether it is in {top} hangs on the scores that are ranges."
     at = result.matrix.positions[gap]
     shared = ", shared in a tie" if result.is_tied(gap) else ""
-    span = "in every scenario too" if best == worst else f"and from {best:,} to {worst:,} in the scenarios:"
+    span = (
+        "in every scenario too"
+        if best == worst
+        else f"and from {best:,} to {worst:,} in the scenarios{ranges}"
+    )
+    moves = [
+        f"  {s.ranks[at]:,} at {scenario_name(s)}"
+        for s in result.perturbation_scenarios
+        if s.ranks[at] != rank
+    ]
     lines = [
         place,
         "",
         *_total(result, gap),
         "",
-        f"Its rank is {rank:,}{shared}, {span}{'.' if best == worst else ''}",
-        *(
-            f"  {s.ranks[at]:,} at {scenario_name(s)}"
-            for s in result.perturbation_scenarios
-            if s.ranks[at] != rank
-        ),
+        f"Its rank is {rank:,}{shared}, {span}{':' if moves else '.'}",
+        *moves,
     ]
     if rival := result.dominated.get(gap):
         lines += ["", f"It is dominated: {result.naming([rival])} is at least as good on every criterion."]

@@ -202,3 +202,11 @@ def test_two_records_beside_their_criteria_are_judged_by_the_answers(criteria, s
     record = ({"gaps": [a, b]} if listed else {"gap_a": a, "gap_b": b}) | {"criteria": criteria}
     judged = trimtab.judge(record, "a", "b", answers=["value=b:9", "ease=equal"])
     assert (judged.preferred_gap, judged.saaty_value) == ("b", "1/3")
+
+
+def test_records_without_criteria_are_judged_on_those_of_a_new_board():
+    records = [{"id": gap, "title": gap.upper(), "description": "So.", "status": "complete"} for gap in "ab"]
+    answers = ["importance=a:5", "feasibility=b:3", "novelty=a:3", "impact=a:7"]
+    assert trimtab.judge(records, "a", "b", answers=answers).ratio == pytest.approx(2.81, abs=0.005)
+    with pytest.raises(trimtab.InputError, match="Only complete gaps"):
+        trimtab.judge([records[0], records[1] | {"status": "draft"}], "a", "b", answers=answers)

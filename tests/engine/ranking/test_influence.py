@@ -1,8 +1,15 @@
 """Mixed scales: who decides, and that every view says so first."""
 
+import datetime
+
 import pytest
 
 import trimtab
+from trimtab.api.inputs.tables import read_table
+from trimtab.ranking.board_edits import with_weights
+from trimtab.review.minutes import take_minutes
+from trimtab.review.outline import outline
+from trimtab.review.records import Ending, Review
 
 TABLE = "gap,value,fit,days (cost)\nweight,0.5,0.35,0.15\nA,5,5,40\nB,1,1,1\nC,3,4,8\nD,4,2,20\nE,2,3,12\n"
 DECIDES = "days decides 63% of the result with 15% of the weight"
@@ -51,3 +58,9 @@ def test_only_a_wider_scale_dominates(scores, options, dominating):
     result = trimtab.perturb(scores, [0.3, 0.7], **options)
     assert result.dominating == dominating
     assert sum(result.influence.values()) == pytest.approx(1)
+
+
+def test_minutes_say_so_first_also_while_the_weights_miss_one(table, rules):
+    board, day = with_weights(read_table(table).board, [10, 7, 3]), datetime.date(2026, 3, 2)
+    minutes = take_minutes("r", Review(board="main", date=day), board, board, Ending(date=day), (), rules)
+    assert outline(minutes)[1].paragraphs[0].startswith(DECIDES)

@@ -15,12 +15,13 @@ SCOPES: Scopes = {
             "type",
             ("=", "-"),
             "type",
-            "Type any number: 2.5, -1, 1200",
+            "Type any number, or a range: 2.5, -1, 3-5",
             edits=True,
             shown="=",
             takes_key=True,
         ),
         Action("clear", ("delete", "backspace"), "clear", "Clear the score", edits=True),
+        Action("normalize", ("%",), "make them sum to 1", "Scale the weights to sum to 1", edits=True),
     ),
     "gaps.weights": (
         Action("digit", _NUMBER_KEYS, "weight", "Type a weight; it stays as typed", True, True, "0-9", True),
@@ -53,6 +54,7 @@ SCOPES: Scopes = {
         Action("delete", ("d",), "delete", "Delete this gap, or on the weights this criterion", edits=True),
         Action("compare", ("c",), "compare", "Compare this gap with its closest rival"),
         Action("options", ("o",), "options", "The board's title, scoring method and shortlist", edits=True),
+        Action("one_scale", ("O",), "one scale", "Put columns in different units on one scale", edits=True),
         Action("export", ("x",), "export", "Write the board to a CSV or Markdown file"),
     ),
     "gaps.typing": (

@@ -83,6 +83,12 @@ def _is_tracker(frame: Frame, context: Context) -> bool:
     states = {cell for column in statuses for cell in sample(column.cells, context.cells)}
     if any(is_one_of(state, words.closed + words.open) for state in states):
         return bool(signs or _headed(frame, words.id + words.estimates))
+    if states and all(is_one_of(state, ("complete", *context.marks.incomplete)) for state in states):
+        # The method's own records, which are ready to score if they have nothing but a gap's fields.
+        fields = [word for names in context.words.fields.values() for word in names]
+        known = _headed(frame, (*fields, *words.id, *words.title))
+        if all(column in known for column in frame.columns if any(column.cells)):
+            return True
     others = _headed(frame, words.title + words.id + words.description + words.signs)
     is_bare = all(column in others for column in frame.columns if any(column.cells))
     return len(signs) + len(statuses[:1]) > 1 or (bool(signs) and is_bare)

@@ -105,7 +105,11 @@ def test_a_table_with_faults_opens_with_them_marked_and_can_be_mended(table):
     table.write_text(PLAIN.replace("2,3,4,1", "2,3,4o,1").replace("0.2\n", "0.1\n"))
 
     def marked(driver):
-        assert "4o?" in driver.text and "line 6" in driver.text and "0.90 ┃" in " ".join(driver.text.split())
+        assert (
+            "4o?" in driver.text
+            and "line 6" in driver.text
+            and "0.90 0.10 short" in " ".join(driver.text.split())
+        )
 
     text = after(make_app(table), "G", "l", "l", marked, "4", "w", "%")
     assert "1.00" in text and "4o?" not in text and "(agreement τ " in text

@@ -78,7 +78,7 @@ def about_criterion(ranked: "LiveRanks", column: int) -> Iterator[Text]:
         yield _labelled(criterion.name, f"{figure(low)} to {figure(high)}, and {better} is better.")
         if criterion.description:
             yield tones.text(criterion.description)
-    yield tones.text(("Changing one weight rescales the others, so that they sum to 1.", tones.MUTED))
+    yield tones.text(("Weights stay as you type them, and count by their shares.", tones.MUTED))
 
 
 def verdict_line(result: "Perturbation") -> Text:

@@ -5,7 +5,15 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from trimtab.app_model.gaps import is_computed, phrases, score_text, status, total_share, weight_sum
+from trimtab.app_model.gaps import (
+    cell_text,
+    is_computed,
+    phrases,
+    status,
+    total_share,
+    weight_miss,
+    weight_sum,
+)
 from trimtab_tui import tones
 from trimtab_tui.screens.gaps.cost_column import CostColumn
 from trimtab_tui.screens.gaps.layout import CLOSED, ColumnLayout, in_two_lines, lay_out, title_of
@@ -152,7 +160,12 @@ class MatrixGrid(Lines):
             tones.cell("# ", layout.rank, tones.MUTED, right=True),
             tones.cell(" Gap", layout.name, tones.STRONG),
         )
-        weights = tones.text(" " * layout.rank, self._cell(None, NAME, " weight", layout.name, tones.MUTED))
+        # The miss stands beside the sum, or where there is no room there, in the row's label.
+        miss = weight_miss(self.ranked)
+        aside = miss if len(miss) < layout.bar else ""
+        label, tone = (" weight", tones.MUTED) if aside == miss else (f" {miss}", tones.WARN)
+        label = f" weights{label}" if aside != miss and len(f" weights{label}") < layout.name else label
+        weights = tones.text(" " * layout.rank, self._cell(None, NAME, label, layout.name, tone))
         above = Text(" " * (layout.rank + layout.name))
         for column, cells in layout.scores.items():
             title = title_of(board, column)
@@ -166,12 +179,13 @@ class MatrixGrid(Lines):
         hidden = ", ".join(f"{number} more to the {side}" for side, number in sides.items() if number)
         titles += tones.cell(board.customary or "total", layout.total - 1, tones.STRONG, right=True)
         self.panel.entitle(f"Gaps · {hidden}" if hidden else "Gaps")
-        tone = tones.BAD if self.ranked.problem else tones.GOOD
+        tone = tones.WARN if miss else tones.BAD if self.ranked.problem else tones.GOOD
         whole = phrases.weight(weight_sum(board))
         weights += self._cell(None, self.total_column, whole, layout.total, tone)
         if self.costs and layout.cost:
             titles += tones.text(" ", self.costs.heading(layout.cost))
             weights += self._cell(None, self._last_column, "", layout.cost, tones.MUTED)
+        weights += tones.text((f" {aside}" if aside else "", tones.WARN))
         return [above, titles, weights] if layout.stacked else [titles, weights]
 
     def _gap_line(self, row: int, width: int) -> Text:
@@ -208,7 +222,7 @@ class MatrixGrid(Lines):
         for column, width in layout.scores.items():
             name, cells = names[column], width - (lent if column == self._first_column else 0)
             if name in gap.scores:
-                content, tone = score_text(gap.scores[name]), faded
+                content, tone = cell_text(gap, name), faded
             elif (gap.id, name) in self._typed:
                 content, tone = f"{self._typed[gap.id, name][:4]}?", f"bold {tones.BAD}"
             else:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.cells import cell_len
 
-from trimtab.app_model.gaps import score_text
+from trimtab.app_model.gaps import cell_text, score_text
 
 if TYPE_CHECKING:
     from trimtab.ranking.board import Board
@@ -74,7 +74,8 @@ def lay_out(
     @cache
     def digits(column: int) -> int:
         scores = {gap.scores.get(columns[column], 0) for gap in sample}
-        return max([2, *(len(score_text(score)) for score in scores)]) + 2
+        ranges = (cell_text(gap, columns[column]) for gap in sample if gap.ranges)
+        return max([2, *map(len, map(score_text, scores)), *map(len, ranges)]) + 2
 
     def needed(column: int) -> int:
         title = title_of(board, column)

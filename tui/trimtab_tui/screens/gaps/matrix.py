@@ -11,10 +11,12 @@ from textual.containers import Container
 
 from trimtab.api.perturb import stability_of
 from trimtab.app_model import gaps, review_steps
+from trimtab.app_model.lead_warnings import in_two_parts
 from trimtab.errors import TrimtabError
 from trimtab.gap_fields import SEARCHED_NAMES
-from trimtab.words import capitalized, count, listing
+from trimtab.words import capitalized, count, one_line
 from trimtab_tui import tones
+from trimtab_tui.screens import lead_warnings
 from trimtab_tui.screens.gaps import detail
 from trimtab_tui.screens.gaps.cost_column import CostColumn
 from trimtab_tui.screens.gaps.grid import MatrixGrid
@@ -51,6 +53,7 @@ class MatrixView(View):
         self._order: list[int] = []
         self._problems: dict[tuple[str, str], CellProblem] = {}
         self._headline = Text()
+        self._warnings: list[str] = []
         self._findings: list[Finding] | None = None
         self.session: NextSession | None = None
 
@@ -216,25 +219,38 @@ class MatrixView(View):
             self.derive("session", (ranked, id(costs), costs), work, done)
 
     def _ask_for_verdict(self, state: "State") -> None:
-        def work(progress: Progress) -> Text:
+        notes = state.table_warnings
+
+        def work(progress: Progress) -> tuple[Text, list[str]]:
             progress(0, 1)
-            return detail.verdict_line(stability_of(state.board, state.rules))
+            result = stability_of(state.board, state.rules, notes)
+            return detail.verdict_line(result), result.warnings
+
+        def done(found: tuple[Text, list[str]]) -> None:
+            self._headline, self._warnings = found
+            self._show_verdict()
 
         def failed(error: TrimtabError) -> None:
-            self._show_verdict(tones.text((f"No verdict yet: {error.cause}.", tones.MUTED)))
+            done((tones.text((f"No verdict yet: {error.cause}.", tones.MUTED)), []))
 
-        self.derive("verdict", (state.board, state.rules), work, self._show_verdict, failed=failed)
+        self.derive("verdict", (state.board, state.rules, notes), work, done, failed=failed)
 
-    def _show_verdict(self, headline: Text | None = None) -> None:
-        self._headline = self._headline if headline is None else headline
+    def _show_verdict(self) -> None:
         if not self._ids:
             return
-        problem = self.grid.ranked.problem
+        problem = None if self.grid.ranked.weights else self.grid.ranked.problem
         first = tones.text((f"✗ {capitalized(problem.cause)}.", tones.BAD)) if problem else self._headline
         hint = self._hint()
         session = (
             [tones.text(self.session.summary if self.session else "")] if self.has_class("costed") else []
         )
+        if self._warnings and not problem:
+            # The verdict gives way, since the way out may well change it.
+            cause, remedy = in_two_parts(lead_warnings.worded(self, self._warnings, "gaps.board")[0])
+            first, hint = (
+                tones.text((f"! {one_line(cause)}", f"bold {tones.WARN}")),
+                hint if self.query_text else remedy,
+            )
         lines = [first, *session, tones.text((hint, tones.WARN if hint.startswith("!") else tones.MUTED))]
 
         def fitted(width: int) -> list[Text]:
@@ -256,14 +272,16 @@ class MatrixView(View):
         if self.query_text:
             shown = f"{len(self.grid.rows):,} of {count(len(self._ids), 'gap')}"
             return f"{shown} match /{self.query_text}; {key('gaps.board', 'back')} shows all."
-        if reading and state.table_warnings:
-            names, settle = listing(reading.maybe_costs), key("gaps", "import")
-            return f"! The top changes if lower {names} is better; {settle} settles it."
         if reading and reading.choices.doubtful and not state.edited:
             return f"! Reading this table took a guess; {key('gaps', 'import')} shows it, to correct."
         if ranked.problem:
-            weights, normalize = key("gaps.board", "weights"), key("gaps.weights", "normalize")
-            return f"{weights} goes to the weights, where {normalize} makes them sum to 1."
+            normalize = key("gaps.weights" if self.grid.on_weights else "gaps.scores", "normalize")
+            shares = (
+                f"! The weights are {miss}, so their shares count; "
+                if (miss := gaps.weight_miss(ranked))
+                else ""
+            )
+            return f"{shares}{normalize} scales {'them' if miss else 'the weights'} to 1."
         if waiting:
             return f"{count(waiting, 'gap is', 'gaps are')} unranked until every score is in."
         if len(self._ids) < state.rules.board.min_gaps:

@@ -10,6 +10,7 @@ from trimtab.app_model.gaps import board_edits, phrases
 from trimtab.errors import InputError
 from trimtab.words import count
 from trimtab_tui import tones
+from trimtab_tui.screens import lead_warnings
 from trimtab_tui.screens.gaps.grid import NAME
 from trimtab_tui.screens.gaps.plan_actions import PlanActions
 
@@ -164,6 +165,9 @@ class GapsView(PlanActions):
         state = self.state
         name = next((name for name in board.columns if name not in state.board.columns), criterion)
         self.edit(f"edit {criterion}", *state.put_board(board), *answers_renamed(state, criterion, name))
+
+    def action_one_scale(self) -> None:
+        lead_warnings.put_on_one_scale(self)
 
     def action_options(self) -> None:
         from trimtab_tui.screens.gaps.forms import options_form

@@ -18,6 +18,7 @@ from trimtab.words import capitalized
 from trimtab_tui import tones
 from trimtab_tui.dialogs.choice import Choice, Option
 from trimtab_tui.dialogs.filter import Filter
+from trimtab_tui.screens import lead_warnings
 from trimtab_tui.screens.pick import forms
 from trimtab_tui.screens.pick.evidence import KINDS, curve
 from trimtab_tui.screens.pick.gap_rows import GapRows
@@ -157,6 +158,8 @@ class PickView(View):
         elif (result := self._result) is None:
             yield "Looking for the best set…"
         else:
+            for warning in lead_warnings.worded(self, result.lead_warnings, "pick"):
+                yield tones.text((f"! {warning}", tones.WARN))
             yield (
                 tones.text((sentences.advice(result), tones.STRONG))
                 if self._is_tested
@@ -258,6 +261,9 @@ class PickView(View):
     def _open_evidence(self, kind: int) -> None:
         self._kind = kind
         self._show_evidence()
+
+    def action_one_scale(self) -> None:
+        lead_warnings.put_on_one_scale(self)
 
     def action_filter(self) -> None:
         self.ask(Filter(self._query, self._narrow))

@@ -29,16 +29,19 @@ def verdict_tone(result: Perturbation, verdict: BandMatch) -> str:
 
 def answer(
     result: Perturbation,
+    warnings: Sequence[str],
     calls: Sequence[JudgedCloseCall],
     compare_key: str,
     unranked: int,
     wrap: Wrap,
     width: int,
 ) -> list[Text]:
-    """The verdict, the shortlist and the leader, and any tie-break."""
+    """Any warnings, the verdict, the shortlist and the leader, and any tie-break."""
     verdicts = result.rules.verdicts
     heading = f"{verdicts[result.stability_verdict].mark} {result.verdict.label.upper()}"
-    first = tones.text((heading, f"bold {verdict_tone(result, result.verdict)}"), f"  {result.evidence}")
+    tone = verdict_tone(result, result.verdict)
+    tone = tones.WARN if warnings and tone == tones.GOOD else tone
+    first = tones.text((heading, f"bold {tone}"), f"  {result.evidence}")
     if result.other_reading_verdict != result.stability_verdict:
         other = verdicts[result.other_reading_verdict].label
         # Dividing all weights by their sum takes back a part of each move.
@@ -47,11 +50,12 @@ def answer(
     if unranked:
         first += tones.text((f" · {count(unranked, 'gap')} not ranked", tones.MUTED))
     shortlist, leader, _ = result.sentences
-    close = bool(result.leader_changes) or len(result.leaders) > 1
+    close = bool(result.leader_changes) or len(result.leaders) > 1 or result.loses_lead_in_ranges
     lines = [
+        *(_marked(warning, True, wrap, width) for warning in warnings),
         first,
-        _marked(shortlist, bool(result.shortlist.contested), wrap, width),
-        _marked(leader, close, wrap, width),
+        _marked(shortlist, bool(result.shortlist.contested or warnings), wrap, width),
+        _marked(leader, close or bool(warnings), wrap, width),
     ]
     judged = [call.judged for call in calls if call.judged]
     lines += [tones.text("  ", (text, tones.OTHER)) for text in judged[:_MOST_JUDGMENTS]]

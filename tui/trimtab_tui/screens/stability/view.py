@@ -13,6 +13,7 @@ from trimtab.app_model import stability
 from trimtab.app_model.judgments import JUDGMENTS
 from trimtab.app_model.stability_explanations import explain_verdict
 from trimtab.errors import TrimtabError
+from trimtab_tui.screens import lead_warnings
 from trimtab_tui.screens.gaps.forms import options_form
 from trimtab_tui.screens.stability.answer import answer, nothing_to_test
 from trimtab_tui.screens.stability.chart import DEPTH, RankChart
@@ -80,11 +81,11 @@ class StabilityView(View):
         return [*self._kinds, _CHART]
 
     def show(self, state: State) -> None:
-        board, rules = state.board, state.rules
+        board, rules, notes = state.board, state.rules, state.table_warnings
         self.derive(
             "stability",
-            (board, rules),
-            lambda _: stability.examined(board, rules, state.table_warnings),
+            (board, rules, notes),
+            lambda _: stability.examined(board, rules, notes),
             self._take,
             failed=self._refused,
         )
@@ -138,7 +139,10 @@ class StabilityView(View):
             self._calls = stability.close_calls(result, state.all(JUDGMENTS).values(), state.board_name)
             unranked = max(0, len(state.board.gaps) - len(result.baseline_ranking))
             key = self.key_for("stability", "compare")
-            self._answer.write(partial(answer, result, self._calls, key, unranked, self._answer.wrap))
+            warnings = lead_warnings.worded(self, result.warnings, "stability")
+            self._answer.write(
+                partial(answer, result, warnings, self._calls, key, unranked, self._answer.wrap)
+            )
 
     def _show_chart(self) -> None:
         self._show_mode()
@@ -222,6 +226,9 @@ class StabilityView(View):
         if self._result:
             pair, gap = (self._row.pair, self._row.gap) if self._row else (None, "")
             open_judgment(self, *(pair or stability.pair_to_judge(self._result, self._calls, gap)))
+
+    def action_one_scale(self) -> None:
+        lead_warnings.put_on_one_scale(self)
 
     def action_options(self) -> None:
         form = options_form(lambda: self.state)

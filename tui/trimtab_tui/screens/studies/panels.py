@@ -32,11 +32,12 @@ def verdict_text(name: str, label: str, scale: Sequence[str]) -> Text:
     return tones.text((f"{tones.SIGNS[tone]} {label}", tone))
 
 
-def headline(result: Assessment, damaged_run: TrimtabError | None) -> list[Text]:
+def headline(result: Assessment, warnings: Sequence[str], damaged_run: TrimtabError | None) -> list[Text]:
     verdict = verdict_text(result.stability_verdict, result.verdict_label.upper(), result.verdicts)
     verdict.stylize(tones.STRONG)
     fragility = (f" Fragility {result.fragility_shown} of 1.", tones.MUTED)
-    lines = [tones.text(verdict, "  ", result.summary, fragility)]
+    lines = [tones.text((f"! {warning}", tones.WARN)) for warning in warnings]
+    lines.append(tones.text(verdict, "  ", result.summary, fragility))
     if updates := result.evidence_updates:
         more = f" (+{len(updates) - 1})" if len(updates) > 1 else ""
         lines.append(tones.text((f"Since the saved run: {updates[0]}{more}", tones.OTHER)))

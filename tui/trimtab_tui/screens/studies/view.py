@@ -15,6 +15,7 @@ from trimtab.app_model.studies import RUNS, STUDIES, Assessment, Study
 from trimtab.errors import TrimtabError
 from trimtab_tui.dialogs.filter import Filter, matches
 from trimtab_tui.dialogs.form import Field, Form, Values
+from trimtab_tui.screens import lead_warnings
 from trimtab_tui.screens.studies import panels, rows
 from trimtab_tui.screens.studies.forms import StudyForms
 from trimtab_tui.shell.view import View
@@ -76,7 +77,10 @@ class StudiesView(View):
         )
         if isinstance(outcome, Assessment):
             self._result = studies.since(outcome, state.get(RUNS, self._name_shown))
-            self._headline.write(panels.headline(self._result, state.damaged(RUNS).get(self._name_shown)))
+            warnings = lead_warnings.worded(self, self._result.warnings)
+            self._headline.write(
+                panels.headline(self._result, warnings, state.damaged(RUNS).get(self._name_shown))
+            )
         else:
             self._result, keys = None, partial(self.key_for, "studies")
             self._headline.write(rows.instead(outcome, keys) if self._names else rows.invitation(keys))
