@@ -48,7 +48,7 @@ def test_a_cost_becomes_a_benefit(table, rules):
 def test_the_verdict_leads_with_the_other_reading_of_effort_until_it_is_settled(table):
     table("bare.csv", "Feature,Impact,Effort\nA,5,5\nB,4,1\n")
     assert "if lower is, B leads" in after(make_app("bare.csv", screen="stability"))
-    assert "The top changes if lower Effort" in after(make_app("bare.csv"))
+    assert "! Effort was read as higher is better; if lower is" in after(make_app("bare.csv"))
     assert "if lower" not in after(make_app("bare.csv"), "i", *["down"] * 4, "right", "enter")
 
 
