@@ -54,7 +54,7 @@ SCOPES: Scopes = {
         Action("delete", ("d",), "delete", "Delete this gap, or on the weights this criterion", edits=True),
         Action("compare", ("c",), "compare", "Compare this gap with its closest rival"),
         Action("options", ("o",), "options", "The board's title, scoring method and shortlist", edits=True),
-        Action("one_scale", ("O",), "one scale", "Put columns in different units on one scale", edits=True),
+        Action("one_scale", ("F",), "one scale", "Put columns in different units on one scale", edits=True),
         Action("export", ("x",), "export", "Write the board to a CSV or Markdown file"),
     ),
     "gaps.typing": (

@@ -19,7 +19,7 @@ SCOPES: Scopes = {
         Action("sizes", ("s",), "sizes", "Type every gap's size", edits=True),
         Action("add_sizes", ("A",), "add sizes", "Add a column of sizes, such as days", edits=True),
         Action("evidence", ("v",), "evidence", "Show the next kind of evidence", footer=True),
-        Action("one_scale", ("O",), "one scale", "Put columns in different units on one scale", edits=True),
+        Action("one_scale", ("F",), "one scale", "Put columns in different units on one scale", edits=True),
         Action("filter", ("/",), "find", "Show only the gaps that match"),
         Action("back", ("escape",), "back", "Clear the filter"),
     ),

@@ -22,7 +22,7 @@ SCOPES: Scopes = {
             footer=True,
             edits=True,
         ),
-        Action("one_scale", ("O",), "one scale", "Put columns in different units on one scale", edits=True),
+        Action("one_scale", ("F",), "one scale", "Put columns in different units on one scale", edits=True),
     ),
     "stability.what_if": (
         Action(

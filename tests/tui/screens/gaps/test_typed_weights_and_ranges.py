@@ -62,7 +62,7 @@ def test_digits_advance_among_means_and_a_range_is_typed_and_shown(table):
 @pytest.mark.parametrize("screen", ["gaps", "stability", "pick"])
 def test_mixed_scales_are_said_first_with_the_key_that_mends_them(table, screen):
     def warned(driver):
-        assert "! days decides 63%" in driver.text and "scale with O." in driver.text
+        assert "! days decides 63%" in driver.text and "scale with F." in driver.text
         assert "is safe" not in driver.text and "stable" not in driver.text.lower().partition("decides")[0]
 
     def mended(driver):
@@ -70,7 +70,7 @@ def test_mixed_scales_are_said_first_with_the_key_that_mends_them(table, screen)
 
     # A budget on days would take them out of the totals.
     path = table(MIXED + '# trimtab: {"budgets": {"count": 2}}\n')
-    after(make_app(path, screen=screen), warned, "O", mended)
+    after(make_app(path, screen=screen), warned, "F", mended)
     assert stored(path).scaling == "minmax"
 
 

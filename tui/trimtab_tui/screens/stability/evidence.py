@@ -93,7 +93,12 @@ def _gaps(result: Perturbation) -> Evidence:
             result.matrix.title(gap),
             written(result.totals[gap]),
             str(high) if high == low else f"{high} to {low}",
-            text((f"{_HOW_OFTEN[place]}: {place}", _PLACE_TONES[place])),
+            text(
+                (
+                    f"{_HOW_OFTEN[place]}: {place}",
+                    tones.WARN if place == "safe" and result.warnings else _PLACE_TONES[place],
+                )
+            ),
             width,
         )
 
