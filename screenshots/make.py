@@ -16,7 +16,7 @@ SMALL, LARGE = (80, 24), (132, 34)
 PICTURES = {
     "gaps": ("gaps", (), SMALL, "dark"),
     "stability": ("stability", (), SMALL, "dark"),
-    "stability-wide": ("stability", (), LARGE, "dark"),
+    "stability-wide": ("stability", ("H",), LARGE, "dark"),
     "pick": ("pick", (), SMALL, "dark"),
     "compare": ("compare", ("enter",), SMALL, "dark"),
     "studies": ("studies", (), SMALL, "dark"),

@@ -101,3 +101,22 @@ def test_five_criteria_and_their_names_fit_at_120_columns(tmp_path):
 def test_the_stack_screen_cuts_no_name_at_120_columns(demo):
     text = after(make_app(demo, "stack"), size=(120, 36))
     assert "▸ repo-map " in text and "pull-request-template " in text and not re.search(r"\w…", text)
+
+
+def test_words_come_before_symbols_on_the_changes_screen(demo):
+    text = after(make_app(demo, "changes"))
+    assert re.search(r"\bT\d\b", text) and not list(unexplained(text))
+
+
+def test_a_total_and_a_weight_are_rounded_the_same_on_every_screen(tmp_path):
+    # 0.125 × 5 + 0.875 × 3.001 = 3.250875, which two decimals do not tell from the next gap's 3.25.
+    (tmp_path / "t.csv").write_text("gap,a,b\nweight,.125,.875\nx,5,3.001\ny,5,3.0\nz,1,1.0\n")
+
+    async def flow(driver):
+        for keys in ((), ("]",), ("]",)):
+            await driver.press(*keys)
+            assert "3.251" in driver.text and "1.000" in driver.text
+        await driver.press("v")
+        assert "0.125" in driver.text
+
+    drive(make_app(tmp_path / "t.csv"), flow, size=(120, 36))

@@ -131,7 +131,7 @@ def test_a_total_is_explained_term_by_term(rules):
         "feasibility 0.20 × 4 = 0.8",
         "novelty 0.20 × 5 = 1",
         "impact 0.20 × 3 = 0.6",
-        "total 3.6",
+        "total 3.60",
     ]
 
 

@@ -102,7 +102,7 @@ def test_going_against_the_board_is_said(rules):
     assert not judge_gaps(board(), A, B, answers(3, 3, 3, 3), rules).against_board
     result = judge_gaps(board(), A, B, answers(-3, -3, -3, -3), rules)
     assert result.against_board
-    assert "3.6 to 3.4" in result.notes[0]
+    assert "3.60 to 3.40" in result.notes[0]
 
 
 def test_the_scale_the_hint_and_the_strengths_are_rules(rules_with):

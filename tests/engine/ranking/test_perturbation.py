@@ -40,8 +40,8 @@ def test_the_worked_example():
     assert ends == pytest.approx([0, 5 / 11, 0, 1 / 3, 3 / 19, 1, 1 / 9, 1], abs=1e-14)
     assert result.summary == (
         "The top 3 is safe: gap_001, gap_002 and gap_003. gap_001 leads, but first place is close: gap_002 "
-        "takes over once importance passes 0.455 (+14%). The order as a whole is stable: τ ≥ 0.80 in all 8 "
-        "scenarios."
+        "takes over once importance passes 0.455 (+14%). The order as a whole is stable: ranks barely move "
+        "(τ ≥ 0.80 in all 8 scenarios)."
     )
     assert result.headline == "✓ stable (agreement τ 0.80)   ! the leader changes if importance rises 14%"
     assert result.notes == []
