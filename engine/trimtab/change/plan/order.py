@@ -1,6 +1,8 @@
 """Dependents before what they depend on: leaves first, foundations last, and cycles named."""
 
 from collections.abc import Collection
+from graphlib import TopologicalSorter
+from heapq import heappop, heappush
 
 import msgspec
 
@@ -30,7 +32,7 @@ def order_of(stack: Stack, assets: Collection[str], links: Collection[tuple[str,
     edges = [(source, id) for id in assets for source in stack.by_id[id].dependents if source in assets]
     weight = {id: _weight(stack, stack.by_id[id]) for id in assets}
     edges += links
-    # Without a cycle the weights are an order already, and the plan need not wait for networkx to load.
+    # Without a cycle the weights are an order already.
     groups: list[tuple[str, ...]] = [(id,) for id in sorted(assets, key=weight.__getitem__)]
     if any(weight[earlier] > weight[later] for earlier, later in edges):
         groups = _with_cycles_joined(edges, weight)
@@ -42,14 +44,40 @@ def order_of(stack: Stack, assets: Collection[str], links: Collection[tuple[str,
 
 
 def _with_cycles_joined(edges: list[tuple[str, str]], weight: dict[str, _Weight]) -> list[tuple[str, ...]]:
-    import networkx
+    """Without networkx, whose import would be the slowest part of most plans."""
+    ahead: dict[str, set[str]] = {id: set() for id in weight}
+    behind: dict[str, set[str]] = {id: set() for id in weight}
+    for earlier, later in edges:
+        ahead[earlier].add(later)
+        behind[later].add(earlier)
+    groups: dict[str, tuple[str, ...]] = {}
+    # Every cycle has an edge that runs against the weights.
+    for id in (earlier for earlier, later in edges if weight[earlier] > weight[later]):
+        if id not in groups:
+            cycle = tuple(sorted(_reached(id, ahead) & _reached(id, behind), key=weight.__getitem__))
+            groups |= dict.fromkeys(cycle, cycle)
+    groups = {id: (id,) for id in weight} | groups
+    # A group goes by its heaviest asset.
+    sorter: TopologicalSorter[str] = TopologicalSorter()
+    for id, group in groups.items():
+        sorter.add(group[-1], *{groups[earlier][-1] for earlier in behind[id]} - {group[-1]})
+    sorter.prepare()
+    ready: list[_Weight] = []
+    ordered = []
+    while sorter.is_active():
+        for id in sorter.get_ready():
+            heappush(ready, weight[id])
+        lightest = heappop(ready)[2]
+        ordered.append(groups[lightest])
+        sorter.done(lightest)
+    return ordered
 
-    graph: networkx.DiGraph[str] = networkx.DiGraph(edges)
-    graph.add_nodes_from(weight)
-    merged = networkx.condensation(graph)
-    members = {node: tuple(sorted(merged.nodes[node]["members"], key=weight.__getitem__)) for node in merged}
-    nodes = networkx.lexicographical_topological_sort(merged, key=lambda node: weight[members[node][-1]])
-    return [members[node] for node in nodes]
+
+def _reached(start: str, neighbours: dict[str, set[str]]) -> set[str]:
+    found, newest = {start}, {start}
+    while newest := {other for id in newest for other in neighbours[id]} - found:
+        found |= newest
+    return found
 
 
 def _weight(stack: Stack, asset: Asset) -> _Weight:
