@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.engine.change.stacks import picture, read, skill_at
+from tests.engine.change.stacks import hub, picture, read, skill_at, write
 
 CITED = ("--direction", "vendor-aligned", "--source", "https://example.com/naming")
 
@@ -138,3 +138,19 @@ def test_a_merge_shows_the_lines_that_it_waits_for(cli, demo):
     assert line in cli("plan", "--replace", "write-changelog=release-notes", "--save", "m").out
     waiting = cli("apply", "m", "--write")
     assert waiting.code == 1 and line in waiting.out
+
+
+def test_an_asset_with_copies_is_shown_once(cli, tmp_path):
+    copy = skill_at("fact-check", ".agents")
+    root = write(tmp_path / "copies", hub(2) | {copy: hub(0)[skill_at("fact-check")]})
+    arguments = ("plan", "--rename", "fact-check=vet-it", "--stack", str(root))
+    out = " ".join(cli(*arguments).out.split())
+    assert out.count("Rename fact-check → vet-it") == 1
+    assert "2 dependents) 2 × 0.9" in out
+    assert f"{skill_at('fact-check')}, with its copy {copy}" in out
+    assert "REMOVE fact-check (the copy in .agents)" in out
+    result = cli(*arguments, "--json").json
+    assert (result["title"], result["copies"]) == (
+        "Rename fact-check → vet-it",
+        {skill_at("fact-check"): [copy]},
+    )

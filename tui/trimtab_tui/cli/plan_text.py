@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from trimtab.api.inputs.rules import Rules
 from trimtab.api.plan import PlanOutcome, PlanStatus
-from trimtab.words import count, one_line
+from trimtab.words import count, listing, one_line
 from trimtab_tui.cli.occurrence_text import occurrence_lines
 from trimtab_tui.cli.output import wrapped
 
@@ -24,7 +24,7 @@ def plan_lines(
 ) -> Iterator[str]:
     approval = f" Approved by {plan.approved_by}." if plan.approved_by else ""
     yield wrapped(f"{plan.gate.upper()}: {plan.summary}{approval}")
-    changes = plan.changes
+    changes = plan.shown_changes
     if changes[0].texts and changes[1:]:
         changes = (max(changes, key=lambda change: change.impact),)
         yield from ("", wrapped(f"{plan.title}. The largest impact sets the gate:"))
@@ -33,11 +33,15 @@ def plan_lines(
         yield ""
         yield one_line(f"{change.title}  ({tier}, {count(change.dependents, 'dependent')})")
         yield wrapped(f"{change.arithmetic}, {change.gate}: {rules.gates[change.gate].meaning}", "  ")
+        if copies := plan.copies.get(change.asset):
+            yield wrapped(
+                f"{change.asset}, with its {'copies' if copies[1:] else 'copy'} {listing(copies)}", "  "
+            )
     yield ""
     width = len(str(len(plan.sessions)))
     for number, session in enumerate(plan.sessions, 1):
         mark = _MARKS[session.checkpoint].strip() or ("▶" if number == plan.next_session else " ")
-        yield one_line(f"{mark} Session {number:<{width}}  {_steps(session)}")
+        yield one_line(f"{mark} Session {number:<{width}}  {_steps(session, plan)}")
         yield from (wrapped(f"checkpoint failed: {fault}", "    ") for fault in session.faults)
     yield from carry_over_lines(plan)
     for change in changes if records else ():
@@ -59,11 +63,14 @@ def carry_over_lines(plan: PlanStatus) -> Iterator[str]:
         yield from (f"  {line.line or '':>5}  {one_line(line.text)}" for line in lines)
 
 
-def _steps(session: "SessionStatus") -> str:
-    parts = []
+def _steps(session: "SessionStatus", plan: PlanStatus) -> str:
+    parts, copies = [], {copy for others in plan.copies.values() for copy in others}
     for (action, by_hand), steps in groupby(session.steps, lambda step: (step.action, step.by_hand)):
         names = [
-            f"{step.name}{' ✓' if step.done and session.checkpoint != 'passed' else ''}" for step in steps
+            step.name
+            + (f" (the copy in {step.asset.partition('/')[0]})" if step.asset in copies else "")
+            + (" ✓" if step.done and session.checkpoint != "passed" else "")
+            for step in steps
         ]
         named = "" if action == "verify" else f" {', '.join(names)}"
         parts.append(f"{action.upper()}{named}{' (by hand)' if by_hand else ''}")

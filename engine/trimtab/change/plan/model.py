@@ -188,8 +188,17 @@ class Plan(PlanPart, frozen=True, kw_only=True):
     def title(self) -> str:
         if self.texts and self.changes[1:]:
             return f"Replace {self.changes[0].replacements} in {len(self.changes):,} assets"
-        more = f" and {len(self.changes) - 1} more" if len(self.changes) > 1 else ""
-        return self.changes[0].title + more
+        others = len(self.changes) - sum(map(len, self.copies.values())) - 1
+        return self.changes[0].title + (f" and {others} more" if others else "")
+
+    @property
+    def copies(self) -> dict[str, tuple[str, ...]]:
+        """Of copies that change alike, the one with the largest impact, and the others."""
+        alike: dict[tuple[str, ...], list[str]] = {}
+        for change in sorted(self.changes, key=lambda change: -change.impact):
+            if change.departs:
+                alike.setdefault((change.title, *change.asset.split("/")[-2:]), []).append(change.asset)
+        return {first: tuple(others) for first, *others in alike.values() if others}
 
     @property
     def texts(self) -> tuple[Replacement, ...]:

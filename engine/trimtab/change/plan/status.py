@@ -63,6 +63,14 @@ class PlanStatus(msgspec.Struct, frozen=True, kw_only=True):
     groups: tuple[OccurrenceGroup, ...] = ()
     tally: str = ""
     """The count of each action, in a sentence; nothing if the plan changes no name."""
+    copies: dict[str, tuple[str, ...]] = {}
+    """An asset's copies each have a change. By the id of the one with the largest impact, the others' ids."""
+
+    @property
+    def shown_changes(self) -> tuple[Change, ...]:
+        """The changes, with one for all the copies of an asset."""
+        copies = {copy for others in self.copies.values() for copy in others}
+        return tuple(change for change in self.changes if change.asset not in copies)
 
 
 class PlanOutcome(PlanStatus, frozen=True, kw_only=True):
@@ -128,6 +136,7 @@ def status_of(progress: Progress, name: str | None, rules: Rules, notes: Iterabl
         carry_over=carry_over,
         occurrences=occurrences,
         groups=groups,
+        copies=plan.copies,
         tally=tally(progress.occurrences, rewritten, len(progress.unread)) if progress.searches.all else "",
     )
 

@@ -70,8 +70,8 @@ def _plan(plan: LivePlan, rules: Rules) -> Iterator[Block]:
     approval = f" Approved by {status.approved_by}." if status.approved_by else ""
     yield Heading(status.title)
     yield Verdict(status.summary + approval, rules.gates[status.gate].label, grade(status.gate, rules.gates))
-    for change in status.changes[: limits.detailed]:
-        if len(status.changes) > 1:
+    for change in status.shown_changes[: limits.detailed]:
+        if len(status.shown_changes) > 1:
             yield Heading(change.title, minor=True)
         tier = rules.tiers[change.tier]
         yield (
@@ -82,7 +82,7 @@ def _plan(plan: LivePlan, rules: Rules) -> Iterator[Block]:
         if change.record:
             yield Code("\n".join(map(one_line, change.record)))
     see = f"trimtab status {status.name}"
-    yield from rest(len(status.changes), limits.detailed, "change", see=see)
+    yield from rest(len(status.shown_changes), limits.detailed, "change", see=see)
     rows = [
         (f"{number:,}", _steps(session, limits.rows), session.checkpoint)
         for number, session in enumerate(status.sessions, 1)
