@@ -21,12 +21,14 @@ from trimtab.checks.records import ChangeRecord, Hold, RecordEntry
 from trimtab.checks.results import CheckResult, Violation
 from trimtab.checks.rules.remedies import CheckCall
 from trimtab.checks.verdict import verdict
-from trimtab.errors import InputError, StorageError
+from trimtab.errors import InputError
 from trimtab.stack.lookup import path_from_root, place_from_root
 from trimtab.stack.trees import Tree, entry_at
 from trimtab.storage import files
+from trimtab.storage.journal import Journal
 from trimtab.storage.kinds import FOLDER, slug
 from trimtab.storage.records import RECORDS
+from trimtab.storage.stack_writer import rewrites_for, write_all
 from trimtab.storage.store import Store
 
 __all__ = ["RECORDS", "Declaration", "RecordDraft", "RecordResult", "drafted", "record"]
@@ -298,13 +300,8 @@ def _rewrite(
     edits = rewriting(
         diff, to_rewrite(diff, assets, places, corrections_in(diff.after.tree), mentions=mentions)
     )
-    targets = [files.inside(root, edit.path) for edit in edits]
-    for edit, target in zip(edits, targets, strict=True):
-        if not edit.before or target.read_bytes() != edit.before.data:
-            raise StorageError(
-                "it changed while it was being read", file=target, remedy="Run the command again."
-            )
-    for edit, target in zip(edits, targets, strict=True):
-        assert edit.after
-        files.replace_file(target, edit.after.data)
-    return tuple(edit.path for edit in edits)
+    if edits:
+        with files.locked(root, diff.rules.workspace.lock_seconds):
+            journal = Journal(label="Rewriting an old name", rewrites=tuple(rewrites_for(root, edits)))
+            write_all(root, journal)
+    return tuple(edit.path for edit in edits if edit.after)

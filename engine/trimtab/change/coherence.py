@@ -38,6 +38,10 @@ class Fault(msgspec.Struct, frozen=True, order=True):
     def key(self, predecessors: Mapping[str, str]) -> str:
         """Its fingerprint. A successor's inherited fault has that of the original."""
         asset, about = (predecessors.get(asset_id, asset_id) for asset_id in (self.asset, self.about))
+        for new, old in predecessors.items() if self.script and not self.asset else ():
+            folder, file = posixpath.split(new)
+            if file.casefold() == "skill.md" and self.script.startswith(f"{folder}/"):
+                about = posixpath.dirname(old) + self.script.removeprefix(folder)
         return fingerprint(f"{self.check}\n{asset}\n{about}".encode(errors="replace"))
 
 

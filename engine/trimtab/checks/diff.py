@@ -112,6 +112,8 @@ class Diff:
             old, new = self.before.stack.by_id.get(old_id), self.after.stack.by_id.get(new_id)
             if old and new:
                 found |= {old.folder: new.folder} if old.kind == "skill" else {old.id: new.id}
+                if old.namespace and new.namespace:
+                    found[f"{old.namespace}:{old.name}"] = f"{new.namespace}:{new.name}"
                 found[old.name] = new.name
         return {old: new for old, new in found.items() if old and old != new}
 
@@ -165,7 +167,7 @@ class Diff:
         inside = [
             one for one in near if reference.start <= one.start < reference.end and one.asset == gone.id
         ]
-        editable = (one for one in inside if one.splices and not one.is_link)
+        editable = (one for one in inside if one.splices)
         return min(editable, key=lambda one: one.action != "rewrite", default=None)
 
     def former_target(self, reference: Reference) -> ScoredChange | None:

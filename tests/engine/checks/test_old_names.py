@@ -102,3 +102,60 @@ def test_the_commands_block_decide_and_count(repo, capsys):
     ]
     assert stack.trimtab("apply", "p", "--write") == 0
     assert capsys.readouterr().out.splitlines()[-1] == "Occurrences: 2 rewritten, 0 to ask about, 1 to leave."
+
+
+def test_rewriting_repoints_links_and_renames_the_one_that_a_host_loads(repo):
+    stack = repo(1)
+    links = {
+        ".agents/skills/fact-check": "../../.claude/skills/fact-check",
+        "docs/checking.md": "../.claude/skills/fact-check/SKILL.md",
+    }
+    for link, target in links.items():
+        (stack.root / link).parent.mkdir(parents=True, exist_ok=True)
+        (stack.root / link).symlink_to(target)
+    stack.commit().rename(0)
+    (remedy,) = {found.remedy for found in stack.check().violations if found.file in links}
+    stack.paste(remedy)
+    assert stack.check().violations == ()
+    assert not (stack.root / ".agents/skills/fact-check").is_symlink()
+    for link, target in links.items():
+        link, target = (text.replace("fact-check", "proof-read") for text in (link, target))
+        assert (stack.root / link).readlink().as_posix() == target
+
+
+def renamed_by_plan(stack, asset="fact-check"):
+    """Each session passes the check, and the last check is returned."""
+    made = plan([Proposal("rename", asset, successors=("proof-read",))], save="p", stack=stack.root)
+    for _ in made.sessions:
+        assert apply("p", write=True, stack=stack.root).blocked is None
+        result = stack.check()
+        assert result.violations == ()
+        stack.commit()
+    return result
+
+
+@pytest.mark.parametrize("dependents", [1, 5])
+def test_every_session_passes_with_a_denial_in_front_matter(repo, dependents):
+    guard = "---\nname: guard\ndescription: Use it.\ndisallowedTools: Bash, Skill(fact-check)\n---\nGuard.\n"
+    stack = repo(dependents, more={".claude/agents/guard.md": guard})
+    assert not [note for note in renamed_by_plan(stack).notes if "loses" in note]
+    assert stack.read(".claude/agents/guard.md") == guard.replace("fact-check", "proof-read")
+
+
+def test_a_hooks_script_that_could_not_run_before_is_no_new_fault(repo):
+    script = ".claude/skills/fact-check/run.sh"
+    hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": script}]}]}}
+    stack = repo(1, more={script: "echo\n", ".claude/settings.json": json.dumps(hooks)})
+    assert renamed_by_plan(stack).older_faults == 1
+
+
+def test_the_deny_rule_of_another_plugins_skill_is_not_lost(repo):
+    files = {
+        ".claude/settings.json": json.dumps({"permissions": {"deny": ["Skill(a:ship)", "Skill(b:ship)"]}})
+    }
+    for name in "ab":
+        files[f"{name}/.claude-plugin/plugin.json"] = json.dumps({"name": name})
+        files[f"{name}/skills/ship/SKILL.md"] = skill("ship", f"Ship {name}.\n")
+    stack = repo(0, more=files)
+    assert not [note for note in renamed_by_plan(stack, "a/skills/ship/SKILL.md").notes if "loses" in note]
+    assert '["Skill(a:proof-read)", "Skill(b:ship)"]' in stack.read(".claude/settings.json")

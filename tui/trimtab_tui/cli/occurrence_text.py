@@ -47,7 +47,7 @@ def _heading(group: "OccurrenceGroup") -> str:
 
 
 def _line(found: "Occurrence") -> str:
-    at = max(0, found.quote.find(found.text) - _QUOTE_REACH)
+    at = max(0, found.offset - _QUOTE_REACH)
     end = at + len(found.text) + 2 * _QUOTE_REACH
     quote = f"{'…' if at else ''}{found.quote[at:end]}{'…' if found.quote[end:] else ''}"
     decided = f"  (decided: {found.action})" if found.decided else ""

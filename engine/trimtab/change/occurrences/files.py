@@ -85,6 +85,11 @@ class SourceFile:
         return in_folder or bool(_DATED.search(below) or _DATE_KEY.match(self.content))
 
     def tells_of_past(self, position: int) -> bool:
+        if not self.source and self.path.endswith(self._rules.occurrences.log_endings):
+            start, end = self.content.rfind("\n", 0, position) + 1, self.content.find("\n", position)
+            return self.is_history or bool(
+                _DATED.search(self.content, start, max(end, 0) or len(self.content))
+            )
         if self.is_history or not self.is_prose:
             return self.is_history
         return (
@@ -95,6 +100,11 @@ class SourceFile:
         """The value of its asset's front matter or manifest that holds the position."""
         scalars = self.owner.front_matter.scalars if self.owner and self.is_main else ()
         return next((scalar for scalar in scalars if scalar.start <= position < scalar.end), None)
+
+    def denies_at(self, position: int) -> bool:
+        """Whether the position is in its front matter's list of what the asset may not use."""
+        scalar = self.scalar_at(position)
+        return scalar is not None and scalar.keys[0] in self._rules.occurrences.deny_keys
 
     def lies_in(self, asset: Asset) -> bool:
         """Whether a host loads it from the same folder or plugin as the asset."""

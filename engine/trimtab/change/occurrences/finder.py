@@ -8,9 +8,10 @@ from itertools import pairwise
 
 from trimtab.change.occurrences.bearers import ANOTHER_ASSET, SEVERAL, Bearers
 from trimtab.change.occurrences.files import SourceFile, fits
+from trimtab.change.occurrences.groups import beside
 from trimtab.change.occurrences.hit import Hit
 from trimtab.change.occurrences.keys import OccurrenceKeys
-from trimtab.change.occurrences.model import NO_SUCCESSOR, Found, Reading
+from trimtab.change.occurrences.model import NO_SUCCESSOR, Beside, Found, Reading
 from trimtab.change.occurrences.names import OWN_NAME, NameReader
 from trimtab.change.occurrences.other_uses import OtherUses
 from trimtab.change.occurrences.paths import PATH, PathReader
@@ -226,7 +227,7 @@ class _Finder:
         scanned = (
             "certain" if counted and counted[0].certainty == "dangling" else counted and counted[0].certainty
         )
-        beside = hit.previous if hit.previous.isalpha() else ""
+        denies = bool(subject.moves) and file.denies_at(hit.start) and not self._names.is_own(hit)
         return Found(
             file=file.path,
             line=line,
@@ -238,7 +239,7 @@ class _Finder:
             quote=quote,
             action=reading.action,
             reason=reading.reason,
-            form=(reading.action, reading.reason, beside),
+            form=(reading.action, reading.reason, beside(hit) if reading.action == "ask" else Beside()),
             key=key,
             asset=asset,
             source=reference.source,
@@ -248,6 +249,6 @@ class _Finder:
             mention=mention,
             history=reading.reason == _PAST.reason,
             is_link=file.is_link,
-            is_setting=file.is_setting or file.holds_paths,
+            is_setting=file.is_setting or file.holds_paths or denies,
             is_lock=file.is_lock,
         )

@@ -13,6 +13,16 @@ OccurrenceAction = Literal["rewrite", "ask", "leave"]
 NO_SUCCESSOR = "it means the asset, and a person chooses what takes its place"
 
 
+class Beside(NamedTuple):
+    """What makes occurrences of one reason alike: the word before them, or else how they stand, in words."""
+
+    word: str = ""
+    how: str = ""
+
+
+Form = tuple[OccurrenceAction, str, Beside]
+
+
 class Reading(NamedTuple):
     """What the form of one hit says."""
 
@@ -39,8 +49,8 @@ class Found:
     """Where it begins in the quote."""
     action: OccurrenceAction
     reason: str
-    form: tuple[OccurrenceAction, str, str]
-    """Its action and reason before any decision, and the word beside it. Like occurrences share these."""
+    form: Form
+    """Its action and reason before any decision, and what is beside it. Like occurrences share these."""
     key: str
     """Tells it from the others in its file, whatever happens on other lines."""
     asset: str
@@ -57,7 +67,7 @@ class Found:
     history: bool = False
     is_link: bool = False
     is_setting: bool = False
-    """Whether its file points at assets and is none: settings, a hook file, a lock file, CODEOWNERS."""
+    """Whether it is in settings, a hook file, a lock file, CODEOWNERS or an asset's list of denials."""
     is_lock: bool = False
     decided: bool = False
     has_copy: bool = False

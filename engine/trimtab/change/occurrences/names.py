@@ -78,11 +78,11 @@ class NameReader:
         before, after = hit.before, hit.after
         if any(found.target and found.end - found.start > len(hit.written) for found in hit.others):
             return Reading("leave", "it is a part of another asset's name")
-        if re.search(r"(?<![\w-])--?\Z", before) or any(
+        if re.search(r"(?<![\w-])--?\Z", before[-3:]) or any(
             before.endswith(opening) and after.startswith(closing) for opening, closing in _BRACKETS.items()
         ):
             return ARGUMENT
-        if re.search(r"(?<![.\w])\.\Z|\w@\Z", before) or re.match(r"@[a-z][\w.-]*", after):
+        if re.search(r"(?<![.\w])\.\Z|\w@\Z", before[-2:]) or re.match(r"@[a-z][\w.-]*", after):
             return _LABEL
         if re.match(r":[a-z][\w-]", after) and any(
             asset.namespace == hit.written for asset in self._bearers.all
@@ -212,6 +212,8 @@ class NameReader:
             return _LABEL
         if hit.ours and hit.ours[0].key and hit.is_certain:
             return Reading("ask", f"{KEY} that is not known to name assets")
+        if self._proofs.translated_kind(hit):
+            return PLAIN
         if not exact and not is_agent and following not in self._words.strong and not hit.is_certain:
             return ORDINARY
         if hit.ours or hit.previous in self._words.strong or self._is_near_its_kind(hit):

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from trimtab.change.occurrences.files import fits
 from trimtab.change.occurrences.hit import Hit
@@ -27,8 +28,9 @@ class OtherUses:
         self._installed = re.compile(rf"(?i:\b(?:{commands}))(?: +-[\w-]+)* +[`*\"']*\Z")
         self._among = re.compile(rf"\b(?:{any_of(rules.scan.cues.installers)})(?: +[\w@/.=<>\"'-]+)+ +\Z")
         self._shells = frozenset(own.shells)
+        self.of = cache(self._use_of)
 
-    def of(self, hit: Hit) -> str:
+    def _use_of(self, hit: Hit) -> str:
         """What the hit itself names, if it is plainly one of these."""
         if hit.sigil == "/":
             return ADDRESS if self.is_route(hit) else ""

@@ -40,10 +40,12 @@ class PathReader:
         rest = found[0] if (found := _REST.match(hit.after, len(ending))) else ""
         head = _HEAD.match(hit.before[::-1])
         linked = hit.file.is_link or hit.before.endswith(("](", "](<", "](./"))
-        called = bool(_SIGIL.search(hit.before)) and not hit.before.endswith("](/")
+        called = bool(hit.before.endswith("/") and _SIGIL.search(hit.before)) and not hit.before.endswith(
+            "](/"
+        )
         if not (ending or rest.strip("\\") or linked or (head and not called)):
             return None
-        if re.search(r"(?<!\.)\.\Z", hit.before):
+        if hit.before.endswith(".") and not hit.before.endswith(".."):
             return OTHER_PATH
         folders = head["folders"][::-1] if head else ""
         parts = [part for part in _SEPARATORS.split(unquote(folders)) if part not in ("", ".")]

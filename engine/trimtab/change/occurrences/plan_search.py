@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from trimtab.change.occurrences.finder import Findings, find_again, find_occurrences
-from trimtab.change.occurrences.model import Found, OccurrenceAction
+from trimtab.change.occurrences.model import Beside, Found, OccurrenceAction
 from trimtab.change.occurrences.subject import Subject, subjects_of
 from trimtab.change.plan.model import Change, Decision
 from trimtab.rules import Rules
@@ -93,7 +93,9 @@ def with_decisions_applied(
         action = action or decided.get((_before_rename(found.file, renamed, stack), found.key))
         if found.file in going and not search.is_copied:
             reason = "its file is deleted with the asset"
-            found = replace(found, action="leave", reason=reason, form=("leave", reason, ""), mention=False)
+            found = replace(
+                found, action="leave", reason=reason, form=("leave", reason, Beside()), mention=False
+            )
             found = replace(found, scanned="", splices=None)
         elif action in ("rewrite", "leave") and found.asset not in finished:
             found = replace(found, action=action, reason=_DECIDED[action], decided=True, mention=False)
@@ -132,7 +134,7 @@ def _after_the_end(found: Found, action: str | None) -> Found:
     """Without the asset the scan tells less, so the plan remembers which were asks."""
     if action == "ask":
         reason = found.reason if found.action == "ask" else "nobody has decided on it"
-        return replace(found, action="ask", reason=reason, form=("ask", reason, ""), scanned="")
+        return replace(found, action="ask", reason=reason, form=("ask", reason, Beside()), scanned="")
     if found.action == "leave" and action is None:
         return replace(found, scanned="")
     reason = _DECIDED["leave"] if action == "leave" else "the plan has ended, and left it"
@@ -140,7 +142,7 @@ def _after_the_end(found: Found, action: str | None) -> Found:
         found,
         action="leave",
         reason=reason,
-        form=("leave", reason, ""),
+        form=("leave", reason, Beside()),
         scanned="",
         decided=action == "leave",
     )

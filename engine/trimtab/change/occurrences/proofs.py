@@ -46,7 +46,7 @@ class Proofs:
         return hit.written in self._bearers.subject.names
 
     def _in_call(self, hit: Hit) -> Reading | None:
-        call = self._call.search(hit.head)
+        call = "(" in hit.head and self._call.search(hit.head)
         if call and _CALL_END.match(hit.after) and (hit.marked or not hit.opening):
             return (
                 self._among(hit, self._cues.calls[call[1]], CALL, first=True) if self._is_exact(hit) else None
@@ -90,7 +90,7 @@ class Proofs:
             return self._bearers.settle(hit, under or named, reason)
         if any(found.target for found in hit.others):
             return ANOTHER_ASSET
-        if hit.ours:
+        if hit.ours or any(prefix.endswith(f":{old.namespace}") for old in self._olds):
             return Reading("ask", "its prefix is not known to be the asset's")
         return Reading("leave", "it has another prefix than the asset's")
 
@@ -157,7 +157,16 @@ class Proofs:
             hit, kinds if word in self._words.strong or distinct else kinds[:1], KIND, first=True
         )
 
+    def translated_kind(self, hit: Hit) -> str:
+        """The kind that a word of another script names right after it, as in `scout 스킬을`."""
+        after, words = hit.after.lstrip("`*_\"'”’」』 "), self._rules.occurrences.kind_words
+        return next(
+            (kind for kind in words if after.startswith(words[kind]) and kind in self._words.kinds), ""
+        )
+
     def _kind_after(self, hit: Hit, distinct: bool) -> str:
+        if self._is_exact(hit) and (distinct or hit.marked) and (kind := self.translated_kind(hit)):
+            return kind
         word = hit.following.lower()
         if word == "slash":
             word = hit.later.lower()

@@ -261,7 +261,9 @@ class Progress:
         if change.successor and change.asset in self.stack.by_id:
             own = {"", change.asset, change.successor.id}
             listed = (found for found in self.occurrences_of(change) if found.action == "rewrite")
-            yield from (found.reference for found in listed if found.source not in own and not found.is_link)
+            # A denial holds both names until REMOVE, so no migration takes it.
+            called = (found for found in listed if not (found.is_link or found.is_setting))
+            yield from (found.reference for found in called if found.source not in own)
             yield from (reference for reference in named if not reference.line)
             return
         left = [found for found in self.occurrences_of(change) if found.action == "leave"] if named else []

@@ -43,6 +43,13 @@ class AssetMove(msgspec.Struct, frozen=True):
         return twin if twin in self.files else None
 
 
+def named_links(asset: Asset) -> list[str]:
+    """Its paths by way of links that take its new name. One such as `docs/guide.md` keeps its own."""
+    if asset.kind == "skill":
+        return [way for way in asset.links if way.casefold().endswith("/skill.md")]
+    return [way for way in asset.links if way.startswith(".") or asset.stem in posixpath.basename(way)]
+
+
 def rewrite(
     text: str, reference: Reference, move: AssetMove, caller: Asset | None = None
 ) -> list[Splice] | None:
@@ -176,7 +183,9 @@ def _with_part(written: str, from_end: int, old: str, new: str, move: AssetMove)
     body = written.rstrip("/\\")
     parts = _SEPARATOR.split(body)
     linked = [
-        link.split("/")[-2 if move.old.kind == "skill" else -1] for link in move.old.links if "/" in link
+        link.split("/")[-2 if move.old.kind == "skill" else -1]
+        for link in named_links(move.old)
+        if "/" in link
     ]
     spellings = dict.fromkeys(linked, new) | {old: new}
     if move.old.kind != "skill":

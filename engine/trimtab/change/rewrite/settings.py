@@ -16,6 +16,8 @@ from trimtab.change.rewrite.list_entries import ListEntry, between_commas, whole
 from trimtab.rules import Rules
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"(\s*:\s*)?|//[^\n]*|/\*.*?\*/|[\[\]{}]', re.DOTALL)
+_RULE = re.compile(r"\b\w+\([^()\n]*\)")
+_KEY_LINE = re.compile(r"\n(?=[\w-]+:|---)")
 _TABLE = re.compile(r"^\[\[[^\n]*(?:\r?\n(?![ \t]*(?:\[|#|\r?$))[^\r\n]*)*", re.MULTILINE)
 
 
@@ -65,6 +67,8 @@ def _settings(
 def _setting_at(content: str, found: Found, splices: list[Splice], rules: Rules) -> _Setting | None:
     if found.file.endswith((".json", ".jsonc")):
         return _in_json(content, found, splices, rules)
+    if found.source:
+        return _in_front_matter(content, found, splices)
     if found.file.endswith(".toml"):
         table = next((m for m in _TABLE.finditer(content) if m.start() <= found.start < m.end()), None)
         if table is None or not re.search(r"^enabled *= *false", table[0], re.MULTILINE):
@@ -78,6 +82,28 @@ def _setting_at(content: str, found: Found, splices: list[Splice], rules: Rules)
     twin = re.escape(_rewritten(content, first, last, splices))
     has_twin = bool(re.search(rf"^{twin}\r?$", content, re.MULTILINE))
     return _Setting(whole_lines(content, first, last), has_twin, doubles=True)
+
+
+def _in_front_matter(content: str, found: Found, splices: list[Splice]) -> _Setting | None:
+    """A rule such as `Skill(NAME)` in an asset's denials, or one name of `Agent(ONE, OTHER)`."""
+    rules = [m for m in _RULE.finditer(content) if m.start() <= found.start < m.end()]
+    if not rules:
+        return None
+    start, end = rules[0].span()
+    if "," in rules[0][0]:
+        start, end = found.start - len(found.reference.namespace) - bool(found.reference.namespace), found.end
+        twin = _rewritten(content, start, end, splices)
+        return _Setting(between_commas(content, start, end), twin in re.split(r"[(), ]+", rules[0][0]), True)
+    first = content.rfind("\n", 0, start) + 1
+    line = content[first:].partition("\n")[0].rstrip("\r")
+    own_list = _KEY_LINE.split(content[:start])[-1] + _KEY_LINE.split(content[start:])[0]
+    has_twin = _rewritten(content, start, end, splices) in own_list
+    if line.lstrip().startswith("- ") and len(_RULE.findall(line)) == 1:
+        return _Setting(whole_lines(content, first, first + len(line)), has_twin, doubles=True)
+    # Quotes right after the key hold the whole list.
+    if content[start - 1] == content[end] in "\"'" and not content[: start - 1].rstrip().endswith(":"):
+        start, end = start - 1, end + 1
+    return _Setting(between_commas(content, start, end), has_twin, doubles=True)
 
 
 def _in_json(content: str, found: Found, splices: list[Splice], rules: Rules) -> _Setting | None:

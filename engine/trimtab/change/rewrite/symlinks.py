@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Container, Iterator
 
 from trimtab.change.edits import Content
-from trimtab.change.rewrite.references import AssetMove
+from trimtab.change.rewrite.references import AssetMove, named_links
 from trimtab.stack import text
 from trimtab.stack.model import Asset, Stack
 from trimtab.stack.trees import Tree, entry_at, real_path
@@ -27,7 +27,7 @@ def links_under(stack: Stack, tree: Tree, folder: str, apart: Container[str] = (
 def host_links(tree: Tree, asset: Asset) -> list[str]:
     """The links elsewhere that lead to this asset alone, such as `.claude/skills/NAME`."""
     found = set()
-    for way in asset.links:
+    for way in named_links(asset):
         for path in (way, posixpath.dirname(way)) if asset.kind == "skill" else (way,):
             parent, name = posixpath.split(path)
             real = posixpath.join(real_path(tree, parent) or "", name)
@@ -38,17 +38,20 @@ def host_links(tree: Tree, asset: Asset) -> list[str]:
 
 def host_link_copies(tree: Tree, move: AssetMove) -> dict[str, Content]:
     """A link to the successor beside each of the old asset's."""
-    old, new, found = move.old, move.new, {}
-    for link in host_links(tree, old):
-        parts, target = link.split("/"), move.counterpart(real_path(tree, link) or old.id) or new.id
-        if old.kind == "skill":
-            parts[-2 if target == new.id else -1] = new.stem
-        else:
-            parts[-1] = (
-                parts[-1].replace(old.stem, new.stem, 1) if old.stem in parts[-1] else target.split("/")[-1]
-            )
-        found["/".join(parts)] = link_to(target, at="/".join(parts))
-    return found
+    return dict(beside_link(tree, move, link) for link in host_links(tree, move.old))
+
+
+def beside_link(tree: Tree, move: AssetMove, link: str) -> tuple[str, Content]:
+    """The path and the target of the successor's link beside this one."""
+    old, new = move.old, move.new
+    parts, target = link.split("/"), move.counterpart(real_path(tree, link) or old.id) or new.id
+    if old.kind == "skill":
+        parts[-2 if target == new.id else -1] = new.stem
+    else:
+        parts[-1] = (
+            parts[-1].replace(old.stem, new.stem, 1) if old.stem in parts[-1] else target.split("/")[-1]
+        )
+    return "/".join(parts), link_to(target, at="/".join(parts))
 
 
 def broken_links(stack: Stack, before: Tree, after: Tree) -> Iterator[tuple[str, str]]:

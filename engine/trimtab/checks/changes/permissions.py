@@ -106,7 +106,7 @@ class PermissionReader:
     def _renamed(self, text: str) -> str:
         for old, new in self.renames.items():
             if old in text:
-                text = new.join(re.split(rf"(?<![\w-]){re.escape(old)}(?![\w-])", text))
+                text = new.join(re.split(rf"(?<![\w-])(?<!\w:){re.escape(old)}(?![\w-])", text))
         return text
 
     @staticmethod

@@ -123,9 +123,12 @@ def _stale(reference: Reference, gone: ScoredChange, diff: Diff) -> tuple[str, s
     message = f"{reference.written} is still named here, but was {fate}"
     if new is None or must_return(gone, diff):
         return message, return_advice(gone, diff), restoring(gone, diff)
+    found = diff.occurrence_at(reference)
     if reference.form == "symlink":
+        if found and found.action == "rewrite":
+            return message, None, None
         return message, f"Point the link at the new place. {SET_ASIDE}", _undoing(new.id, new.id, diff)
-    if (found := diff.occurrence_at(reference)) is None:
+    if found is None:
         return message, f"Correct the line. {SET_ASIDE}", _undoing(new.id, new.id, diff)
     if found.mention and not found.history:
         return message, None, RecordFlags((("--rewrite",), ("--mentions",)))

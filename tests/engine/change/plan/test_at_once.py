@@ -3,6 +3,7 @@
 import tomllib
 
 import pytest
+from msgspec.structs import replace
 
 from tests.engine.change.stacks import (
     NEW,
@@ -23,6 +24,8 @@ from trimtab.api.approve import approve
 from trimtab.api.plan import PLANS, Proposal, plan
 from trimtab.api.undo import undo
 from trimtab.errors import InputError
+from trimtab.rules import load_rules
+from trimtab.storage.store import Store
 
 PLAN = ".trimtab/plans/p.toml"
 
@@ -89,3 +92,14 @@ def test_all_copies_go_in_the_one_session(tmp_path):
     assert step(tmp_path).next_session is None
     assert OLD not in str(picture(tmp_path))
     assert repo.check().passed
+
+
+def test_a_plans_names_and_counts_survive_a_merged_save_over_crlf(tmp_path):
+    plan([rename()], save="p", stack=write(tmp_path, hub(4)))
+    store = Store(tmp_path, load_rules())
+    base = store.load(PLANS, "p")
+    step(tmp_path), step(tmp_path)
+    write(tmp_path, {PLAN: read(tmp_path, PLAN).replace("\n", "\r\n") + "# A person's remark.\r\n"})
+    store.save(PLANS, "p", replace(base, approved_by="Ada"), base=base)
+    merged = store.load(PLANS, "p")
+    assert (merged.approved_by, merged.changes[0].names, merged.sessions[1].rewritten) == ("Ada", (OLD,), 2)

@@ -330,3 +330,50 @@ def test_a_rule_that_is_named_by_its_path_keeps_the_word_in_prose(tmp_path):
     finished(tmp_path, rename(".claude/rules/style.md", "tone"))
     assert read(tmp_path, "CLAUDE.md") == body.format("tone")
     assert read(tmp_path, ".claude/rules/tone.md") == "Keep the style plain.\n"
+
+
+def test_the_word_for_its_kind_counts_in_korean_japanese_and_chinese(tmp_path):
+    expected = {
+        "`scout` 스킬을 쓴다.": "rewrite",
+        "`scout`スキルを使う。": "rewrite",
+        "调用 **scout** 技能。": "rewrite",
+        "이 scout 스킬은 좋다.": "ask",
+        "まずscoutスキルを読む。": "ask",
+    }
+    assert by_line(tmp_path, "scout", list(expected)) == expected
+
+
+def test_a_namespace_behind_another_prefix_is_asked_about(tmp_path):
+    files = {
+        "kit/.claude-plugin/plugin.json": '{"name": "kit"}',
+        skill_at("scout", "kit"): asset("scout"),
+        agent_at("caller", "kit"): asset("caller", "Label it `skill:kit:scout`, not `skill:other:scout`."),
+    }
+    assert actions_in(write(tmp_path, files), agent_at("caller", "kit"), "scout") == ["ask", "leave"]
+
+
+def test_mentions_leave_a_logs_dated_lines_and_release_notes_to_come(tmp_path):
+    said = f"Use the `{OLD}` skill."
+    past = {
+        ".issues/events.jsonl": f'{{"text": "{said}", "at": "2025-03-01T10:00:00Z"}}',
+        ".changeset/brave-cats.md": said,
+    }
+    finished(write(tmp_path, hub(1) | past | {"cases.jsonl": f'{{"prompt": "{said}"}}\n'}), mentions=True)
+    assert {path: read(tmp_path, path) for path in past} == past
+    assert NEW in read(tmp_path, "cases.jsonl")
+
+
+def test_asks_in_japanese_prose_are_grouped_by_how_they_stand(tmp_path):
+    alike = [
+        ["結果は reviewer が読む。", "次にreviewerを待つ。", "その後 reviewer の指摘を直す。"],
+        ["## 手順: reviewer", "### 確認: reviewer"],
+        ["| 担当 | reviewer |", "| 確認 | reviewer |"],
+        ["まず reviewer 起動。", "再度 reviewer 起動。"],
+    ]
+    lines = [line for some in alike for line in some]
+    write(tmp_path, {agent_at("reviewer"): asset("reviewer"), CALLER: asset("caller", "\n\n".join(lines))})
+    groups = {}
+    for found in listed(tmp_path, "reviewer"):
+        if found.action == "ask":
+            groups.setdefault(found.group, []).append(found.quote)
+    assert sorted(groups.values()) == sorted(alike)

@@ -172,3 +172,44 @@ def test_each_copy_merges_into_the_successor_in_its_own_tree(tmp_path):
     heirs = {skill_at(NEW, tree): asset(NEW, "Check it.") for tree in (".claude", ".agents")}
     finished(write(tmp_path, with_copy(OLD, OLD, OLD) | heirs), Proposal("replace", OLD, successors=(NEW,)))
     assert texts(tmp_path) == with_copy(NEW, NEW, NEW)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("before", "both"),
+    [
+        ("Bash, Skill(OLD)", "Bash, Skill(OLD), Skill(NEW)"),
+        ("Skill(OLD *), Bash", "Skill(OLD *), Skill(NEW *), Bash"),
+        ('"Skill(OLD)"', '"Skill(OLD), Skill(NEW)"'),
+        ('["Skill(OLD)", "Bash"]', '["Skill(OLD)", "Skill(NEW)", "Bash"]'),
+        ("\n  - Bash\n  - Skill(OLD)", "\n  - Bash\n  - Skill(OLD)\n  - Skill(NEW)"),
+        ("Skill(lint, OLD)", "Skill(lint, OLD, NEW)"),
+    ],
+)
+def test_an_assets_denial_covers_both_names_while_both_exist(tmp_path, before, both, ending):
+    def guard(denied, body):
+        keys = f"disallowedTools: {denied}\n".replace("OLD", OLD).replace("NEW", NEW)
+        return asset("guard", using(body), keys).replace("\n", ending)
+
+    write(tmp_path, hub(4) | {agent_at("guard"): guard(before, OLD)})
+    for _ in saved(tmp_path).sessions[:-1]:
+        assert step(tmp_path).blocked is None
+        assert read(tmp_path, agent_at("guard")) in (guard(both, OLD), guard(both, NEW))
+    assert step(tmp_path).next_session is None
+    assert read(tmp_path, agent_at("guard")) == guard(before.replace("OLD", "NEW"), NEW)
+
+
+@pytest.mark.parametrize("dependents", [0, 5])
+@pytest.mark.parametrize("at", [skill_at, agent_at])
+def test_a_link_with_a_name_of_its_own_keeps_it(tmp_path, at, dependents):
+    readers = {agent_at(f"user-{n}"): asset(f"user-{n}", "Read docs/guide.md.") for n in range(dependents)}
+    write(tmp_path, readers | {at(OLD): asset(OLD), "docs/other.md": ""})
+    (tmp_path / "docs/guide.md").symlink_to(f"../{at(OLD)}")
+    finished(tmp_path)
+    assert (tmp_path / "docs/guide.md").readlink().as_posix() == f"../{at(NEW)}"
+    assert {path for path in picture(tmp_path) if ".claude" not in path} == {
+        "docs",
+        "docs/guide.md",
+        "docs/other.md",
+    }
+    assert {path: read(tmp_path, path) for path in readers} == readers
