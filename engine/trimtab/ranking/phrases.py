@@ -120,8 +120,3 @@ def total_writer(best_first: Iterable[float]) -> Callable[[float], str]:
         return f"{rounded:,.{decimals}f}" if rounded or abs(total) <= largest * 1e-9 else f"{total:.2g}"
 
     return written
-
-
-def totals(values: Sequence[float]) -> list[str]:
-    """The totals of a ranking, best first, as they are written."""
-    return list(map(total_writer(values), values))

@@ -24,6 +24,7 @@ class Pick(msgspec.Struct, frozen=True, kw_only=True):
     title: str
     rank: int
     total: float
+    total_text: str
     place: str
 
 
@@ -135,10 +136,18 @@ def _cut(lines: Sequence[str], noun: str, rules: Rules) -> tuple[str, ...]:
 
 
 def _picks(result: Perturbation) -> Iterator[Pick]:
+    written = phrases.total_writer(result.totals.values())
     for gap in result.baseline_ranking:
         if (place := result.place_of(gap)) != "out":
             rank, total = result.baseline_ranks[gap], result.totals[gap]
-            yield Pick(id=gap, title=result.titles[gap], rank=rank, total=total, place=place)
+            yield Pick(
+                id=gap,
+                title=result.titles[gap],
+                rank=rank,
+                total=total,
+                total_text=written(total),
+                place=place,
+            )
 
 
 def _approvals_in(review: Review, plans: Mapping[str, PlanState], made: Sequence[Remark]) -> list[Remark]:

@@ -62,8 +62,7 @@ def _listed(heading: str, items: tuple[str, ...], empty: str = "None.") -> Minut
 
 def _shortlist(minutes: Minutes) -> TextTable | None:
     picks = minutes.shortlist
-    totals = phrases.totals([pick.total for pick in picks])
-    rows = tuple((f"{p.rank:,}", p.title, total, p.place) for p, total in zip(picks, totals, strict=True))
+    rows = tuple((f"{p.rank:,}", p.title, p.total_text, p.place) for p in picks)
     return TextTable(("Rank", "Gap", "Total", "Place"), rows, frozenset({0, 2})) if rows else None
 
 

@@ -80,8 +80,8 @@ def test_a_tau_that_misses_a_band_is_not_rounded_into_it():
 
 
 def test_totals_get_the_decimals_that_tell_them_apart():
-    assert phrases.totals([3.6, 3.601, 2]) == ["3.600", "3.601", "2.000"]
-    assert phrases.totals([1450, 240]) == ["1,450", "240"]
+    assert list(map(phrases.total_writer([3.601, 3.6]), [3.601, 3.6, 2])) == ["3.601", "3.600", "2.000"]
+    assert list(map(phrases.total_writer([1450, 240]), [1450, 240, 0.3])) == ["1,450", "240", "0.3"]
 
 
 def test_a_cut_name_keeps_its_end_where_its_beginning_is_shared():

@@ -22,7 +22,7 @@ def value_text(result: PickSearches, value: float) -> str:
     if all(total == round(total) for total in map(_tidy, result.values.values())) or largest >= 1000:
         text = f"{value:,.0f}"
     else:
-        text = f"{value:,.2f}" if largest >= 1 else f"{value:,.3f}"
+        text = phrases.total_writer(sorted(result.values.values(), reverse=True))(value)
     is_lost = _tidy(value) and not text.strip("-0.")
     return f"{value:.3g}" if is_lost or largest >= 1e15 else text
 

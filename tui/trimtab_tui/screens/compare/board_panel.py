@@ -23,12 +23,12 @@ def standing(ranked: "LiveRanks", pair: tuple[str, str] | None, width: int) -> l
     room = width - _FIGURE - _BAR - 1
     totals = [ranked.totals[at] or 0.0 for at in order]
     lines = [tones.text(("The ranking now", tones.HEADING))] if order else []
-    for at, total, shown in zip(order, totals, phrases.totals(totals), strict=True):
+    for at, total in zip(order, totals, strict=True):
         gap = board.gaps[at]
         side = pair.index(gap.id) if pair and gap.id in pair else None
         tone = "" if side is None else f"bold {SIDE_TONES[side]}"
         name = tones.text((f"{ranked.ranks[at]:>2}  ", tones.MUTED), (one_line(gap.name), tone))
-        lines.append(_row(name, shown, total / totals[0] if totals[0] > 0 else 0, room))
+        lines.append(_row(name, ranked.total_text(at), total / totals[0] if totals[0] > 0 else 0, room))
     if more := len(ranked.order) - len(order):
         lines.append(tones.text((f"    and {more:,} more", tones.MUTED)))
     lines += [*([Text()] if order else []), tones.text(("The weights now", tones.HEADING))]
