@@ -128,7 +128,7 @@ def _as_fault(problem: Problem) -> Fault:
 
 def _undeclared(reference: Reference, target: Asset, rules: Rules) -> Iterator[Fault]:
     """The arguments that a call passes although its target, which declares arguments, has no such one."""
-    if not _ARGUMENT.search(reference.quote):
+    if "--" not in reference.quote and "=" not in reference.quote:
         return
     scalars = [
         scalar for scalar in target.front_matter.scalars if scalar.keys[0] in rules.plans.argument_keys

@@ -23,6 +23,11 @@ def lowered(content: str) -> str:
     return content.replace("\u0130", "i").lower()
 
 
+def _ascii_lowered(content: str) -> str:
+    """Enough to find ASCII words, and much faster on a text with even one other character."""
+    return content.replace("\u0130", "i").encode("ascii", "replace").lower().decode()
+
+
 class WordFinder:
     """Finds whole words in any letter case. One that is a part of a `longer` word is none."""
 
@@ -30,11 +35,13 @@ class WordFinder:
         self._words = set(map(lowered, words))
         holding = [word for word in map(lowered, longer) if any(own in word for own in self._words)]
         self._patterns = [re.compile(re.escape(word)) for word in sorted({*self._words, *holding})]
+        is_ascii = all(map(str.isascii, (*self._words, *holding)))
+        self._lowered = _ascii_lowered if is_ascii else lowered
         endings = any_of(ending.lstrip(".") for ending in rules.occurrences.file_endings)
         self.file_ending = re.compile(rf"(?:\.[a-z]+){{0,2}}?\.(?:{endings})(?![a-z0-9_]|\.[a-z0-9])", re.I)
 
     def spans(self, content: str) -> list[Span]:
-        folded = lowered(content) if self._words else ""
+        folded = self._lowered(content) if self._words else ""
         whole = [
             found.span()
             for pattern in self._patterns
