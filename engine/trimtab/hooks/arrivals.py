@@ -27,17 +27,19 @@ class GitPosition(msgspec.Struct, frozen=True):
         def rows(*arguments: str, end: str = "\n") -> list[str]:
             return os.fsdecode(repository.run(*arguments)).split(end)[:-1]
 
+        def between(*spans: tuple[str, str]) -> set[str]:
+            command = ("diff-tree", "-r", "-t", "-z", "--name-only", "--relative")
+            moves = (span for span in spans if self.head and span[0] != span[1])
+            return {path for span in moves for path in rows(*command, *span, end="\0")}
+
         try:
             head = rows("rev-parse", "--verify", "HEAD")[0]
             log = rows("log", "--walk-reflogs", "--format=%H %gs", "HEAD", "--")[::-1]
             merging = rows("rev-list", "--no-walk", "--ignore-missing", *_UNFINISHED, "--")
-            spans = self._spans(log, head) + [(head, other) for other in merging if other not in self.merging]
-            paths = {
-                path
-                for span in spans
-                if self.head and span[0] != span[1]
-                for path in rows("diff-tree", "-r", "-t", "-z", "--name-only", "--relative", *span, end="\0")
-            }
+            # A reset that only takes back the agent's own commit has brought nothing.
+            paths = between(*self._spans(log, head))
+            paths = paths and paths & between((self.head, head))
+            paths |= between(*((head, other) for other in merging if other not in self.merging))
         except InputError:
             return self, set()
         return type(self)(head, len(log), tuple(merging)), paths

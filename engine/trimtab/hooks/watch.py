@@ -9,6 +9,8 @@ from zlib import crc32
 from trimtab.hooks.events import HookEvent
 
 _READABLE = 64
+LAST_FOLDER = ""
+"""Stands for whichever folder of a stack the conversation was in last."""
 
 
 class WatchList(TypedDict):
@@ -52,17 +54,17 @@ def stamp(root: str, path: str) -> int:
     return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_mode, status.st_ino))
 
 
-def known_root(event: HookEvent) -> str:
-    """The root that was found for the event's folder earlier in the conversation, or nothing."""
+def known_root(event: HookEvent, folder: str) -> str:
+    """The root that was found for a folder earlier in the conversation, or nothing."""
     try:
-        with open(state_file(event, event.folder, "root"), "rb") as file:
+        with open(state_file(event, folder, "root"), "rb") as file:
             return os.fsdecode(file.read())
     except OSError:
         return ""
 
 
 def cannot_matter(event: HookEvent) -> bool:
-    if event.moment in ("start", "end") or not (root := known_root(event)):
+    if event.moment in ("start", "end") or not (root := known_root(event, event.folder)):
         return False
     try:
         with open(state_file(event, root, "json"), "rb") as file:

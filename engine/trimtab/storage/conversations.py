@@ -15,7 +15,7 @@ from trimtab.errors import StorageError
 from trimtab.hooks.arrivals import GitPosition
 from trimtab.hooks.events import HookEvent
 from trimtab.hooks.snapshots import Snapshot
-from trimtab.hooks.watch import WatchList, file_name, hooks_folder, state_file
+from trimtab.hooks.watch import LAST_FOLDER, WatchList, file_name, hooks_folder, state_file
 from trimtab.stack.cache import ScanCache
 from trimtab.stack.model import Stack
 from trimtab.storage.files import writing
@@ -95,7 +95,8 @@ class ConversationFiles:
 
     def save_watch_list(self, watched: WatchList) -> None:
         _write(self._own("json"), json.dumps(watched).encode())
-        _write(Path(state_file(self._event, self._event.folder, "root")), os.fsencode(self._root))
+        for folder in (self._event.folder, LAST_FOLDER):
+            _write(Path(state_file(self._event, folder, "root")), os.fsencode(self._root))
 
     def blob(self, digest: str) -> bytes:
         return (self._shared / digest).read_bytes()

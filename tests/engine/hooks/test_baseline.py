@@ -171,8 +171,8 @@ def test_state_stays_out_of_the_repository_and_is_swept_when_old(repo, own_home)
         os.utime(path, (0, 0))
     stack.modify("leaf-0")
     agent = Claude(stack.root, "new").start()
-    # Its folder with four files, and the one version of a file that the new conversation does not share.
-    assert len(old - set(cache.rglob("*"))) == 6
+    # Its folder with five files, and the one version of a file that the new conversation does not share.
+    assert len(old - set(cache.rglob("*"))) == 7
     assert agent_path(0) in agent.shell(REMOVAL)
 
 
@@ -238,3 +238,18 @@ def test_an_old_name_that_is_left_on_purpose_does_not_send_the_agent_back(repo):
     assert stack.trimtab("record", "--leave", f"{agent_path(1)}:6", "--why", "it tells of the past") == 0
     agent.shell("true")
     assert not agent.end()
+
+
+def test_a_commit_that_the_agent_takes_back_is_still_its_own_work(repo):
+    agent = Claude(repo().root).start()
+    removal = "git rm -rq .claude/skills/fact-check && git commit -qm Remove && git reset --soft HEAD~1"
+    assert agent_path(0) in agent.shell(removal)
+    assert agent_path(0) in agent.end()
+
+
+@pytest.mark.parametrize("folder", ["..", ".claude/skills/fact-check"])
+def test_the_stack_is_still_watched_from_a_folder_outside_it_or_a_deleted_one(repo, folder):
+    agent = Claude(repo().root).start()
+    agent.cwd = (agent.root / folder).resolve()
+    assert agent_path(0) in agent.shell("rm -r .claude/skills/fact-check")
+    assert agent_path(0) in agent.end()

@@ -10,7 +10,7 @@ from trimtab.hooks import messages
 from trimtab.hooks.events import HookEvent
 from trimtab.hooks.hosts import HookAnswer
 from trimtab.hooks.messages import HookFault, HookMessage
-from trimtab.hooks.watch import known_root
+from trimtab.hooks.watch import LAST_FOLDER, known_root
 from trimtab.stack.model import Asset
 from trimtab.stack.root import folders_up
 from trimtab.storage.conversations import ConversationFiles
@@ -18,7 +18,9 @@ from trimtab.storage.kinds import FOLDER
 
 
 def answer_to(event: HookEvent, rules: RulesArgument) -> HookAnswer:
-    root = known_root(event) or _root_of(Path(event.folder).resolve(), rules)
+    root = known_root(event, event.folder) or _root_of(Path(event.folder).resolve(), rules)
+    # The folder follows the agent's shell, which may have left the stack or deleted where it stands.
+    root = root or known_root(event, LAST_FOLDER)
     if not root:
         return HookAnswer()
     files = ConversationFiles(event, root)
