@@ -103,3 +103,22 @@ def test_a_plugin_may_call_another_plugins_command(repo, text, level, passes):
     stack = repo(more={"kit/.claude-plugin/plugin.json": '{"name": "kit"}', path: skill("day", "")})
     result = stack.write({path: skill("day", text)}).check(level=level)
     assert result.violations[0].rule == "dangling-reference" and result.passed == passes
+
+
+def test_the_remedy_for_a_staged_rename_stages_what_it_rewrites_and_no_more(repo):
+    stack = linked(repo(2, 1), ".agents/skills/fact-check", "../../.claude/skills/fact-check").commit()
+    stack.rename(0).git("add", "-A")
+    stack.write({"notes.txt": "Mine.\n"})
+    stack.paste(stack.check(level="guard", staged=True).violations[0].remedy)
+    assert stack.check(level="guard", staged=True).passed
+    assert stack.git("ls-files", ".agents").split() == [".agents/skills/proof-read"]
+    assert stack.git("ls-files", "--others", "--modified").split() == ["notes.txt"]
+
+
+def test_the_remedy_stages_a_file_that_was_already_mended_on_disk(repo):
+    stack = repo(2, 1)
+    good = stack.read(f"{LEAF}/SKILL.md")
+    stack.write({f"{LEAF}/SKILL.md": "---\n: [\n---\n"}).git("add", "-A")
+    stack.write({f"{LEAF}/SKILL.md": good})
+    stack.paste(stack.check(level="guard", staged=True).violations[0].remedy)
+    assert not stack.git("status", "--short") and not stack.git("stash", "list")

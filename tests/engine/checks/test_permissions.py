@@ -146,3 +146,14 @@ def test_copies_that_differed_already_do_not_drift(repo):
         SKILL, "report", "show"
     )
     assert stack.broken(level="guard") == {}
+
+
+@pytest.mark.parametrize("staged", [False, True])
+@pytest.mark.parametrize("file", ["SKILL.md", "notes/new.md"])
+def test_the_remedy_copies_an_edited_or_a_new_file_to_the_other_copy(repo, file, staged):
+    stack = repo(more={SKILL: skill("ship"), COPY: skill("ship")})
+    stack.write({f".claude/skills/ship/{file}": skill("ship", "Ship it.\n")}).git("add", "-A")
+    (violation,) = stack.check(level="guard", staged=staged).violations
+    stack.paste(violation.remedy)
+    assert stack.broken(level="guard", staged=staged) == {}
+    assert "Ship it." in stack.read(f".agents/skills/ship/{file}")

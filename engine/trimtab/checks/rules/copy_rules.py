@@ -39,11 +39,9 @@ def _drift(change: ScoredChange, was: Asset, diff: Diff) -> Iterator[RuleFinding
         return
     paths = [(_path(edited, place), _path(now, place)) for place in drifted]
     message = f"{paths[0][0]} and its copy {paths[0][1]} were the same, and now differ"
-    if (
-        other is None
-        and not change.pair.moved
-        and all(place in after[0] and place in after[1] for place in drifted)
-    ):
+    if not all(drifted[0] in side for side in after):
+        message = f"{change.name} and its copy {now.id} had the same files, and now differ in {drifted[0]}"
+    if other is None and not change.pair.moved and all(place in after[0] for place in drifted):
         yield about(change, message, _COPY, CopyFiles(tuple(paths)))
     else:
         sides = (

@@ -48,7 +48,8 @@ class MakeExecutable:
     path: str
 
 
-Fix = RecordFlags | TakeBack | RunCommand | MakeExecutable | CopyFiles
+FileFix = MakeExecutable | CopyFiles
+Fix = RecordFlags | TakeBack | RunCommand | FileFix
 
 
 @dataclass(frozen=True)

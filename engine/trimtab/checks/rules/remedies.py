@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from trimtab.checks.changes.versions import digest_at
 from trimtab.checks.rules.findings import (
     BrokenRule,
-    CopyFiles,
+    FileFix,
     MakeExecutable,
     RecordFlags,
     RunCommand,
     TakeBack,
 )
-from trimtab.stack.trees import Tree, entry_at
+from trimtab.stack.trees import Tree, entry_at, read_or_none
 from trimtab.words import log_safe
 
 
@@ -81,6 +81,18 @@ class Remedies:
             for flag in broken.fix.flags
             if broken.severity == "error" or flag[0] not in _PERSONAL
         }
+        self._rewritten = sorted(
+            {
+                self._with_new_link(broken.place[0])
+                for broken in broken_rules
+                if isinstance(broken.fix, RecordFlags) and ("--rewrite",) in broken.fix.flags
+            }
+        )
+
+    def _with_new_link(self, file: str) -> str:
+        """A link may take the asset's new name, so its folder stands for it."""
+        entry = entry_at(self._tree, file)
+        return (posixpath.dirname(file) or file) if entry and entry.kind == "link" else file
 
     def command(self, broken: BrokenRule) -> str:
         switch = [self._git("checkout", self._call.switch_to)] if self._call.switch_to else []
@@ -91,21 +103,31 @@ class Remedies:
         if isinstance(fix, RunCommand):
             return self._trimtab(fix.words)
         rewrites = isinstance(fix, RecordFlags) and ("--rewrite",) in fix.flags
-        if self._call.commit and (rewrites or isinstance(fix, TakeBack | CopyFiles | MakeExecutable)):
+        if self._call.commit and (rewrites or isinstance(fix, TakeBack | FileFix)):
             # What a commit holds can only be changed by making it again.
             return self._git("rebase", "--interactive", f"{self._call.commit}^")
-        if isinstance(fix, CopyFiles):
-            folder = "" if self._call.folder == "." else self._call.folder
-            pairs = ([posixpath.join(folder, path) for path in pair] for pair in fix.paths)
-            return " && ".join(shell_line(["cp", "--", *pair]) for pair in pairs)
-        if isinstance(fix, MakeExecutable):
-            on_disk = shell_line(["chmod", "+x", f"{self._call.folder}/{fix.path}"])
-            return f"{on_disk} && {self._git('add', '--chmod=+x', '--', fix.path)}"
+        if isinstance(fix, FileFix):
+            return " && ".join(self._on_disk(fix))
         if isinstance(fix, TakeBack):
             then = [self._trimtab(fix.then)] if fix.then else []
             return " && ".join([*self._taking_back(fix.paths), *then])
         is_shared = broken.advice and not fix.asset and self._shared.issuperset(fix.flags)
         return self._record(fix.asset, list(self._shared if is_shared else fix.flags))
+
+    def _on_disk(self, fix: FileFix) -> Iterator[str]:
+        if isinstance(fix, MakeExecutable):
+            yield shell_line(["chmod", "+x", f"{self._call.folder}/{fix.path}"])
+            yield self._git("add", "--chmod=+x", "--", fix.path)
+            return
+        folder = "" if self._call.folder == "." else self._call.folder
+        written = [copy for _, copy in fix.paths]
+        for parent in sorted({posixpath.dirname(path) for path in written}):
+            if parent and not entry_at(self._tree, parent):
+                yield shell_line(["mkdir", "-p", "--", posixpath.join(folder, parent)])
+        for pair in fix.paths:
+            yield shell_line(["cp", "--", *(posixpath.join(folder, path) for path in pair)])
+        if self._call.staged_records:
+            yield self._git("add", "--", *written)
 
     def _record(self, asset: str, flags: Sequence[tuple[str, ...]]) -> str:
         call = self._call
@@ -116,8 +138,12 @@ class Remedies:
             diff = ("--commit", call.commit)
         words += ["--level", call.level] if call.level else []
         command = ("record", *([asset] if asset else []), *diff, *words)
-        if not call.staged_records or ("--rewrite",) in flags:
+        if not call.staged_records:
             return self._trimtab(command)
+        if ("--rewrite",) in flags:  # it works on the disk, so what it changes is staged afterwards
+            return (
+                f"{self._trimtab(command)} && {self._git('add', '--', *self._rewritten, call.staged_records)}"
+            )
         staged = ["--staged"] if call.index_stays else []
         return f"{self._trimtab((*command, *staged))} && {self._git('add', call.staged_records)}"
 
@@ -125,6 +151,9 @@ class Remedies:
         """Uncommitted work goes into a stash before anything is overwritten, so that none is lost."""
         head, disk = self._call.head, self._call.disk or self._tree
         paths = [file for path in paths for file in self._differing(path, disk)]
+        if mended := [path for path in paths if self._is_only_staged(path, disk)]:
+            yield self._git("add", "--", *mended)
+            paths = [path for path in paths if path not in mended]
         present = [path for path in paths if entry_at(self._tree, path)]
         # To git, a file that it was told to ignore is gone, and restoring it would overwrite it.
         ignored = [path for path in paths if path not in present and entry_at(disk, path)]
@@ -138,6 +167,12 @@ class Remedies:
         if restored := [path for path in paths if path in committed or not entry_at(disk, path)]:
             source = f"--source={self._call.base_commit}"
             yield self._git("restore", source, "--staged", "--worktree", "--", *restored)
+
+    def _is_only_staged(self, path: str, disk: Tree) -> bool:
+        """Whether an edit was already taken back on disk, so that git would find nothing to stash."""
+        staged = entry_at(self._tree, path) if self._call.staged_records else None
+        is_file = staged is not None and staged.kind == "file"
+        return is_file and read_or_none(disk, path) == read_or_none(self._base, path)
 
     def _differing(self, path: str, disk: Tree) -> Iterator[str]:
         """A path, or of a folder that is still there only the base's files that changed or went."""
