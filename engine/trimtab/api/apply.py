@@ -25,7 +25,7 @@ from trimtab.change.plan.session_preview import SessionPreview, preview_session,
 from trimtab.change.plan.status import PlanOutcome, lacks_approval, undecided, unreadable
 from trimtab.change.rewrite.draft import ManualStep
 from trimtab.change.rewrite.step_edits import VerifyChoices
-from trimtab.checks.plan_approvals import after_session, voided_steps
+from trimtab.checks.plan_approvals import after_session, void_approval
 from trimtab.errors import InputError
 from trimtab.stack.lookup import find_asset
 from trimtab.words import count, listing
@@ -189,9 +189,8 @@ class _Run:
         settled = [leftover.place for leftover in session_preview.leftovers if leftover.rewritten]
         if reason := undecided(session_preview.before, self.name, settled):
             self.blocked = self.blocked or reason
-        elif voided := voided_steps(self.now, index, rules):
-            self.blocked = f"The approval is void: {listing(voided, most=_NAMED)} changed after it was given."
-            self.blocked += f" Read the change, then run: trimtab approve {self.name}"
+        elif void := void_approval(self.now, index, self.name, rules):
+            self.blocked = void
         elif session_preview.checkpoint is None:
             self._stop(waiting_for(session_preview, self.name), session_preview.before.plan)
         elif not session_preview.checkpoint.passed:

@@ -4,6 +4,7 @@ from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.api.plans.context import PlanContext
 from trimtab.change.plan.status import PlanStatus, status_of
+from trimtab.checks.plan_approvals import void_approval
 
 
 @at_stack_root
@@ -35,4 +36,10 @@ def status(plan: str, *, stack: Location = ".", rules: RulesArgument = None) -> 
     """
     context = PlanContext(stack, rules)
     name, record, _ = context.load(plan)
-    return status_of(context.progress(record), name, context.rules, context.notes)
+    progress = context.progress(record)
+    due = (index for index, session in enumerate(progress.plan.sessions) if session.checkpoint != "passed")
+    if (index := next(due, None)) is not None and (
+        void := void_approval(progress, index, name, context.rules)
+    ):
+        context.notes.append(void)
+    return status_of(progress, name, context.rules, context.notes)

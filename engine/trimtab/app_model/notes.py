@@ -48,10 +48,16 @@ def record_remark(state: State, remark: Remark, name: str = "") -> tuple[Documen
     number = 1 + sum(taken_name.startswith(str(remark.date)) for taken_name in taken)
     name = name or slug(f"{remark.date} {number:03} {remark.text or remark.kind}", taken)
     plan = state.get(PLANS, remark.plan) if remark.plan and remark.kind == "approval" else None
-    approved = (
-        [PLANS.put(remark.plan, replace(plan, approved_by=remark.by, approved_content={}))] if plan else []
-    )
-    return REMARKS.put(name, remark), *approved
+    earlier = state.get(REMARKS, name)
+    # New words for an approval are no second reading.
+    if not plan or (earlier and earlier.kind == "approval" and plan.approved_by == remark.by):
+        return (REMARKS.put(name, remark),)
+    from trimtab.api.plans.context import PlanContext  # the scanner is not needed at the start
+    from trimtab.checks.plan_approvals import approved_content
+
+    progress = PlanContext(state.root, state.rules, read_only=True).progress(plan)
+    approved = replace(plan, approved_by=remark.by, approved_content=approved_content(progress, state.rules))
+    return REMARKS.put(name, remark), PLANS.put(remark.plan, approved)
 
 
 def delete_remark(state: State, name: str) -> tuple[DocumentEdit, ...]:

@@ -7,6 +7,9 @@ from trimtab.change.plan.progress import Progress
 from trimtab.checks.changes.content_hash import content_hash, has_content
 from trimtab.checks.changes.versions import Version
 from trimtab.rules import Rules
+from trimtab.words import listing
+
+_NAMED = 3
 
 
 def approved_content(progress: Progress, rules: Rules) -> dict[str, str]:
@@ -33,11 +36,17 @@ def after_session(before: Progress, after: Progress, index: int, rules: Rules) -
     return replace(plan, approved_content=plan.approved_content | _hashes(renewed, after, rules))
 
 
-def voided_steps(progress: Progress, index: int, rules: Rules) -> list[str]:
-    """The assets of a session that have changed since they were approved."""
+def void_approval(progress: Progress, index: int, name: str, rules: Rules) -> str:
+    """Why a session cannot go on, if one of its assets has changed since it was approved."""
     assets = {step.asset for step in progress.plan.sessions[index].steps if step.action == "change"}
     held = assets & progress.plan.approved_content.keys()
-    return sorted(asset for asset in held if not _stands(asset, progress, rules))
+    voided = sorted(asset for asset in held if not _stands(asset, progress, rules))
+    if not voided:
+        return ""
+    return (
+        f"The approval is void: {listing(voided, most=_NAMED)} changed after it was given. "
+        f"Read the change, then run: trimtab approve {name}"
+    )
 
 
 def _gated(plan: Plan, rules: Rules) -> set[str]:

@@ -7,6 +7,8 @@ import pytest
 import trimtab
 from tests.engine.checks.repositories import agent_path, skill, skill_path
 from trimtab.api.record import record
+from trimtab.app_model.notes import REMARKS, Remark, record_remark
+from trimtab.app_model.open_path import open_path
 from trimtab.errors import InputError
 
 MAIN = skill_path("fact-check")
@@ -79,6 +81,24 @@ def test_a_plans_step_that_changes_after_its_approval_is_not_applied(planned):
     assert planned.edit(MAIN, "Then show it.\n", "").broken() == {"stability-theater": "error"}
     outcome = trimtab.apply("reword", write=True, stack=planned.root)
     assert not outcome.written and "approval is void" in outcome.blocked
+    assert outcome.blocked in trimtab.status("reword", stack=planned.root).notes
+
+
+def test_an_approval_in_a_meeting_holds_the_content_and_new_words_do_not_renew_it(planned):
+    folder = open_path(planned.modify("fact-check").root)
+
+    def approve(text, name=""):
+        remark = Remark(kind="approval", text=text, by="Bo", date=folder.state.today, plan="reword")
+        folder.edit("approve", *record_remark(folder.state, remark, name))
+        folder.sync()
+
+    approve("Good.")
+    assert planned.check().passed
+    planned.edit(MAIN, "Then show it.\n", "")
+    approve("Very good.", *folder.state.names(REMARKS))
+    assert planned.broken() == {"stability-theater": "error"}
+    approve("Read again.")
+    assert planned.check().passed
 
 
 def test_no_printed_command_makes_up_a_reason(repo):
