@@ -112,7 +112,7 @@ def test_the_remedy_for_a_staged_rename_stages_what_it_rewrites_and_no_more(repo
     stack.paste(stack.check(level="guard", staged=True).violations[0].remedy)
     assert stack.check(level="guard", staged=True).passed
     assert stack.git("ls-files", ".agents").split() == [".agents/skills/proof-read"]
-    assert stack.git("ls-files", "--others", "--modified").split() == ["notes.txt"]
+    assert stack.git("ls-files", "--others", "--modified", "--exclude=.trimtab").split() == ["notes.txt"]
 
 
 def test_the_remedy_stages_a_file_that_was_already_mended_on_disk(repo):
