@@ -1,6 +1,6 @@
 """Score each changed asset under what its record or its plan declares."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
@@ -10,10 +10,11 @@ from trimtab.change.plan.model import Plan
 from trimtab.change.score import Score, height, is_cosmetic, score
 from trimtab.checks.changes.asset_pairs import AssetPair, changed_pairs
 from trimtab.checks.changes.content_hash import has_content
-from trimtab.checks.changes.magnitude import MagnitudeReader, MagnitudeResult
+from trimtab.checks.changes.magnitude import Converted, MagnitudeReader, MagnitudeResult
 from trimtab.checks.changes.plan_steps import PlannedStep, PlanReader
 from trimtab.checks.changes.versions import Version
 from trimtab.checks.git_trees import submodules_of
+from trimtab.checks.plan_approvals import covers
 from trimtab.checks.records import ChangeRecord, Hold, RecordEntry, approves, declared, open_holds
 from trimtab.rules import Rules
 from trimtab.stack.health.listings import HostListings
@@ -246,7 +247,8 @@ class Diff:
             entry.approved_by if entry and not voided and approves(entry, [found, magnitude], rules) else ""
         )
         if step and not approver and (plan := step.planned_session.plan).approved_by:
-            if step.applied or stands(plan.approved_content.get(pair.asset.id, "")):
+            earlier = self.earlier_plans.get(step.planned_session.name)
+            if step.applied or covers(plan, earlier, pair, self.before, self.after, rules):
                 approver, voided = plan.approved_by, ""
             else:
                 voided = plan.approved_by
@@ -264,7 +266,7 @@ def _score(pair: AssetPair, magnitude: str, entry: RecordEntry | None, rules: Ru
 
 
 def read_changes(
-    before: Version, after: Version, rules: Rules, converted: Callable[[str], bool] | None = None
+    before: Version, after: Version, rules: Rules, converted: Converted | None = None
 ) -> tuple[MagnitudeResult, ...]:
     """What became of each asset that differs, in order of id. A submodule answers for its own assets."""
     outside = tuple(f"{path}/" for side in (before, after) for path in submodules_of(side.tree))

@@ -3,14 +3,24 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from trimtab.errors import InputError
 from trimtab.stack.git import GitTree, Repository, entry_for
-from trimtab.stack.trees import FILE, FolderTree, MemoryTree, Tree, TreeEntry, listings, missing, too_large
+from trimtab.stack.trees import (
+    FILE,
+    FolderTree,
+    MemoryTree,
+    Tree,
+    TreeEntry,
+    entry_at,
+    listings,
+    missing,
+    too_large,
+)
 
 _SUBMODULE_MODE = "160000"
 _OUTSIDE_SPARSE_CHECKOUT = "S"
@@ -104,7 +114,7 @@ class WorkTree:
     def __init__(self, repository: Repository, always: str) -> None:
         """The folder `always` is shown even if git ignores it."""
         self._disk = FolderTree(repository.folder)
-        self._always = always
+        self._repository, self._always = repository, always
         self.label, self.name = self._disk.label, self._disk.name
         rows = _index_rows(repository)
         self.submodules = {row.path: "HEAD" for row in rows if row.mode == _SUBMODULE_MODE}
@@ -131,6 +141,24 @@ class WorkTree:
         return (
             row.digest if row and row.staged and not row.conflicted and self._stamp(path) == row.seen else ""
         )
+
+    def seems_to_hold(self, path: str, stored: bytes) -> bool:
+        """Whether a filtered file was probably only touched since git made these bytes of it.
+
+        Only the filter could tell. But it changes the size, and the disk has the size that git saw.
+        """
+        row, stamp = self._rows.get(path), self._stamp(path)
+        if not (row and stamp and path in self.unfiltered):
+            return False
+        return stamp[1] == row.seen[1] != len(stored) and self._repository.blob(row.digest) == stored
+
+    def on_disk(self, endings: Sequence[str]) -> Iterator[str]:
+        """These paths below each folder that git lists, where they exist, ignored or not."""
+        for folder in self._listed:
+            for ending in endings:
+                path = posixpath.join(folder, ending)
+                if os.path.lexists(f"{self._disk.root}/{path}") and entry_at(self._disk, path):
+                    yield path
 
     def _stamp(self, path: str) -> tuple[int, int] | None:
         with suppress(OSError):

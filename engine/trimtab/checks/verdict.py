@@ -9,6 +9,7 @@ from trimtab.checks.callers import callers_of
 from trimtab.checks.changes.quoted_tokens import quoted_losses
 from trimtab.checks.diff import Diff, ScoredChange
 from trimtab.checks.levels import is_only_noted, level_chosen
+from trimtab.checks.plan_approvals import is_unedited
 from trimtab.checks.results import Caller, CheckedChange, CheckResult, Violation, passes, tally
 from trimtab.checks.rules.permission_rules import widenings_of
 from trimtab.checks.rules.remedies import CheckCall, Remedies
@@ -130,6 +131,9 @@ def _checked(
         reasons.append("its entries only follow assets that came or went, so it is outside the budget")
     if step:
         reasons.append(f"it is {step.text}, and takes that plan's gate")
+        held = step.planned_session.plan.approved_content.get(change.id, "")
+        if change.approved_by and not (step.applied or change.entry) and is_unedited(held):
+            reasons.append(f"{change.approved_by} approved the plan before this edit was made")
     return CheckedChange(
         asset=change.id,
         magnitude=change.magnitude,

@@ -73,7 +73,8 @@ def read_event(fields: Json, host: str) -> HookEvent | None:
     unnamed = (moment for field, moment in _UNNAMED.items() if field in fields)
     moment = MOMENTS.get(name.lower()) if name else next(unnamed, None)
     conversation = _text(fields, "conversation_id", "session_id", "sessionId", "transcript_path")
-    if not (moment and conversation):
+    # A compaction may come in the middle of a reply, so what has changed by then is no one else's work.
+    if not (moment and conversation) or fields.get("source") == "compact":
         return None
     tool = (_text(fields, "tool_name", "toolName") or "").lower()
     arguments = _arguments(fields.get("tool_input", fields.get("toolArgs")))

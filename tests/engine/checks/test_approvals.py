@@ -76,6 +76,36 @@ def test_a_plans_step_is_held_to_what_passed_its_checkpoint(planned):
     assert planned.check().passed
 
 
+def test_an_approval_before_the_edit_does_not_cover_emptying_the_asset(planned):
+    trimtab.approve("reword", by="Bo", stack=planned.root)
+    (change,) = planned.modify("fact-check").check().changes
+    assert "Bo approved the plan before this edit was made" in change.reasons
+    (violation,) = planned.write({MAIN: skill("fact-check", "Gone.\n")}).check().violations
+    assert "approval is void" in trimtab.apply("reword", write=True, stack=planned.root).blocked
+    planned.paste(violation.remedy)
+    assert planned.check().passed and trimtab.apply("reword", write=True, stack=planned.root).written
+
+
+def test_an_approval_before_the_edit_covers_one_edit(planned):
+    trimtab.approve("reword", by="Bo", stack=planned.root)
+    assert planned.commit().modify("fact-check").check().passed
+    assert planned.commit().edit(MAIN, "Gather", "Invent").broken() == {"stability-theater": "error"}
+
+
+def test_each_step_by_hand_of_a_long_plan_is_held_in_its_turn(repo):
+    stack = repo(8)
+    stack.trimtab("plan", "--change", "fact-check=structural", "--save", "work")
+    trimtab.approve("work", by="Bo", stack=stack.root)
+    stack.edit(MAIN, "report it.", "report it, old or new.")
+    assert trimtab.apply("work", write=True, all=True, checked=["all"], stack=stack.root).waiting
+    whole = stack.commit().read(MAIN)
+    assert stack.edit(MAIN, "old or new", "new").check().passed
+    assert not stack.write({MAIN: skill("fact-check", "")}).check().passed
+    assert "approval is void" in trimtab.apply("work", write=True, stack=stack.root).blocked
+    stack.write({MAIN: whole.replace("old or new", "new")})
+    assert trimtab.apply("work", write=True, stack=stack.root).next_session is None
+
+
 def test_a_plans_step_that_changes_after_its_approval_is_not_applied(planned):
     trimtab.approve("reword", by="Bo", stack=planned.modify("fact-check").root)
     assert planned.edit(MAIN, "Then show it.\n", "").broken() == {"stability-theater": "error"}

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.engine.checks.repositories import agent, agent_path, skill, skill_path
+from tests.engine.checks.repositories import Repo, agent, agent_path, skill, skill_path
 
 SETTINGS, SCRIPT, NEW = ".claude/settings.json", ".claude/hooks/lint.sh", ".claude/agents/new.md"
 LEAF = ".claude/skills/leaf-0"
@@ -122,3 +122,47 @@ def test_the_remedy_stages_a_file_that_was_already_mended_on_disk(repo):
     stack.write({f"{LEAF}/SKILL.md": good})
     stack.paste(stack.check(level="guard", staged=True).violations[0].remedy)
     assert not stack.git("status", "--short") and not stack.git("stash", "list")
+
+
+@pytest.mark.parametrize(
+    ("links", "gone", "severity"),
+    [
+        ({".claude/skills": "../.agents/skills"}, [".claude/skills"], "error"),
+        ({".claude": ".agents"}, [".claude"], "error"),
+        ({".claude/skills/called": "../../.agents/skills/called"}, [".claude/skills/called"], "error"),
+        ({".claude/skills/leaf": "../../.agents/skills/leaf"}, [".claude/skills/leaf"], "warning"),
+        (
+            {".claude/skills": "../.agents/skills", ".claude/x": "skills"},
+            [".claude/skills", ".claude/x"],
+            "warning",
+        ),
+        ({".gemini/skills": "../.agents/skills"}, [".gemini/skills"], None),
+    ],
+)
+def test_a_host_that_loses_assets_with_a_link(tmp_path, links, gone, severity):
+    files = {f".agents/skills/{name}/SKILL.md": skill(name) for name in ("called", "leaf")}
+    stack = Repo(tmp_path / "stack", files | {"CLAUDE.md": "Use the `called` skill.\n"})
+    for link, target in links.items():
+        linked(stack, link, target)
+    stack.commit().git("rm", "-q", *gone)
+    assert stack.broken(level="guard").get("incoherent") == severity
+    if severity == "error":
+        stack.paste(stack.check(level="guard").violations[0].remedy)
+        assert stack.broken(level="guard") == {}
+
+
+def test_a_link_that_gives_way_to_a_copy_loses_nothing(tmp_path):
+    stack = Repo(tmp_path / "stack", {".agents/skills/leaf/SKILL.md": skill("leaf")})
+    linked(stack, ".claude/skills", "../.agents/skills").commit().git("rm", "-q", ".claude/skills")
+    assert stack.write({skill_path("leaf"): skill("leaf")}).check(level="guard").passed
+
+
+@pytest.mark.parametrize("project", ["", "apps/web/"])
+def test_ignored_local_settings_are_read_in_every_project(repo, project):
+    local, main = f"{project}.claude/settings.local.json", f"{project}.claude/skills/launch/SKILL.md"
+    deny = '{"permissions": {"deny": ["Skill(launch *)"]}}'
+    stack = repo(more={".gitignore": "*.local.json\n", local: deny, main: skill("launch")})
+    stack.git("rm", "-q", main)
+    assert [(found.file, found.severity) for found in stack.check(level="guard").violations] == [
+        (local, "error")
+    ]

@@ -1,5 +1,6 @@
 """A check sees what git would commit: a revision, the index, a merge, filtered files and submodules."""
 
+import os
 import shlex
 import subprocess
 import sys
@@ -97,7 +98,10 @@ def test_a_filter_that_changes_the_bytes_on_disk_is_no_change(repo, within):
     stack.git("config", "filter.hide.clean", "sed s/hunter2/SECRET/")
     stack.write({".gitattributes": "SKILL.md filter=hide\n"}).edit(MAIN, "report it", "send hunter2").commit()
     assert stack.check().changes == ()
-    result = stack.edit(MAIN, "Gather", "Collect").check()
+    os.utime(stack.root / MAIN, (1, 1))
+    assert stack.check().changes == () and "as unchanged" in stack.check().notes[0]
+    assert not stack.edit(MAIN, "name: fact-check", "name: [act-check").check(level="guard").passed
+    result = stack.edit(MAIN, "[act", "fact").edit(MAIN, "Gather", "Collect").check()
     assert changed(result) == [MAIN] and "runs no git filter" in result.notes[0]
 
 

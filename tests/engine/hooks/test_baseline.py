@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -252,4 +253,11 @@ def test_the_stack_is_still_watched_from_a_folder_outside_it_or_a_deleted_one(re
     agent = Claude(repo().root).start()
     agent.cwd = (agent.root / folder).resolve()
     assert agent_path(0) in agent.shell("rm -r .claude/skills/fact-check")
+    assert agent_path(0) in agent.end()
+
+
+def test_a_compaction_takes_in_nothing_that_the_agent_did(repo):
+    agent = Claude(repo().root).start()
+    subprocess.run(REMOVAL, shell=True, check=True, cwd=agent.root)  # as a command in the background does
+    assert not agent.send("SessionStart", agent.event("SessionStart", source="compact"))
     assert agent_path(0) in agent.end()

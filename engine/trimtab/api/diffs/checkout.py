@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import fspath
 from pathlib import Path
@@ -11,7 +11,8 @@ from trimtab.api.diffs.comparer import Comparer, Progress, TreeComparison, rules
 from trimtab.api.inputs.corrections import corrections_in
 from trimtab.api.inputs.rules import Location, RulesArgument
 from trimtab.api.scan import open_cache, save_cache
-from trimtab.checks.git_trees import CombinedTree, IndexTree, WorkTree, merged, with_submodules
+from trimtab.checks.changes.versions import is_large_file_pointer
+from trimtab.checks.git_trees import IndexTree, WorkTree, merged, with_submodules
 from trimtab.checks.levels import with_level
 from trimtab.checks.revisions import Commit, Revisions
 from trimtab.checks.rules.remedies import CheckCall
@@ -40,6 +41,9 @@ class Checkout:
     head: str | None = None
     level: str | None = None
     staged: bool = False
+    _work_tree: WorkTree | None = field(default=None, init=False)
+    _unjudged: set[str] = field(default_factory=set, init=False)
+    """The filtered files that were taken as unchanged for their size."""
 
     @cached_property
     def base_commit(self) -> str:
@@ -69,7 +73,16 @@ class Checkout:
         return with_submodules(repository.tree(commit), repository) if commit else MemoryTree({})
 
     def work_tree(self) -> Tree:
-        return with_submodules(WorkTree(self.revisions.repository, FOLDER), self.revisions.repository)
+        self._work_tree = WorkTree(self.revisions.repository, FOLDER)
+        return with_submodules(self._work_tree, self.revisions.repository)
+
+    def converted(self, path: str, was: bytes, now: bytes) -> bool:
+        """Whether a file differs from the base only by what git does between a commit and the disk."""
+        if was.replace(b"\r\n", b"\n") == now.replace(b"\r\n", b"\n"):
+            return self.revisions.converts_line_ends(path)
+        if self._work_tree and not is_large_file_pointer(was) and self._work_tree.seems_to_hold(path, was):
+            self._unjudged.add(path)
+        return path in self._unjudged
 
     def after_tree(self) -> Tree:
         """What is checked."""
@@ -116,7 +129,7 @@ class Checkout:
             {digest: digest for digest in before.stack.digests.values()} | after.stack.digests
         )
         save_cache(self.folder, comparer.cache)
-        found = comparer.compare(before, after, self.revisions.converts_line_ends)
+        found = comparer.compare(before, after, self.converted)
         if self.revisions.merging and self.base_commit == self.revisions.head:
             notes.append("A merge is under way. What the other branch brings is not held against it.")
             parents = [
@@ -125,16 +138,28 @@ class Checkout:
             ]
             diffs = [comparer.compare(parent, comparer.version(tree, parent)).diff for parent in parents]
             found = replace(found, diff=replace(found.diff, parents=diffs))
-        return replace(found, notes=(*notes, *found.notes, *_filter_notes(found)))
+        return replace(found, notes=(*notes, *found.notes, *self._filter_notes(found)))
 
     def _personal_files(self, tree: Tree, rules: Rules) -> dict[str, bytes]:
         """The hosts' local settings that are on disk and not in git, if the work tree is what is checked."""
-        if self.staged or self.head is not None:
+        if self.staged or self.head is not None or self._work_tree is None:
             return {}
-        disk, rows = FolderTree(self.folder), rules.scan.pointers.files.values()
-        paths = (path for row in rows if row.personal for path in row.paths if not entry_at(tree, path))
+        endings = [path for row in rules.scan.pointers.files.values() if row.personal for path in row.paths]
+        paths = (path for path in self._work_tree.on_disk(endings) if not entry_at(tree, path))
+        disk = FolderTree(self.folder)
         found = {path: read_or_none(disk, path, rules.scan.limits.file_bytes) for path in paths}
         return {path: data for path, data in found.items() if data and not entry_at(self.base_tree, path)}
+
+    def _filter_notes(self, found: TreeComparison) -> Iterator[str]:
+        changed = {file for change in found.diff.changes for file in change.pair.asset.files}
+        unfiltered = self._work_tree.unfiltered if self._work_tree else set()
+        for files, did in (
+            (unfiltered & changed - self._unjudged, "read {} from disk"),
+            (self._unjudged, "took {} as unchanged, since only the time differs and not the size"),
+        ):
+            if files:
+                named = did.format(listing(sorted(files), most=_FILES_SHOWN))
+                yield f"Trimtab runs no git filter, so it {named}. After git add, it reads what that gives."
 
     def no_assets(self) -> InputError:
         remedy = (
@@ -166,18 +191,6 @@ class Checkout:
             index_stays=not self.revisions.repository.index_file,
             staged_records=f"{FOLDER}/{RECORDS.folder}" if self.staged else "",
             commit=commit.id[:SHORT] if commit else "",
-        )
-
-
-def _filter_notes(found: TreeComparison) -> Iterator[str]:
-    tree = found.diff.after.tree
-    while isinstance(tree, CombinedTree | EditedTree):
-        tree = tree.base
-    changed = {file for change in found.diff.changes for file in change.pair.asset.files}
-    if isinstance(tree, WorkTree) and (files := sorted(tree.unfiltered & changed)):
-        yield (
-            f"Trimtab runs no git filter, so it read {listing(files, most=_FILES_SHOWN)} from disk. "
-            "After git add, it reads what the filter gives."
         )
 
 

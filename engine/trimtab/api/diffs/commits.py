@@ -37,7 +37,7 @@ def each_commit(checkout: Checkout, progress: Progress | None) -> CheckResult:
     after = comparer.version(tree, before)
     if not (after.stack.assets or any(result.changes for _, result in outcomes)):
         raise checkout.no_assets()
-    left = comparer.compare(before, after, checkout.revisions.converts_line_ends)
+    left = comparer.compare(before, after, checkout.converted)
     call = replace(checkout.call(), base="", base_commit=checkout.revisions.head[:SHORT], head=None)
     uncommitted = left.result(call)
     if unfinished := bool(uncommitted.changes or uncommitted.violations):

@@ -8,6 +8,7 @@ import msgspec
 
 from trimtab.api.inputs.corrections import CORRECTIONS, corrections_in
 from trimtab.api.inputs.rules import RulesArgument
+from trimtab.checks.changes.magnitude import Converted
 from trimtab.checks.changes.versions import Version
 from trimtab.checks.diff import Diff, read_changes
 from trimtab.checks.records import ChangeRecord, unknown_name
@@ -83,10 +84,7 @@ class Comparer:
         earlier = self.version(before)
         return self.compare(earlier, self.version(after, earlier)).result(CheckCall())
 
-    def compare(
-        self, before: Version, after: Version, converted: Callable[[str], bool] | None = None
-    ) -> TreeComparison:
-        """`converted` says of a file whose line ends differ whether git itself made them so."""
+    def compare(self, before: Version, after: Version, converted: Converted | None = None) -> TreeComparison:
         notes: list[str] = []
         readings = read_changes(before, after, self.rules, converted)
         records = self.records_added(before.tree, after.tree, notes)

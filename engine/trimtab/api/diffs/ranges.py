@@ -75,7 +75,7 @@ def _of_checkout(checkout: Checkout, progress: Progress | None) -> RevisionRange
             return next(replayed(checkout, comparer, [commit], None))[1], call
         before = comparer.version(checkout.committed_tree)
         after = comparer.version(checkout.after_tree(), before)
-        return comparer.compare(before, after, revisions.converts_line_ends), CheckCall()
+        return comparer.compare(before, after, checkout.converted), CheckCall()
 
     return RevisionRange(
         title=title,

@@ -38,6 +38,11 @@ def has_content(stored: str, asset: Asset | None, side: Version, rules: Rules) -
     return fixes <= checker.most and _hashed(tokens) == expected
 
 
+def word_count(asset: Asset | None, side: Version, rules: Rules) -> int:
+    """How much its files say, below their front matter."""
+    return sum(1 for _ in _tokens(asset, side, rules, with_keys=False))
+
+
 def _hashed(tokens: list[str]) -> str:
     return fingerprint("\0".join(tokens).encode(errors="replace"))
 
@@ -47,7 +52,7 @@ def _checker(side: Version, rules: Rules) -> TypoChecker:
     return TypoChecker(rules.check.typos, names, side.texts)
 
 
-def _tokens(asset: Asset | None, side: Version, rules: Rules) -> Iterator[str]:
+def _tokens(asset: Asset | None, side: Version, rules: Rules, *, with_keys: bool = True) -> Iterator[str]:
     if asset is None:
         return
     formats = Formats(rules.scan)
@@ -58,7 +63,8 @@ def _tokens(asset: Asset | None, side: Version, rules: Rules) -> Iterator[str]:
             yield large_file_id(data)
             continue
         text = TextFile.of_text(file, side.text(file), rules)
-        yield from text.head.split() if text.front.problem else _of_value(text.data, "", rules)
+        if with_keys or text.is_data:
+            yield from text.head.split() if text.front.problem else _of_value(text.data, "", rules)
         yield from (token for line in text.lines for token in line.tokens)
 
 

@@ -18,6 +18,9 @@ from trimtab.stack.formats import Formats
 from trimtab.stack.model import Asset
 from trimtab.words import suggestion
 
+Converted = Callable[[str, bytes, bytes], bool]
+"""Says of a path, its bytes at the base and its bytes now, whether git itself makes them differ."""
+
 
 @dataclass(frozen=True)
 class MagnitudeResult:
@@ -56,9 +59,8 @@ class MagnitudeReader:
         after: Version,
         pairs: Sequence[AssetPair],
         rules: Rules,
-        converted: Callable[[str], bool] | None = None,
+        converted: Converted | None = None,
     ) -> None:
-        """`converted` says whether git itself gives a file other line ends in the work tree."""
         self._converted = converted
         self._before, self._after, self._rules = before, after, rules
         self._lost_ids = {pair.old.id for pair in pairs if pair.old and (pair.goes or pair.moved)}
@@ -127,8 +129,7 @@ class MagnitudeReader:
         if self._before.digest(old) == self._after.digest(new):
             return True
         was, now = self._before.read(old), self._after.read(new)
-        same_lines = was.replace(b"\r\n", b"\n") == now.replace(b"\r\n", b"\n")
-        return stands_for(was, now) or bool(same_lines and self._converted and self._converted(new))
+        return stands_for(was, now) or bool(self._converted and self._converted(new, was, now))
 
     def _contents(self, pair: AssetPair) -> ContentReader:
         return ContentReader(pair, self._before, self._after, self._texts, self._rules)

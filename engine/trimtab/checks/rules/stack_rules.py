@@ -19,6 +19,7 @@ from trimtab.checks.rules.findings import (
     RuleFinding,
     TakeBack,
 )
+from trimtab.checks.rules.lost_links import lost_links
 from trimtab.checks.rules.other_plugins import OtherPlugins
 from trimtab.stack.health.descriptions import not_judged, not_judged_note, unwrapped, weaknesses
 from trimtab.stack.health.overhead import counted_skills, groups
@@ -227,6 +228,7 @@ def coherence_faults(diff: Diff) -> Iterator[RuleFinding]:
                 "Make it executable, or put its interpreter before it." if fault.script else None,
                 MakeExecutable(fault.script) if fault.script else _undoing(fault.asset, fault.file, diff),
             )
+    yield from lost_links(diff)
 
 
 def _is_no_wrong_argument(fault: Fault, diff: Diff) -> bool:

@@ -52,6 +52,7 @@ class CheckRules(Family, frozen=True, kw_only=True):
     big_bang_from: PositiveCount
     acceptable: tuple[str, ...]
     same_asset_from: Share
+    approval_keeps: Share
     version_keys: tuple[str, ...]
     flag_keys: tuple[str, ...]
     unordered_keys: tuple[str, ...]
