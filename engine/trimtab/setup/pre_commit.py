@@ -14,7 +14,7 @@ from trimtab.setup.source import InstallSource
 
 FILE = ".pre-commit-config.yaml"
 _ID = "trimtab-check"
-_BY_HAND = "or add the entry by hand, as docs/ci.md shows."
+_BY_HAND = "or add the entry by hand, as docs/guard-a-repository.md shows."
 _COMMENTS_AT_END = re.compile(r"(?<=\n)(?:[ \t]*(?:#.*)?\r?\n)*[ \t]*\Z")
 
 

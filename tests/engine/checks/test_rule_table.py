@@ -32,7 +32,7 @@ def test_each_rule_has_a_finder_and_a_title_of_its_own(rules):
 
 
 def test_the_manual_lists_each_rule():
-    manual = (Path(__file__).parents[3] / "docs/ci.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs/rules.md").read_text(encoding="utf-8")
     assert set(re.findall(r"^\| `([a-z-]+)` \| (?:error|warning)", manual, re.MULTILINE)) == set(CHECK_RULES)
 
 
