@@ -6,7 +6,7 @@ import msgspec
 
 # This one is matched on the text reversed, so that it can begin at the name. "Such as" is one word.
 _BEFORE_BACK = re.compile(
-    r"([`*_\"'“‘«「『【\[]*+)[ \t\xa0]*+[`*\"']*+([:=(]?)[`*\"']*+[ \t]*+"
+    r"([`*_\"'“‘«「『【\[]*+)[ \t\xa0]*+[`*\"']*+(?: ?([:=(])(?: (?=\"))?)?[`*\"']*+[ \t]*+"
     r"(sa hcus|[A-Za-z_-]*+)(?:[ \t\xa0]+([A-Za-z-]+))?"
 )
 _AFTER = re.compile(

@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import chain, pairwise
 
 from trimtab.rules.schema.stack import Kind, ScanRules
 from trimtab.stack.matches.invocations import Invocations
 from trimtab.stack.matches.keys import KeyReader
-from trimtab.stack.matches.markup import Markup, Spans
+from trimtab.stack.matches.markup import Markup, Spans, first_arguments
 from trimtab.stack.matches.match import FileMatches, Language, Match, Role, is_plain, qualified
 from trimtab.stack.matches.prose import ProseReader
 from trimtab.stack.matches.traits import TraitReader
@@ -42,11 +42,12 @@ class MatchFinder:
             readable = Spans([*bounds, front.body])
             spans = [span for span in spans if span[0] >= front.body or span[0] in readable]
             language = None if role == "program" else self._words.language_of(text)
-            spans = self._without_ordinary(text, spans, language)
+            commands = first_arguments(text) if language else {}
+            spans = self._without_ordinary(text, spans, language, commands)
             cut_short = len(spans) > most
             read = text[: spans[most][0]] if cut_short else text
             markup = Markup(read, prose=role != "program", language=language)
-            traits = TraitReader(markup, self._words)
+            traits = TraitReader(markup, self._words, commands)
             counts = traits.counts
             arguments = self._keys.arguments(front)
             for match in self._in_text(markup, spans[:most], names, role):
@@ -70,12 +71,12 @@ class MatchFinder:
         return FileMatches(kept, successors, cut_short or len(found) > most, text.count("\n"), counts)
 
     def _without_ordinary(
-        self, text: str, spans: list[tuple[int, int]], language: Language | None
+        self, text: str, spans: list[tuple[int, int]], language: Language | None, arguments: Container[int]
     ) -> list[tuple[int, int]]:
         words = self._words
         if language is None:
             return [(start, end) for start, end in spans if not words.is_loose(text, start, end)]
-        kept = [(start, end) for start, end in spans if not words.is_ordinary(text, start, end, language)]
+        kept = [s for s in spans if s[0] in arguments or not words.is_ordinary(text, *s, language)]
         return kept if len(kept) == len(spans) else sorted({*kept, *_around_slashes(text, spans)})
 
     def _in_text(

@@ -12,10 +12,16 @@ _MARKDOWN = ("markdown", "md")
 _HEADING = re.compile(r"\n#{1,6}[ \t]([^\n]*)")
 _TABLE = re.compile(r"\n[ \t]*+\|?[ \t]*+:?-++:?[ \t]*+\|[-:| \t]*+\r?(?=\n)((?:\n[^\n|]*+\|[^\n]*+)*+)")
 _CATALOGUE = re.compile(r"<((?:available_)?skills|agents)>")
+_SLASH_COMMAND = re.compile(r"/(?<![\w/.~}>*-]/)[a-z][a-z0-9:-]*+ (?=[a-z])")
 _DATE_END = re.compile(r"-(?<=\d{4}-)\d\d-\d\d")
 _RELEASE = re.compile(r"(?:(#{2,6})|[-*|]) \W{0,4}v?\d+(?:\.\d+)+\W{1,8}\d{4}-\d\d-\d\d")
 # How far to look for the ends of a line, so that a minified file does not take quadratic time.
 _REACH = 2000
+
+
+def first_arguments(text: str) -> dict[int, str]:
+    """Each slash command that a word follows, by where that word begins."""
+    return {found.end(): found[0][:-1] for found in _SLASH_COMMAND.finditer(text)}
 
 
 class Spans:

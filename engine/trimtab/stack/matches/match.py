@@ -19,6 +19,8 @@ A_CLASS = "it may mean any of that sort, rather than this one"
 
 # A trait is one of these signs and a word: what stands before the name, after it, or heads its list.
 BEFORE, AFTER, TITLE = "<", ">", "#"
+ARGUMENT_OF = "/"
+"""The sign of the trait that names the command before it, as in `/kit ship`."""
 
 OTHER_FILE = "other-path"
 """The form of a path that cannot lead to an asset."""

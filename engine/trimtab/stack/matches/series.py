@@ -8,7 +8,9 @@ from trimtab.stack.matches.match import A_CLASS, ADJECTIVE, AMONG_STRANGERS, Mat
 # Signs part a series in any language, and so does a short word in another script than the names'.
 _JOINT = r",? (?:and|or|then) |, | ?(?:[/、，／・·&+＋→⇒↔]|-?->|=>|[^\W\x00-\u024f]{1,3}) ?"
 _SEPARATOR = rf"[`*\"']*+(?: ?[(（][^()（）\n]{{0,60}}[)）])?(?:{_JOINT})[`*\"'/$@]*+"
-_GAP = re.compile(rf"{_SEPARATOR}(?:(?:(?<=`)[\w:-]++|(?a:\w++-[\w-]++)){_SEPARATOR})*")
+_GAP = re.compile(
+    rf"{_SEPARATOR}(?:(?:(?<=`)[\w:-]++|(?a:\w++-[\w-]++)|[A-Z]\w++(?: [A-Z]\w++)?){_SEPARATOR})*"
+)
 _MARKED_ITEMS = re.compile(r"(?:[`\"'] ?, ?[`\"'][^`\"'\n]{1,40})*")
 _WIDEST_GAP = 80
 _STRANGERS = 2

@@ -1,6 +1,8 @@
 """How a name is written, in terms that hold for any language: its neighbours and its place in a list."""
 
 import re
+from collections import Counter
+from collections.abc import Mapping
 from functools import cached_property
 
 from trimtab.stack.matches.letters import first_word, is_syllabic, script_of, stem_of
@@ -18,10 +20,12 @@ _COUNTED = 50_000
 
 
 class TraitReader:
-    def __init__(self, markup: Markup, words: Wordlists) -> None:
+    def __init__(self, markup: Markup, words: Wordlists, commands: Mapping[int, str]) -> None:
+        """`commands` has each slash command by where its first argument begins."""
+        self._markup, self._commands = markup, commands
         self._text, self._words, self._rules = markup.text, words, words.rules.learning
         self._is_known = markup.language == "known"
-        self.counts: dict[str, int] = {}
+        self.counts: dict[str, int] = dict(Counter(commands.values()))
         """How often the file has each word that stands beside a name, by its trait."""
 
     def describe(self, match: Match) -> None:
@@ -29,6 +33,8 @@ class TraitReader:
         text = self._text
         for title in match.traits:
             self.counts[title] = self.counts.get(title, 0) + 1
+        if command := self._commands.get(match.start):
+            match.traits += (command,)
         if (
             text[match.start - 2 : match.start] == "| "
             and text.startswith(" |", match.end)
@@ -51,12 +57,17 @@ class TraitReader:
             foreign = script_of(letters[0]) != own and not is_syllabic(match.name[0])
             contrasts |= foreign
             joined |= gap == " " and not foreign
-            if gap.strip(_MARKS) in (("", ":", "：") if side == BEFORE else ("",)):
+            # In a command line, the word beside it is a program or an argument: `npm audit fix`.
+            in_command = not foreign and (side == AFTER if match.cue == "call" else self._is_code(match))
+            if not in_command and gap.strip(_MARKS) in (("", ":", "：") if side == BEFORE else ("",)):
                 word = first_word(letters).lower()
                 word = word[::-1] if side == BEFORE else word
                 if word not in self._words.weighed:
                     self._add(match, side, word)
         match.set_apart = contrasts and not joined
+
+    def _is_code(self, match: Match) -> bool:
+        return not match.marked and (match.in_code or self._markup.in_backticks(match.start))
 
     @cached_property
     def _lower(self) -> str:

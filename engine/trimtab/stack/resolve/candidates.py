@@ -3,10 +3,10 @@
 from trimtab.rules.schema.stack import Kind
 from trimtab.stack.discovery import FilePlace
 from trimtab.stack.formats import shared_depth
-from trimtab.stack.matches.match import Match
+from trimtab.stack.matches.match import Match, is_plain
 from trimtab.stack.matches.wordlists import Wordlists
 from trimtab.stack.resolve.certainty import fits_kind
-from trimtab.stack.resolve.names import AssetName, Names
+from trimtab.stack.resolve.names import AssetName, Names, route_of
 
 _ABBREVIATION = 3
 _CALLED_BY_BARE_NAME = ("skill", "agent")
@@ -79,6 +79,8 @@ class Candidates:
                 asset.kind != "template",
                 answer.text == asset.name and (one_kind or match.cue != ""),
                 one_kind and shared_depth(place.file, asset.id),
+                # A host loads `skills/x`, and not `skills/old/x`.
+                one_kind and asset.kind in self._rules.wrappers and not route_of(asset),
             )
 
         ranks = [likelihood(answer) for answer in answers]
@@ -104,9 +106,12 @@ def _is_spelled(answer: AssetName, match: Match, words: Wordlists) -> bool:
         return match.kinds == ("registry",) and (match.exact or (match.marked and match.cue == "word"))
     if match.name == answer.text and answer.origin != "title":
         return True
-    if answer.asset.kind == "agent" and not match.kinds and words.is_role(answer.text):
-        # A role is a proper noun: "the Verifier", "Domain Referee".
-        return match.name in (answer.text.title(), answer.text.capitalize())
+    if answer.asset.kind == "agent" and not match.kinds:
+        # An agent's name is a proper noun: "the Verifier", "Senior Dev", "QA Engineer".
+        if " " in match.name and not any(word[0].islower() for word in match.name.split()):
+            return not match.name.isupper()
+        is_noun = is_plain(answer.text) or words.is_role(answer.text)
+        return is_noun and match.name in (answer.text.title(), answer.text.capitalize())
     # "The QA agent" is an abbreviation, where "REVIEW" is a state or a constant.
     shouted = match.name.isupper() and not (match.cue == "word" and len(match.name) <= _ABBREVIATION)
     return answer.asset.kind in match.kinds[:1] and not match.exact and not shouted

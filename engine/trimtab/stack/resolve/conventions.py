@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from trimtab.rules.schema.stack import LearningRules
 from trimtab.stack.matches.letters import first_word, script_of, stem_of
-from trimtab.stack.matches.match import AFTER, BEFORE, TITLE
+from trimtab.stack.matches.match import AFTER, ARGUMENT_OF, BEFORE, TITLE
 from trimtab.stack.model import Asset, Reference
 from trimtab.stack.resolve.usage import BACKTICKS, BARE, FILE_NAME, IN_WORDS, SET_APART, Doubtful, Usage
 
@@ -111,8 +111,9 @@ class Conventions:
 
     def _evidence(self, doubt: Doubtful) -> Iterator[Evidence]:
         asset = self._assets[doubt.target]
+        readers = {TITLE: self._of_title, ARGUMENT_OF: self._of_command}
         for trait in doubt.traits:
-            yield from (self._of_title if trait[0] == TITLE else self._of_word)(doubt, trait, asset)
+            yield from readers.get(trait[0], self._of_word)(doubt, trait, asset)
         if doubt.style in _STYLES:
             yield from self._of_style(doubt, asset)
 
@@ -141,6 +142,12 @@ class Conventions:
             decides = support.tells_kind and support.share >= self._rules.word_share and not is_particle
             reason = f"this stack puts “{_word(doubt, stem)}” {side} {support.others}"
             yield (_OF_KIND if decides else _OF_ANY_NAME, support.share), reason
+
+    def _of_command(self, _: Doubtful, command: str, asset: Asset) -> Iterator[Evidence]:
+        """`/kit ship` runs `ship` if most arguments of `/kit` are such names."""
+        support = self._support(command, asset)
+        if support and support.share >= self._rules.certain_share:
+            yield (_OF_KIND, support.share), f"this stack runs {support.others} with {command}"
 
     def _of_title(self, doubt: Doubtful, title: str, asset: Asset) -> Iterator[Evidence]:
         support = self._support(title, asset)

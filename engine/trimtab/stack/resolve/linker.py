@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.discovery import AssetLayout, FilePlace
-from trimtab.stack.matches.match import OTHER_FILE, TITLE, FileMatches, Match, is_plain
+from trimtab.stack.matches.match import ARGUMENT_OF, OTHER_FILE, TITLE, FileMatches, Match, is_plain
 from trimtab.stack.matches.wordlists import Wordlists
 from trimtab.stack.model import Asset, Reference, Stack
 from trimtab.stack.resolve.name_resolver import NameResolver
@@ -84,7 +84,7 @@ class Linker:
                 # One word beside several marked names is no coincidence, though none is certain yet.
                 # One list of them may be, as of the kinds of commit, so only its first entry counts.
                 if style in (BARE, IN_WORDS) or candidates[match.start] > 1:
-                    continue
+                    traits = tuple(trait for trait in traits if trait[0] == ARGUMENT_OF)
                 traits = tuple(t for t in traits if t[0] != TITLE or (match.marked and t not in titles))
                 titles.update(traits)
             else:

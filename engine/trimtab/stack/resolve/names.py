@@ -22,6 +22,12 @@ class AssetName(NamedTuple):
     """Whether only the earlier scan had it."""
 
 
+def route_of(asset: Asset) -> str:
+    """The folders between an asset and its `commands/`, `agents/` or `skills/`, joined by colons."""
+    folders = asset.folder[len(asset.tree) :].strip("/").split("/")
+    return ":".join(folders[1 : -1 if asset.kind == "skill" else None])
+
+
 def _own_names(asset: Asset) -> Iterator[tuple[str, Origin]]:
     # The `name` of an instructions file or a template is a title, which no host resolves.
     declared = "" if asset.kind in ("instructions", "template") else asset.declared.rpartition(":")[2].strip()
@@ -52,8 +58,8 @@ class Names:
         for answer in (*living, *(_departed(earlier, living) if earlier else ())):
             self.answers.setdefault(answer.text.lower(), []).append(answer)
         self._prefixes: dict[str, frozenset[str]] = {}
-        self.learned: dict[str, set[str]] = {}
-        """The prefixes that each tree uses for its own assets."""
+        self.learned: dict[str, dict[str, bool]] = {}
+        """The prefixes that each tree uses for its own assets, and whether each is one subfolder's alone."""
         self.declared = {name for names in layout.plugins.names.values() for name in names}
         """The namespaces that plugins of this repository have."""
         self.declared |= (
@@ -69,15 +75,11 @@ class Names:
                 else set()
             )
             found |= {posixpath.basename(asset.plugin or ""), posixpath.basename(asset.tree)}
-            found |= self.learned.get(asset.tree, set())
+            route, learned = route_of(asset), self.learned.get(asset.tree, {})
+            found |= {prefix for prefix, is_route in learned.items() if not (route and is_route)}
             found |= {name.rpartition(":")[0] for name in (asset.declared, asset.name)}
             # A folder below commands/ or agents/ is a namespace, alone or after the plugin's.
-            below = (
-                asset.folder[len(asset.tree) :]
-                .strip("/")
-                .split("/")[1 : -1 if asset.kind == "skill" else None]
-            )
-            if route := ":".join(below):
+            if route:
                 found |= {route, *(f"{prefix}:{route}" for prefix in found if prefix)}
             if asset.kind == "agent" and asset.namespace:
                 found.add(f"agent-{asset.namespace}")  # as in @agent-plugin:name
@@ -100,7 +102,10 @@ class Names:
         for (tree, prefix), names in fitting.items():
             mostly = 2 * len(names) >= len(used.get((tree, prefix), ()))
             if len(names) >= self._rules.prefix_names and mostly and (tree, prefix) in convincing:
-                self.learned.setdefault(tree, set()).add(prefix)
+                is_route = all(
+                    any(route_of(a.asset) == prefix for a in self.answers[name.lower()]) for name in names
+                )
+                self.learned.setdefault(tree, {})[prefix] = is_route
         self._prefixes.clear()
 
     def _trees_meant(self, place: FilePlace, prefix: str, name: str) -> set[str]:

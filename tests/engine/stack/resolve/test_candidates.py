@@ -104,3 +104,22 @@ def test_a_file_outside_the_mirrors_takes_the_one_that_its_host_loads_first(call
     files = {f"{host}/skills/ship/SKILL.md": page("ship") for host in (".claude", ".agents", ".codex")}
     stack = scanned(files | {caller: "Use the `ship` skill."})
     assert edges(stack) == [(caller, f"{tree}/skills/ship/SKILL.md", "certain")]
+
+
+def test_of_two_namesakes_the_one_that_is_not_filed_away_is_meant():
+    files = (
+        skill("repo-map") | skill("repo-map", at=".claude/skills/old") | agent("caller", "Use `repo-map`.")
+    )
+    assert edges(scanned(files)) == [
+        (".claude/agents/caller.md", ".claude/skills/repo-map/SKILL.md", "certain")
+    ]
+
+
+def test_a_folder_of_commands_keeps_its_prefix_to_itself():
+    files = {
+        f".claude/commands/{group}/{name}.md": "" for group in ("long", "short") for name in ("a1", "b1")
+    }
+    files |= agent("one", "Run /long:a1, /long:b1.") | agent("two", "Run /short:a1, /short:b1.")
+    assert [(r.namespace, r.target.split("/")[2], r.certainty) for r in scanned(files).references] == [
+        (group, group, "certain") for group in ("long", "long", "short", "short")
+    ]

@@ -194,3 +194,35 @@ def test_a_name_ends_where_its_script_does(line, name):
 
 def test_a_name_goes_on_in_any_latin_letter():
     assert scanned(STACK | skill("caller", "Bu repo-mapı ve łrepo-map.")).references == ()
+
+
+COMMANDS = {f".claude/commands/{name}.md": "" for name in ("ship", "audit", "fix")}
+
+
+@pytest.mark.parametrize("line", ["Then type /kit ship and wait for it.", "Después de `/kit ship` termina."])
+def test_an_argument_is_a_command_where_most_arguments_of_that_command_are(line):
+    files = COMMANDS | skill("caller", line)
+    assert certainty(scanned(files | teaching("/kit {}", ["audit"])), "ship") is None
+    assert certainty(scanned(files | teaching("/kit {}", ["audit", "fix"])), "ship") == "certain"
+    modes = ["audit", "fix", "list", "edit", "show", "close"]
+    assert certainty(scanned(files | teaching("/kit {}", modes)), "ship") is None
+
+
+@pytest.mark.parametrize("lesson", ["/{} fix 실행", "{} fix 실행"])
+def test_a_command_line_neither_teaches_nor_follows_a_word(lesson):
+    files = {f".claude/commands/{name}.md": "" for name in ("audit", "open-pr", "open-bug")}
+    files |= teaching(lesson, ["open-pr", "open-bug"]) | skill("caller", "```\nnpm audit fix\n```")
+    assert certainty(scanned(files), "audit") is None
+
+
+def test_display_names_in_a_series_are_its_agents():
+    files = agent("senior-dev") | agent("qa-engineer") | agent("ada")
+    stack = scanned(files | skill("caller", "Equipo: Ada, Jefe Técnico, Senior Dev, QA Engineer."))
+    assert [(r.name, r.certainty) for r in stack.references] == [
+        (name, "certain") for name in ("Ada", "Senior Dev", "QA Engineer")
+    ]
+
+
+@pytest.mark.parametrize("line", ['{"agent": "gate"}', '{"agent": " gate "}', '{"agent" : "gate"}'])
+def test_a_value_under_a_kind_word_may_be_padded(line):
+    assert certainty(scanned(STACK | skill("caller", f"```json\n{line}\n```")), "gate") == "certain"
