@@ -8,12 +8,13 @@ import sys
 def main() -> None:
     """A coding agent waits for the hook after every tool, so that is answered before click loads."""
     arguments = sys.argv[1:]
+    if arguments[:1] in (["hook"], ["scan"]):
+        gc.disable()  # these end too soon to need collecting
     if arguments[:1] == ["hook"] and not {"-h", "--help"} & set(arguments):
-        gc.disable()  # it ends too soon to need collecting, or Python's orderly shutdown
         from trimtab_tui.cli.hook_answer import print_answer
 
         print_answer(arguments[1:])
-        os._exit(0)
+        os._exit(0)  # Python's orderly shutdown has nothing to do, and takes its time
     from trimtab_tui.cli.main import main as command_line
 
     command_line()

@@ -9,17 +9,16 @@ from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
 from trimtab.errors import InputError
 from trimtab.stack.cache import ScanCache
+from trimtab.stack.cache_format import fingerprint
 from trimtab.stack.graph_text import dot, mermaid
+from trimtab.stack.last_scan import LastScan, StampedTree
 from trimtab.stack.lookup import find_asset, find_with_copies, shortest_argument
 from trimtab.stack.model import Asset, Correction, Problem, Reference, Stack
-from trimtab.stack.scanner import scan_tree
 from trimtab.stack.summary import Summary, as_listing, summarize
-from trimtab.stack.trees import FolderTree
 from trimtab.stack.walk import Progress
 from trimtab.storage import scan_cache
 from trimtab.storage.corrections import read_corrections
 from trimtab.storage.kinds import FOLDER
-from trimtab.storage.stack_writer import interrupted
 from trimtab.words import count, listing
 
 __all__ = [
@@ -88,26 +87,42 @@ def scan_folder(
     progress: Progress | None = None,
 ) -> Stack:
     """`scan` for the app: no assets is a result too, and the corrections may be ones not yet saved."""
-    tree = FolderTree(folder)
+    last, notes = scan_cache.load(Path(folder), LastScan)
+    tree = StampedTree(folder, last)
     in_force = rules_for(folder, rules)
-    cache, notes = scan_cache.load(tree.root)
     if corrections is None:
         stored, damaged = read_corrections(tree, in_force.workspace.max_file_bytes)
         corrections, notes = tuple(stored.values()), notes + damaged
-    if (tree.root / FOLDER).is_dir() and interrupted(tree.root):
+    if (tree.root / FOLDER).is_dir() and _is_interrupted(tree.root):
         notes.append(
             "An apply is under way or was interrupted; trimtab status PLAN takes an interrupted one back."
         )
-    stack = scan_tree(tree, in_force, corrections=corrections, cache=cache, progress=progress)
-    if stack.assets:
-        cache.keep_only(stack.digests)
-        notes += scan_cache.save(tree.root, cache)
-    return replace(stack, notes=(*stack.notes, *notes))
+    settings = fingerprint(in_force, corrections)
+    if stack := tree.last_result(settings):
+        if progress:
+            progress(len(stack.digests), len(stack.digests))
+    else:
+        from trimtab.stack.scanner import scan_tree  # an unchanged folder never loads it
+
+        cache, damaged = scan_cache.load(tree.root, ScanCache)
+        stack = scan_tree(tree, in_force, corrections=corrections, cache=cache, progress=progress)
+        notes += damaged
+        if stack.assets:
+            cache.keep_only(stack.digests)
+            notes += scan_cache.save(tree.root, cache)
+            notes += scan_cache.save(tree.root, tree.recorded(stack, settings))
+    return replace(stack, notes=(*stack.notes, *dict.fromkeys(notes)))
+
+
+def _is_interrupted(root: Path) -> bool:
+    from trimtab.storage.stack_writer import interrupted  # loads the plans, which most stacks do without
+
+    return interrupted(root)
 
 
 def open_cache(folder: Location) -> ScanCache:
     """The folder's stored cache, to share between several calls of `scan_tree`."""
-    return scan_cache.load(Path(folder))[0]
+    return scan_cache.load(Path(folder), ScanCache)[0]
 
 
 def save_cache(folder: Location, cache: ScanCache, *, keep: Stack | None = None) -> None:

@@ -9,7 +9,7 @@ import msgspec
 
 from trimtab.words import UNSAFE
 
-_PRINTABLE = bytes(range(0x20, 0x7F))
+_HARMLESS = bytes(range(0x20, 0x7F)).replace(b"#", b"")
 
 
 def _plain(value: object) -> object:
@@ -44,17 +44,22 @@ def to_json(result: object) -> str:
     NotImplementedError
         A value has no JSON form.
     """
+    return _formatted(result).decode()
+
+
+def _formatted(result: object) -> bytes:
     encoded = msgspec.json.Encoder(enc_hook=_plain, decimal_format="number").encode(result)
-    text = msgspec.json.format(encoded, indent=2).decode()
-    # A CI runner takes this for the start of a command, wherever in a line it stands.
-    text = text.replace("##[", "##\\u005b")
-    if not UNSAFE.search(encoded.translate(None, _PRINTABLE).decode()):  # far less to search than the text
-        return text
-    # JSON may carry C1 controls and direction overrides as they are, but a terminal obeys them.
-    return UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    rest = encoded.translate(None, _HARMLESS).decode()  # far less to search than the text
+    if "##" in rest:
+        # A CI runner takes this for the start of a command, wherever in a line it stands.
+        encoded = encoded.replace(b"##[", b"##\\u005b")
+    if UNSAFE.search(rest):
+        # JSON may carry C1 controls and direction overrides as they are, but a terminal obeys them.
+        encoded = UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", encoded.decode()).encode()
+    return msgspec.json.format(encoded, indent=2)
 
 
-def json_pieces(value: object, margin: str = "\n") -> Iterator[str]:
+def json_pieces(value: object, margin: str = "\n") -> Iterator[bytes]:
     """`to_json` in pieces. A result that builds its long lists when asked never has them all in memory."""
     inner = f"{margin}  "
     if hasattr(value, "json_fields"):
@@ -62,9 +67,9 @@ def json_pieces(value: object, margin: str = "\n") -> Iterator[str]:
     elif isinstance(value, list) and value and hasattr(value[0], "json_fields"):
         brackets, parts = "[]", [("", part) for part in value]
     else:
-        yield to_json(value).replace("\n", margin)
+        yield _formatted(value) if margin == "\n" else _formatted(value).replace(b"\n", margin.encode())
         return
     for at, (label, part) in enumerate(parts):
-        yield f"{',' if at else brackets[0]}{inner}{label}"
+        yield f"{',' if at else brackets[0]}{inner}{label}".encode()
         yield from json_pieces(part, inner)
-    yield margin + brackets[1]
+    yield (margin + brackets[1]).encode()

@@ -132,13 +132,14 @@ def _build(layers: Sequence[Layer]) -> Rules:
         values = convert(merged, RuleValues, PACKAGED, error=RulesError)
     except RulesError as error:
         raise refuse((error.place, error.cause, error.remedy), error.place.rpartition(".")[0]) from None
-    listed = {
-        key: Rule(key, value, sources.get(key, PACKAGED))
-        for key, value in ((".".join(keys), value) for keys, value in leaves(merged))
-    }
-    dotted = {".".join(keys): keys for keys, _ in leaves(merged) if "." in "".join(keys)}
+    listed, dotted = {}, {}
+    for keys, value in leaves(merged):
+        key = ".".join(keys)
+        listed[key] = Rule(key, value, sources.get(key, PACKAGED))
+        if key.count(".") >= len(keys):
+            dotted[key] = keys
     rules = Rules(**msgspec.structs.asdict(values), listed=listed, _paths=dotted)
-    for fault in _family_faults(values, ""):
+    for fault in _family_faults(values, "") if layers else ():  # a test holds the packaged ones to this
         raise refuse(fault, fault[0].rpartition(".")[0])
     return rules
 

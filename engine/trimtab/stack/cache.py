@@ -1,26 +1,14 @@
 """Work that one scan can take over from another, keyed by the content of each file."""
 
-import sys
-from functools import cache
-from pathlib import Path
 from typing import Self
 
 import msgspec
 
-from trimtab import __version__
 from trimtab.rules.schema.stack import ScanRules
+from trimtab.stack.cache_format import DIGEST_LENGTH, fingerprint, from_bytes, to_bytes
 from trimtab.stack.model import FrontMatter, Reference
 from trimtab.stack.pointers.targets import PointerContent
 from trimtab.stack.resolve.usage import Usage
-from trimtab.stack.text import digest
-
-_DIGEST_LENGTH = len(digest(b""))
-
-
-@cache
-def _source() -> str:
-    """A digest of the scanner's code, so that no change to it can leave a stale result in use."""
-    return digest(b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py"))))
 
 
 class SearchedFile(msgspec.Struct, array_like=True):
@@ -65,32 +53,23 @@ class ScanCache(msgspec.Struct):
 
     def prepare(self, rules: ScanRules) -> None:
         """Forget what was found under other rules, or by another version of the scanner."""
-        fingerprint = digest(msgspec.msgpack.encode((__version__, sys.version, _source(), rules)))
-        if fingerprint != self.rules:
-            self.rules, self.front_matter, self.searched, self.linked = fingerprint, {}, {}, {}
+        if (current := fingerprint(rules)) != self.rules:
+            self.rules, self.front_matter, self.searched, self.linked = current, {}, {}, {}
             self.pointers = {}
 
     def keep_only(self, digests: dict[str, str]) -> None:
         """Drop what is not about these files, so that a stored cache does not grow for ever."""
         wanted = set(digests.values())
-        self.front_matter = {k: v for k, v in self.front_matter.items() if k[:_DIGEST_LENGTH] in wanted}
-        self.searched = {k: v for k, v in self.searched.items() if k[:_DIGEST_LENGTH] in wanted}
-        self.pointers = {k: v for k, v in self.pointers.items() if k[:_DIGEST_LENGTH] in wanted}
+        self.front_matter = {k: v for k, v in self.front_matter.items() if k[:DIGEST_LENGTH] in wanted}
+        self.searched = {k: v for k, v in self.searched.items() if k[:DIGEST_LENGTH] in wanted}
+        self.pointers = {k: v for k, v in self.pointers.items() if k[:DIGEST_LENGTH] in wanted}
         used = {file.vocabulary for file in self.searched.values()}
         self.vocabularies = {k: v for k, v in self.vocabularies.items() if k in used}
         self.linked = {path: linked for path, linked in self.linked.items() if path in digests}
 
-    def to_bytes(self) -> bytes:
-        body = msgspec.msgpack.encode(msgspec.structs.replace(self, changed=False))
-        return digest(body).encode() + body
+    def to_bytes(self) -> bytearray:
+        return to_bytes(msgspec.structs.replace(self, changed=False))
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> Self | None:
-        """None if the bytes are damaged. A cache in another version's form is merely empty."""
-        body = memoryview(data)[_DIGEST_LENGTH:]
-        if digest(body).encode() != data[:_DIGEST_LENGTH]:
-            return None
-        try:
-            return msgspec.msgpack.decode(body, type=cls)
-        except (msgspec.DecodeError, RecursionError):
-            return cls()
+    def from_bytes(cls, data: bytes | bytearray) -> Self | None:
+        return from_bytes(data, cls)

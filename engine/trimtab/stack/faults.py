@@ -17,16 +17,15 @@ from trimtab.stack.load_faults import (
     why_skipped,
 )
 from trimtab.stack.model import Asset, Problem, Reference, Skipped
+from trimtab.stack.problem_notes import UNREAD, problem_notes
 from trimtab.stack.reader import Reader
 from trimtab.stack.walk import EXCLUDED, IGNORED, LEFT_OUT, PRIVATE
-from trimtab.words import count, listing
+from trimtab.words import listing
 
 _SKILL_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _UNREMARKABLE = (IGNORED, LEFT_OUT, EXCLUDED, FIXTURE, PRIVATE)
-UNREAD = ("front-matter", "unreadable")
 _NOT_LOADED = ("front-matter", "loading", "script")
 _NAMED_IN_A_NOTE = 5
-_NOTES_OF_A_KIND = 20
 
 
 def problems_of(
@@ -121,27 +120,6 @@ def _tolerated(problem: Problem) -> Problem:
 def not_loaded(problems: Iterable[Problem]) -> list[Problem]:
     """The faults for which a host skips a file, drops its keys or cannot run it."""
     return [problem for problem in problems if problem.code in _NOT_LOADED and not problem.tolerated]
-
-
-def problem_notes(problems: Sequence[Problem]) -> list[str]:
-    """A note for each; a long list ends in a count."""
-    notes = [f"{problem}." for problem in problems[:_NOTES_OF_A_KIND]]
-    more = len(problems) - len(notes)
-    return (
-        [*notes, f"{count(more, 'more warning')} of this kind; trimtab scan --all lists them."]
-        if more
-        else notes
-    )
-
-
-def warnings_on(problems: Sequence[Problem]) -> list[str]:
-    """Notes on the faults that `notes_on` leaves out, because only a scan's own report needs them."""
-    codes = sorted({problem.code for problem in problems}.difference(UNREAD))
-    return [
-        note
-        for code in codes
-        for note in problem_notes([problem for problem in problems if problem.code == code])
-    ]
 
 
 def notes_on(problems: Sequence[Problem], skipped: Sequence[Skipped], crowded: Sequence[str]) -> list[str]:

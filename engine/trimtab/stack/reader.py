@@ -17,7 +17,7 @@ from trimtab.stack.matches.programs import programs_in
 from trimtab.stack.matches.vocabulary import Vocabulary
 from trimtab.stack.model import FrontMatter, Skipped
 from trimtab.stack.text import decode, digest, is_binary, valid
-from trimtab.stack.trees import Tree
+from trimtab.stack.trees import BINARY, Tree
 from trimtab.stack.walk import LEFT_OUT, FileList, Progress
 
 if TYPE_CHECKING:
@@ -139,6 +139,9 @@ class Reader:
         if path.endswith(self._rules.skipped_endings):
             self.skipped[path] = Skipped(path, LEFT_OUT)
             return None
+        if self._listing.files[path].binary:
+            self.skipped[path] = Skipped(path, BINARY)
+            return None
         most = self._rules.limits.file_bytes
         try:
             data = self._tree.read(path, most)
@@ -148,7 +151,7 @@ class Reader:
         else:
             if not is_binary(data):
                 return _FileVersion(digest(data), data)
-            reason = "binary"
+            reason = BINARY
         self.skipped[path] = Skipped(path, reason)
         return None
 

@@ -4,9 +4,9 @@ from collections import Counter
 
 import msgspec
 
-from trimtab.stack.faults import UNREAD, warnings_on
 from trimtab.stack.lookup import by_use
 from trimtab.stack.model import Kind, Problem, Reference, Skipped, Stack
+from trimtab.stack.problem_notes import UNREAD, warnings_on
 
 
 class ListedAsset(msgspec.Struct, frozen=True):

@@ -21,6 +21,9 @@ _MOST_HOPS = 40
 # Without O_NONBLOCK, opening a named pipe waits for a writer for ever.
 _READ_FLAGS = sum(getattr(os, flag, 0) for flag in ("O_RDONLY", "O_NONBLOCK", "O_NOFOLLOW", "O_BINARY"))
 
+IGNORE_FILE = ".gitignore"
+BINARY = "binary"
+
 
 class TreeEntry(msgspec.Struct, frozen=True, gc=False):
     """One thing in a folder. `digest` is its git blob id, where that is known without reading it."""
@@ -29,6 +32,8 @@ class TreeEntry(msgspec.Struct, frozen=True, gc=False):
     digest: str = ""
     executable: bool | None = None
     """None where it is not known, as on Windows."""
+    binary: bool = False
+    """Whether it is known not to be text."""
 
 
 FILE, FOLDER, LINK, SPECIAL = TreeEntry("file"), TreeEntry("folder"), TreeEntry("link"), TreeEntry("special")
@@ -124,12 +129,33 @@ class FolderTree:
 
     def children(self, folder: str) -> Mapping[str, TreeEntry]:
         if folder not in self._listings:
-            try:
-                with os.scandir(self._prefix + folder) as found:
-                    self._listings[folder] = {item.name: _entry_for(item) for item in found}
-            except (FileNotFoundError, NotADirectoryError, ValueError):
-                return {}
+            self._listings[folder] = self._list(folder)
         return self._listings[folder]
+
+    def _list(self, folder: str) -> dict[str, TreeEntry]:
+        return {item.name: self._entry(item) for item in self._items(folder)}
+
+    def _items(self, folder: str) -> list[os.DirEntry[str]]:
+        try:
+            return list(os.scandir(self._prefix + folder))
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            return []
+
+    @staticmethod
+    def _entry(found: os.DirEntry[str]) -> TreeEntry:
+        if found.is_symlink():
+            return LINK
+        if found.is_dir():
+            return FOLDER
+        if not found.is_file():
+            return SPECIAL
+        # Most files of a stack are pages, which nobody runs, and asking for a mode costs a system call.
+        if os.name == "nt" or found.name.endswith(".md"):
+            return FILE
+        try:
+            return TreeEntry("file", executable=bool(found.stat().st_mode & stat.S_IXUSR))
+        except OSError:
+            return FILE
 
     def read(self, path: str, most: int | None = None) -> bytes:
         descriptor = os.open(self._prefix + path, _READ_FLAGS)
@@ -154,22 +180,6 @@ class FolderTree:
         if not target.is_relative_to(self.root):
             return f"/{target.as_posix()}"
         return Path(os.path.relpath(target, link.parent)).as_posix()
-
-
-def _entry_for(found: os.DirEntry[str]) -> TreeEntry:
-    if found.is_symlink():
-        return LINK
-    if found.is_dir():
-        return FOLDER
-    if not found.is_file():
-        return SPECIAL
-    # Most files of a stack are pages, which nobody runs, and asking for a mode costs a system call.
-    if os.name == "nt" or found.name.endswith(".md"):
-        return FILE
-    try:
-        return TreeEntry("file", executable=bool(found.stat().st_mode & stat.S_IXUSR))
-    except OSError:
-        return FILE
 
 
 def listings(entries: Iterable[tuple[str, TreeEntry]]) -> dict[str, dict[str, TreeEntry]]:
@@ -233,7 +243,7 @@ class EditedTree:
                 found.pop(name, None)
         for name, entry in self._new.children(folder).items():
             old = found.get(name)
-            found[name] = msgspec.structs.replace(old, digest="") if old and old.kind == entry.kind else entry
+            found[name] = TreeEntry(old.kind, "", old.executable) if old and old.kind == entry.kind else entry
         return found
 
     def read(self, path: str, most: int | None = None) -> bytes:

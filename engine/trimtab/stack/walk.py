@@ -13,7 +13,7 @@ from trimtab.stack.formats import ancestors, any_of
 from trimtab.stack.ignore_patterns import Patterns
 from trimtab.stack.model import Skipped
 from trimtab.stack.text import decode, valid
-from trimtab.stack.trees import Tree, TreeEntry, entry_at, read_or_none, real_path
+from trimtab.stack.trees import IGNORE_FILE, Tree, TreeEntry, entry_at, read_or_none, real_path
 
 Progress = Callable[[int, int], None]
 
@@ -97,8 +97,8 @@ class _Walk:
         except OSError as failure:
             return self._skip(folder or ".", f"unreadable ({failure.strerror})")
         prefix = folder and f"{folder}/"
-        if self._rules.gitignore and ".gitignore" in children:
-            data = read_or_none(self._tree, f"{prefix}.gitignore", self._rules.limits.file_bytes) or b""
+        if self._rules.gitignore and IGNORE_FILE in children:
+            data = read_or_none(self._tree, prefix + IGNORE_FILE, self._rules.limits.file_bytes) or b""
             ignores = (Patterns(folder, valid(decode(data)).lstrip("\ufeff").splitlines()), *ignores)
         is_private = self._private_in(folder).match
         for name, entry in sorted(children.items()):
@@ -151,6 +151,8 @@ class _Walk:
         found, target = self._found, real_path(self._tree, link)
         if target is None:
             return self._skip(link, "a link that is broken, loops or leaves the root")
+        if valid(target) != target:
+            return self._skip(link, "a link to a name that is not UTF-8")
         if not target or link.startswith(f"{target}/"):
             return self._skip(link, "a link to a folder above itself")
         found.links[link] = target

@@ -135,7 +135,7 @@ class ConversationFiles:
                     (path.rmdir if path.is_dir() else path.unlink)()
 
 
-def _write(path: Path, data: bytes) -> None:
+def _write(path: Path, data: bytes | bytearray) -> None:
     """Whole or not at all, for readers that take no lock. A cache is not worth waiting for the disk."""
     draft = path.with_suffix(f".{os.getpid()}.tmp")
     draft.write_bytes(data)

@@ -43,6 +43,10 @@ def test_each_layer_holds_only_what_it_changes_and_is_named_as_the_source(tmp_pa
     assert rules.rule("tiers.T4.from").source == PACKAGED
 
 
+def test_the_packaged_rules_pass_every_check_of_a_layer(rules, rules_with):
+    assert rules_with("") == rules
+
+
 def test_a_list_replaces_and_the_defaults_stay_as_they_were(rules_with):
     assert rules_with('board.required_fields = ["id"]').board.required_fields == ("id",)
     assert load_rules().board.required_fields == ("id", "title")

@@ -33,6 +33,13 @@ def shared_options(command: F) -> F:
 
 def pause_garbage_collection() -> None:
     """A scan makes many objects and little garbage, so looking for it, now or at exit, only costs time."""
-    gc.disable()
-    click.get_current_context().call_on_close(gc.enable)
+    if gc.isenabled():
+        gc.disable()
+        click.get_current_context().call_on_close(gc.enable)
     atexit.register(gc.freeze)
+
+
+def leave_to_the_collector(result: object) -> None:
+    """Freeing a large result piece by piece takes longer than ending the process with it."""
+    cycle = [result]
+    cycle.append(cycle)

@@ -32,7 +32,7 @@ def emit(result: R, as_json: bool, as_text: Callable[[R], Iterable[str]]) -> Non
     if as_json:
         result = with_note(result, root_note()) if root_note() else result
         for piece in json_pieces(result):
-            click.echo(piece.encode(), nl=False)
+            click.echo(piece, nl=False)
         click.echo()
         return
     say(as_text(result))

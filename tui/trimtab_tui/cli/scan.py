@@ -21,7 +21,7 @@ from trimtab.api.scan import (
     summarize,
 )
 from trimtab.words import count, listing, one_line
-from trimtab_tui.cli.options import pause_garbage_collection, shared_options
+from trimtab_tui.cli.options import leave_to_the_collector, pause_garbage_collection, shared_options
 from trimtab_tui.cli.output import counting, emit, table, wrapped
 
 _DRAWINGS = {"mermaid": mermaid, "dot": dot}
@@ -61,6 +61,7 @@ def scan_command(
     in_force = rules_for(folder, rules)
     with counting("Files read") as progress:
         stack = scan(folder, rules=in_force, progress=progress)
+    leave_to_the_collector(stack)
     meant = () if asset is None else find_with_copies(stack, asset, root=folder)
     chosen = meant[0] if meant else None
     most = None if everything else _SHOWN

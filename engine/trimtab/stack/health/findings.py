@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from trimtab.rules import Rules
-from trimtab.stack.faults import UNREAD
 from trimtab.stack.health.alignment import Alignment
 from trimtab.stack.health.context_findings import never_called, over_budget, over_listing
 from trimtab.stack.health.descriptions import WeakDescription, unwrapped
 from trimtab.stack.health.finding import Finding as Finding
 from trimtab.stack.health.summary import Health, Overlap
 from trimtab.stack.model import Problem, Reference, Stack
+from trimtab.stack.problem_notes import UNREAD
 from trimtab.words import capitalized, count, listing
 
 _SHARED_WORDS = 4
