@@ -162,7 +162,7 @@ def test_ignored_local_settings_are_read_in_every_project(repo, project):
     local, main = f"{project}.claude/settings.local.json", f"{project}.claude/skills/launch/SKILL.md"
     deny = '{"permissions": {"deny": ["Skill(launch *)"]}}'
     stack = repo(more={".gitignore": "*.local.json\n", local: deny, main: skill("launch")})
-    stack.git("rm", "-q", main)
+    stack.write({main.replace("launch", "ship"): skill("ship")}).git("rm", "-q", main)
     assert [(found.file, found.severity) for found in stack.check(level="guard").violations] == [
         (local, "error")
     ]
