@@ -75,9 +75,14 @@ class Driver:
         await self.settle()
 
     async def settle(self):
-        for _ in range(3):
+        """Wait for background work, and for each layout that the last one has asked for."""
+        deadline = time.monotonic() + HANG_SECONDS
+        quiet_rounds = 0
+        while quiet_rounds < 3:
+            assert time.monotonic() < deadline, "the screen did not settle"
             await self._finish_work()
             await self.pilot.pause(0)
+            quiet_rounds = 0 if self._layout_pending() else quiet_rounds + 1
 
     async def until(self, condition):
         """Wait for something to happen while background work goes on."""
@@ -89,6 +94,12 @@ class Driver:
     def send(self, key):
         """Press a key, and wait for nothing."""
         self.app.post_message(events.Key(key, key if len(key) == 1 else " " if key == "space" else None))
+
+    def _layout_pending(self):
+        if not self.app.is_running or self.app._exit or self.app._exception:
+            return False
+        widgets = self.app.screen.walk_children(with_self=True)
+        return any(widget._layout_required or widget.message_queue_size for widget in widgets)
 
     async def _finish_work(self):
         deadline = time.monotonic() + HANG_SECONDS

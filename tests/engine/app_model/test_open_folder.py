@@ -182,7 +182,11 @@ def test_changing_a_rule_keeps_the_teams_comments(folder, ending):
 @pytest.mark.parametrize(
     ("key", "typed", "effect"),
     [
-        ("verdicts.stable.from", "0.95", "The verdict: stable (τ 0.91) → sensitive (τ 0.91)"),
+        (
+            "verdicts.stable.from",
+            "0.95",
+            "The verdict: stable (agreement τ 0.91) → sensitive (agreement τ 0.91)",
+        ),
         ("tiers.T3.from", "6", "Tier T3 → T2: verify"),
         ("gates.halt.above", "7.5", "Gate halt → decompose: a change (structural) to repo-map"),
         (

@@ -129,7 +129,7 @@ def test_writers_in_threads_lose_no_edit(store, rules_with):
     ("content", "place", "says"),
     [
         (b"format = 1\n<<<<<<< HEAD\ntitle = 'a'\n=======\n>>>>>>> main\n", "line 2", "merge markers"),
-        (b"format = 2\n", "format", "newer Trimtab"),
+        (b"format = 99\n", "format", "newer Trimtab"),
         (b"", "line 1", "format version"),
         (b"format = 1\n\xff", "line 2", "UTF-8"),
         (b"format = 1\n[gaps.a]\nscores = {value = 'x'}\n", "gaps.a.scores.value", "a number"),

@@ -37,4 +37,4 @@ def test_looks_with_what_a_change_moves(snap, demo):
 
 def test_looks_with_broken_rules(snap, demo):
     (demo / ".trimtab/rules.toml").write_text("perturbation.stepp = 0.1")
-    assert snap(make_app(demo, "rules"), "escape")
+    assert snap(make_app(demo, "rules"), "escape", "type:/perturbation.\n")
