@@ -82,7 +82,7 @@ def replay(root, scratch):
 
     began = time.process_time()
     with (
-        patch.object(MatchFinder, "sight", counting),
+        patch.object(MatchFinder, "search", counting),
         patch.dict(os.environ, XDG_CACHE_HOME=scratch, HOME=scratch),
     ):
         check(root, history=COMMITS)

@@ -12,12 +12,11 @@ from collections import defaultdict
 from pathlib import Path
 
 from tests.benchmarks.bench_check import committed_stack, reword
+from tests.benchmarks.bench_scan import TRIMTAB
 from tests.engine.hooks.agents import Claude
 
 SKILLS = 200
 ROUNDS = 7
-# What an installer's console script does.
-TRIMTAB = [sys.executable, "-c", "import re, sys; from trimtab_tui.__main__ import main; sys.exit(main())"]
 
 
 def cpu_seconds(command, scratch, event=None):

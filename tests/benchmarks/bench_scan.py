@@ -2,9 +2,9 @@
 
     python -m tests.benchmarks.bench_scan [STACK]...
 
-It measures a generated stack of 2,000 files and 15 MB, one of a tenth of that size, and each folder given.
-agnix slows down with the number of skills, so the full size comes as 1,000 skills and as 200 larger ones.
-Set AGNIX to the program if it is not on the PATH.
+It measures a copy of each folder given, or of the one in the variable STACK. Without one it generates 2,000
+files and 15 MB. agnix slows down with the number of skills, so those come as 1,000 skills and as 200 larger
+ones. Set AGNIX to the program if it is neither beside this Python nor on the PATH.
 """
 
 import os
@@ -14,11 +14,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
 FILES = 2000
 FILE_BYTES = 7500
-ROUNDS = 3
+ROUNDS = 5
+# What an installer's console script does.
+TRIMTAB = [sys.executable, "-c", "import re, sys; from trimtab_tui.__main__ import main; sys.exit(main())"]
 _WORDS = """
 the a of to and in for with each every before after when if not is are must should read write check
 change file result step input output user report error test plan review build verify list table value
@@ -79,39 +82,43 @@ def measure(command, cache):
 
 
 def compare(title, stack, scratch, agnix):
-    scan = [sys.executable, "-m", "trimtab_tui", "scan", str(stack), "--json"]
-    runs = {"agnix": [], "first scan": [], "rescan": []}
+    skills = sorted(stack.rglob("SKILL.md")) or sorted(stack.rglob("*.md"))
+    runs = defaultdict(list)
     for _ in range(ROUNDS):
-        cache = tempfile.mkdtemp(dir=scratch)
-        if agnix:
-            runs["agnix"].append(measure([agnix, str(stack)], cache))
-        runs["first scan"].append(measure(scan, cache))
-        runs["rescan"].append(measure(scan, cache))
-    best = {
-        name: [min(column) for column in zip(*found, strict=True)] for name, found in runs.items() if found
-    }
-    print(title)
+        for style in ([], ["--json"]):
+            cache, scan = tempfile.mkdtemp(dir=scratch), [*TRIMTAB, "scan", str(stack), *style]
+            if agnix:
+                runs["agnix"].append(measure([agnix, str(stack)], cache))
+            for name in ("first scan", "rescan", "after an edit"):
+                if name == "after an edit":
+                    with skills[len(skills) // 2].open("a") as file:
+                        file.write("\nOne more line.\n")
+                runs[" ".join([name, *style])].append(measure(scan, cache))
+    best = {name: [min(column) for column in zip(*found, strict=True)] for name, found in runs.items()}
+    print(
+        f"{title} (best of {ROUNDS}; the targets are 2× for a first scan and 0.6× for a rescan, by wall time)"
+    )
     for name, (wall, cpu, megabytes) in best.items():
         ratio = f"  {wall / best['agnix'][0]:.2f}× wall, {cpu / best['agnix'][1]:.2f}× CPU" if agnix else ""
-        print(f"  {name:11}{wall:6.2f} s wall {cpu:6.2f} s CPU {megabytes:5.0f} MB{ratio}")
-    return best["first scan"]
+        print(f"  {name:21}{wall:6.2f} s wall {cpu:6.2f} s CPU {megabytes:5.0f} MB{ratio}")
 
 
 def main():
-    agnix = os.environ.get("AGNIX") or shutil.which("agnix")
+    beside = shutil.which("agnix", path=Path(sys.executable).parent)
+    agnix = os.environ.get("AGNIX") or beside or shutil.which("agnix")
     if not agnix:
         print("agnix is missing, so there are no ratios. Install it with: pip install agnix")
+    folders = sys.argv[1:] or list(filter(None, [os.environ.get("STACK")]))
     with tempfile.TemporaryDirectory() as scratch:
-        first = []
-        for files, pages in ((FILES, 1), (FILES // 10, 1), (FILES, 9)):
-            stack = generate(Path(scratch, f"{files}-{pages}"), files, pages)
+        for number, folder in enumerate(folders):
+            copy = Path(scratch, str(number), Path(folder).resolve().name)
+            shutil.copytree(folder, copy, symlinks=True, copy_function=shutil.copyfile)
+            compare(folder, copy, scratch, agnix)
+        for pages in () if folders else (1, 9):
+            stack = generate(Path(scratch, f"pages-{pages}"), FILES, pages)
             size = sum(file.stat().st_size for file in stack.rglob("*.md")) / 1e6
-            title = f"Generated: {files:,} files in {files // (1 + pages):,} skills, {size:.1f} MB"
-            first.append(compare(f"{title} (best of {ROUNDS})", stack, scratch, agnix))
-        wall, cpu, memory = (large / small for large, small in zip(first[0], first[1], strict=True))
-        print(f"Ten times the assets: {wall:.1f}× wall, {cpu:.1f}× CPU, {memory:.1f}× memory")
-        for folder in sys.argv[1:]:
-            compare(folder, Path(folder), scratch, agnix)
+            title = f"Generated: {FILES:,} files in {FILES // (1 + pages):,} skills, {size:.1f} MB"
+            compare(title, stack, scratch, agnix)
 
 
 if __name__ == "__main__":
