@@ -7,6 +7,8 @@ from trimtab.stack.matches.markup import Markup
 from trimtab.stack.matches.match import A_CLASS, ADJECTIVE, Match, is_plain
 from trimtab.stack.matches.wordlists import Wordlists
 
+_LINE_START = re.compile(r"(?:^|\n)[\s/*#]*@\Z")
+_INDENT = 40
 _PREDICATE = re.compile(r" [a-z]+(?:s|ed) (?!(?:and|or|for|of|are|is)\b)[a-z]")
 
 
@@ -19,7 +21,8 @@ def of_call(match: Match, around: AdjacentText, words: Wordlists, text: str) -> 
         if is_operand or text.startswith(("=", " ="), match.end):
             return "it may be a variable rather than a call"
     addressed = around.previous in words.addresses or around.following.lower() in words.addresses
-    coded = match.in_code and (around.closing[:1] in ('"', "'") or match.form == "at")
+    decorates = match.form == "at" and _LINE_START.search(text, max(0, match.start - _INDENT), match.start)
+    coded = match.in_code and (around.closing[:1] in ('"', "'") or decorates)
     return "it may be an address or a folder rather than a call" if addressed or coded else ""
 
 
@@ -29,7 +32,8 @@ def of_phrase(match: Match, around: AdjacentText, words: Wordlists) -> str:
     is_role = "agent" in words.kinds[kind][:1]
     if around.previous in words.verbs and (is_role or not kind.endswith("s")):
         return ""
-    if is_role and around.earlier in words.before_a_role:
+    is_one = around.previous in ("a", "an") and words.is_role(match.name)
+    if is_role and (is_one or around.earlier in words.before_a_role):
         return ""
     if around.previous in words.indefinite:
         return f"any {match.name} {kind.removesuffix('s')} may be meant"
@@ -55,7 +59,7 @@ def of_name(match: Match, around: AdjacentText, words: Wordlists, markup: Markup
     # Word order tells an adjective only in the language of the cue words.
     if match.name.count("-") != 1 or markup.language == "accented":
         return ""
-    if around.previous in words.indefinite:
+    if around.previous in words.indefinite and around.previous not in words.joining:
         return ADJECTIVE
     if not following.islower() or following in words.joining:
         return ""

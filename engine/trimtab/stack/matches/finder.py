@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Container, Iterator
 from itertools import chain, pairwise
+from operator import attrgetter
 
 from trimtab.rules.schema.stack import Kind, ScanRules
 from trimtab.stack.matches.invocations import Invocations
@@ -14,9 +15,10 @@ from trimtab.stack.matches.prose import ProseReader
 from trimtab.stack.matches.traits import TraitReader
 from trimtab.stack.matches.wordlists import Wordlists
 from trimtab.stack.matches.written_paths import PathFinder
-from trimtab.stack.model import FrontMatter
+from trimtab.stack.model import FrontMatter, Scalar
 
 _NOTICE = re.compile(r"trimtab:successor[ \t]++([^\r\n>]*+)")
+_COMMENT = re.compile(r"\n[ \t]*+(#[^\n]*+)")
 _ROW = re.compile(r"\n[ \t]*\|?[ \t]*[`*\[]*/?([a-z0-9][\w:-]*)[`*\]]*[ \t]*\|", re.ASCII)
 _ENTRY = re.compile(r"<name>\s*([\w:-]+)\s*</name>")
 
@@ -38,6 +40,7 @@ class MatchFinder:
         else:
             names = frozenset(map(str.lower, {text[start:end] for start, end in spans}))
             found, values = self._keys.in_front_matter(text, front, names)
+            values = _with_comments(text, front, values)
             bounds = [bound for value in values for bound in (value.start, value.end)]
             readable = Spans([*bounds, front.body])
             spans = [span for span in spans if span[0] >= front.body or span[0] in readable]
@@ -154,6 +157,16 @@ class MatchFinder:
                 match.quote = f"{'…' if first > line_start else ''}{quote.strip()}{'…' * cut}"
             else:
                 match.quote = text[line_start:line_end].strip()
+
+
+def _with_comments(text: str, front: FrontMatter, values: list[Scalar]) -> list[Scalar]:
+    """The values and the comment lines of front matter, in order."""
+    comments = [
+        Scalar(("",), "", *line.span(1))
+        for line in _COMMENT.finditer(text, 0, front.body)
+        if not any(scalar.start <= line.start(1) < scalar.end for scalar in front.scalars)
+    ]
+    return sorted((*values, *comments), key=attrgetter("start")) if comments else values
 
 
 def _around_slashes(text: str, spans: list[tuple[int, int]]) -> set[tuple[int, int]]:

@@ -13,7 +13,7 @@ from trimtab.stack.matches.wordlists import Wordlists
 
 # Matched on the text reversed.
 _NAMESPACE_BACK = re.compile(r"::?([A-Za-z0-9][\w-]*(?::[A-Za-z0-9][\w-]*)*)", re.ASCII)
-_GOES_ON = re.compile(r"[.:@][A-Za-z0-9]|:[*<{\[]")
+_GOES_ON = re.compile(r"[.:@][A-Za-z0-9]|:(?:[<{\[]|\*(?!\*))")
 _SHARED_KIND = re.compile(r"[`*]++ (?:and|or) [a-z]++ ([a-z-]+s)\b")  # the `x` and other skills
 _LOOK_BACK = 80
 _BEFORE_A_SIGIL = " \t\r\n`\"'([|>,:="
@@ -110,6 +110,8 @@ class ProseReader:
             match.form = "phrase"
             if following in known and (bare or " " in match.name):
                 match.doubt = doubts.of_phrase(match, around, words)
+                # Commands are named by verbs, as in "optimize skill", which is then no name.
+                match.kinds = kinds if around.previous == "the" else kinds[:1]
         return True
 
     def _kind_before(self, match: Match, around: AdjacentText, known: Container[str]) -> str:
@@ -159,10 +161,14 @@ class ProseReader:
     def _is_in_compound(self, match: Match, around: AdjacentText) -> bool:
         if match.name[0].isupper() and around.following.istitle() and not around.closing:
             return True
+        if around.following in ("the", "a", "an") and not around.closing:
+            return True  # a verb and its object: "to architect the portal"
         is_qualified = (
             around.previous and not around.link and around.previous not in self._words.before_a_noun
         )
-        return bool(is_qualified) and self._markup.language == "known"
+        # A word in -s is a verb or a plural, and qualifies nothing: "it notifies planner".
+        is_verb = around.previous.endswith("s") and not around.previous.endswith(("ss", "ps", "us"))
+        return bool(is_qualified) and not is_verb and self._markup.language == "known"
 
     def _read_verb(self, match: Match, around: AdjacentText) -> None:
         verb = self._words.verb(around.earlier, around.previous)

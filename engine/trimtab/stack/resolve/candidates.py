@@ -50,7 +50,8 @@ class Candidates:
 
     def narrowed(self, place: FilePlace, match: Match, answers: list[AssetName]) -> list[AssetName]:
         """Those that are left. More than one means that the text does not tell them apart."""
-        fitting = [answer for answer in answers if fits_kind(answer, match)]
+        fitting = [a for a in answers if a.asset.tree == place.tree and fits_kind(a, match)]
+        fitting = fitting or [answer for answer in answers if fits_kind(answer, match)]
         if match.cue != "call" and not any(self._names.is_near(place, a.asset) for a in fitting):
             fitting = [answer for answer in answers if self._names.is_near(place, answer.asset)] or fitting
         answers = self._names.nearest(place, fitting or answers)
@@ -107,11 +108,12 @@ def _is_spelled(answer: AssetName, match: Match, words: Wordlists) -> bool:
     if match.name == answer.text and answer.origin != "title":
         return True
     if answer.asset.kind == "agent" and not match.kinds:
-        # An agent's name is a proper noun: "the Verifier", "Senior Dev", "QA Engineer".
-        if " " in match.name and not any(word[0].islower() for word in match.name.split()):
-            return not match.name.isupper()
-        is_noun = is_plain(answer.text) or words.is_role(answer.text)
-        return is_noun and match.name in (answer.text.title(), answer.text.capitalize())
-    # "The QA agent" is an abbreviation, where "REVIEW" is a state or a constant.
-    shouted = match.name.isupper() and not (match.cue == "word" and len(match.name) <= _ABBREVIATION)
+        # An agent's name is a proper noun: "the Verifier", "TESTER", "Senior Dev", "QA Engineer".
+        if " " in match.name:
+            is_proper = not any(map(str.islower, match.name.split()))
+            return is_proper or (words.is_role(answer.text) and match.name == answer.text.capitalize())
+        return is_plain(match.name) or (words.is_role(answer.text) and not match.name.isupper())
+    # "The QA agent" is an abbreviation and "TESTER" a role, where "REVIEW" is a state or a constant.
+    is_name = words.is_role(answer.text) or (match.cue == "word" and len(match.name) <= _ABBREVIATION)
+    shouted = match.name.isupper() and not is_name
     return answer.asset.kind in match.kinds[:1] and not match.exact and not shouted

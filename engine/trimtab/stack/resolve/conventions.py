@@ -16,7 +16,17 @@ from trimtab.rules.schema.stack import LearningRules
 from trimtab.stack.matches.letters import first_word, script_of, stem_of
 from trimtab.stack.matches.match import AFTER, ARGUMENT_OF, BEFORE, TITLE
 from trimtab.stack.model import Asset, Reference
-from trimtab.stack.resolve.usage import BACKTICKS, BARE, FILE_NAME, IN_WORDS, SET_APART, Doubtful, Usage
+from trimtab.stack.resolve.usage import (
+    ANY_STYLE,
+    BACKTICKS,
+    BARE,
+    FILE_NAME,
+    IN_WORDS,
+    ORDINARY,
+    SET_APART,
+    Doubtful,
+    Usage,
+)
 
 Evidence = tuple[tuple[int, float], str]
 """How strong it is, and the reason in words."""
@@ -160,12 +170,19 @@ class Conventions:
                 reason = f"it is listed under “{word}”, which this stack puts beside {support.others}"
                 yield (_OF_KIND, support.share), reason
 
+    def _mostly(self, sure: int, unsure: int) -> bool:
+        return sure >= self._rules.files and sure >= self._rules.certain_share * (sure + unsure)
+
     def _of_style(self, doubt: Doubtful, asset: Asset) -> Iterator[Evidence]:
         rules, style = self._rules, doubt.style
         sure, unsure = self._sure[style, asset.id], self._unsure[style, asset.id]
         stands_out = style in (BACKTICKS, SET_APART, FILE_NAME) or doubt.is_tied
-        if stands_out and sure >= rules.files and sure >= rules.certain_share * (sure + unsure):
+        against = unsure if stands_out else unsure + self._sure[ORDINARY, asset.id]
+        if (stands_out or doubt.is_noun) and self._mostly(sure, against):
             yield (_OF_THIS_NAME, sure), f"{sure} files certainly name it {_STYLES[style]}"
+        callers = self._sure[ANY_STYLE, asset.id]
+        if doubt.is_role and self._mostly(callers, unsure):
+            yield (_OF_ROLES, 0), f"it is a role that {callers} files certainly name"
         if doubt.is_role or (style == FILE_NAME and asset.kind in ("agent", "instructions")):
             for usual in dict.fromkeys((style, BARE, SET_APART) if doubt.is_role else (style,)):
                 others = len(self._in_style[usual, asset.kind] - {asset.name})

@@ -16,7 +16,16 @@ from trimtab.stack.resolve.outputs import without_outputs
 from trimtab.stack.resolve.path_resolver import PathResolver
 from trimtab.stack.resolve.resolution import Resolution
 from trimtab.stack.resolve.support import Judged, supported
-from trimtab.stack.resolve.usage import BARE, FILE_NAME, IN_WORDS, SET_APART, Doubtful, Usage
+from trimtab.stack.resolve.usage import (
+    ANY_STYLE,
+    BARE,
+    FILE_NAME,
+    IN_WORDS,
+    ORDINARY,
+    SET_APART,
+    Doubtful,
+    Usage,
+)
 
 _DATED = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -69,6 +78,11 @@ class Linker:
         candidates = Counter(match.start for match, verdict in judged if verdict.certainty != "certain")
         for match, verdict in judged:
             asset, traits = verdict.target, match.traits
+            if asset and asset.kind == "agent":
+                if verdict.certainty == "certain":
+                    styles.add((ANY_STYLE, asset.id))
+                elif match.in_compound or match.doubt:
+                    styles.add((ORDINARY, asset.id))
             if asset is None or match.exact or (match.is_path and match.form != FILE_NAME):
                 continue  # a key, a call or a path has no style to learn from
             if verdict.certainty == "certain":
@@ -76,10 +90,17 @@ class Linker:
                     styles.add((_style(match), asset.id))
             elif verdict.by_convention:
                 style = _style(match)
-                has_hope = style != BARE or traits or verdict.is_role or verdict.is_tied
+                is_noun = (
+                    asset.kind == "agent"
+                    and style != IN_WORDS
+                    and not (match.in_compound or match.in_code or match.is_entry)
+                )
+                has_hope = style != BARE or traits or is_noun or verdict.is_role or verdict.is_tied
                 sure = replace(verdict, certainty="certain", reason="")
                 if has_hope and (reference := self._reference(place, match, sure)):
-                    doubt = Doubtful(reference, asset.id, style, traits, verdict.is_role, verdict.is_tied)
+                    doubt = Doubtful(
+                        reference, asset.id, style, traits, verdict.is_role, verdict.is_tied, is_noun
+                    )
                     doubtful.append(doubt)
                 # One word beside several marked names is no coincidence, though none is certain yet.
                 # One list of them may be, as of the kinds of commit, so only its first entry counts.

@@ -41,7 +41,9 @@ def _answers(asset: Asset, gone: bool) -> Iterator[AssetName]:
     own = dict(_own_names(asset))
     yield from (AssetName(asset, text, origin, gone) for text, origin in own.items())
     if asset.kind in ("skill", "agent"):
-        titles = {text.replace("-", " ").lower() for text in own} - {text.lower() for text in own}
+        titles = {text.replace("-", " ").lower() for text in own}
+        titles |= {text.replace(f"-{asset.kind}", f" {asset.kind}").lower() for text in own}
+        titles -= {text.lower() for text in own}
         yield from (AssetName(asset, title, "title", gone) for title in sorted(titles))
 
 
@@ -151,6 +153,8 @@ class Names:
         """Those in the same tree, else in the same plugin, else closest in the folders."""
         if len(answers) < 2:
             return answers
+        if own := [answer for answer in answers if answer.asset.tree == place.tree]:
+            return own
         ranks = [self.closeness(place, answer.asset) for answer in answers]
         best = max(ranks)
         return [answer for answer, rank in zip(answers, ranks, strict=True) if rank == best]

@@ -47,6 +47,15 @@ class Owners:
                 found.setdefault("/".join(parts[-2:]), []).append((path, owned))
         return found
 
+    @cached_property
+    def _skill_folders(self) -> dict[str, list[Owned]]:
+        """By the last part of every path to one."""
+        found: dict[str, list[Owned]] = {}
+        for path, (asset, real) in self.at.items():
+            if asset.kind == "skill" and real == asset.folder:
+                found.setdefault(path.rpartition("/")[2], []).append((asset, real))
+        return found
+
     def ending_in(self, tail: str) -> list[Owned]:
         candidates = self._by_end.get("/".join(tail.rsplit("/", 2)[-2:]), ())
         return [owned for path, owned in candidates if path == tail or path.endswith(f"/{tail}")]
@@ -72,9 +81,7 @@ class Owners:
             else:
                 fitting = []
             if not fitting:
-                skills = [
-                    (a, real) for a, real in self.ending_in(first) if a.kind == "skill" and real == a.folder
-                ]
+                skills = self._skill_folders.get(first, ())
                 fitting = [owned for owned in skills if _leads_to_skill(path, parts, index, owned[1])]
             if fitting:
                 return fitting

@@ -7,6 +7,8 @@ from trimtab.stack.model import Reference
 # The styles of a name that has no marks. That of a marked one is its form, such as "backticks".
 BARE, SET_APART, IN_WORDS, FILE_NAME = "bare", "set apart", "in words", "file"
 BACKTICKS = "backticks"
+ANY_STYLE, ORDINARY = "any", "ordinary"
+"""No styles, but what a file does with an agent's name: it certainly means it, or uses it as a word."""
 
 
 class Doubtful(msgspec.Struct, gc=False, array_like=True):
@@ -20,6 +22,8 @@ class Doubtful(msgspec.Struct, gc=False, array_like=True):
     is_role: bool
     is_tied: bool
     """Whether it surely is a name, and only the choice among the candidates is open."""
+    is_noun: bool
+    """Whether it is an agent's name, and no part of a longer term."""
 
 
 class Usage(msgspec.Struct, gc=False, array_like=True):

@@ -226,3 +226,28 @@ def test_display_names_in_a_series_are_its_agents():
 @pytest.mark.parametrize("line", ['{"agent": "gate"}', '{"agent": " gate "}', '{"agent" : "gate"}'])
 def test_a_value_under_a_kind_word_may_be_padded(line):
     assert certainty(scanned(STACK | skill("caller", f"```json\n{line}\n```")), "gate") == "certain"
+
+
+@pytest.mark.parametrize(
+    "line", ["**For Tester:** the notes", "完成後請 TESTER 驗證", "Then it notifies tester."]
+)
+def test_a_role_may_end_a_label_be_in_capitals_or_follow_a_verb(line):
+    files = STACK | teaching("It goes to {}.", ["api-docs", "db-audit"]) | skill("caller", line)
+    assert certainty(scanned(files), "tester") == "certain"
+
+
+def test_a_role_that_other_files_call_needs_no_marks_but_is_no_verb():
+    files = agent("architect") | skill("a", "Ask @architect.") | skill("b", "Agent(architect)")
+    assert len(references_of(scanned(files | skill("caller", "It is for the architect to say.")))) == 1
+    assert references_of(scanned(files | skill("caller", "It is time to architect the portal."))) == ()
+
+
+def test_an_agent_that_is_mostly_named_bare_is_so_in_a_sentence_unless_it_is_an_everyday_word():
+    files = STACK | skill("caller", "It was found by gate, and mended.")
+    assert references_of(scanned(files)) == ()
+    for name in "ab":
+        files |= skill(name, "The order: api-docs, gate, db-audit.")
+    assert [r.reason for r in references_of(scanned(files))] == ["2 files certainly name it without marks"]
+    for name in "cd":
+        files |= skill(name, "It must pass the quality gate, and the rest.")
+    assert references_of(scanned(files)) == ()

@@ -395,3 +395,26 @@ def test_a_declared_argument_is_no_call(keys, expected):
 )
 def test_a_kind_word_before_a_plain_name_counts_in_other_latin_languages(line):
     assert certainty(scanned(agent("tester") | agent("a", line)), "tester") == "certain"
+
+
+@pytest.mark.parametrize(
+    ("body", "keys", "expected"),
+    [
+        ("**fact-check:** reads the draft", "", "certain"),
+        ("Allow fact-check:* here", "", None),
+        ("", "# as slow as fact-check\nmodel: small", "certain"),
+        ("Invoke the Fact-Check Agent to read it.", "", "certain"),
+        ("```\nNeed a server? -> @ops\n```", "", "certain"),
+        ("```\n@ops\ndef main(): ...\n```", "", "possible"),
+    ],
+)
+def test_labels_comments_and_fenced_calls(body, keys, expected):
+    name = "ops" if "ops" in body else "fact-check-agent" if "Agent" in body else "fact-check"
+    assert certainty(scanned(agent(name) | skill("caller", body, keys)), name) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"), [("Say: tune skill, now", None), ("It is the tune skill.", "certain")]
+)
+def test_a_verb_before_the_word_skill_is_no_command(line, expected):
+    assert certainty(scanned({".claude/commands/tune.md": ""} | skill("caller", line)), "tune") == expected
