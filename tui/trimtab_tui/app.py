@@ -141,8 +141,7 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
             self.go(message.name)
 
     def action_next_screen(self, step: int = 1) -> None:
-        tab = "plan" if self.current == "changes" else self.current
-        at = TABS.index(tab) + step if tab in TABS else 0
+        at = TABS.index(self.current) + step if self.current in TABS else 0
         self.go(TABS[at % len(TABS)])
 
     def action_previous_screen(self) -> None:
@@ -248,4 +247,7 @@ class TrimtabApp(Dispatcher, inherit_bindings=False):
         if self.dialog:
             self.dialog.footer.update(actions, 1, self.message)
         else:
-            self._footer.update(actions, 3 if self.scopes == ("shell",) else 1, self.message)
+            main = self.view.main_actions
+            actions.sort(key=lambda action: main.index(action.name) if action.name in main else len(main))
+            always = 3 if self.scopes == ("shell",) else 1
+            self._footer.update(actions, always, self.message, main=sum(a.name in main for a in actions))

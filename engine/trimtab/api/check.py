@@ -10,7 +10,8 @@ from trimtab.api.diffs.comparer import Progress
 from trimtab.api.diffs.quality_commands import failed_commands
 from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument
-from trimtab.checks.results import HELD, CheckedChange, CheckResult, Violation, riskiest_first
+from trimtab.checks.results import HELD, CheckedChange, CheckResult, Violation
+from trimtab.checks.risk_order import riskiest_first
 from trimtab.checks.rules.remedies import is_record
 from trimtab.checks.verdict import verdict
 from trimtab.errors import InputError

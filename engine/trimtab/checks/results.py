@@ -115,19 +115,3 @@ def tally(violations: Iterable[Violation]) -> str:
     severities = [violation.severity for violation in violations]
     parts = [count(severities.count(name), name) for name in ("error", "warning") if name in severities]
     return " and ".join(parts) or "no violations"
-
-
-def riskiest_first(result: CheckResult) -> list[CheckedChange]:
-    """Those that break a caller, then those with an error or a warning, and among equals by impact."""
-    found = {(violation.asset, violation.commit, violation.severity) for violation in result.violations}
-    return sorted(
-        result.changes,
-        key=lambda change: (
-            any(caller.state == "broken" for caller in change.callers),
-            (change.asset, change.commit, "error") in found,
-            bool(change.widened),
-            (change.asset, change.commit, "warning") in found,
-            change.effective_impact,
-        ),
-        reverse=True,
-    )

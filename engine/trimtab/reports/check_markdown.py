@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from trimtab.change.score import shown
-from trimtab.checks.results import HELD, CheckedChange, CheckResult, Violation, riskiest_first
+from trimtab.checks.results import HELD, CheckedChange, CheckResult, Violation
+from trimtab.checks.risk_order import riskiest_first
 from trimtab.reports.check_phrases import by_remedy, level_hint, older_faults_line, place_of
 from trimtab.reports.markdown_text import fenced, inline, line, table
 from trimtab.words import count, harmless, log_safe

@@ -84,7 +84,7 @@ class Choice(Dialog[T]):
         option = self._shown[index]
         label = tones.cell(option.label, min(self._label_width, width - self._key_width))
         key = tones.cell(option.key, self._key_width, tones.KEY)
-        return tones.text(key, label, "  ", (option.detail, tones.MUTED))
+        return tones.text(key, label, (option.detail and f"  {option.detail}", tones.MUTED))
 
 
 def _matching(options: list[Option[T]], query: str) -> list[Option[T]]:

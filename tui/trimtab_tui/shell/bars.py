@@ -14,6 +14,8 @@ from trimtab_tui.widgets.lines import Pressed
 from trimtab_tui.widgets.page import Page
 
 _GAP = "  "
+# Kept free, so that the tabs stand still as "saved" comes and goes.
+_STATUS_WIDTH = len("saving")
 
 
 class TabClicked(Message):
@@ -60,7 +62,7 @@ class TopBar(_Bar):
             for name in shown:
                 tone = "bold underline" if name == current else tones.MUTED
                 self._add(line, tones.text((name.title(), tone)), partial(TabClicked, name), gap)
-            if line.cell_len + status.cell_len < width:
+            if line.cell_len + max(status.cell_len, _STATUS_WIDTH) < width:
                 break
         return tones.cell(line + tones.cell(status, width - line.cell_len, right=True), width)
 
@@ -68,16 +70,19 @@ class TopBar(_Bar):
 class Footer(_Bar):
     """The keys that apply, as many as fit, or a message until the next key."""
 
-    def update(self, actions: Sequence[Action], always: int = 0, message: Text | None = None) -> None:
-        """The last `always` actions are kept whatever else must go."""
+    def update(
+        self, actions: Sequence[Action], always: int = 0, message: Text | None = None, *, main: int = 0
+    ) -> None:
+        """The last `always` actions stay, but for the first `main` all of them go save the very last."""
         if self._is_new(tuple(actions), message):
             self._spots = []
-            self.write([message] if message else lambda width: [self._line(actions, always, width)])
+            self.write([message] if message else lambda width: [self._line(actions, always, main, width)])
 
-    def _line(self, actions: Sequence[Action], always: int, width: int) -> Text:
+    def _line(self, actions: Sequence[Action], always: int, main: int, width: int) -> Text:
         shown = [(action, tones.text((action.key_text, tones.KEY), f" {action.label}")) for action in actions]
         while len(shown) > 1 and sum(word.cell_len + len(_GAP) for _, word in shown) - len(_GAP) > width:
-            del shown[max(0, len(shown) - always - 1)]
+            kept = 1 if main and len(shown) - always <= main else always
+            del shown[max(0, len(shown) - kept - 1)]
         self._spots, line = [], Text()
         for action, word in shown:
             self._add(line, word, None if action.takes_key else partial(Pressed, action.keys[0]))

@@ -17,11 +17,13 @@ _WIDE_FROM = 120
 class View(Part):
     """Shows the state, sends named edits, and keeps only its cursor and filter.
 
-    It has the class `wide` when there is room to put panels side by side.
+    It has the class `wide` when there is room to put panels side by side, and else `narrow`.
     """
 
     about = ""
     """A few plain sentences that open the help."""
+    main_actions: tuple[str, ...] = ()
+    """The actions that lead the footer, and for which all but the help make room."""
     needs_stack = False
     """Whether showing it starts a scan, which arrives as `state.stack` or `state.stack_problem`."""
 
@@ -51,8 +53,16 @@ class View(Part):
         """The finding that has focus, which one key makes a gap."""
         return None
 
+    def on_mount(self) -> None:
+        # Before the first layout, which would else be done and drawn twice.
+        self._fit(self.app.size.width)
+
     def on_resize(self, event: events.Resize) -> None:
-        self.set_class(event.size.width >= _WIDE_FROM, "wide")
+        self._fit(event.size.width)
+
+    def _fit(self, width: int) -> None:
+        self.set_class(width >= _WIDE_FROM, "wide")
+        self.set_class(width < _WIDE_FROM, "narrow")
 
 
 def make_view(name: str) -> View:

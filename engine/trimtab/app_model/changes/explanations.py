@@ -13,16 +13,6 @@ def explain_entry(entry: ChangeEntry, shown: ShownChange) -> Explanation:
     rules = shown.rules
     lines: list[str] = []
     applied: list[Rule] = []
-    for remedy, violations in by_remedy(entry.violations).items():
-        for violation in violations:
-            lines += [
-                f"{capitalized(violation.severity)}: {heading_of(violation)}",
-                f"  {place_of(violation)}: {violation.message}.",
-            ]
-            applied += rules_behind_severity(violation.rule, rules)
-        if remedy:
-            lines += [*dict.fromkeys(violation.advice for violation in violations), f"From a shell: {remedy}"]
-        lines.append("")
     for change in entry.changes:
         scored = shown.diff.by_id[change.asset]
         lines += [
@@ -30,10 +20,24 @@ def explain_entry(entry: ChangeEntry, shown: ShownChange) -> Explanation:
             f"and is in tier {change.tier}.",
             f"The change is {change.magnitude} ({rules.magnitudes[change.magnitude].meaning}), because:",
             *(f"  {reason}" for reason in change.reasons),
-            f"{change.arithmetic}: {change.gate}, which asks for {rules.gates[change.gate].meaning}.",
+            f"Its impact is {change.arithmetic}.",
+            f"So its gate is {change.gate}: {rules.gates[change.gate].meaning}.",
             "",
         ]
         read = rules.rule(f"check.reads.{scored.reading.differences[0].kind}")
         applied += [read, *rules_behind(scored.score, rules)]
+    own_files = {change.file for change in entry.changes} - {fault.file for fault in entry.faults}
+    for remedy, violations in by_remedy(entry.violations).items():
+        for violation in violations:
+            place = "" if violation.file in own_files else f"{place_of(violation)}: "
+            lines += [
+                f"{capitalized(violation.severity)}: {heading_of(violation)}",
+                f"  {place}{violation.message}.",
+            ]
+            applied += rules_behind_severity(violation.rule, rules)
+        if remedy:
+            advice = dict.fromkeys(violation.advice for violation in violations)
+            lines += ["", *advice, f"From a shell: {remedy}"]
+        lines.append("")
     lines = lines[:-1] or ["No rule has anything to say about this."]
     return Explanation(entry.name, tuple(lines), tuple({rule.key: rule for rule in applied}.values()))

@@ -42,7 +42,7 @@ class PersonalReview:
             else None
             for asset in entry.assets
         }
-        if not read:
+        if not (read or self._shown.commit):
             # Or an earlier round would go on hiding a part of it.
             starts = tuple(name.partition("-")[0] for name in marks)
             marks |= {name: None for name in self._marks if name.startswith(starts)}
@@ -65,10 +65,16 @@ class PersonalReview:
     def notes_on(self, patches: Iterable[FilePatch]) -> dict[str, LineNote]:
         """By name, each at the line where its text now stands; at line 0 if that text is gone."""
         by_path = {patch.path: patch for patch in patches}
-        return {
+        placed = {
             name: _placed(note, by_path[note.file])
             for name, note in self.notes.items()
             if note.file in by_path
+        }
+        # In one commit, a line that is not there belongs to another.
+        return {
+            name: note
+            for name, note in placed.items()
+            if note.line or not (note.quote and self._shown.commit)
         }
 
     def notes_in_files(self, files: Iterable[str]) -> dict[str, LineNote]:
@@ -90,12 +96,16 @@ class PersonalReview:
         found = self.notes_in_files(files) | self.notes_on(patches)
         return dict(sorted(found.items(), key=lambda named: (named[1].file, named[1].line)))
 
-    def put_note(self, name: str, note: LineNote | None) -> None:
-        """A new note has no name yet. None deletes."""
-        self.store.put_note(name or key_of(note), note)
+    def put_note(self, name: str, note: LineNote | None) -> str:
+        """Its name, which a new note does not have yet. None deletes."""
+        name = name or key_of(note)
+        self.store.put_note(name, note)
         self._load()
+        return name
 
     def _earlier_mark(self, asset: str) -> str:
+        if self._shown.commit:  # a commit never changes, and a mark of the whole is of a later state
+            return ""
         return self._latest.get(self._names[asset].partition("-")[0], "")
 
     def _load(self) -> None:

@@ -9,7 +9,8 @@ from trimtab.checks.changes.lines import is_prose
 from trimtab.checks.diff import Diff, ScoredChange
 from trimtab.checks.patches.file_patch import FilePatch
 from trimtab.checks.records import Hold
-from trimtab.checks.results import HELD, Caller, CheckedChange, CheckResult, Violation, riskiest_first
+from trimtab.checks.results import Caller, CheckedChange, CheckResult, Violation
+from trimtab.checks.risk_order import is_overall, riskiest_first
 from trimtab.checks.rules.table import CHECK_RULES
 from trimtab.checks.verdict import HINT
 from trimtab.words import count
@@ -82,7 +83,7 @@ def entries_of(
         likeness = change.status, frozenset(patch.likeness for patch in patches[change.asset])
         # A file's name can be all that a rename changes, and two of those are not the same edit.
         groups.setdefault(change.asset if change.status == "renamed" else likeness, []).append(change)
-    entries = [_of_assets(group, result, diff) for group in groups.values()]
+    entries = [_of_assets(group, result, diff, patches[group[0].asset]) for group in groups.values()]
     placed = {violation for entry in entries for violation in entry.violations}
     rest = tuple(violation for violation in result.violations if violation not in placed)
     if rest or (result.notes and entries):
@@ -94,19 +95,19 @@ def entries_of(
     return entries
 
 
-def _of_assets(changes: list[CheckedChange], result: CheckResult, diff: Diff) -> ChangeEntry:
+def _of_assets(
+    changes: list[CheckedChange], result: CheckResult, diff: Diff, patches: Sequence[FilePatch]
+) -> ChangeEntry:
     ids = {change.asset for change in changes}
     own = ids | {change.file for change in changes}
     broken = {(c.file, c.line) for change in changes for c in change.callers if c.state == "broken"}
 
     def concerns(violation: Violation) -> bool:
-        rule = CHECK_RULES[violation.rule]
-        if rule.in_session and rule.id != HELD:
-            return False
-        return violation.asset in own or (rule.breaks and (violation.file, violation.line) in broken)
+        breaks_call = CHECK_RULES[violation.rule].breaks and (violation.file, violation.line) in broken
+        return not is_overall(violation) and (violation.asset in own or breaks_call)
 
     first = changes[0]
-    name, words = first.name, _words(first, diff.by_id[first.asset])
+    name, words = first.name, _words(first, diff.by_id[first.asset], patches)
     if len(changes) > 1:
         kind, *others = {diff.by_id[asset].pair.asset.kind for asset in ids}
         name = count(len(changes), "asset" if others or kind in ("instructions", "registry") else kind)
@@ -127,7 +128,7 @@ def _reasons(change: CheckedChange, scored: ScoredChange) -> tuple[str, ...]:
     return tuple(reason.replace(f" {folder}/", " ") if folder else reason for reason in weighty or reasons)
 
 
-def _words(change: CheckedChange, scored: ScoredChange) -> str:
+def _words(change: CheckedChange, scored: ScoredChange, patches: Sequence[FilePatch]) -> str:
     if change.status in _STATUS_WORDS:
         return _STATUS_WORDS[change.status]
     if change.widened:
@@ -136,4 +137,8 @@ def _words(change: CheckedChange, scored: ScoredChange) -> str:
     first = scored.reading.differences[0]
     if first.kind == "form" and any(difference.typos for difference in scored.reading.differences):
         return "typo"
-    return _KIND_WORDS.get(first.kind) or ("reworded" if is_prose(first.file, "") else "edited")
+    if first.kind in _KIND_WORDS:
+        return _KIND_WORDS[first.kind]
+    if all(patch.counts[1] and not patch.counts[0] for patch in patches):
+        return "shortened"
+    return "reworded" if is_prose(first.file, "") else "edited"

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from os.path import commonprefix
 from typing import Literal, NamedTuple
 
 from trimtab.checks.changes.edit_script import Replacement, replacements
@@ -124,12 +125,43 @@ class FilePatch:
         """A line's changed words. Finding them is slow, so it waits until an edit is in view."""
         if line.sign not in "-+":
             return []
-        side = "-+".index(line.sign)
-        edit = self.edits[bisect_left(self.edits, line.number, key=lambda edit: edit[side].stop)]
+        side, edit = self._edit_of(line)
         if edit not in self._words:
             was, now = (lines[span.start : span.stop] for lines, span in zip(self.sides, edit, strict=True))
             self._words[edit] = changed_words(was, now, self.rules)
         return self._words[edit][side][line.number - 1 - edit[side].start]
+
+    def near_change(self, line: PatchLine) -> Span:
+        """A line without most of a long start or end that the line it replaces has too.
+
+        In prose a line is often a paragraph, in which one new word would be hard to find.
+        """
+        text, reach = line.text, self.rules.context_characters
+        if line.sign not in "-+" or len(text) <= 2 * reach or not (self.old and self.new):
+            return 0, len(text)
+        side, edit = self._edit_of(line)
+        starts, ends = self._by_ends[edit][1 - side]
+        head = len(commonprefix([text, starts.get(text[: 2 * reach], "")]))  # noqa: RUF071
+        tail = len(commonprefix([text[::-1], ends.get(text[-2 * reach :], "")[::-1]]))  # noqa: RUF071
+        first, last = sorted((head, len(text) - tail))
+        start, end = text.rfind(" ", 0, max(0, first - reach)) + 1, text.find(" ", last + reach)
+        return start if head else 0, end if tail and end > 0 else len(text)
+
+    @cached_property
+    def _by_ends(self) -> dict[Replacement, list[tuple[dict[str, str], dict[str, str]]]]:
+        """For each side of each edit, its lines by how they start and by how they end."""
+        size = 2 * self.rules.context_characters
+        return {
+            edit: [
+                ({lines[at][:size]: lines[at] for at in span}, {lines[at][-size:]: lines[at] for at in span})
+                for lines, span in zip(self.sides, edit, strict=True)
+            ]
+            for edit in self.edits
+        }
+
+    def _edit_of(self, line: PatchLine) -> tuple[int, Replacement]:
+        side = "-+".index(line.sign)
+        return side, self.edits[bisect_left(self.edits, line.number, key=lambda edit: edit[side].stop)]
 
     def _changed(self, edit: Replacement) -> Iterator[PatchLine]:
         was, now = self.sides

@@ -11,6 +11,7 @@ class FirstBoardRules(Section, frozen=True, kw_only=True):
 
 class PatchRules(Section, frozen=True, kw_only=True):
     context_lines: Count
+    context_characters: PositiveCount
     marked_up_to: Share
     long_line: PositiveCount
     max_line_edits: PositiveCount

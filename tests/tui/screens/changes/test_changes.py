@@ -106,7 +106,7 @@ def test_an_edit_that_was_read_and_taken_back_is_news(repo):
 
 def test_a_mark_is_the_same_on_disk_and_in_a_commit_but_one_commit_is_not_the_whole(repo):
     repo.edit(FACT_CHECK, "Gather", "Collect").commit()
-    after(opened(repo), ",", ",", shows("Commit 3 of 4"), "space", "escape", shows("0 of 2 read"), "space")
+    after(opened(repo), ",", ",", shows("Commit 3 of 3"), "space", "escape", shows("0 of 2 read"), "space")
     after(opened(repo, "topic"), shows("1 of 2 read"))
 
 
@@ -253,13 +253,94 @@ def test_a_key_bound_under_the_older_name_wins(demo):
 
 def test_a_panel_is_enlarged_and_restored(demo):
     only_diff = shows("2 callers", without=["Callers ", "2 agents"])
-    after(make_app(demo, "changes"), "z", "tab", only_diff, "z", shows("Callers ", "2 agents"))
+    after(make_app(demo, "changes"), "z", "tab", only_diff, "z", shows("Callers ", "2 agents"), size=WIDE)
 
 
 def test_other_files_are_counted_and_can_be_read(repo):
     repo.write({name: "".join(f"{name} {n}\n" for n in range(40)) for name in ("a.txt", "b.txt")})
     to_the_second = ("G", shows("2 other files", "b.txt  +40"), "enter", "j", "j", "enter")
     after(opened(repo), *to_the_second, shows("+ b.txt 0"), "(", shows("+ a.txt 0", without=["+ b.txt"]))
+
+
+def test_one_new_word_in_a_paragraph_is_in_view_and_the_rest_is_a_key_away(tmp_path):
+    first, last = (" ".join(f"{word}{n}" for n in range(80)) for word in ("head", "tail"))
+    repo = Repo(tmp_path, {FACT_CHECK: skill("fact-check", f"{first} {last}\n")})
+    repo.edit(FACT_CHECK, "head79", "head79 never")
+
+    def is_marked(driver):
+        lines = driver.app.view._patch._strips
+        assert [part.text.strip() for line in lines for part in line if part.style.reverse] == ["never"]
+
+    near = shows("head79 never", "- … head", without=["head40", "tail40"])
+    after(make_app(tmp_path, "changes"), near, is_marked, "f", shows("head40"), size=WIDE)
+
+
+def test_two_changed_lines_in_a_long_script_are_two_lines(tmp_path):
+    script = ".claude/skills/fact-check/run.sh"
+    lines = ["if true; then", "  echo step", "fi", ""] * 2000
+    repo = Repo(tmp_path, stack_files(0) | {script: "\n".join(lines)})
+    lines[1001], lines[7001] = "  echo one", "  echo two"
+    repo.write({script: "\n".join(lines)})
+    after(make_app(tmp_path, "changes"), shows("+2 -2", "1002 +   echo one", "7002 +   echo two"), size=WIDE)
+
+
+def test_a_deleted_file_among_others_is_named_and_opens_on_request(tmp_path):
+    extra = ".claude/skills/fact-check/extra.md"
+    repo = Repo(tmp_path, stack_files(0) | {extra: "Be careful.\n"}).modify("fact-check")
+    (repo.root / extra).unlink()
+    folded = shows("extra.md  -1", "Deleted file.", without=["Be careful."])
+    after(make_app(tmp_path, "changes"), folded, "f", shows("- Be careful."), size=WIDE)
+
+
+def listed(driver):
+    return re.findall(r"^[┃│][▸ ] [✗! ] (fact-check|leaf-\d|aaa)", driver.text, re.M)
+
+
+def test_a_finding_about_the_whole_diff_moves_no_asset_to_the_top(tmp_path, cli):
+    repo = Repo(tmp_path, stack_files(2, 2) | {skill_path("aaa"): skill("aaa", "Stop at once.\n")})
+    repo.modify("fact-check").edit(skill_path("aaa"), "Stop", "Halt").edit(
+        skill_path("leaf-0"), "Stop", "End"
+    )
+    assert [v.asset for v in repo.check().violations if v.rule == "over-budget"] != [FACT_CHECK]
+
+    async def flow(driver):
+        return listed(driver)
+
+    assert drive(make_app(tmp_path, "changes"), flow)[0] == "fact-check"
+    assert re.search(r"^\| (\S+\.md)", cli(tmp_path, "--base", "HEAD").out, re.M)[1] == FACT_CHECK
+
+
+def test_a_hold_moves_no_row_from_under_the_reader(repo):
+    async def flow(driver):
+        await driver.play("j", "x", "type:Why pause?\n", shows("Held by Ada"))
+        return listed(driver)
+
+    assert drive(opened(repo), flow) == ["fact-check", "leaf-0"]
+    after(opened(repo), shows("▸ ✗ leaf-0"))
+
+
+def test_a_commit_shows_its_own_lines_after_the_whole_was_read(repo):
+    repo.edit(FACT_CHECK, "Gather", "Collect").commit()
+    own_lines = shows("Commit 1 of 3", "+ Then show it", without=["edited again", "Collect"])
+    after(opened(repo), "space", ".", own_lines, "space", "space", "escape", shows("1 of 2 read"))
+
+
+def test_at_80_columns_the_footer_has_the_reviewers_keys_and_the_diff_can_have_the_width(demo):
+    keys = shows("space read  n note  a approve  x hold  c commits  e edit  m summary  ? help")
+    wide = shows("┏━ logs-search", without=["2 agents"])
+    after(make_app(demo, "changes"), keys, "enter", wide, "escape", shows("2 agents"), "tab", wide)
+
+
+def test_moving_between_assets_lays_nothing_out_again(demo):
+    async def flow(driver):
+        seen = set()
+        for _ in range(6):
+            seen.add(tuple(panel.region for panel in driver.app.view.query("Panel")))
+            await driver.press("j")
+        await driver.press("home", "j", "tab", "tab", "z")
+        return len(seen), driver.app.screen.maximized.region.height
+
+    assert drive(make_app(demo, "changes"), flow) == (1, 22)
 
 
 def test_a_tiny_pane_survives(demo):

@@ -103,7 +103,14 @@ def caller_message(caller: Caller, lines: Sequence[PatchLine], notes: Sequence[L
 
 
 def summary_message(markdown: str) -> CopyableMessage:
-    # A table's padding would only wrap.
-    shown = [" ".join(line.split()) if line.startswith("|") else line for line in markdown.split("\n")]
-    lines = [line for line in shown if line.strip("|-: ") or not line]
+    lines = [_summary_line(line) for line in markdown.split("\n") if line.strip("|-: ") or not line]
     return CopyableMessage("Summary for a pull request", lines, markdown, suffix=".md", classes="large")
+
+
+def _summary_line(line: str) -> Text:
+    """A table's row gets one line, without its padding: wrapped, the rows run into each other."""
+    if not line.startswith("|"):
+        return tones.text((line, tones.HEADING if line.startswith("#") else ""))
+    row = tones.text(" ".join(line.split()))
+    row.no_wrap = True
+    return row

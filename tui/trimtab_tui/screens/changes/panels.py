@@ -1,10 +1,10 @@
 """The Changes screen's three panels, and how they follow the range, the records and the disk."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
@@ -32,6 +32,8 @@ from trimtab_tui.widgets.panel import Panel
 if TYPE_CHECKING:
     from trimtab.app_model.state import State
 
+_BORDERS = 2
+
 
 class ChangesPanels(View):
     def __init__(self, *, classes: str | None = None) -> None:
@@ -54,6 +56,7 @@ class ChangesPanels(View):
         self._other_patches: tuple[FilePatch, ...] | None = None
         self._whole_files = self._all_rounds = False
         self._drawn: object = None
+        self._entries: list[ChangeEntry] = []
 
     def compose(self) -> ComposeResult:
         yield from (self._headline, self._upper, self._lower)
@@ -93,10 +96,6 @@ class ChangesPanels(View):
         return stored if any(stored) and (state.read_only or not any(own)) else own
 
     @property
-    def _entries(self) -> list[ChangeEntry]:
-        return self._shown.entries if self._shown else []
-
-    @property
     def _entry(self) -> ChangeEntry | None:
         return self._entries[self._list.cursor] if self._entries else None
 
@@ -128,13 +127,18 @@ class ChangesPanels(View):
         self._stamps = {path: self._stamps.get(path, stamp) for path, stamp in stamps.items()}
         self.shell.open_folder.watch(stamps | stamps_of(self._own.store.folders))
         is_same = before and (before.range.title, before.commit) == (shown.range.title, shown.commit)
+        self._entries = _in_order_of(self._entries if is_same else [], shown.entries)
+        # One height for the whole change: laying the panels out again for each asset takes several frames.
+        most_callers = max((len(other.callers) for other in self._entries), default=0)
+        self._lower.styles.height = most_callers + _BORDERS
+        self._lower.set_class(not most_callers, "unused")
         places = (
             at
-            for at, other in enumerate(shown.entries)
+            for at, other in enumerate(self._entries)
             if is_same and entry and other.kind == entry.kind and set(entry.assets[:1]) <= set(other.assets)
         )
         kept = next(places, None)
-        first = next((at for at, other in enumerate(shown.entries) if other.changes), 0)
+        first = next((at for at, other in enumerate(self._entries) if other.changes), 0)
         self._list.cursor = kept if kept is not None else self._next_unread(0) or first
         if kept is None:
             self._drawn = None
@@ -142,6 +146,7 @@ class ChangesPanels(View):
 
     def _refuse(self, error: TrimtabError) -> None:
         self._whole = self._shown = self._commit = self._drawn = None
+        self._entries = []
         cause = (
             error.cause if error.file == str(self.state.root) else f"{error.file}: {error.cause}".lstrip(": ")
         )
@@ -159,10 +164,16 @@ class ChangesPanels(View):
     def _draw(self) -> None:
         shown, own, commits = self._shown, self._own, self._commits
         assert shown and own
-        entries = shown.entries
+        entries = self._entries
         rest = [] if entries else text.nothing_changed(shown, self.key_for)
         self._headline.write(lambda width: [*text.headline(shown, own, commits, width), *rest])
-        self._list.show(len(entries), lambda at, width: text.entry_row(entries[at], own, width))
+        files = [
+            {patch.path for asset in entry.assets for patch in shown.patches[asset]} for entry in entries
+        ]
+        # Moving through the list asks for the same rows again.
+        self._list.show(
+            len(entries), cache(lambda at, width: text.entry_row(entries[at], files[at], own, width))
+        )
         if entries:
             self._upper.remove_class("unused")
             self._show_entry(keep_place=self._drawn is not None)
@@ -187,16 +198,12 @@ class ChangesPanels(View):
         self._drawn = looks
         self._patch_frame.entitle(text.entry_title(entry))
         self._patch.write(list(self._rows(entry, shown, own)), keep_place=keep_place)
-        callers, names = entry.callers, shown.names_of(entry)
-        widest = max((cell_len(text.place_of(caller)) for caller in callers), default=0)
-        noted = {(note.file, note.line) for note in own.notes.values()}
-        self._lower.set_class(not callers, "unused")
+        self._lower.entitle(text.callers_title(entry.callers))
         self._callers.show(
-            len(callers),
-            lambda at, width: text.caller_row(
-                callers[at], names, widest, (callers[at].file, callers[at].line) in noted, width
-            ),
+            len(entry.callers),
+            text.caller_rows(entry, shown, own),
             cursor=None if keep_place else 0,
+            empty="Nothing calls it." if entry.changes else "Only assets have callers.",
         )
 
     def _take_files(self, read: tuple[ShownChange, tuple[FilePatch, ...]]) -> None:
@@ -219,7 +226,17 @@ class ChangesPanels(View):
                 yield PatchRow(f"Below is only what is new since you read it; {key} shows all.", tones.ACCENT)
                 patches = [patch for asset, since in newer.items() for patch in since or shown.patches[asset]]
                 notes = own.notes_on(patches)
-        yield from patch_rows.files(patches, notes, whole=self._whole_files)
+        yield from patch_rows.files(patches, notes, self.key_for, whole=self._whole_files)
+
+
+def _in_order_of(earlier: list[ChangeEntry], entries: list[ChangeEntry]) -> list[ChangeEntry]:
+    """An approval or a hold moves no row from under the reader. Other entries bring their own order."""
+    places = {frozenset(entry.assets): at for at, entry in enumerate(earlier) if entry.changes}
+    assets = [entry for entry in entries if entry.changes]
+    if {frozenset(entry.assets) for entry in assets} != places.keys():
+        return entries
+    kept = iter(sorted(assets, key=lambda entry: places[frozenset(entry.assets)]))
+    return [next(kept) if entry.changes else entry for entry in entries]
 
 
 def _prepared(shown: ShownChange) -> ShownChange:

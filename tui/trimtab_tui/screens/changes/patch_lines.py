@@ -9,7 +9,7 @@ from rich.text import Text
 from textual.strip import Strip
 
 from trimtab.app_model.changes.shown import FilePatch, PatchLine
-from trimtab.words import harmless, one_line
+from trimtab.words import count, harmless, one_line
 from trimtab_tui import tones
 from trimtab_tui.widgets.lines import Lines
 
@@ -32,6 +32,8 @@ class PatchRow(NamedTuple):
     starts_file: bool = False
     cut: bool = False
     """Whether it gets one row only, so that long unchanged lines leave room for the changed ones."""
+    shift: int = 0
+    """How much further left the words stand in `text` than in `line`."""
 
     @property
     def is_changed(self) -> bool:
@@ -74,6 +76,12 @@ class PatchLines(Lines):
             self.cursor = self.top = 0
         self.show(len(self._pieces), self._line)
 
+    def bring_into_view(self, note: str) -> None:
+        pieces = [at for at, piece in enumerate(self._pieces) if self._rows[piece.row].note == note]
+        if pieces:
+            self.top = min(self.cursor, max(self.top, pieces[-1] - self.page + 1))
+            self.redraw()
+
     def scroll_by(self, rows: int) -> None:
         self.top = max(0, min(self.top + rows, self.count - self.page))
         self.move_to(max(self.top, min(self.cursor + rows, self.top + self.page - 1)))
@@ -109,9 +117,8 @@ class PatchLines(Lines):
         if self.has_focus:
             file = f"{one_line(self.row.patch.path.rpartition('/')[2])} · " if self.row.patch else ""
             return file + super().position_text
-        return (
-            f"{self.count - self.top - self.page:,} more below" if self.top + self.page < self.count else ""
-        )
+        below = self.count - self.top - self.page
+        return f"{count(below, 'line')} below" if below > 0 else count(self.count, "line")
 
     def _starts_edit(self, piece: _Piece) -> bool:
         above = self._rows[piece.row - 1]
@@ -165,7 +172,8 @@ def _visible(text: str) -> str:
 def _marks(row: PatchRow) -> Iterator[list[int]]:
     marks = row.patch.marks(row.line) if row.marks is None and row.patch and row.line else row.marks
     for span in marks or ():
-        yield [at + (len(_TAB) - 1) * row.text.count("\t", 0, at) for at in span]
+        places = (max(0, at - row.shift) for at in span)
+        yield [at + (len(_TAB) - 1) * row.text.count("\t", 0, at) for at in places]
 
 
 def _breaks(text: str, width: int) -> Iterator[tuple[int, int]]:

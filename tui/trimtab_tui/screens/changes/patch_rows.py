@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from trimtab.api.check import HELD, Violation, older_faults_line, place_of
+from trimtab.api.check import HELD, Violation, level_hint, older_faults_line, place_of
 from trimtab.app_model.changes.reader import LineNote
 from trimtab.app_model.changes.shown import ChangeEntry, FilePatch, PatchLine, ShownChange
 from trimtab.words import capitalized, count, listing
@@ -28,7 +28,9 @@ def lead(entry: ChangeEntry, shown: ShownChange, key_for: KeyFor) -> Iterator[Pa
     if entry.changes:
         yield PatchRow(_what_changed(entry, len(shown.patches[entry.assets[0]])), tones.STRONG)
     for hold in entry.holds:
-        yield PatchRow(f"Held by {hold.by}: {hold.why}", tones.BAD, "✗ ")
+        yield PatchRow(
+            f"Held by {hold.by}: {hold.why} ({key_for('changes', 'lift')} lifts it)", tones.BAD, "✗ "
+        )
     for widened in dict.fromkeys(text for change in entry.changes for text in change.widened):
         yield PatchRow(f"It {widened}.", tones.WARN, "! ")
     yield from _findings(entry, key_for)
@@ -40,7 +42,9 @@ def lead(entry: ChangeEntry, shown: ShownChange, key_for: KeyFor) -> Iterator[Pa
     for name in dict.fromkeys(filter(None, (shown.diff.by_id[asset].voided for asset in entry.assets))):
         yield PatchRow(f"It has changed since {name} approved it, so that is void.", tones.WARN, "! ")
     if entry.kind == "overall":
-        for note in filter(None, (*shown.result.notes, older_faults_line(shown.result))):
+        for note in filter(
+            None, (level_hint(shown.result), *shown.result.notes, older_faults_line(shown.result))
+        ):
             yield PatchRow(note, tones.MUTED, "· ")
 
 
@@ -58,6 +62,7 @@ def _findings(entry: ChangeEntry, key_for: KeyFor) -> Iterator[PatchRow]:
     widened = [text for change in entry.changes for text in change.widened]
     found = [v for v in entry.violations if v.rule != HELD and not any(text in v.message for text in widened)]
     in_full = entry.faults[:_FAULTS_SHOWN] if entry.changes else found
+    hint = [f"({key_for('diff', 'explain')} explains)"]
     for severity, tone in (("error", tones.BAD), ("warning", tones.WARN)):
         alike, sign = [v for v in found if v.severity == severity], f"{tones.SIGNS[tone]} "
         worded = [v for v in alike if v in in_full and (severity == "error" or not entry.changes)]
@@ -65,7 +70,8 @@ def _findings(entry: ChangeEntry, key_for: KeyFor) -> Iterator[PatchRow]:
             place = f" ({place_of(violation)})" if violation in entry.faults else ""
             yield PatchRow(f"{violation.title}: {violation.message}{place}.", tone, sign)
         if titles := dict.fromkeys(_title(v, entry) for v in alike if v not in worded):
-            yield PatchRow(" ".join(titles), tone, sign)
+            yield PatchRow(" ".join([*titles, *hint]), tone, sign)
+            hint = []
     if entry.kind == "overall" and found:
         keys = f"{key_for('diff', 'explain')} shows the ways out, and {key_for('diff', 'record')} records."
         yield PatchRow(keys, tones.MUTED, "  ")
@@ -77,8 +83,10 @@ def _title(violation: Violation, entry: ChangeEntry) -> str:
     return f"{violation.title}, in {listing(files, most=1)}." if violation in alike else f"{violation.title}."
 
 
-def files(patches: Sequence[FilePatch], notes: Mapping[str, LineNote], *, whole: bool) -> Iterator[PatchRow]:
-    """Lines that are the same as an earlier file's are not shown again."""
+def files(
+    patches: Sequence[FilePatch], notes: Mapping[str, LineNote], key_for: KeyFor, *, whole: bool
+) -> Iterator[PatchRow]:
+    """Lines that are the same as an earlier file's are left out, and so are a deleted file's among others."""
     seen: dict[object, FilePatch] = {}
     for patch in patches:
         own = {name: note for name, note in notes.items() if note.file == patch.path}
@@ -89,13 +97,14 @@ def files(patches: Sequence[FilePatch], notes: Mapping[str, LineNote], *, whole:
             yield PatchRow(
                 f"{capitalized(fact)}.", tones.WARN if patch.old and patch.new else tones.MUTED, patch=patch
             )
-        lines = list(patch.lines(whole=whole))
-        if repeats and not (whole or own):
+        if patch.new is None and patch.edits and len(patches) > 1 and not (whole or own):
+            yield PatchRow(f"{key_for('changes', 'whole_file')} shows its lines.", tones.MUTED, patch=patch)
+        elif repeats and not (whole or own):
             yield PatchRow(
                 f"The same lines as in {seen[patch.changed_lines].path}.", tones.MUTED, patch=patch
             )
         else:
-            yield from _lines(patch, lines, own, whole=whole)
+            yield from _lines(patch, list(patch.lines(whole=whole)), own, whole=whole)
 
 
 def overview(patches: Sequence[FilePatch]) -> Iterator[PatchRow]:
@@ -125,8 +134,11 @@ def _lines(
             yield PatchRow(line.text, tones.MUTED, "… ".rjust(digits + 3), patch=patch)
             continue
         text, marks = _shortened(line, patch)
+        start, end = patch.near_change(line) if marks is None and not whole else (0, len(text))
+        before, after = "… " if start else "", " …" if end < len(text) else ""
+        text, shift = f"{before}{text[start:end]}{after}", start - len(before)
         gutter, cut = f"{line.number:{digits}} {line.sign} ", line.sign == " " and not whole
-        yield PatchRow(text, _TONES[line.sign], gutter, marks, patch, line, cut=cut)
+        yield PatchRow(text, _TONES[line.sign], gutter, marks, patch, line, cut=cut, shift=shift)
         for name, note in notes.items():
             if (note.line, note.removed) == (line.number, line.sign == "-"):
                 yield PatchRow(_worded(note, ""), tones.OTHER, "» ".rjust(digits + 3), (), patch, line, name)

@@ -1,6 +1,6 @@
 """The headline, the list's rows, and the callers' rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -11,11 +11,13 @@ from trimtab.app_model.changes.shown import Caller, ChangeEntry, Commit, ShownCh
 from trimtab.words import count, one_line
 from trimtab_tui import tones
 from trimtab_tui.screens.changes.patch_rows import KeyFor
+from trimtab_tui.widgets.lines import Row
 
 SHARED_LATER = "Approvals and holds count once .trimtab/records is committed and pushed."
 
 _SHORT_ID = 7
 _WORDS_WIDTH = 12
+_PLACE_WIDTH = 32
 _CALLER_STATES = {
     "broken": ("✗ broken", tones.BAD),
     "unchanged": ("  as before", tones.MUTED),
@@ -23,7 +25,6 @@ _CALLER_STATES = {
     "updated": ("✓ updated", tones.GOOD),
     "dropped": ("✓ call gone", tones.GOOD),
 }
-_STATE_WIDTH = 2 + max(len(words) for words, _ in _CALLER_STATES.values())
 
 
 def outcome(result: CheckResult, *, brief: bool = False) -> Text:
@@ -50,9 +51,8 @@ def headline(
     verdict = tones.text(outcome(shown.result, brief=True), "  ", " · ".join(filter(None, counts)))
     title = shown.range.title + ("" if shown.range.checked_out else " (not checked out)")
     if shown.commit in commits and shown.commit:
-        title = (
-            f"Commit {commits.index(shown.commit) + 1:,} of {len(commits):,}: {commit_label(shown.commit)}"
-        )
+        place = f"Commit {commits.index(shown.commit) + 1:,} of {sum(bool(c.id) for c in commits):,}: "
+        title = f"{place if shown.commit.id else ''}{commit_label(shown.commit)}"
     name = tones.text((one_line(title), tones.STRONG))
     read = f"  {own.read_count:,} of {assets:,} read" if assets else ""
     both = tones.text(name, "   ", verdict)
@@ -79,7 +79,7 @@ def nothing_changed(shown: ShownChange, key_for: KeyFor) -> list[str]:
     ]
 
 
-def entry_row(entry: ChangeEntry, own: PersonalReview, width: int) -> Text:
+def entry_row(entry: ChangeEntry, files: Container[str], own: PersonalReview, width: int) -> Text:
     tone = tones.BAD if entry.fails or entry.breaks_a_caller else tones.WARN if entry.needs_a_look else ""
     state = own.state_of(entry)
     words, words_tone = entry.words, ""
@@ -89,10 +89,11 @@ def entry_row(entry: ChangeEntry, own: PersonalReview, width: int) -> Text:
         words, words_tone = "edited again", tones.WARN
     elif entry.is_approved or state == "read":
         words, words_tone = "✓ approved" if entry.is_approved else "✓ read", tones.GOOD
-    words = one_line(words)
+    noted = any(note.file in files for note in own.notes.values())
+    words = one_line(f"» {words}" if noted else words)
     # The name gets the room, and gives way only to words of the usual length.
     room = width - 3 - min(cell_len(words), _WORDS_WIDTH)
-    name = one_line(entry.name if cell_len(entry.name) <= room else _short(entry.name))
+    name = one_line(entry.name if cell_len(entry.name) <= room else _shortest(entry.name))
     used = min(room, cell_len(name))
     return tones.text(
         (f"{tones.SIGNS.get(tone, ' ')} ", tone),
@@ -111,13 +112,41 @@ def entry_title(entry: ChangeEntry) -> str:
     tier = (
         f" · tier {entry.changes[0].tier}" if len(entry.changes) == 1 and entry.changes[0].dependents else ""
     )
-    return f"{_short(entry.name)} · {count(len(callers), 'caller') if callers else 'no callers'}{tier}"
+    return f"{_shortest(entry.name)} · {count(len(callers), 'caller') if callers else 'no callers'}{tier}"
 
 
-def caller_row(caller: Caller, names: Sequence[str], place_width: int, noted: bool, width: int) -> Text:
-    words, tone = _CALLER_STATES[caller.state]
-    place_width = min(place_width, width // 3)
-    room = width - _STATE_WIDTH - place_width - 2
+def callers_title(callers: Sequence[Caller]) -> str:
+    return "Callers · all as before" if _all_unchanged(callers) else "Callers"
+
+
+def caller_rows(entry: ChangeEntry, shown: ShownChange, own: PersonalReview) -> Row:
+    callers, names = entry.callers, shown.names_of(entry)
+    places = [_place_of(caller, shown) for caller in callers]
+    widest = max(map(cell_len, places), default=0)
+    states = () if _all_unchanged(callers) else {caller.state for caller in callers}
+    state_width = max((len(_CALLER_STATES[state][0]) + 2 for state in states), default=0)
+    noted = {(note.file, note.line) for note in own.notes.values()}
+
+    def row(at: int, width: int) -> Text:
+        caller, place_width = callers[at], min(widest, width // 3, _PLACE_WIDTH)
+        words, tone = _CALLER_STATES[caller.state]
+        line = f":{caller.line}"
+        place = tones.cell(places[at].removesuffix(line), min(place_width, cell_len(places[at])) - len(line))
+        return tones.text(
+            tones.cell(words, state_width, tone),
+            tones.cell(place.plain + line, place_width, tones.MUTED),
+            (" »" if (caller.file, caller.line) in noted else "  ", tones.OTHER),
+            _quote(caller, names, width - state_width - place_width - 2),
+        )
+
+    return row
+
+
+def _all_unchanged(callers: Sequence[Caller]) -> bool:
+    return {caller.state for caller in callers} == {"unchanged"}
+
+
+def _quote(caller: Caller, names: Sequence[str], room: int) -> Text:
     quote = one_line(caller.quote).strip()
     # In a long line, the call itself must not be what is cut off.
     at = min((quote.find(name) for name in names if name in quote), default=0)
@@ -125,17 +154,19 @@ def caller_row(caller: Caller, names: Sequence[str], place_width: int, noted: bo
         quote = _ending(quote[:at], max(room // 3, room - cell_len(quote[at:]))) + quote[at:]
     line = tones.text(quote)
     line.highlight_words(names, tones.HEADING)
-    return tones.text(
-        tones.cell(words, _STATE_WIDTH, tone),
-        tones.cell(_ending(place_of(caller), place_width), place_width, tones.MUTED),
-        (" »" if noted else "  ", tones.OTHER),
-        line,
-    )
+    return line
 
 
-def place_of(caller: Caller) -> str:
-    """The file with its folder, which for a skill is its name."""
-    return f"{'/'.join(caller.file.split('/')[-2:])}:{caller.line}"
+def _place_of(caller: Caller, shown: ShownChange) -> str:
+    """The asset that calls, with the file where that is not its main one."""
+    file = "" if caller.file == caller.asset else f"/{caller.file.rpartition('/')[2]}"
+    return one_line(f"{_shortest(shown.name_of(caller.asset))}{file}:{caller.line}")
+
+
+def _shortest(name: str) -> str:
+    """Also without an ending that only says its kind, such as `.agent.md`."""
+    name = _short(name)
+    return name.rsplit(".", 2)[0] or name if name.endswith(".md") and name.count(".") > 1 else name
 
 
 def _short(name: str) -> str:

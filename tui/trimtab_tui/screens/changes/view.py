@@ -45,6 +45,7 @@ class ChangesView(ChangesPanels):
         "The riskiest asset comes first: ✗ fails the check or breaks a caller, and ! needs a look. "
         f"Read marks and notes are yours alone, and a mark lapses when its asset changes. {SHARED_LATER}"
     )
+    main_actions = ("read", "note", "approve", "hold", "commits", "edit", "summary")
     _came_from_plan = False
 
     @property
@@ -319,8 +320,9 @@ class ChangesView(ChangesPanels):
 
         def save(words: str) -> None:
             if words or name:
-                own.put_note(name, msgspec.structs.replace(note, text=words) if words else None)
+                saved = own.put_note(name, msgspec.structs.replace(note, text=words) if words else None)
                 self.show(self.state)
+                self._patch.bring_into_view(saved)
 
         self.ask(dialogs.note_form(note, intro), save)
 
