@@ -39,10 +39,14 @@ class KeyBindings:
         for owner in chain:
             for scope in getattr(owner, "scopes", ()):
                 for action in self.table[scope]:
-                    free = tuple(key for key in action.keys if key not in taken)
+                    free = action.keys
+                    if not taken.isdisjoint(free):
+                        free = tuple(key for key in free if key not in taken)
                     if free or not action.keys:
                         taken.update(free)
-                        yield AvailableAction(owner, scope, action._replace(keys=free))
+                        yield AvailableAction(
+                            owner, scope, action if free == action.keys else action._replace(keys=free)
+                        )
 
     def _rebind(self, name: str, keys: tuple[str, ...], file: Path) -> None:
         known = [f"{scope}.{action.name}" for scope, actions in self.table.items() for action in actions]

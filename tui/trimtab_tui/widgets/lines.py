@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 
-from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual import events
@@ -12,9 +11,9 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from trimtab.words import one_line
 from trimtab_tui import tones
 from trimtab_tui.widgets.panel import Panel
+from trimtab_tui.widgets.strips import changed_span, strip_of
 
 Row = Callable[[int, int], Text]
 """From a row's index and the width, its line."""
@@ -117,10 +116,10 @@ class Lines(Widget, can_focus=True):
         if for_before != self._drawn_for:
             self.refresh()
             return
-        for y, (old, new) in enumerate(zip(before, self._strips, strict=True)):
-            if old != new:
-                start, end = _changed_span(old, new)
-                self.refresh(Region(start, y, end - start, 1))
+        rows = enumerate(zip(before, self._strips, strict=True))
+        spans = {y: changed_span(old, new) for y, (old, new) in rows if old is not new and old != new}
+        if spans:
+            self.refresh(*(Region(start, y, end - start, 1) for y, (start, end) in spans.items()))
 
     @property
     def page(self) -> int:
@@ -270,24 +269,5 @@ class Lines(Widget, can_focus=True):
         """A line that was in the last drawing too is not rendered again."""
         key = left, line.plain, line.style, tuple(line.spans), right, base
         if key not in self._known:
-            framed = Text.assemble((left, tones.ACCENT), tones.cell(line, width), (right, tones.MUTED))
-            parts = framed.render(self.app.console)
-            segments = [Segment(one_line(part.text), base + part.style) for part in parts]
-            self._known[key] = Strip(segments).adjust_cell_length(self.size.width, base).simplify()
+            self._known[key] = strip_of(left, line, right, width, base)
         return self._kept.setdefault(key, self._known[key])
-
-
-def _changed_span(old: Strip, new: Strip) -> tuple[int, int]:
-    """From the first to past the last cell in which two lines differ, to the nearest segment."""
-
-    def shared(first: Sequence[Segment], second: Sequence[Segment]) -> int:
-        cells = 0
-        for one, other in zip(first, second, strict=False):
-            if one != other:
-                break
-            cells += one.cell_length
-        return cells
-
-    before, after = list(old), list(new)
-    start = shared(before, after)
-    return start, max(start + 1, new.cell_length - shared(before[::-1], after[::-1]))
