@@ -26,6 +26,7 @@ WALKS = {
     "studies": "down right right right down e escape right right",
     "stack": "w escape enter",
     "plan": "w",
+    "changes": "w escape down",
     "health": "right right",
 }
 
@@ -57,7 +58,7 @@ def test_words_come_before_symbols_and_panels_say_where_you_are(demo, screen):
         for x, y, width, height in panels:
             assert re.match(r"[┏╭]. +\[?[\w.]", lines[y][x:])
             assert re.search(
-                r"\d (of [\d,]+|lines?|neighbours?) .[┛╯]$", lines[y + height - 1][x : x + width]
+                r"\d (of [\d,]+|lines?( below)?|neighbours?) .[┛╯]$", lines[y + height - 1][x : x + width]
             )
         assert not list(unexplained(driver.text))
 
@@ -103,9 +104,15 @@ def test_the_stack_screen_cuts_no_name_at_120_columns(demo):
     assert "▸ repo-map " in text and "pull-request-template " in text and not re.search(r"\w…", text)
 
 
-def test_words_come_before_symbols_on_the_changes_screen(demo):
-    text = after(make_app(demo, "changes"))
-    assert re.search(r"\bT\d\b", text) and not list(unexplained(text))
+def test_the_brackets_pass_through_every_tab(demo):
+    async def flow(driver):
+        seen = []
+        for _ in TABS:
+            seen.append(driver.app.current)
+            await driver.press("]")
+        return seen
+
+    assert {"gaps", "changes", "pick", "rules"} < set(drive(make_app(demo), flow)) == set(TABS)
 
 
 def test_a_total_and_a_weight_are_rounded_the_same_on_every_screen(tmp_path):

@@ -1,7 +1,7 @@
 """The app's screens. Each is a package whose `VIEW` is imported when it is first shown."""
 
-TABS = ("gaps", "compare", "stability", "pick", "studies", "stack", "plan", "health", "rules")
-SCREENS = (*TABS, "changes", "diff", "review")
+TABS = ("gaps", "compare", "stability", "pick", "studies", "stack", "plan", "health", "changes", "rules")
+SCREENS = (*TABS, "diff", "review")
 
 
 def screen_named(name: str) -> str:

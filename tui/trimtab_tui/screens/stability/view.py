@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 
 from trimtab.api.perturb import phrases
@@ -24,6 +25,7 @@ from trimtab_tui.widgets.page import Page
 from trimtab_tui.widgets.panel import Panel
 
 if TYPE_CHECKING:
+    from trimtab.app_model.explanation import Explanation
     from trimtab.app_model.state import State
     from trimtab.ranking.perturbation import Perturbation
     from trimtab.ranking.whatif import RankPath, WhatIf
@@ -46,6 +48,8 @@ class StabilityView(View):
         self._list = Lines(on_move=lambda _: self._follow_cursor(), id="evidence")
         self._chart = RankChart(self._try)
         self._panel = Panel("", self._list, self._chart, id="kinds")
+        self._reason = Page()
+        self._reason_panel = Panel("Why", self._reason, id="reason")
         self._empty = Page(classes="fit")
         self._result: Perturbation | None = None
         self._kinds: dict[str, Evidence] = {}
@@ -57,7 +61,7 @@ class StabilityView(View):
         self._paths: dict[str, RankPath] = {}
 
     def compose(self) -> ComposeResult:
-        yield from (self._empty, self._answer, self._panel)
+        yield from (self._empty, self._answer, self._panel, self._reason_panel)
 
     @property
     def scopes(self) -> tuple[str, ...]:
@@ -132,6 +136,7 @@ class StabilityView(View):
 
     def _show_mode(self) -> None:
         self.set_class(self._result is None, "empty")
+        self.set_class(self._kind in self._kinds, "listing")
 
     def _show_answer(self) -> None:
         if result := self._result:
@@ -166,6 +171,16 @@ class StabilityView(View):
     def _follow_cursor(self) -> None:
         if self._row and self._row.criterion:
             self._criterion = self._row.criterion
+        if self._row and self.has_class("wide"):
+            explain, place = self._row.explain, (self._result, self._kind, self._list.cursor)
+            self.derive("reason", place, lambda _: explain(), self._show_reason)
+
+    def _show_reason(self, explanation: Explanation) -> None:
+        self._reason_panel.entitle(explanation.title)
+        self._reason.write(explanation.lines)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.call_next(self._follow_cursor)
 
     def _try(self, weight: float) -> None:
         self._tried = weight
