@@ -11,7 +11,7 @@ from trimtab.change.impact import Impact, assess_impact
 from trimtab.change.occurrences.subject import names_of
 from trimtab.change.plan.model import Change, ChangeKind, Protocol, Replacement, Successor
 from trimtab.change.plan.new_names import new_successor, refuse_fixed
-from trimtab.change.plan.new_places import moved_successor, unloaded_note
+from trimtab.change.plan.new_places import folders_for_copies, moved_successor, unloaded_note
 from trimtab.change.score import (
     changes_interface,
     highest,
@@ -27,7 +27,6 @@ from trimtab.stack.hosts import is_built_in
 from trimtab.stack.lookup import find_asset, find_with_copies, path_from_root
 from trimtab.stack.model import Asset, Stack
 from trimtab.stack.trees import Tree
-from trimtab.words import listing
 
 _SUMMARIES = {
     "rename": "rename to",
@@ -175,9 +174,10 @@ def text_change(
 def _for_each_copy(stack: Stack, proposal: Proposal, root: Path | None) -> list[Proposal]:
     """A name takes in all of an asset's copies, and in a merge each goes to the successor in its own tree."""
     copies = find_with_copies(stack, proposal.asset, root=root)
-    if proposal.kind == "move" and copies[1:]:
-        remedy = f"Name one by its path: {listing([copy.id for copy in copies], last='or')}."
-        raise InputError(f"the copies of {copies[0].name} cannot all move into one folder", remedy=remedy)
+    if proposal.kind == "move" and copies[1:] and len(proposal.successors) == 1:
+        typed = proposal.successors[0]
+        folders = folders_for_copies(copies, path_from_root(typed, root) if root else typed)
+        return [replace(proposal, asset=copy, successors=(folder,)) for copy, folder in folders.items()]
     merges = proposal.kind == "replace" and len(proposal.successors) == 1
     heirs = find_with_copies(stack, proposal.successors[0], root=root) if merges else ()
     near = {heir.tree: (heir.id,) for heir in heirs if heirs[1:]}

@@ -38,6 +38,11 @@ class Bearers:
     def is_a_name(self, word: str) -> bool:
         return word.casefold() in self._names
 
+    def ends_another_name(self, word: str) -> bool:
+        """As `reviewer` ends `style-reviewer`."""
+        new = {name.casefold() for name in self.subject.new_names}
+        return any(name.endswith(f"-{word.casefold()}") for name in self._names - new)
+
     @staticmethod
     def is_distinct(name: str) -> bool:
         """Whether a name is of several words, and so is seldom written by chance."""

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
 
 from trimtab.change.occurrences.bearers import ANOTHER_ASSET, SEVERAL, Bearers
@@ -49,6 +50,8 @@ class Findings:
     paths: list[str]
     also: str
     """What else the repository uses the name for."""
+    is_everyday: Callable[[], bool]
+    """Whether the assets use the name as an everyday word too."""
 
     @property
     def found(self) -> list[Found]:
@@ -67,7 +70,7 @@ def find_again(
     finder = WordFinder(subject.names, rules, subject.new_names)
     result = search_paths(tree, changed, finder, rules)
     result.paths = earlier.paths
-    fresh = _Finder(subject, finder, result, stack, tree, rules).findings(earlier.also, changed)
+    fresh = _Finder(subject, finder, result, stack, tree, rules).findings(earlier, changed)
     kept = {file: found for file, found in earlier.by_file.items() if file not in changed}
     return replace(fresh, by_file=kept | fresh.by_file, unreadable=earlier.unreadable | fresh.unreadable)
 
@@ -93,7 +96,7 @@ class _Finder:
         words = (re.sub(r"[-_]+", " ", name) for name in subject.names)
         self._titles = WordFinder([title for title in words if title not in subject.names], rules)
 
-    def findings(self, also: str = "", only: Collection[str] | None = None) -> Findings:
+    def findings(self, earlier: Findings | None = None, only: Collection[str] | None = None) -> Findings:
         files = dict(self._result.files)
         news = (move.new.id for move in self._subject.moves)
         # The scan also knows a name written as words, and a path through a link of another name.
@@ -102,10 +105,17 @@ class _Finder:
                 files[path] = FileHits(text.decode(data), [])
         hits = {path: self._hits(path, found) for path, found in sorted(files.items())}
         every = [hit for found in hits.values() for hit in found]
-        self._names.also = also or self._uses.anywhere(self._subject, every, self._result.paths)
+        names = self._names
+        names.also = (earlier and earlier.also) or self._uses.anywhere(
+            self._subject, every, self._result.paths
+        )
         self._paths.learn(every)
+        words = (hit for hit in every if self._paths.read(hit) is None)
+        names.is_everyday = (
+            earlier.is_everyday if earlier else cache(lambda: names.is_an_everyday_word(words))
+        )
         by_file = {path: list(self._in_file(found)) for path, found in hits.items() if found}
-        return Findings(by_file, self._result.unreadable, self._result.paths, self._names.also)
+        return Findings(by_file, self._result.unreadable, self._result.paths, names.also, names.is_everyday)
 
     def _hits(self, path: str, found: FileHits) -> list[Hit]:
         file = SourceFile(

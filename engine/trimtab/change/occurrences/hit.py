@@ -18,6 +18,7 @@ _TAIL = re.compile(
     r"(?:[ \t]+\(?[*_]*(?P<following>[\w-]+)[ *]*(?P<later>\w*))?"
 )
 _ADDRESS = re.compile(r"(?:[a-z][a-z0-9+.-]*://|\bwww\.|\bgit@|\b[\w-]+\.(?:com|org|io|dev|net|ai|sh)/)\S*\Z")
+_NOT_LATIN = re.compile(r"[^\W\d\x00-\u02ff\u1e00-\u1eff]{2}")
 _ADDRESS_END = re.compile(r"[\s\"'`<>()\[\]|]")
 
 
@@ -56,6 +57,11 @@ class Hit:
     def is_certain(self) -> bool:
         """Whether the scan is sure that it means the subject."""
         return bool(self.ours) and self.ours[0].certainty != "possible"
+
+    @property
+    def is_in_other_script(self) -> bool:
+        """Whether it is in Latin letters, and its line has words that are not."""
+        return self.written.isascii() and bool(_NOT_LATIN.search(self.line))
 
     @cached_property
     def in_code(self) -> bool:

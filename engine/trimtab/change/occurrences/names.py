@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Callable, Iterable
 
 from trimtab.change.occurrences.bearers import ANOTHER_ASSET, SEVERAL, Bearers
 from trimtab.change.occurrences.hit import Hit
@@ -12,6 +13,7 @@ from trimtab.rules import Rules
 from trimtab.stack.matches.wordlists import Wordlists
 
 BARE = "only the asset bears this name"
+_BORROWED = "it is a name in Latin letters in other text, and only the asset bears it"
 OWN_NAME = "it is the asset's own name or title"
 PLAIN = Reading("ask", "it is a plain word, and nothing proves that the asset is meant")
 ORDINARY = Reading("leave", "it is an ordinary word, or a product's name")
@@ -28,6 +30,9 @@ _LISTED = re.compile(r"(?:→|->|=>|⇒) *\Z")
 _BEFORE_IN_SERIES = re.compile(r"([\w-]+)(?:, ?|、| \+ | or )\Z")
 _AFTER_IN_SERIES = re.compile(r"(?:, ?|、| \+ | or )([\w-]+)")
 _LIST_TITLE = re.compile(r"(\w+)\**:\** (?:[\w-]+, )*\Z")
+_LATIN_BEFORE = re.compile(r"[A-Za-z] ?(?:[の的의] ?)?[`*]*\Z")
+_LATIN_AFTER = re.compile(r"[`*]* [A-Za-z-]")
+_FLAG = re.compile(r"(?: [a-z]+)* --?[a-z]")
 _SERIES_REACH = 40
 _NAMES = re.compile(r"[A-Za-z]\w*(?:-\w+)+")
 
@@ -39,8 +44,52 @@ class NameReader:
         self._proofs = Proofs(bearers, self._words, uses, rules)
         self.also = ""
         """What else the repository uses the name for: a package, a program or an address."""
+        self.is_everyday: Callable[[], bool] = lambda: True
+        """Gives `is_an_everyday_word` for the whole repository, which few searches need."""
+
+    def is_an_everyday_word(self, hits: Iterable[Hit]) -> bool:
+        """Whether the assets also use the name for something else, or for a class of which this is one."""
+        is_role = any(old.kind == "agent" for old in self._subject.olds)
+        if self.also or (is_role and any(map(self._bearers.ends_another_name, self._subject.names))):
+            return True
+        others = (hit for hit in hits if hit.file.source and hit.address is None)
+        return any(map(self._shows_other_use, others))
+
+    def _shows_other_use(self, hit: Hit) -> bool:
+        """English prose does not: that it says "implement" tells nothing of the word in other text."""
+        reading = self._read(hit)
+        if hit.written in self._subject.names:
+            is_run = bool(_FLAG.match(hit.after)) and not hit.sigil
+            return is_run or (hit.file.is_prose and reading in (_LABEL, ARGUMENT))
+        if self.is_own(hit) and hit.file.markup.heading(hit.start) in ("", hit.line.strip("# ")):
+            return False  # its own title
+        begins = not any(map(str.isalnum, hit.before)) and not hit.is_in_other_script
+        is_ours = reading.action == "rewrite" or (self.is_own(hit) and self._proofs.translated_kind(hit))
+        return not (is_ours or begins)
+
+    def _stands_out(self, hit: Hit) -> bool:
+        """Whether its script or its capital sets it apart from the words around it."""
+        is_apart = hit.is_in_other_script or not hit.written.islower()
+        return is_apart and hit.file.is_prose and hit.written in self._subject.names
 
     def read(self, hit: Hit) -> Reading:
+        reading = self._read(hit)
+        if reading == PLAIN and self._is_borrowed(hit):
+            return Reading("rewrite", _BORROWED)
+        if reading == ORDINARY and self._stands_out(hit) and not self.also:
+            return ORDINARY if hit.written.islower() and self.is_everyday() else PLAIN
+        return reading
+
+    def _is_borrowed(self, hit: Hit) -> bool:
+        """Text in another script takes a word in Latin letters for a name. Only the asset may bear that."""
+        if not (hit.is_certain and hit.file.is_prose and hit.written in self._subject.names):
+            return False
+        if hit.in_code or (hit.in_backticks and not hit.marked):
+            return False
+        in_phrase = _LATIN_BEFORE.search(hit.before) or _LATIN_AFTER.match(hit.after)
+        return hit.is_in_other_script and not (in_phrase or self._bearers.is_far(hit) or self.is_everyday())
+
+    def _read(self, hit: Hit) -> Reading:
         reading = self._own(hit) or self._something_else(hit) or self._proofs.read(hit) or self._unproven(hit)
         if reading.action != "rewrite" or reading.reason == OWN_NAME:
             return reading

@@ -158,11 +158,12 @@ class Proofs:
         )
 
     def translated_kind(self, hit: Hit) -> str:
-        """The kind that a word of another script names right after it, as in `scout 스킬을`."""
+        """The kind that a word of another script names right beside it, as in `scout 스킬을`."""
         after, words = hit.after.lstrip("`*_\"'”’」』 "), self._rules.occurrences.kind_words
-        return next(
-            (kind for kind in words if after.startswith(words[kind]) and kind in self._words.kinds), ""
-        )
+        before = hit.before.rstrip("`*_\"'“‘「『 :：")
+        beside = [kind for kind in words if after.startswith(words[kind])]
+        beside += [kind for kind in words if before.endswith(words[kind])]
+        return next((kind for kind in beside if kind in self._words.kinds), "")
 
     def _kind_after(self, hit: Hit, distinct: bool) -> str:
         if self._is_exact(hit) and (distinct or hit.marked) and (kind := self.translated_kind(hit)):

@@ -197,7 +197,8 @@ class Plan(PlanPart, frozen=True, kw_only=True):
         alike: dict[tuple[str, ...], list[str]] = {}
         for change in sorted(self.changes, key=lambda change: -change.impact):
             if change.departs:
-                alike.setdefault((change.title, *change.asset.split("/")[-2:]), []).append(change.asset)
+                what = change.name if change.kind == "move" else change.title  # each into its own tree
+                alike.setdefault((what, *change.asset.split("/")[-2:]), []).append(change.asset)
         return {first: tuple(others) for first, *others in alike.values() if others}
 
     @property

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -17,6 +18,7 @@ from trimtab.stack.hosts import host_label, load_rules_for
 from trimtab.stack.model import Asset, FrontMatter, Stack
 from trimtab.stack.trees import EditedTree, MemoryTree, Tree, entry_at, read_or_none, real_path
 from trimtab.stack.walk import walk
+from trimtab.words import listing
 
 
 def moved_successor(stack: Stack, tree: Tree | None, old: Asset, typed: str, rules: Rules) -> Successor:
@@ -40,6 +42,22 @@ def moved_successor(stack: Stack, tree: Tree | None, old: Asset, typed: str, rul
     if new.tree != old.tree:
         refuse_name(stack, old, replace(as_asset(old, successor), host=new.host, links=()), rules)
     return successor
+
+
+def folders_for_copies(copies: Sequence[Asset], typed: str) -> dict[str, str]:
+    """Where each copy goes, by its id: to the place in its own tree that the folder has in one."""
+    folder = _folder(typed, None)
+    trees = sorted({copy.tree for copy in copies if copy.tree}, key=len, reverse=True)
+    if len(trees) == len(copies):
+        for tree in trees:
+            if found := re.search(rf"(?:^|(?<=/)){re.escape(tree)}(?=/|$)", folder):
+                above, below = folder[: found.start()], folder[found.end() :]
+                return {copy.id: f"{above}{copy.tree}{below}" for copy in copies}
+    remedy = f"Name one by its path: {listing([copy.id for copy in copies], last='or')}."
+    raise InputError(
+        f"{folder} is in the tree of no copy of {copies[0].name}, and they cannot all move into it",
+        remedy=remedy,
+    )
 
 
 def unloaded_note(old: Asset, successor: Successor, rules: Rules) -> list[str]:

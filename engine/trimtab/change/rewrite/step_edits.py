@@ -221,7 +221,7 @@ class DeprecationSteps:
                     place=found.place,
                     certainty="mention" if found.mention else "possible",
                     quote=found.quote,
-                    risky=not found.history and is_risky(found.file, self.rules) and not found.history,
+                    risky=not found.history and is_risky(found.file, self.rules),
                     offered=offered,
                     rewritten=offered and asked,
                 )

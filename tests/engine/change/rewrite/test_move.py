@@ -215,3 +215,25 @@ def test_there_and_back_gives_the_same_bytes(tmp_path, folder):
     (tmp_path / ".trimtab/plans/p.toml").unlink()
     finished(tmp_path, move(folder=f"{FROM}/skills", at_once=True))
     assert picture(tmp_path) == start
+
+
+def test_each_copy_moves_within_its_own_tree(tmp_path):
+    hosts = (".claude", ".agents")
+    for host in hosts:
+        write(
+            tmp_path,
+            {
+                skill_at(OLD, host): asset(OLD),
+                skill_at("lead", host): asset("lead", f"Read {skill_at(OLD, host)}"),
+            },
+        )
+    with pytest.raises(InputError, match="in the tree of no copy"):
+        plan([Proposal("move", OLD, successors=("kit/skills",))], stack=tmp_path)
+    move = Proposal("move", OLD, successors=("web/.claude/skills",))
+    assert len(plan([move], stack=tmp_path).shown_changes) == 1
+    finished(tmp_path, move)
+    for host in hosts:
+        assert f"Read web/{skill_at(OLD, host)}" in read(tmp_path, skill_at("lead", host))
+        assert (tmp_path / "web" / skill_at(OLD, host)).exists() and not (
+            tmp_path / skill_at(OLD, host)
+        ).exists()

@@ -337,10 +337,34 @@ def test_the_word_for_its_kind_counts_in_korean_japanese_and_chinese(tmp_path):
         "`scout` 스킬을 쓴다.": "rewrite",
         "`scout`スキルを使う。": "rewrite",
         "调用 **scout** 技能。": "rewrite",
+        "スキル「`scout`」を読む。": "rewrite",
         "이 scout 스킬은 좋다.": "ask",
         "まずscoutスキルを読む。": "ask",
     }
     assert by_line(tmp_path, "scout", list(expected)) == expected
+
+
+@pytest.mark.parametrize(
+    ("also", "expected"),
+    [
+        ("", "rewrite"),
+        ("Ask any tester you know.", "rewrite"),
+        ("外部の Tester に頼む。", "ask"),
+        ("`tester --all` を実行する。", "ask"),
+    ],
+)
+def test_a_plain_name_in_japanese_is_rewritten_if_only_the_asset_bears_it(tmp_path, also, expected):
+    roles = ("tester", "planner", "coder", "writer")
+    lines = [f"{role} エージェントが担当する。終わったら {role} に委譲する。" for role in roles]
+    body = "\n".join([*lines, "PR の tester に委譲する。", also])
+    write(tmp_path, {agent_at(role): asset(role) for role in roles} | {agent_at("lead"): asset("lead", body)})
+    assert actions_in(tmp_path, agent_at("lead"), "tester")[:3] == [expected, expected, "ask"]
+
+
+def test_a_name_with_a_capital_is_no_ordinary_word(tmp_path):
+    body = "Pass what you found to Scout today.\nWe scout the area."
+    write(tmp_path, {skill_at("Scout"): asset("Scout"), agent_at("lead"): asset("lead", body)})
+    assert actions_in(tmp_path, agent_at("lead"), "Scout") == ["ask", "leave"]
 
 
 def test_a_namespace_behind_another_prefix_is_asked_about(tmp_path):
