@@ -22,7 +22,8 @@ def of_call(match: Match, around: AdjacentText, words: Wordlists, text: str) -> 
             return "it may be a variable rather than a call"
     addressed = around.previous in words.addresses or around.following.lower() in words.addresses
     decorates = match.form == "at" and _LINE_START.search(text, max(0, match.start - _INDENT), match.start)
-    coded = match.in_code and (around.closing[:1] in ('"', "'") or decorates)
+    is_string = around.closing[:1] in ('"', "'") and not around.previous.endswith(match.kinds)
+    coded = match.in_code and (is_string or decorates)
     return "it may be an address or a folder rather than a call" if addressed or coded else ""
 
 

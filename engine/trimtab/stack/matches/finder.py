@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Container, Iterator
 from itertools import chain, pairwise
 from operator import attrgetter
@@ -10,7 +11,7 @@ from trimtab.rules.schema.stack import Kind, ScanRules
 from trimtab.stack.matches.invocations import Invocations
 from trimtab.stack.matches.keys import KeyReader
 from trimtab.stack.matches.markup import Markup, Spans, first_arguments
-from trimtab.stack.matches.match import FileMatches, Language, Match, Role, is_plain, qualified
+from trimtab.stack.matches.match import WORD, FileMatches, Language, Match, Role, is_plain, qualified
 from trimtab.stack.matches.prose import ProseReader
 from trimtab.stack.matches.traits import TraitReader
 from trimtab.stack.matches.wordlists import Wordlists
@@ -38,7 +39,8 @@ class MatchFinder:
         if role == "manifest":
             found = self._keys.in_manifest(text, front)
         else:
-            names = frozenset(map(str.lower, {text[start:end] for start, end in spans}))
+            uses = Counter([text[start:end].lower() for start, end in spans])
+            names = frozenset(uses)
             found, values = self._keys.in_front_matter(text, front, names)
             values = _with_comments(text, front, values)
             bounds = [bound for value in values for bound in (value.start, value.end)]
@@ -52,6 +54,7 @@ class MatchFinder:
             markup = Markup(read, prose=role != "program", language=language)
             traits = TraitReader(markup, self._words, commands)
             counts = traits.counts
+            counts.update({WORD + name: count for name, count in uses.items() if name.isalnum()})
             arguments = self._keys.arguments(front)
             for match in self._in_text(markup, spans[:most], names, role):
                 if match.form == "dollar" and match.name in arguments:

@@ -19,6 +19,8 @@ A_CLASS = "it may mean any of that sort, rather than this one"
 
 # A trait is one of these signs and a word: what stands before the name, after it, or heads its list.
 BEFORE, AFTER, TITLE = "<", ">", "#"
+WORD = "="
+"""With a one-word name, the key under which its uses are counted."""
 ARGUMENT_OF = "/"
 """The sign of the trait that names the command before it, as in `/kit ship`."""
 

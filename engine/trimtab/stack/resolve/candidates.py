@@ -72,6 +72,7 @@ class Candidates:
                 is_self and match.form == "slash" and asset.kind != "agent",
                 not answer.gone,
                 bool(match.namespace) and match.namespace == asset.namespace,
+                len(answer.text) == len(match.name),  # `kit:ship` is `ship` before it is `kit-ship`
                 answer.origin != "title",
                 by_kind,
                 is_self and not match.cue,

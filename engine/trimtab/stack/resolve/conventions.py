@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from trimtab.rules.schema.stack import LearningRules
 from trimtab.stack.matches.letters import first_word, script_of, stem_of
-from trimtab.stack.matches.match import AFTER, ARGUMENT_OF, BEFORE, TITLE
+from trimtab.stack.matches.match import AFTER, ARGUMENT_OF, BEFORE, TITLE, WORD
 from trimtab.stack.model import Asset, Reference
 from trimtab.stack.resolve.usage import (
     ANY_STYLE,
@@ -22,7 +22,6 @@ from trimtab.stack.resolve.usage import (
     BARE,
     FILE_NAME,
     IN_WORDS,
-    ORDINARY,
     SET_APART,
     Doubtful,
     Usage,
@@ -89,7 +88,16 @@ class Conventions:
         self._unsure: Counter[tuple[str, str]] = Counter()
         traits = {trait for usage in usages for doubt in usage.doubtful for trait in doubt.traits}
         self._title_words = {trait: _words_of(trait, rules) for trait in traits if trait[0] == TITLE}
-        wanted = traits.union(*self._title_words.values())
+        self._like_names = Counter(
+            doubt.target
+            for usage in usages
+            if usage.counts  # only assets' files have them
+            for doubt in usage.doubtful
+            if doubt.style in (BACKTICKS, SET_APART) or doubt.is_noun
+        )
+        """By asset, the doubtful uses of its name that are written as a name would be."""
+        words = {WORD + assets[target].stem.lower() for target in self._like_names}
+        wanted = traits.union(words, *self._title_words.values())
         for usage in usages:
             self._add(usage, wanted)
         self._in_style: dict[tuple[str, str], set[str]] = defaultdict(set)
@@ -170,6 +178,11 @@ class Conventions:
                 reason = f"it is listed under “{word}”, which this stack puts beside {support.others}"
                 yield (_OF_KIND, support.share), reason
 
+    def _is_seldom_a_word(self, asset: Asset) -> bool:
+        """`finish` may stand only where a name would, while `commit` is also in "git commit" and the like."""
+        uses = self._uses[WORD + asset.stem.lower()]
+        return 0 < self._rules.certain_share * uses <= self._like_names[asset.id]
+
     def _mostly(self, sure: int, unsure: int) -> bool:
         return sure >= self._rules.files and sure >= self._rules.certain_share * (sure + unsure)
 
@@ -177,9 +190,14 @@ class Conventions:
         rules, style = self._rules, doubt.style
         sure, unsure = self._sure[style, asset.id], self._unsure[style, asset.id]
         stands_out = style in (BACKTICKS, SET_APART, FILE_NAME) or doubt.is_tied
-        against = unsure if stands_out else unsure + self._sure[ORDINARY, asset.id]
-        if (stands_out or doubt.is_noun) and self._mostly(sure, against):
+        is_no_word = self._is_seldom_a_word(asset) and doubt.reference.name.lower() == asset.stem
+        if (stands_out or (doubt.is_noun and is_no_word)) and self._mostly(sure, unsure):
             yield (_OF_THIS_NAME, sure), f"{sure} files certainly name it {_STYLES[style]}"
+        if is_no_word and style in (BACKTICKS, SET_APART) and doubt.reference.name == asset.stem:
+            others = len(self._in_style[style, asset.kind] - {asset.name})
+            if others >= rules.assets:
+                reason = f"it is seldom a word here, and {_counted(others, asset)} are named {_STYLES[style]}"
+                yield (_OF_ANY_NAME, 0), reason
         callers = self._sure[ANY_STYLE, asset.id]
         if doubt.is_role and self._mostly(callers, unsure):
             yield (_OF_ROLES, 0), f"it is a role that {callers} files certainly name"

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.discovery import AssetLayout, FilePlace
-from trimtab.stack.matches.match import ARGUMENT_OF, OTHER_FILE, TITLE, FileMatches, Match, is_plain
+from trimtab.stack.matches.match import ARGUMENT_OF, OTHER_FILE, TITLE, WORD, FileMatches, Match, is_plain
 from trimtab.stack.matches.wordlists import Wordlists
 from trimtab.stack.model import Asset, Reference, Stack
 from trimtab.stack.resolve.name_resolver import NameResolver
@@ -21,7 +21,6 @@ from trimtab.stack.resolve.usage import (
     BARE,
     FILE_NAME,
     IN_WORDS,
-    ORDINARY,
     SET_APART,
     Doubtful,
     Usage,
@@ -78,11 +77,11 @@ class Linker:
         candidates = Counter(match.start for match, verdict in judged if verdict.certainty != "certain")
         for match, verdict in judged:
             asset, traits = verdict.target, match.traits
-            if asset and asset.kind == "agent":
-                if verdict.certainty == "certain":
+            if asset and verdict.certainty == "certain":
+                if counts.get(word := WORD + asset.stem.lower()):
+                    counts[word] -= 1
+                if asset.kind == "agent":
                     styles.add((ANY_STYLE, asset.id))
-                elif match.in_compound or match.doubt:
-                    styles.add((ORDINARY, asset.id))
             if asset is None or match.exact or (match.is_path and match.form != FILE_NAME):
                 continue  # a key, a call or a path has no style to learn from
             if verdict.certainty == "certain":

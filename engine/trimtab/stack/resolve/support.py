@@ -24,7 +24,10 @@ def supported(judged: Judged, company: int) -> Judged:
     for block in sorted(lists, key=lambda block: (len(block), _is_agent(block[0][1])), reverse=True):
         entries = [(s, v) for s, v in block if v.certainty == "certain" or s.start not in taken]
         targets = {verdict.target.id for _, verdict in entries if verdict.target}
-        if len(targets) >= company and any(starmap(_vouches, entries)):
+        is_long_series = (
+            len(targets) > company and len({match.series or match.start for match, _ in entries}) == 1
+        )
+        if len(targets) >= company and (is_long_series or any(starmap(_vouches, entries))):
             for match, verdict in entries:
                 if verdict.certainty != "certain":
                     verdict.certainty, verdict.reason = "certain", "it is listed among other assets"

@@ -7,8 +7,7 @@ from trimtab.stack.model import Reference
 # The styles of a name that has no marks. That of a marked one is its form, such as "backticks".
 BARE, SET_APART, IN_WORDS, FILE_NAME = "bare", "set apart", "in words", "file"
 BACKTICKS = "backticks"
-ANY_STYLE, ORDINARY = "any", "ordinary"
-"""No styles, but what a file does with an agent's name: it certainly means it, or uses it as a word."""
+ANY_STYLE = "any"
 
 
 class Doubtful(msgspec.Struct, gc=False, array_like=True):
@@ -33,4 +32,7 @@ class Usage(msgspec.Struct, gc=False, array_like=True):
     """By trait, the asset of each name that has it and is certain, or at least stands out."""
     doubtful: list[Doubtful] = []
     counts: dict[str, int] = {}
-    """By trait: how often the file has that word, or how many names stand under that title."""
+    """By trait: how often the file has that word, or how many names stand under that title.
+
+    A one-word name is counted only where it is no certain reference.
+    """

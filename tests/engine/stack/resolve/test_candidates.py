@@ -123,3 +123,10 @@ def test_a_folder_of_commands_keeps_its_prefix_to_itself():
     assert [(r.namespace, r.target.split("/")[2], r.certainty) for r in scanned(files).references] == [
         (group, group, "certain") for group in ("long", "long", "short", "short")
     ]
+
+
+def test_a_namespaced_call_means_the_name_before_its_flattened_copy():
+    files = KIT | {f"plugins/kit/commands/{name}.md": "" for name in ("ship", "kit-ship")}
+    assert edges(scanned(files | {WRAPPER: "Then /kit:ship."})) == [
+        (WRAPPER, "plugins/kit/commands/ship.md", "certain")
+    ]

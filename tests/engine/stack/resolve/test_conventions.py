@@ -251,3 +251,25 @@ def test_an_agent_that_is_mostly_named_bare_is_so_in_a_sentence_unless_it_is_an_
     for name in "cd":
         files |= skill(name, "It must pass the quality gate, and the rest.")
     assert references_of(scanned(files)) == ()
+
+
+@pytest.mark.parametrize("mark", ["", "`"])
+def test_a_skill_whose_name_is_seldom_a_word_needs_no_cue_where_the_others_have_none(mark):
+    files = SKILLS | skill("think") | skill("finish") | skill("caller", f"最后才进入 {mark}finish{mark}。")
+    assert certainty(scanned(files), "finish") != "certain"
+    series = "、".join(f"{mark}{name}{mark}" for name in ("think", "repo-map", "verify"))
+    files |= skill("teacher", f"不要加载 {series} 等")
+    assert certainty(scanned(files), "finish") == "certain"
+    files |= skill("other", "We finish the work, and they finish the rest.")
+    assert certainty(scanned(files), "finish") != "certain"
+
+
+def test_a_long_series_of_commands_vouches_for_itself():
+    files = COMMANDS | {".claude/commands/load.md": ""}
+    assert len(scanned(files | skill("caller", "Added: load/ship/audit/fix")).references) == 4
+    assert scanned(files | skill("caller", "Added: ship/audit/fix")).references == ()
+
+
+def test_a_quoted_call_is_no_address_after_a_word_for_its_kind():
+    files = COMMANDS | skill("caller", '```\nSlashCommand("/ship")\nopen("/audit")\n```')
+    assert [certainty(scanned(files), name) for name in ("ship", "audit")] == ["certain", "possible"]
