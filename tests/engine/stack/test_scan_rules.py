@@ -90,7 +90,7 @@ def test_a_rule_changes_the_scan(rule, files, rules_with):
 
 
 def test_the_manuals_example_adds_a_host(rules_with):
-    manual = (Path(__file__).parents[3] / "docs" / "scanning.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "rules.md").read_text(encoding="utf-8")
     rows = manual.partition("## Adding a host")[2].partition("```toml")[2].partition("```")[0]
     files = {
         ".acme/bots/lead.md": "---\nhelpers: [scout, ghost]\n---\nThen ask the critic bot.",
