@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from trimtab.api.inputs.boards import find_board
+from trimtab.api.inputs.home import own_stack
 from trimtab.api.inputs.rules import Rules, RulesArgument, rules_for
 from trimtab.api.inputs.tables import TableOptions
 from trimtab.api.perturb_files import perturb_files
@@ -26,7 +27,7 @@ def overview(path: Path, *, options: TableOptions, rules: RulesArgument) -> Over
     in_force = rules_for(path, rules)
     if not path.is_dir():
         return Overview(in_force, perturb_files(path, options=options, rules=in_force), None)
-    stack = scan_folder(path, rules=in_force)
+    stack = own_stack(path, in_force) or scan_folder(path, rules=in_force)
     if find_board(path, in_force) is None:
         return Overview(in_force, None, stack if stack.assets else None)
     try:

@@ -37,9 +37,11 @@ class SharedScan:
         self._inputs = _inputs(state)
 
         def work(progress: Progress) -> "Stack":
-            from trimtab.api.scan import scan  # loads the scanner
+            from trimtab.api.inputs.home import own_stack  # loads the scanner
+            from trimtab.api.scan import scan
 
-            return scan(state.root, rules=state.rules, progress=progress)
+            at_home = own_stack(state.root, state.rules, progress)
+            return at_home or scan(state.root, rules=state.rules, progress=progress)
 
         def failed(error: Exception) -> None:
             known = error if isinstance(error, TrimtabError) else TrimtabError("The scan failed")

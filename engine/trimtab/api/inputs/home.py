@@ -12,6 +12,12 @@ from trimtab.stack.walk import Progress
 from trimtab.storage.corrections import read_corrections
 
 
+def own_stack(folder: Path, rules: Rules, progress: Progress | None = None) -> Stack | None:
+    """The person's own assets, without a look into the rest of their home folder; None for another folder."""
+    found = installed_stack(folder, rules, progress)
+    return found[0] if found else None
+
+
 def installed_stack(
     folder: Path, rules: Rules, progress: Progress | None = None
 ) -> tuple[Stack, FolderTree, InstalledPlugins] | None:
