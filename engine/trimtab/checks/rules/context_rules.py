@@ -32,9 +32,11 @@ def context_growth(diff: Diff) -> Iterator[RuleFinding]:
         # A plan's new name stands beside the old one only until its last session.
         if not settings and changes and all(c.step and c.step.action != "change" for c in changes):
             continue
+        size = "has" if characters == now.characters else f"goes from {characters:,} to"
+        budget = f"goes from {was.budget:,} to" if was and was.budget != now.budget else "is"
         message = (
-            f"the listing of {now.label} goes from {characters:,} to {now.characters:,} characters, and its "
-            f"budget is {now.budget:,}: {diff.rules.health.listings[now.host].past_it}"
+            f"the listing of {now.label} {size} {now.characters:,} characters, and its "
+            f"budget {budget} {now.budget:,}: {diff.rules.health.listings[now.host].past_it}"
         )
         if grown:
             most = [f"{entry.name} (+{growth[entry]:,})" for entry in grown]
