@@ -12,7 +12,13 @@ from trimtab.ranking.board import IntendedChange
 from trimtab.rules import Rules
 from trimtab.stack.health.alignment import Alignment
 from trimtab.stack.health.always_loaded import LoadedFile
-from trimtab.stack.health.findings import Finding, alignment_finding, dangling_finding, findings
+from trimtab.stack.health.findings import (
+    Finding,
+    alignment_finding,
+    dangling_finding,
+    findings,
+    minor_findings,
+)
 from trimtab.stack.health.listings import Listing, ListingEntry
 from trimtab.stack.health.overhead import Group
 from trimtab.stack.health.summary import Health, examine
@@ -42,6 +48,8 @@ class HealthFindings(msgspec.Struct, frozen=True):
     health: Health
     findings: tuple[Finding, ...]
     rules: Rules
+    minor: tuple[Finding, ...] = ()
+    """What is probably not worth an edit. It is never offered, but can become a gap as well."""
 
 
 def health_findings(
@@ -58,7 +66,9 @@ def health_findings(
     result = examine(
         stack, tree, alignments.values(), rules, today=today, plugins=plugins, logs=logs, progress=progress
     )
-    return HealthFindings(result, findings(stack, result, alignments, rules), rules)
+    return HealthFindings(
+        result, findings(stack, result, alignments, rules), rules, minor_findings(stack, result)
+    )
 
 
 def intended_changes(finding: Finding, stack: Stack, rules: Rules) -> tuple[IntendedChange, ...]:

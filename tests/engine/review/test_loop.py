@@ -91,8 +91,9 @@ def test_a_planned_gap_costs_what_is_left_and_closes_with_its_plan(demo, rules, 
 
 
 def test_a_gap_is_titled_by_its_task_and_no_two_alike(open_folder, demo, rules):
-    with (demo / ".claude/skills/verify/SKILL.md").open("a") as file:
-        file.write("\nRead [these](references/notes.md) and [those](references/old/notes.md) first.\n")
+    for name in ("rollback", "verify"):
+        with (demo / f".claude/skills/{name}/SKILL.md").open("a") as file:
+            file.write("\nRead [these](references/notes.md) first.\n")
     stack = scan(demo)
     board = with_suggestions(blank_board(rules), findings_in(open_folder.state, stack), stack, rules)
     titles = {gap.title: gap.description for gap in board.gaps}

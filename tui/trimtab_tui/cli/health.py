@@ -1,6 +1,6 @@
 """`trimtab health`."""
 
-from collections.abc import Iterator, Sequence, Sized
+from collections.abc import Container, Iterator, Sequence, Sized
 from itertools import groupby
 from pathlib import Path, PurePosixPath
 
@@ -73,16 +73,30 @@ def _as_text(result: Health, rules: Rules, most: int | None) -> Iterator[str]:
             for g in result.groups
         ]
         yield from _section("The method's count of what loads together", groups, most, "<>>")
-    if result.dangling:
-        dangling = [(f"{entry.file}:{entry.line}", entry.name) for entry in result.dangling]
-        yield from _section(count(len(dangling), "reference dangles", "references dangle"), dangling, most)
-    yield from _weaknesses(result, most)
+    yield from _dangling(result, most)
+    trims = next((found.to_trim[:most] for found in result.listings if found.over), []) if most else []
+    yield from _weaknesses(result, most, {entry.asset for entry in trims})
     yield ""
     if result.skills and not (
         result.descriptions or result.overlaps or result.unreferenced or result.not_judged
     ):
         yield wrapped("No description is weak, no two skills overlap, and none is unreferenced.")
     yield wrapped(result.reminder + (" See trimtab align --help." if result.alignment_due else ""))
+
+
+def _dangling(result: Health, most: int | None) -> Iterator[str]:
+    """A row for each file, so that one file cannot fill the list; with --all, for each reference."""
+    places: dict[object, list[tuple[str, str]]] = {}
+    for entry in result.dangling:
+        places.setdefault(entry.file if most else entry, []).append(
+            (f"{entry.file}:{entry.line}", entry.name)
+        )
+    rows = [
+        (found[0][0], listing([*dict.fromkeys(name for _, name in found)], most=2))
+        for found in places.values()
+    ]
+    if rows:
+        yield from _section(count(len(result.dangling), "reference dangles", "references dangle"), rows, most)
 
 
 def _listings(result: Health, rules: Rules, most: int | None) -> Iterator[str]:
@@ -138,10 +152,11 @@ def _usage(result: Health, most: int | None) -> Iterator[str]:
         yield from _section(f"Called, in {count(result.logs.files, 'log')}", called[::-1], most, ">")
 
 
-def _weaknesses(result: Health, most: int | None) -> Iterator[str]:
+def _weaknesses(result: Health, most: int | None, to_trim: Container[str]) -> Iterator[str]:
     """What is worth an edit. The rest is counted in one line, and listed with --all."""
     everything = most is None
     descriptions = [weak for weak in result.descriptions if everything or not weak.minor]
+    descriptions = [weak for weak in descriptions if weak.problem != "too-long" or weak.asset not in to_trim]
     for problem, group in groupby(descriptions, lambda description: description.problem):
         weak = [(f"{description.asset}:{description.line}", description.message) for description in group]
         yield from _section(f"{problem}: {count(len(weak), 'description')}", weak, most)
@@ -157,8 +172,13 @@ def _weaknesses(result: Health, most: int | None) -> Iterator[str]:
         yield from _section(
             f"{count(len(unused), 'skill')} that nothing refers to", [(a,) for a in unused], most
         )
+
+    def minor_names(problem: str) -> list[str]:
+        return [_name(weak.asset) for weak in result.descriptions if weak.minor and weak.problem == problem]
+
     minor = {
-        "too-long, at little cost": [_name(weak.asset) for weak in result.descriptions if weak.minor],
+        "too-long, but not the first to trim": minor_names("too-long"),
+        "no-trigger, but called by name or saying when in other words": minor_names("no-trigger"),
         "alike on purpose": ["/".join(map(_name, o.assets)) for o in result.overlaps if o.minor],
         "unreferenced, but a model or a person can pick them": [
             _name(a) for a in result.unreferenced if a not in unused

@@ -18,6 +18,11 @@ class DescriptionRules(Section, frozen=True, kw_only=True):
     lines: PositiveCount
     line_length: PositiveCount
     worth_trimming: Count
+    most_trims: PositiveCount
+    fewest_words: Count
+    contents: tuple[str, ...]
+    hints: tuple[str, ...]
+    retired: tuple[str, ...]
     triggers: tuple[str, ...]
 
     @property
@@ -28,6 +33,7 @@ class DescriptionRules(Section, frozen=True, kw_only=True):
 class OverlapRules(Section, frozen=True, kw_only=True):
     similarity: Annotated[float, msgspec.Meta(gt=0, le=1)]
     shared_words: PositiveCount
+    compared: PositiveCount
     common_words: tuple[str, ...]
     endings: tuple[str, ...]
     shortest_stem: PositiveCount
@@ -72,7 +78,12 @@ class LanguageRules(Section, frozen=True, kw_only=True):
     judge_all: bool
     other_letters: PositiveCount
     other_share: Share
+    english_share: Share
+    ending_share: Share
+    fewest_words: PositiveCount
     english_words: tuple[str, ...]
+    shared_words: tuple[str, ...]
+    english_endings: tuple[str, ...]
     other_words: tuple[str, ...]
 
 

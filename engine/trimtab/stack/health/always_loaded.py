@@ -3,14 +3,13 @@
 import posixpath
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Literal
 
 import msgspec
 
 from trimtab.rules import Rules
 from trimtab.rules.schema.health import ListingRules
-from trimtab.stack.faults import not_loaded
 from trimtab.stack.formats import ancestors, match_any
 from trimtab.stack.health.scopes import Scope, Scopes
 from trimtab.stack.model import Stack
@@ -40,8 +39,7 @@ def filled(entry: str, **fields: str) -> str:
     return _FIELD.sub(lambda field: fields.get(field[1], field[0]), entry)
 
 
-def subagents(scope: Scope, stack: Stack, row: ListingRules) -> Iterator[LoadedFile]:
-    skipped = {problem.asset for problem in not_loaded(stack.problems) if problem.code == "loading"}
+def subagents(scope: Scope, skipped: Container[str], row: ListingRules) -> Iterator[LoadedFile]:
     seen = set()
     for asset, name, _, _ in scope.members:
         if asset.kind == "agent" and asset.id not in skipped and name not in seen:
@@ -57,6 +55,8 @@ def subagents(scope: Scope, stack: Stack, row: ListingRules) -> Iterator[LoadedF
 
 def instructions(scope: Scope, paths: Scopes, stack: Stack, tree: Tree, rules: Rules) -> Iterator[LoadedFile]:
     """A project's instructions and rules with their imports, each file once. A plugin brings none."""
+    if not scope.is_project:
+        return
     row = rules.health.listings[scope.host]
     private = tuple(f"{skip.path}/" for skip in stack.skipped if skip.reason == PRIVATE)
     ahead = deque((path, kind, 0) for path, kind in _first_files(scope, paths, stack, tree, row))
@@ -78,20 +78,23 @@ def instructions(scope: Scope, paths: Scopes, stack: Stack, tree: Tree, rules: R
         for written in _IMPORT.findall(_CODE.sub("", text)) if hops < row.import_hops else ():
             written = written.rstrip(".,;:)")
             at_home = written.startswith("~/") and paths.is_home
-            if target := joined("", written[2:]) if at_home else joined(posixpath.dirname(path), written):
+            target = joined("", written[2:]) if at_home else joined(posixpath.dirname(path), written)
+            if written.startswith("~/") and not (at_home and target and real_path(tree, paths.file(target))):
+                paths.notes.append(f"{file} imports {written}, which was not read and is not counted.")
+            elif target:
                 ahead.append((target, "import", hops + 1))
 
 
 def _first_files(
     scope: Scope, paths: Scopes, stack: Stack, tree: Tree, row: ListingRules
 ) -> Iterator[tuple[str, LoadedKind]]:
-    chain = [scope.folder, *ancestors(scope.folder)] if scope.is_project else []
+    chain = [scope.folder, *ancestors(scope.folder)]
     for project in reversed(chain):
         for choices in row.instructions:
             ways = (posixpath.join(project, choice) for choice in choices)
             if path := next((way for way in ways if real_path(tree, paths.file(way))), ""):
                 yield path, "instructions"
-    for asset in stack.assets if chain else ():
+    for asset in stack.assets:
         if asset.kind in ("instructions", "registry"):
             applies = _words(asset.front_matter.data.get(row.rule_key)) in row.rule_always
             for path in paths.paths(asset) if applies else ():

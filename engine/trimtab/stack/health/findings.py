@@ -1,6 +1,7 @@
 """Everything that is worth a person's attention in a stack, in one shape, so that it can become a gap."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import posixpath
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from trimtab.rules import Rules
 from trimtab.stack.health.alignment import Alignment
@@ -10,9 +11,10 @@ from trimtab.stack.health.finding import Finding as Finding
 from trimtab.stack.health.summary import Health, Overlap
 from trimtab.stack.model import Problem, Reference, Stack
 from trimtab.stack.problem_notes import UNREAD
-from trimtab.words import capitalized, count, listing
+from trimtab.words import capitalized, listing
 
 _SHARED_WORDS = 4
+_PLACES_SHOWN = 4
 
 
 def findings(
@@ -22,8 +24,7 @@ def findings(
     descriptions = [weak for weak in health.descriptions if not weak.minor]
     weak = [_description(stack, description) for description in descriptions]
     missing = sum(description.problem == "missing" for description in descriptions)
-    found: dict[str, Finding] = {}
-    for finding in (
+    found = (
         *(over_listing(host, rules) for host in health.listings if host.over),
         *over_budget(health, rules),
         *_dangling(stack),
@@ -39,60 +40,79 @@ def findings(
         *(_overlap(stack, overlap) for overlap in health.overlaps if not overlap.minor),
         *weak[missing:],
         *(_unreferenced(stack, asset) for asset in health.likely_unused if asset not in health.never_called),
-    ):
-        found.setdefault(finding.key, finding)
-    return tuple(_once_for_copies(found.values(), stack))
+    )
+    return tuple(_once(found, stack))
 
 
-def _once_for_copies(found: Iterable[Finding], stack: Stack) -> Iterator[Finding]:
-    """The same weakness of an asset's copy is the same piece of work."""
-    seen = set()
+def minor_findings(stack: Stack, health: Health) -> tuple[Finding, ...]:
+    """What the method points out, but is probably not worth an edit."""
+    judged = {*health.likely_unused, *health.never_called, *(use.asset for use in health.usage if use.calls)}
+    found = (
+        *(_overlap(stack, overlap) for overlap in health.overlaps if overlap.minor),
+        *(_description(stack, weak) for weak in health.descriptions if weak.minor),
+        *(_unreferenced(stack, asset, is_minor=True) for asset in health.unreferenced if asset not in judged),
+    )
+    return tuple(_once(found, stack))
+
+
+def _once(found: Iterable[Finding], stack: Stack) -> Iterator[Finding]:
+    """The same finding in an asset's copy is the same piece of work."""
+    seen: set[object] = set()
     for finding in found:
-        if finding.kind in ("description", "overlap", "unreferenced"):
-            first = (min(copy.id for copy in stack.with_copies(asset)) for asset in finding.assets)
-            if (same := (finding.task, *first)) in seen:
-                continue
-            seen.add(same)
-        yield finding
+        marks: set[object] = {finding.key}
+        if finding.assets and finding.kind not in ("alignment", "unused"):
+            first = (min((a, *stack.by_id[a].copies)) if a in stack.by_id else a for a in finding.assets)
+            marks.add((finding.title, posixpath.basename(finding.file), *first))
+        if seen.isdisjoint(marks):
+            yield finding
+        seen |= marks
 
 
 def dangling_finding(stack: Stack, reference: Reference) -> Finding:
     """The finding that a dangling reference belongs to."""
-    key = _dangling_key(reference)
-    return next(finding for finding in _dangling(stack) if finding.key == key)
+    return _of_dangling(stack, [other for other in stack.dangling if _group(other) == _group(reference)])
 
 
-def _dangling_key(reference: Reference) -> str:
-    """A missing name is one fault, however many use it. A path means something else from each place."""
-    is_path = "/" in reference.name or "." in reference.name
-    return f"dangling:{reference.source}:{reference.name}" if is_path else f"dangling:{reference.written}"
+def _is_path(reference: Reference) -> bool:
+    return "/" in reference.name or "." in reference.name
+
+
+def _group(reference: Reference) -> tuple[str, str]:
+    """A missing name is one piece of work, however many use it. So are the missing paths of one asset."""
+    return (reference.source, "") if _is_path(reference) else ("", reference.written)
 
 
 def _dangling(stack: Stack) -> Iterator[Finding]:
-    groups: dict[str, list[Reference]] = {}
+    groups: dict[tuple[str, str], list[Reference]] = {}
     for reference in stack.dangling:
-        groups.setdefault(_dangling_key(reference), []).append(reference)
-    for key, references in sorted(groups.items(), key=lambda item: -len(item[1])):
-        first, sources = references[0], tuple(dict.fromkeys(reference.source for reference in references))
-        assets = tuple(source for source in sources if source in stack.by_id)
-        many = f"{len(sources):,} {'assets' if assets == sources else 'files'} refer"
-        who = f"{_name(stack, first.source)} refers" if len(sources) == 1 else many
-        guess = f"Did you mean {first.nearest}? " if first.nearest else ""
-        more = f"\n(and {count(len(references) - 1, 'more line')})" if len(references) > 1 else ""
-        missing = _end_of(first.written)
-        cut = "…/" if missing != first.written.rstrip("/") else ""
-        yield Finding(
-            key=key,
-            kind="dangling",
-            title=f"{who} to {cut}{missing}, which does not exist",
-            task=f"Relink {missing}",
-            evidence=first.quote + more,
-            remedy=f"{guess}Correct the reference, or take it out.",
-            assets=assets,
-            file=first.file,
-            line=first.line,
-            occurrences=len(references),
-        )
+        groups.setdefault(_group(reference), []).append(reference)
+    return (_of_dangling(stack, group) for group in sorted(groups.values(), key=len, reverse=True))
+
+
+def _of_dangling(stack: Stack, references: Sequence[Reference]) -> Finding:
+    first, sources = references[0], tuple(dict.fromkeys(reference.source for reference in references))
+    assets = tuple(source for source in sources if source in stack.by_id)
+    many = f"{len(sources):,} {'assets' if assets == sources else 'files'} refer"
+    who = f"{_name(stack, first.source)} refers" if len(sources) == 1 else many
+    guess = f"Did you mean {first.nearest}? " if first.nearest else ""
+    others = [f"{_end_of(other.written)} ({_end_of(other.file)}:{other.line})" for other in references[1:]]
+    missing = _end_of(first.written)
+    cut = "…/" if missing != first.written.rstrip("/") else ""
+    title, task = f"{who} to {cut}{missing}, which does not exist", f"Relink {missing}"
+    if (paths := len({_end_of(reference.written) for reference in references})) > 1:
+        title, task = f"{who} to {paths:,} paths that do not exist", f"Relink {_name(stack, first.source)}"
+    return Finding(
+        key=f"dangling:{first.source}:{first.name}" if _is_path(first) else f"dangling:{first.written}",
+        kind="dangling",
+        title=title,
+        task=task,
+        evidence=first.quote + (f"\nAlso {listing(others, most=_PLACES_SHOWN)}." if others else ""),
+        remedy=f"{guess}Correct the reference, or take it out.",
+        assets=assets,
+        file=first.file,
+        line=first.line,
+        occurrences=len(references),
+    )
 
 
 def alignment_finding(name: str, alignment: Alignment, rules: Rules) -> Finding:
@@ -192,17 +212,18 @@ def _overlap(stack: Stack, overlap: Overlap) -> Finding:
     )
 
 
-def _unreferenced(stack: Stack, asset: str) -> Finding:
+def _unreferenced(stack: Stack, asset: str, *, is_minor: bool = False) -> Finding:
     files = sorted({mention.file for mention in stack.mentions_of(asset)})
     files += sorted({pointer.file for pointer in stack.pointers_to(asset)})
     mentioned = f"It is mentioned only in {listing(files, most=2)}." if files else "No document mentions it."
+    picked = "A model or a person can still pick it" if is_minor else "A model has little reason to pick it"
     return Finding(
         key=f"unreferenced:{asset}",
         kind="unreferenced",
         title=f"Nothing refers to {_name(stack, asset)}",
         task=f"Retire {_name(stack, asset)}",
         evidence=f"No other asset names it. {mentioned}",
-        remedy="Its description gives a model little reason to pick it. If nobody uses it, remove it.",
+        remedy=f"{picked}. If nobody uses it, remove it.",
         assets=(asset,),
         file=asset,
     )

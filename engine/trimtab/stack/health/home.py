@@ -17,7 +17,7 @@ from trimtab.stack.cache import ScanCache
 from trimtab.stack.discovery import AssetLayout
 from trimtab.stack.health.host_settings import HostSettings, is_false, is_true, keys_of
 from trimtab.stack.health.scopes import ENABLED_PLUGINS, PLUGIN_HOST
-from trimtab.stack.health.shared_folders import bundles
+from trimtab.stack.health.shared_folders import holders
 from trimtab.stack.model import Asset, Stack
 from trimtab.stack.reader import Reader
 from trimtab.stack.trees import FILE, FOLDER, FolderTree, TreeEntry
@@ -161,9 +161,10 @@ class InstalledPlugins:
     def _placed(self, assets: list[Asset], name: str, folder: Path) -> Iterator[Asset]:
         """The plugin's own assets, with paths from the home folder. Its clone may hold other plugins' too."""
         prefix = Path(os.path.relpath(folder, self._tree.root)).as_posix()
-        bundle = next((b for b in bundles(Stack(assets=tuple(assets))) if b.name == name), None)
+        shared = holders(Stack(assets=tuple(assets)))
+        own = {skill for skill, plugins in shared.items() if any(plugin.name == name for plugin in plugins)}
         for asset in assets:
-            if asset.kind == "skill" and bundle and not bundle.holds(asset):
+            if asset.kind == "skill" and own and asset.id not in own:
                 continue
             if asset.kind in ("skill", "command", "agent") and not asset.tree and not asset.plugin:
                 path = f"{prefix}/{asset.id}"

@@ -49,11 +49,8 @@ class HostSettings:
         read = {file: keys_of(tree, file, rules) for file in files}
         self._data = {file: keys.data for file, keys in read.items() if not keys.problem}
         self.files = tuple(read)
-        self.notes = [
-            f"{file} cannot be read, so its settings are not counted: {keys.problem}."
-            for file, keys in read.items()
-            if keys.problem
-        ]
+        self.unread = {file: keys.problem for file, keys in read.items() if keys.problem}
+        self.notes: list[str] = []
         self.budget, self.budget_from = self._budget()
         limit = self._number(row.sets_limit)
         self.text_limit = math.ceil(limit[0]) if limit else row.text_limit

@@ -9,6 +9,7 @@ from itertools import accumulate
 import msgspec
 
 from trimtab.rules import Rules
+from trimtab.stack.faults import not_loaded
 from trimtab.stack.health.always_loaded import LoadedFile, filled, instructions, subagents
 from trimtab.stack.health.host_settings import is_false, is_true, keys_of, value_at
 from trimtab.stack.health.places import main_text
@@ -80,6 +81,12 @@ class Listing(msgspec.Struct, frozen=True, kw_only=True):
         saved = accumulate((entry.saving for entry in self.to_trim), initial=0)
         return next((at for at, total in enumerate(saved) if self.characters - total <= self.budget), None)
 
+    def needed_trims(self, rules: Rules) -> list[ListingEntry]:
+        """The first of `to_trim`, as far as it is over its budget and they are worth an edit."""
+        wanted = rules.health.descriptions
+        first = self.to_trim[: self.trims_to_fit][: wanted.most_trims]
+        return [entry for entry in first if entry.saving >= wanted.worth_trimming]
+
     def remedy(self, rules: Rules) -> str:
         """How to bring it within its budget."""
         length, plugins = rules.health.descriptions.longest, Counter[str]()
@@ -87,14 +94,17 @@ class Listing(msgspec.Struct, frozen=True, kw_only=True):
             if entry.installed:
                 plugins[entry.name.partition(":")[0]] += entry.characters
         dearest = [f"{name} ({size:,})" for name, size in plugins.most_common(_PLUGINS_SHOWN)]
-        disable = f" Or disable a plugin: {', '.join(dearest)}." if dearest else ""
+        other_ways = f" Or disable a plugin: {', '.join(dearest)}." if dearest else ""
+        row = rules.health.listings[self.host]
+        if self.is_project and not self.budget_from and (keys := [*row.scales_budget, *row.sets_budget]):
+            other_ways += f" Or raise {keys[0]} in the settings."
         if (needed := self.trims_to_fit) is not None:
             which = "the longest description" if needed == 1 else f"the {needed:,} longest descriptions"
-            return f"Cutting {which} to {length:,} characters would make it fit.{disable}"
+            return f"Cutting {which} to {length:,} characters would make it fit.{other_ways}"
         left = self.characters - sum(entry.saving for entry in self.largest) - self.budget
         return (
             f"With all your descriptions cut to {length:,} characters it is still {left:,} over: "
-            f"remove skills, or let only people call them.{disable}"
+            f"remove skills, or let only people call them.{other_ways}"
         )
 
 
@@ -107,7 +117,6 @@ class HostListings:
         self._stack, self._tree, self._rules = stack, tree, rules
         self._paths = Scopes(stack, tree, rules, installed)
         self.scopes = list(self._paths)
-        self.notes = tuple(dict.fromkeys(self._paths.notes))
         self.listings = [self._listing(scope) for scope in self.scopes]
         """One for each scope, without what else is loaded."""
         listed = {entry.asset for listing in self.listings for entry in listing.largest}
@@ -116,7 +125,11 @@ class HostListings:
         marked = (a.id for a in stack.assets if any(is_true(a.front_matter.data.get(key)) for key in keys))
         self.for_people = frozenset({*hidden, *marked})
         """The assets that only people can call."""
-        self.notes += tuple(dict.fromkeys(self._listed_all_the_same()))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Those on imports come with `complete`."""
+        return tuple(dict.fromkeys((*self._paths.notes, *self._listed_all_the_same())))
 
     def _listed_all_the_same(self) -> Iterator[str]:
         for listing in self.listings:
@@ -130,9 +143,10 @@ class HostListings:
     def complete(self) -> tuple[Listing, ...]:
         """Those that load anything, with what else is always loaded; the fullest first."""
         found = []
+        skipped = {p.asset for p in not_loaded(self._stack.problems) if p.code == "loading"}
         for scope, listing in zip(self.scopes, self.listings, strict=True):
             row = self._rules.health.listings[scope.host]
-            loaded = [*subagents(scope, self._stack, row)]
+            loaded = [*subagents(scope, skipped, row)]
             loaded += instructions(scope, self._paths, self._stack, self._tree, self._rules)
             if loaded or listing.entries or listing.unlisted:
                 loaded.sort(key=lambda file: (-file.characters, file.file))
@@ -149,7 +163,7 @@ class HostListings:
         # The entries are joined by line ends.
         characters = sum(entry.characters for entry in entries) + max(0, len(entries) - 1)
         host, settings = host_label(scope.host, self._rules.scan), scope.settings
-        name = scope.name or ("" if scope.is_project else "the root")
+        name = scope.name or ("" if scope.is_project else "this folder")
         return Listing(
             host=scope.host,
             name=scope.name,

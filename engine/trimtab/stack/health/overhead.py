@@ -1,12 +1,13 @@
 """How many skills one host loads together, and what they cost in every conversation."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 
 import msgspec
 
 from trimtab.rules import Rules
-from trimtab.stack.health.shared_folders import bundles
+from trimtab.stack.health.shared_folders import bundles, holders
 from trimtab.stack.model import Asset, Stack
 
 _ROOT = "the root"
@@ -29,14 +30,19 @@ class Group(msgspec.Struct, frozen=True, kw_only=True):
 
 def counted_skills(stack: Stack, left_out: Container[str] = ()) -> dict[str, list[Asset]]:
     """The skills by the group that a host loads. During a migration, the successor stands for both."""
-    shared = list(bundles(stack))
+    shared = holders(stack)
     found: dict[str, list[Asset]] = {}
     for asset in stack.assets:
         if asset.kind != "skill" or asset.id in left_out:
             continue
         if not any(stack.by_id[new].kind == "skill" for new in asset.successors):
-            for key in [bundle.key for bundle in shared if bundle.holds(asset)] or [asset.tree]:
+            for key in [bundle.key for bundle in shared.get(asset.id, ())] or [asset.tree]:
                 found.setdefault(key, []).append(asset)
+    # A host's folder also loads the skills that are linked into it.
+    for skill in {skill.id: skill for skills in found.values() for skill in skills if skill.links}.values():
+        for tree in sorted({link.rpartition("/skills/")[0] for link in skill.links} - {skill.tree}):
+            if posixpath.basename(tree).startswith(".") and tree in found:
+                found[tree].append(skill)
     return found
 
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from trimtab.rules.schema.health import OverlapRules
@@ -31,12 +32,13 @@ def closest_pairs(texts: Sequence[str], rules: OverlapRules) -> list[SimilarPair
     spellings = [_stems(text, common, rules) for text in texts]
     vectors = _vectors(spellings)
     pairs = {}
-    for one, other, similarity in _nearest(vectors, rules):
+    for one, other in _nearest(vectors, rules):
         first, second = sorted((one, other))
         shared = sorted(vectors[first].keys() & vectors[second], key=lambda s: (-vectors[first][s], s))
-        pairs[first, second] = SimilarPair(
-            first, second, similarity, tuple(spellings[first][s] for s in shared)
-        )
+        similarity = round(sum(vectors[first][s] * vectors[second][s] for s in shared), _DECIMALS)
+        if similarity >= rules.similarity:
+            words = tuple(spellings[first][s] for s in shared)
+            pairs[first, second] = SimilarPair(first, second, similarity, words)
     return sorted(pairs.values(), key=lambda pair: (-pair.similarity, pair.first, pair.second))
 
 
@@ -45,9 +47,14 @@ def _stems(text: str, common: frozenset[str], rules: OverlapRules) -> dict[str, 
     found: dict[str, str] = {}
     for word in _WORD.findall(text.casefold()):
         if word not in common:
-            cut = (word.removesuffix(ending) for ending in rules.endings if word.endswith(ending))
-            found.setdefault(next((stem for stem in cut if len(stem) >= rules.shortest_stem), word), word)
+            found.setdefault(_stem(word, rules.endings, rules.shortest_stem), word)
     return found
+
+
+@lru_cache(maxsize=8_192)
+def _stem(word: str, endings: tuple[str, ...], shortest: int) -> str:
+    cut = (word.removesuffix(ending) for ending in endings if word.endswith(ending))
+    return next((stem for stem in cut if len(stem) >= shortest), word)
 
 
 def _vectors(texts: Sequence[dict[str, str]]) -> list[dict[str, float]]:
@@ -62,7 +69,7 @@ def _vectors(texts: Sequence[dict[str, str]]) -> list[dict[str, float]]:
     ]
 
 
-def _nearest(vectors: Sequence[dict[str, float]], rules: OverlapRules) -> Iterator[tuple[int, int, float]]:
+def _nearest(vectors: Sequence[dict[str, float]], rules: OverlapRules) -> Iterator[tuple[int, int]]:
     """One row of the similarity matrix at a time, summed over the texts that have each word."""
     import numpy as np
 
@@ -75,14 +82,20 @@ def _nearest(vectors: Sequence[dict[str, float]], rules: OverlapRules) -> Iterat
         for stem, indices in holders.items()
         if len(indices) > 1
     }
+    passed = Counter[str]()
     for index, vector in enumerate(vectors):
-        shared = [(weight, *postings[stem]) for stem, weight in vector.items() if stem in postings]
-        if len(shared) < rules.shared_words:
+        near = {
+            stem: slice(max(0, passed[stem] - rules.compared), passed[stem] + rules.compared + 1)
+            for stem in vector
+            if stem in postings
+        }
+        passed.update(near.keys())
+        if len(near) < rules.shared_words:
             continue
-        others = np.concatenate([indices for _, indices, _ in shared])
-        row = np.bincount(others, np.concatenate([weight * weights for weight, _, weights in shared]))
-        row[np.bincount(others) < rules.shared_words] = row[index] = 0
-        row = row.round(_DECIMALS)
-        best = int(row.argmax())
-        if row[best] >= rules.similarity:
-            yield index, best, float(row[best])
+        others = np.concatenate([postings[stem][0][part] for stem, part in near.items()])
+        products = np.concatenate([vector[stem] * postings[stem][1][part] for stem, part in near.items()])
+        row, words = np.bincount(others, products), np.bincount(others)
+        words[index] = 0
+        if len(enough := others[words[others] >= rules.shared_words]):
+            sums = row[enough].round(_DECIMALS)
+            yield index, int(enough[sums == sums.max()].min())

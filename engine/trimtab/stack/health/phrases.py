@@ -17,7 +17,11 @@ def find(phrases: tuple[str, ...], text: str) -> re.Match[str] | None:
     """The first place where the text has one of the phrases as whole words, in any case."""
     lower = text.lower()
     # Looking for a phrase's plain parts first is far quicker than trying its expression everywhere.
-    likely = (pattern for parts, pattern in _compiled(phrases) if all(map(lower.__contains__, parts)))
+    likely = [
+        pattern
+        for parts, pattern in _compiled(phrases)
+        if parts[0] in lower and all(map(lower.__contains__, parts))
+    ]
     return min(filter(None, (pattern.search(text) for pattern in likely)), key=re.Match.start, default=None)
 
 

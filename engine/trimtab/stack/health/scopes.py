@@ -8,9 +8,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from trimtab.rules import Rules
+from trimtab.stack.faults import not_loaded
 from trimtab.stack.formats import ancestors, is_within, match_any
 from trimtab.stack.health.host_settings import HostSettings, is_true
-from trimtab.stack.health.shared_folders import bundles
+from trimtab.stack.health.shared_folders import holders
 from trimtab.stack.model import Asset, Stack
 from trimtab.stack.plugins import joined
 from trimtab.stack.trees import Tree
@@ -54,6 +55,7 @@ class Scopes:
         manifests = (asset.front_matter for asset in stack.assets if asset.kind == "registry")
         self._listed_skills = {s.value for keys in manifests for s in keys.scalars if s.keys[-1] == _SKILLS}
         self._plugins = self._by_plugin()
+        self._faulty = {problem.file for problem in not_loaded(stack.problems)}
         self.notes: list[str] = []
         self.is_home = installed is not None
 
@@ -117,6 +119,11 @@ class Scopes:
         files = (self.file(posixpath.join(project, file)) for project in projects for file in row.settings)
         settings = HostSettings(self._tree, filter(None, files), row, self._rules.scan)
         self.notes += settings.notes
+        self.notes += (
+            f"{file} cannot be read, so its settings are not counted: {problem}."
+            for file, problem in settings.unread.items()
+            if file not in self._faulty
+        )
         return settings
 
     def _enabled(self, settings: HostSettings) -> list[Asset]:
@@ -139,7 +146,7 @@ class Scopes:
 
     def _by_plugin(self) -> dict[str, tuple[str, list[Asset]]]:
         """What lies in no host's folder, by its plugin or else its tree, with a name."""
-        shared, scan = list(bundles(self._stack)), self._rules.scan
+        shared, scan = holders(self._stack), self._rules.scan
         found: dict[str, tuple[str, list[Asset]]] = {}
         for asset in self._stack.assets:
             hidden = (
@@ -149,11 +156,10 @@ class Scopes:
             )
             if asset.kind not in _CALLED or any(hidden):
                 continue
-            holders = [bundle for bundle in shared if asset.kind == "skill" and bundle.holds(asset)]
-            for bundle in holders:
+            for bundle in shared.get(asset.id, ()):
                 member = replace(asset, namespace=bundle.name)
                 found.setdefault(bundle.key, (bundle.name, []))[1].append(member)
-            if not holders:
+            if not shared.get(asset.id):
                 folder = asset.tree if asset.plugin is None else asset.plugin
                 found.setdefault(folder, (asset.namespace or folder, []))[1].append(asset)
         return {folder: (name, self._shipped(folder, assets)) for folder, (name, assets) in found.items()}

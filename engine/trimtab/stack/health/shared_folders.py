@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from trimtab.stack.model import Asset, Stack
+from trimtab.stack.model import Stack
 from trimtab.stack.plugins import joined
 
 
@@ -15,9 +15,19 @@ class SharedFolderPlugin(NamedTuple):
     name: str
     paths: frozenset[str]
 
-    def holds(self, skill: Asset) -> bool:
-        """It may list a skill's file, its folder, or the folder above."""
-        return not self.paths.isdisjoint((skill.id, skill.folder, skill.folder.rpartition("/")[0]))
+
+def holders(stack: Stack) -> dict[str, list[SharedFolderPlugin]]:
+    """Those of each skill, by its id. One may list a skill's file, its folder, or the folder above."""
+    by_path: dict[str, list[SharedFolderPlugin]] = {}
+    for bundle in bundles(stack):
+        for path in bundle.paths:
+            by_path.setdefault(path, []).append(bundle)
+    found = {}
+    for skill in stack.assets if by_path else ():
+        if skill.kind == "skill":
+            ways = (skill.id, skill.folder, skill.folder.rpartition("/")[0])
+            found[skill.id] = list(dict.fromkeys(bundle for way in ways for bundle in by_path.get(way, ())))
+    return found
 
 
 def bundles(stack: Stack) -> Iterator[SharedFolderPlugin]:

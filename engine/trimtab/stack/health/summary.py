@@ -3,7 +3,7 @@
 import datetime
 import posixpath
 import re
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -15,14 +15,15 @@ from trimtab.stack.health.alignment import Alignment, due_on, last_aligned
 from trimtab.stack.health.descriptions import (
     WeakDescription,
     description_line,
+    is_typed,
     not_judged,
     not_judged_note,
     weak_descriptions,
 )
 from trimtab.stack.health.home import InstalledPlugins
-from trimtab.stack.health.host_settings import is_true
 from trimtab.stack.health.listings import HostListings, Listing
 from trimtab.stack.health.overlaps import closest_pairs
+from trimtab.stack.health.phrases import find
 from trimtab.stack.health.scopes import PLUGIN_HOST
 from trimtab.stack.health.usage import AssetUsage, UsageLogs, read_usage
 from trimtab.stack.model import Asset, Problem, Stack
@@ -30,6 +31,7 @@ from trimtab.stack.summary import ListedDangling, listed_dangling
 from trimtab.stack.trees import FolderTree, Tree
 from trimtab.words import count
 
+_DIGITS = re.compile(r"\d+")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -43,7 +45,7 @@ class Overlap(msgspec.Struct, frozen=True):
     lines: tuple[int, int]
     """Where each has its description."""
     minor: bool = False
-    """They are alike on purpose: one calls the other or is built from it, or their subjects differ."""
+    """They are alike on purpose: one is built from the other, both are in use, or their subjects differ."""
 
 
 class Health(msgspec.Struct, frozen=True, kw_only=True):
@@ -73,7 +75,7 @@ class Health(msgspec.Struct, frozen=True, kw_only=True):
     not_judged: tuple[str, ...] = ()
     """The skills whose description is not in English, and so may have a trigger after all."""
     likely_unused: tuple[str, ...] = ()
-    """Those of `unreferenced` that a model is unlikely to pick either: without a trigger, or like another."""
+    """Those of `unreferenced` that are marked as retired, hardly described, or like one that is in use."""
     usage: tuple[AssetUsage, ...] = ()
     logs: UsageLogs | None = None
     never_called: tuple[str, ...] = ()
@@ -134,13 +136,10 @@ def examine(
     loaded = msgspec.structs.replace(stack, assets=(*stack.assets, *plugins.assets)) if plugins else stack
     for_people, listings = hosts.for_people, hosts.complete()
     groups, counted = overhead.groups(loaded, rules, for_people), overhead.all_counted(loaded)
-    crowded = {e.asset for listing in listings for e in listing.largest if listing.over or e.cut}
-    descriptions = weak_descriptions(stack, tree, rules, for_people, crowded)
+    descriptions = weak_descriptions(stack, tree, rules, for_people, listings)
     unjudged = not_judged(stack.assets, tree, rules, for_people)
     overlaps = {overlap.assets: overlap for overlap in _overlaps(stack, tree, rules)}
     unreferenced = _unreferenced(stack, for_people)
-    unpicked = {weak.asset for weak in descriptions if weak.problem != "too-long"}
-    unpicked |= {asset for overlap in overlaps.values() if not overlap.minor for asset in overlap.assets}
     last = last_aligned(alignments)
     due = due_on(last, rules)
     health = Health(
@@ -161,9 +160,7 @@ def examine(
         listings=listings,
         for_people=tuple(skill.id for skill in counted if skill.id in for_people),
         not_judged=unjudged,
-        likely_unused=tuple(
-            a for a in unreferenced if a in unpicked and not _is_typed(stack.by_id[a], stack)
-        ),
+        likely_unused=_likely_unused(stack, unreferenced, descriptions, overlaps.values(), rules),
         notes=(
             *(plugins.notes if plugins else ()),
             *hosts.notes,
@@ -224,24 +221,42 @@ def _are_meant_alike(one: Asset, other: Asset) -> bool:
     """`owasp-llm` and `owasp-web` share a name's word, and each description bears out the other word."""
     if one.id in other.dependents or other.id in one.dependents:
         return True
+    if one.dependents and other.dependents and one.description != other.description:
+        return True
     if one.description == other.description and posixpath.dirname(one.folder) != posixpath.dirname(
         other.folder
     ):
         return True
     names = [set(_WORD.findall(skill.name.casefold())) for skill in (one, other)]
+    # Their names differ only in a number: they are for two versions of something.
+    if one.name != other.name and _DIGITS.sub("", one.name) == _DIGITS.sub("", other.name):
+        return one.description != other.description
     texts = [set(_WORD.findall(skill.description.casefold())) for skill in (one, other)]
     own_subject = any((names[at] & texts[at]) - names[1 - at] - texts[1 - at] for at in (0, 1))
     return own_subject and not names[0].isdisjoint(names[1])
 
 
-def _is_typed(skill: Asset, stack: Stack) -> bool:
-    """Whether it shows that people call it by name."""
-    data = skill.front_matter.data
-    documented = any(
-        f"/{skill.name}" in mention.quote.split() or f"`/{skill.name}" in mention.quote
-        for mention in stack.mentions_of(skill.id)
+def _likely_unused(
+    stack: Stack,
+    unreferenced: Sequence[str],
+    descriptions: Iterable[WeakDescription],
+    overlaps: Iterable[Overlap],
+    rules: Rules,
+) -> tuple[str, ...]:
+    """A model picks a skill that nothing names, so removing one takes more evidence than that."""
+    wanted, alone = rules.health.descriptions, set(unreferenced)
+    unpicked = {
+        weak.asset
+        for weak in descriptions
+        if weak.problem == "no-trigger"
+        and len(stack.by_id[weak.asset].description.split()) < wanted.fewest_words
+    }
+    unpicked |= {a for o in overlaps if not (o.minor or alone.issuperset(o.assets)) for a in o.assets}
+    return tuple(
+        skill.id
+        for skill in map(stack.by_id.__getitem__, unreferenced)
+        if find(wanted.retired, skill.description) or (skill.id in unpicked and not is_typed(skill, stack))
     )
-    return documented or "argument-hint" in data or is_true(data.get("user-invocable"))
 
 
 def _unreferenced(stack: Stack, for_people: Container[str]) -> tuple[str, ...]:

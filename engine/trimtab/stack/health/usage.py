@@ -134,6 +134,7 @@ def read_usage(
             unreadable += 1
     if lines == skipped:
         cause = f"none of its {count(lines, 'line')} is in the form of Claude Code's logs"
+        cause = cause if lines else "its logs are empty, or cannot be read"
         raise InputError(cause, file=logs, remedy=f"Name a folder of conversation logs. {_WHERE}")
 
     own = {m.asset.id for scope in scopes if scope.is_project for m in scope.members if not m.in_plugin}
@@ -207,7 +208,7 @@ def _meant(call: tuple[Sequence[str], object], names: Mapping[tuple[str, str], s
 def _log_files(logs: Path) -> list[Path]:
     """At any depth, since a subagent's log lies in a folder below its conversation's."""
     below = (Path(folder, name) for folder, _, names in os.walk(logs) for name in names)
-    files = [file for file in (logs, *below) if file.suffix == ".jsonl" and os.path.isfile(file)]
+    files = [file for file in (logs, *below) if file.suffix.lower() == ".jsonl" and os.path.isfile(file)]
     if not files:
         cause = "it holds no logs (*.jsonl)" if os.path.exists(logs) else "there is no such folder"
         raise InputError(cause, file=logs, remedy=f"Name a folder of conversation logs. {_WHERE}")

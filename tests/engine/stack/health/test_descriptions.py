@@ -73,6 +73,10 @@ def test_problems_come_worst_first_with_the_line_to_fix(rules):
         ("Verwenden, wenn ein Test scheitert.", ""),
         ("Gunakan saat membuat laporan.", ""),
         ("Tạo báo cáo hằng tuần.", ""),
+        ("Tumia wakati jaribio linaposhindwa kufanya kazi.", "Read the log and find the cause."),
+        ("Tarkistaa koodin ennen kuin haara on valmis.", ""),
+        ("Suriin ang code at ayusin ang mga mali.", ""),
+        ("Buat grafik.", "Baca tabel lalu gambar grafik batang setiap minggu."),
         ("Erstellt Diagramme.", "Lies die Tabelle und zeichne ein Diagramm."),
     ],
 )
@@ -82,7 +86,15 @@ def test_another_language_is_not_judged_by_english_phrases(rules, text, body):
     assert "not in English" in health.notes[0]
 
 
-@pytest.mark.parametrize("text", ["Charts.", "Ranks by τ and the p-value.", "Maps of LA and the DOS era."])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Charts.",
+        "Covers React, Vue, Angular, Svelte, Solid.",
+        "Ranks by τ and the p-value.",
+        "Maps of LA and the DOS era.",
+    ],
+)
 def test_short_or_technical_english_is_still_judged(rules, text):
     assert problems_of(text, rules) == ("no-trigger",)
 

@@ -82,7 +82,7 @@ def test_a_listing_that_fills_its_budget_exactly_fits(rules, length, over):
 def test_settings_change_the_budget(rules, settings, host, budget, noted):
     health = health_of(skill("a") | skill("b", folder=".agents/skills") | settings, rules)
     assert next(listing.budget for listing in health.listings if listing.host == host) == budget
-    assert any("settings.json" in note for note in health.notes) is noted
+    assert sum("settings.json" in str(said) for said in (*health.notes, *health.faults)) == noted
 
 
 def test_what_only_people_call_is_in_no_listing_needs_no_trigger_and_leaves_the_status(rules):
@@ -154,7 +154,12 @@ def test_a_listing_that_is_over_is_the_first_finding_and_says_what_to_trim(rules
     # 9,098 characters: the longest saves 848, and the next one 847.
     assert "9,098 of 8,000" in first.title and "s8 (848), s7 (847)" in first.evidence
     assert "the 2 longest" in first.remedy
-    assert not any(weak.minor for weak in health.descriptions)
+    assert [weak.characters for weak in health.descriptions if not weak.minor] == [1008, 1007]
+
+
+def test_an_import_from_outside_the_folder_is_said_not_to_count(rules):
+    health = health_of(skill("a") | {"CLAUDE.md": "See @~/team/style.md and ask @ana."}, rules)
+    assert health.notes == ("CLAUDE.md imports ~/team/style.md, which was not read and is not counted.",)
 
 
 def test_what_costs_nothing_worth_an_edit_is_listed_but_is_no_finding(rules):

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from tests.engine.stack.health.builders import health_of, skill, skills
+import trimtab
+from tests.engine.stack.health.builders import health_of, skill, skills, write
 from trimtab.errors import RulesError
 
 
@@ -78,3 +79,10 @@ def test_only_a_skill_without_even_a_possible_dependent_is_unreferenced(rules):
     files[".claude/commands/go.md"] = "Use the `used` skill. Keep `rollback` at hand."
     files["README.md"] = "Try the `a-documented` skill."
     assert [path.split("/")[2] for path in health_of(files, rules).unreferenced] == ["lonely", "a-documented"]
+
+
+def test_a_hosts_folder_counts_the_skills_that_are_linked_into_it(tmp_path):
+    write(tmp_path, skills(2) | skill("far", folder="skills"))
+    (tmp_path / ".claude/skills/far").symlink_to("../../skills/far")
+    health = trimtab.health(tmp_path)
+    assert (health.skills, health.groups[0].name, health.groups[0].skills) == (3, ".claude", 3)

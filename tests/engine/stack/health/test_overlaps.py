@@ -50,3 +50,12 @@ def test_each_rule_can_part_a_pair(rules, rules_with, change):
     texts = ["alpha bravo delta echo", "alpha bravo deltas golf"]
     assert [pair.similarity for pair in closest_pairs(texts, rules.health.overlaps)] == [0.75]
     assert closest_pairs(texts, rules_with(f"health.overlaps.{change}").health.overlaps) == []
+
+
+def test_a_pair_far_apart_is_found_with_its_common_words_counted(rules_with):
+    texts = [{"alpha", "bravo", f"own{at}"} for at in range(30)]
+    texts[0] = texts[-1] = {"alpha", "bravo", "delta", "echo", "golf"}
+    texts[0] = texts[0] | {"hotel"}
+    near = rules_with("health.overlaps.compared = 2").health.overlaps
+    pairs = closest_pairs([" ".join(sorted(text)) for text in texts], near)
+    assert [pair[:3] for pair in pairs] == [(0, 29, round(cosine(texts, 0, 29), 3))]

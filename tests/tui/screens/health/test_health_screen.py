@@ -146,3 +146,23 @@ def test_the_wizard_can_replace_a_name_throughout(demo):
         assert driver.app.current == "plan" and "Replace Grep → Search" in driver.text
 
     drive(make_app(demo, "health"), flow)
+
+
+def test_what_is_minor_is_listed_last_and_can_become_a_gap(tmp_path):
+    write(tmp_path, skill("long", "Use when ".ljust(300, "x")))
+
+    async def flow(driver):
+        assert "[Findings 1]" in driver.text and "Probably not worth an edit · 2" in driver.text
+        await driver.play("down", "g")
+        assert [gap.title for gap in driver.state.board.gaps] == ["Shorten long's description"]
+
+    drive(make_app(tmp_path, "health"), flow)
+
+
+def test_on_a_home_folder_the_app_scans_only_what_is_installed(tmp_path):
+    write(tmp_path, skills(2) | skills(5, "work/app/.claude/skills") | {".claude/statsig/id": ""})
+
+    async def flow(driver):
+        assert len(driver.state.stack.assets) == 2 and "2 skills" in driver.text
+
+    drive(make_app(tmp_path, "health"), flow)

@@ -12,13 +12,19 @@ from trimtab.words import count, one_line
 from trimtab_tui import tones
 from trimtab_tui.screens.health.sections import HealthRow, gauge, heading
 
-_LONGEST_NAME = 24
+_LONGEST_NAME = 34
 _ROWS = 5
+_LOADED = {
+    "instructions": "instructions file",
+    "import": "imported file",
+    "rule": "rule",
+    "agent": "subagent",
+}
 
 
 def listing_rows(found: HealthFindings, rules: Rules, usage_key: str) -> Iterator[HealthRow]:
     """Every listing; then what to trim and what else is loaded, for the fullest and the heaviest."""
-    listings, by_key = found.health.listings, {finding.key: finding for finding in found.findings}
+    listings, by_key = found.health.listings, {f.key: f for f in (*found.minor, *found.findings)}
     if not listings:
         return
     width = min(_LONGEST_NAME, max(len(listing.label) for listing in listings))
@@ -40,9 +46,9 @@ def listing_rows(found: HealthFindings, rules: Rules, usage_key: str) -> Iterato
         hint = tones.text((usage_key, tones.KEY), (" finds what was never called, in your logs", tones.MUTED))
         yield HealthRow(hint)
     fullest, heaviest = listings[0], max(listings, key=lambda listing: listing.other_characters)
-    if entries := fullest.to_trim:
+    if entries := fullest.to_trim[: max(_ROWS, len(fullest.needed_trims(rules)))]:
         yield heading(f"Trim first for {one_line(fullest.label)}: characters saved", len(entries))
-    for entry in entries if fullest.over else entries[:_ROWS]:
+    for entry in entries:
         finding = by_key.get(f"description:{entry.asset}:too-long")
         about = partial(_about_entry, entry, rules)
         line, key = _sized(entry.saving, entry.name), f"trim:{entry.asset}"
@@ -54,6 +60,20 @@ def listing_rows(found: HealthFindings, rules: Rules, usage_key: str) -> Iterato
         yield HealthRow(line, partial(_about_file, file), key=key, file=file.file)
 
 
+def cost(health: Health) -> Iterator[str | Text]:
+    """The fullest listing and what its host loads beside it, with the method's estimate."""
+    for fullest in health.listings[:1]:
+        yield tones.text((one_line(fullest.label), tones.STRONG), (", in characters", tones.MUTED))
+        share = f"{fullest.characters / fullest.budget:.0%} of its budget"
+        listed = _sized(fullest.characters, "the listing, ")
+        yield listed + tones.text((share, tones.BAD if fullest.over else tones.GOOD))
+        for kind, label in _LOADED.items():
+            if sizes := [file.characters for file in fullest.always_loaded if file.kind == kind]:
+                yield _sized(sum(sizes), count(len(sizes), label))
+        yield ""
+    yield tones.text((health.cost, tones.MUTED))
+
+
 def usage_rows(found: HealthFindings) -> Iterator[HealthRow]:
     health, by_key = found.health, {finding.key: finding for finding in found.findings}
     if health.logs is None:
@@ -63,7 +83,8 @@ def usage_rows(found: HealthFindings) -> Iterator[HealthRow]:
         key = f"unused:{use.asset}"
         finding = by_key.get(key) or by_key.get(f"unused:plugin:{use.name.partition(':')[0]}")
         line = _sized(use.calls, use.name)
-        line.append(f"  last {use.last}" if use.last else "", tones.MUTED)
+        note = f"last {use.last}" if use.last else f"costs {count(use.characters, 'character')}"
+        line.append(f"  {note}", tones.MUTED)
         yield HealthRow(line, partial(_about_use, use, health), finding, key=key)
 
 

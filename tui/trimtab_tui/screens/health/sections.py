@@ -27,7 +27,7 @@ _KINDS = {
     "description": ("Descriptions", tones.WARN),
     "unreferenced": ("Unreferenced", tones.MUTED),
 }
-_GAUGE = 24
+_GAUGE = 16
 _ASSETS = 20
 _LONGEST_NAME = 28
 
@@ -77,7 +77,7 @@ def headline(health: Health, rules: Rules) -> list[str | Text]:
     return [tones.text((status, f"bold {tone}"), "  ", health.summary), *fullest]
 
 
-def finding_rows(found: Sequence[Finding]) -> Iterator[HealthRow]:
+def finding_rows(found: Sequence[Finding], minor: Sequence[Finding]) -> Iterator[HealthRow]:
     for kind, group in groupby(found, lambda finding: finding.kind):
         members = list(group)
         title, tone = _KINDS[kind]
@@ -85,11 +85,16 @@ def finding_rows(found: Sequence[Finding]) -> Iterator[HealthRow]:
         if places > len(members):
             head.line.append(f", in {count(places, 'place')}", tones.MUTED)
         yield head
-        for finding in members:
-            line = tones.text((f"{tones.SIGNS.get(tone, '·')} ", tone), one_line(finding.title))
-            yield HealthRow(
-                line, partial(_about_finding, finding), finding, finding.rules, finding.alignment, finding.key
-            )
+        yield from (_finding_row(finding, tone) for finding in members)
+    if minor:
+        yield heading("Probably not worth an edit", len(minor))
+    yield from (_finding_row(finding, tones.MUTED) for finding in minor)
+
+
+def _finding_row(finding: Finding, tone: str) -> HealthRow:
+    line = tones.text((f"{tones.SIGNS.get(tone, '·')} ", tone), one_line(finding.title))
+    about = partial(_about_finding, finding)
+    return HealthRow(line, about, finding, finding.rules, finding.alignment, finding.key)
 
 
 def budget_rows(health_findings: HealthFindings, rules: Rules) -> Iterator[HealthRow]:
@@ -172,13 +177,14 @@ def ecosystem_rows(
         )
 
 
-def concerned(finding: Finding, stack: Stack) -> Iterator[str | Text]:
+def concerned(finding: Finding, stack: Stack, rules: Rules) -> Iterator[str | Text]:
     """The assets of a finding, with how much hangs on each."""
     assets = [stack.by_id[asset] for asset in finding.assets if asset in stack.by_id]
     if assets:
         yield tones.text(("It concerns", tones.HEADING))
     for asset in assets[:_ASSETS]:
-        used = f"  {asset.kind}, used by {len(asset.dependents):,} ({asset.tier})"
+        tier = f"{rules.tiers[asset.tier].label}, {asset.tier}"
+        used = f"  {asset.kind}, used by {len(asset.dependents):,} ({tier})"
         yield tones.text(f"  {one_line(asset.name)}", (used, tones.MUTED))
     if len(assets) > _ASSETS:
         yield tones.text((f"  and {len(assets) - _ASSETS:,} more", tones.MUTED))

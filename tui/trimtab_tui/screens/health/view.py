@@ -47,7 +47,9 @@ class HealthView(View):
         self._list = Lines(on_move=self._moved)
         self._detail = Page()
         self._sections = Panel("", self._list, id="sections")
-        self._side = Panel("Details", self._detail, classes="side")
+        self._cost = Page(classes="fit")
+        cost = Panel("In every conversation", self._cost, classes="cost")
+        self._side = Container(Panel("Details", self._detail, classes="details"), cost, classes="side")
         self._panels = Container(self._sections, self._side, classes="panels")
         self._health_findings: HealthFindings | None = None
         self._rows: list[HealthRow] = []
@@ -209,7 +211,8 @@ class HealthView(View):
     def _moved(self, index: int) -> None:
         self._places[self._section] = self._row.key, index
         row, stack = self._row, self.state.stack
-        assets = sections.concerned(row.finding, stack) if row.finding and stack and not row.alignment else ()
+        finding = None if row.alignment else row.finding
+        assets = sections.concerned(finding, stack, self.state.rules) if finding and stack else ()
         self._detail.write([*row.detail(), *assets] if row.detail else ())
 
     def _arrived(self, found: HealthFindings | None) -> None:
@@ -227,6 +230,7 @@ class HealthView(View):
             self._headline.write(without_stack(state, self.key_for("health.empty", "rescan")))
             return
         self._headline.write(sections.headline(found.health, state.rules))
+        self._cost.write(context_rows.cost(found.health))
         self._show_tabs(found)
         self._rows = rows = list(self._rows_of(found, self._section, self._query))
         # A finding that was put right is gone, and the one that took its line is the next to look at.
@@ -246,7 +250,10 @@ class HealthView(View):
     def _rows_of(self, found: HealthFindings, section: str, query: str = "") -> Iterable[HealthRow]:
         state = self.state
         if section == "Findings":
-            return sections.finding_rows([f for f in found.findings if matches(query, f.title, f.key)])
+            lists = (found.findings, found.minor)
+            return sections.finding_rows(
+                *([f for f in some if matches(query, f.title, f.key)] for some in lists)
+            )
         rows: Iterable[HealthRow] = chain(
             context_rows.usage_rows(found),
             context_rows.listing_rows(found, state.rules, self.key_for("health", "usage")),

@@ -1,0 +1,76 @@
+import pytest
+
+from tests.engine.stack.health.builders import TODAY, scanned, skill
+from trimtab.stack.health.findings import dangling_finding, findings, minor_findings
+from trimtab.stack.health.summary import examine
+
+PLAIN = "Draws charts of the weekly sales."
+ALIKE = "Use when checking risks, attacks, flaws and fixes in code"
+
+
+def tasks(files, rules):
+    """Those of the findings, and those of the minor ones."""
+    stack, tree = scanned(files, rules)
+    health = examine(stack, tree, (), rules, today=TODAY)
+    lists = findings(stack, health, {}, rules), minor_findings(stack, health)
+    return [[finding.task for finding in found if finding.kind != "alignment"] for found in lists]
+
+
+def test_a_skill_that_only_its_description_leads_to_needs_a_trigger_and_not_removal(rules):
+    assert tasks(skill("plot", PLAIN), rules) == [["Say when to use plot"], ["Retire plot"]]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        skill("plot", PLAIN) | skill("report", body="Use the `plot` skill."),
+        skill("plot", PLAIN) | {"README.md": "Type `/plot` for a chart."},
+        skill("plot", f"{PLAIN}\nargument-hint: week"),
+        skill("plot", f"{PLAIN}\npaths: sales/**"),
+        skill("plot", "Draws charts of the sales after each week."),
+        skill("plot", 'Draws the charts, as in "show me the sales".'),
+    ],
+)
+def test_a_trigger_is_minor_where_something_else_may_lead_to_the_skill(rules, files):
+    found, minor = tasks(files, rules)
+    assert found == [] and "Say when to use plot" in minor
+
+
+def test_a_table_of_contents_is_a_finding_though_the_skill_is_called(rules):
+    files = skill("plot", "Covers bars and lines.") | skill("report", body="Use the `plot` skill.")
+    assert tasks(files, rules)[0] == ["Say when to use plot"]
+
+
+def test_an_unreferenced_skill_that_says_it_is_retired_is_to_be_removed(rules):
+    assert tasks(skill("plot", "DEPRECATED. It drew the charts of our sales."), rules)[0] == ["Retire plot"]
+    assert tasks(skill("plot", "Use when replacing deprecated charts."), rules)[0] == []
+
+
+@pytest.mark.parametrize(
+    ("names", "body", "expected"),
+    [
+        (("audit", "vet"), "", ["Merge audit and vet"]),
+        (("audit", "vet"), "Use the `audit` skill.", ["Merge audit and vet", "Retire vet"]),
+        (("audit", "vet"), "Use the `audit` skill, then the `vet` skill.", []),
+        (("audit2", "audit3"), "", []),
+    ],
+)
+def test_skills_in_use_or_for_two_versions_are_not_to_be_merged(rules, names, body, expected):
+    files = skill(names[0], f"{ALIKE}.") | skill(names[1], f"{ALIKE} today.") | skill("boss", body=body)
+    assert tasks(files, rules)[0] == expected
+
+
+def test_a_listing_far_over_its_budget_has_only_its_ten_longest_as_findings(rules):
+    files = {}
+    for at in range(45):
+        files |= skill(f"s{at}", "Use when ".ljust(600 + at, "x"))
+    shortened = [task for task in tasks(files, rules)[0] if task.startswith("Shorten")]
+    assert shortened == [f"Shorten s{at}'s description" for at in range(44, 34, -1)]
+
+
+def test_the_missing_paths_of_one_asset_are_one_finding(rules):
+    stack, tree = scanned(skill("a", body="Read [one](docs/one.md).\nRead [two](docs/two.md)."), rules)
+    found = findings(stack, examine(stack, tree, (), rules, today=TODAY), {}, rules)
+    (finding,) = [finding for finding in found if finding.kind == "dangling"]
+    assert finding.title == "a refers to 2 paths that do not exist" and "two.md" in finding.evidence
+    assert [dangling_finding(stack, reference) for reference in stack.dangling] == [finding, finding]
