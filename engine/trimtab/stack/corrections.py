@@ -79,6 +79,8 @@ def corrected(
     references: Iterable[Reference], corrections: Sequence[Correction], assets: Container[str]
 ) -> tuple[list[Reference], list[Reference], list[str]]:
     """The references that stand, those that were rejected, and a note on each correction without effect."""
+    if not corrections:
+        return list(references), [], []
     about: dict[tuple[str, str, str], Correction] = {}
     # Where two people disagree about a line, the higher tier is the safer mistake: confirming wins.
     for stored in sorted(corrections, key=lambda entry: entry.action == "confirm"):

@@ -6,7 +6,7 @@ failed, so the result never depends on how the work was shared.
 
 import os
 import signal
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from itertools import islice
 from pathlib import Path
@@ -20,6 +20,7 @@ from trimtab.stack.model import FrontMatter
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_SHARES = 256  # each is a byte in a pipe
 _Done = tuple[dict[str, str], dict[str, FrontMatter], dict[str, SearchedFile], dict[str, LinkedFile]]
 
 
@@ -38,24 +39,34 @@ class ParallelWork:
         self._tables: tuple[dict[str, Any], ...] = digests, cache.front_matter, cache.searched, cache.linked
         self._cache = cache
 
-    def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-        """The result for each item, in order. `work` must be quick once its result is in the cache."""
-        step = self.processes
+    def map(
+        self, work: Callable[[Item], Result], items: Sequence[Item], meanwhile: Callable[[], object] = bool
+    ) -> list[Result]:
+        """The result for each item, in order. `work` must be quick once its result is in the cache.
+
+        `meanwhile` is called once the helpers have begun, before this process takes a share of its own.
+        """
         # The first item loads and builds what all of them need, so that the helpers inherit it.
-        own = [work(item) for item in items[:1]]
+        own = {0: work(items[0])} if items else {}
         with ExitStack() as helpers:
-            pipes = [self._start(helpers, work, items[first::step]) for first in range(1, step)]
-            own += [work(item) for item in items[step::step]]
-            for pipe in filter(None, pipes):
-                with suppress(msgspec.DecodeError):
-                    done: Sequence[Any] = msgspec.msgpack.decode(pipe.read(), type=_Done)
-                    for table, entries in zip(self._tables, done, strict=True):
-                        table.update(entries)
-                    self._cache.changed = True
-        return [work(item) if index % step else own[index // step] for index, item in enumerate(items)]
+            if self.processes > 1 and (untaken := _queue(helpers, len(items))):
+                share = (items[index] for index in untaken)
+                pipes = [self._start(helpers, work, share) for _ in range(1, self.processes)]
+                meanwhile()
+                own |= {index: work(items[index]) for index in untaken}
+                for pipe in filter(None, pipes):
+                    self._take_over(pipe.read())
+        return [own[index] if index in own else work(item) for index, item in enumerate(items)]
+
+    def _take_over(self, data: bytes) -> None:
+        with suppress(msgspec.DecodeError):
+            done: Sequence[Any] = msgspec.msgpack.decode(data, type=_Done)
+            for table, entries in zip(self._tables, done, strict=True):
+                table.update(entries)
+            self._cache.changed = True
 
     def _start(
-        self, helpers: ExitStack, work: Callable[[Item], object], items: Sequence[Item]
+        self, helpers: ExitStack, work: Callable[[Item], object], items: Iterable[Item]
     ) -> IO[bytes] | None:
         """The pipe from a new helper, which ends with `helpers`; None if the system has none to spare."""
         try:
@@ -70,7 +81,7 @@ class ParallelWork:
         return reading
 
     def _help(
-        self, work: Callable[[Item], object], items: Sequence[Item], reading: IO[bytes], writing: IO[bytes]
+        self, work: Callable[[Item], object], items: Iterable[Item], reading: IO[bytes], writing: IO[bytes]
     ) -> None:
         try:
             reading.close()  # or it would wait for ever to write, should the scan be killed
@@ -82,6 +93,19 @@ class ParallelWork:
             writing.flush()
         finally:
             os._exit(0)  # whatever happens, it must not go on as a copy of the program
+
+
+def _queue(helpers: ExitStack, items: int) -> Iterator[int] | None:
+    """The indices after the first. Each goes to whichever process asks for more, so that none waits long."""
+    try:
+        reading, writing = os.pipe()
+    except OSError:
+        return None
+    helpers.callback(os.close, reading)
+    os.write(writing, bytes(range(_SHARES)))
+    os.close(writing)
+    shares = iter(lambda: os.read(reading, 1), b"")
+    return (index for share in shares for index in range(share[0] + 1, items, _SHARES))
 
 
 def _end(helper: int) -> None:

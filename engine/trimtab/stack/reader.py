@@ -51,7 +51,7 @@ class Reader:
         self._changed_names: dict[str, Vocabulary] = {}
 
     @cached_property
-    def _finder(self) -> "MatchFinder":
+    def finder(self) -> "MatchFinder":
         from trimtab.stack.matches.finder import MatchFinder  # a scan from the cache never loads it
 
         return MatchFinder(self._rules)
@@ -101,7 +101,7 @@ class Reader:
             known = msgspec.structs.replace(known, vocabulary=vocabulary.id)
         else:
             front = self._parsed(path, version) if keyed else FrontMatter()
-            seen = self._finder.search(text, spans, front, role)
+            seen = self.finder.search(text, spans, front, role)
             prefixed = {(s.namespace, s.name, s.cue in ("call", "word")) for s in seen.found if s.namespace}
             known = SearchedFile(
                 vocabulary.id,

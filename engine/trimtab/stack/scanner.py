@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from functools import partial
+from importlib import import_module
 
 from msgspec.structs import replace
 
@@ -59,7 +60,8 @@ def scan_tree(
     processes = 1 if cache.searched else processes_for(len(listing.files), scan_rules.limits)
     sharing = ParallelWork(processes, cache, reader.digests)
     if processes > 1:
-        sharing.map(reader.front_matter, list(filter(Formats(scan_rules).fit, listing.files)))
+        candidates = list(filter(Formats(scan_rules).fit, listing.files))
+        sharing.map(reader.front_matter, candidates, meanwhile=partial(_load_later_steps, reader))
     layout = AssetLayout(listing, scan_rules, reader.front_matter)
     pointer_files = PointerFiles(tree, layout, scan_rules, cache)
     names = Names(layout, scan_rules, earlier, pointer_files.enabled_plugins)
@@ -113,6 +115,10 @@ def scan_tree(
         notes=(*notes_on(problems, skipped, crowded), *other_prompts_note(layout), *stale),
     )
     return without_left(stack, corrections)
+
+
+def _load_later_steps(reader: Reader) -> object:
+    return reader.finder, import_module("trimtab.stack.resolve.linker")
 
 
 def _in_this_process(progress: Progress | None) -> Progress:

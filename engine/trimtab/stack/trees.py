@@ -8,6 +8,7 @@ import os
 import posixpath
 import stat
 from collections.abc import Iterable, Mapping
+from io import DEFAULT_BUFFER_SIZE
 from os import PathLike
 from pathlib import Path
 from typing import Literal, Protocol
@@ -165,8 +166,11 @@ class FolderTree:
                 raise OSError(errno.EINVAL, "Not a regular file", path)
             if most is not None and status.st_size > most:
                 raise too_large(path)
-            with open(descriptor, "rb", buffering=0, closefd=False) as file:
-                return file.read()
+            # Its size may be out of date already, so only an empty read shows the end.
+            pieces = [os.read(descriptor, status.st_size + 1)]
+            while piece := os.read(descriptor, DEFAULT_BUFFER_SIZE):
+                pieces.append(piece)
+            return b"".join(pieces)
         finally:
             os.close(descriptor)
 

@@ -36,13 +36,17 @@ def test_helpers_take_work_over_and_change_no_result(scan, monkeypatch):
     alone, searched, real = scan(1), [], MatchFinder.search
     monkeypatch.setattr(MatchFinder, "search", lambda *arguments: searched.append(1) or real(*arguments))
     assert scan(3) == alone
-    assert len(searched) == 4  # every third of the twelve files
+    searched.clear()
+    own, read = os.getpid(), os.read
+    monkeypatch.setattr(os, "read", lambda fd, n: b"" if n == 1 and os.getpid() == own else read(fd, n))
+    assert scan(3) == alone
+    assert len(searched) == 1  # it took no share, and so has searched only the first file
     assert (len(alone.references), len(alone.dangling), len(alone.skipped)) == (17, 1, 1)
 
 
 def test_the_work_of_a_helper_that_fails_is_done_anyway(scan, monkeypatch):
-    alone, own, real = scan(1), os.getpid(), Reader.text
-    monkeypatch.setattr(Reader, "text", lambda *arguments: real(*arguments) if os.getpid() == own else 1 / 0)
+    alone, own, real = scan(1), os.getpid(), Reader._read
+    monkeypatch.setattr(Reader, "_read", lambda *arguments: real(*arguments) if os.getpid() == own else 1 / 0)
     assert scan(2) == alone
 
 
