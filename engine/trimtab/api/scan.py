@@ -8,17 +8,15 @@ from msgspec.structs import replace
 from trimtab.api.inputs.root import at_stack_root
 from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
 from trimtab.errors import InputError
+from trimtab.rules.layers import TEAM_RULES
 from trimtab.stack.cache import ScanCache
 from trimtab.stack.cache_format import fingerprint
 from trimtab.stack.graph_text import dot, mermaid
 from trimtab.stack.last_scan import LastScan, StampedTree
 from trimtab.stack.lookup import find_asset, find_with_copies, shortest_argument
-from trimtab.stack.model import Asset, Correction, Problem, Reference, Stack
+from trimtab.stack.model import Asset, Correction, Problem, Progress, Reference, Stack
 from trimtab.stack.summary import Summary, as_listing, summarize
-from trimtab.stack.walk import Progress
 from trimtab.storage import scan_cache
-from trimtab.storage.corrections import read_corrections
-from trimtab.storage.kinds import FOLDER
 from trimtab.words import count, listing
 
 __all__ = [
@@ -40,6 +38,7 @@ __all__ = [
     "shortest_argument",
     "summarize",
 ]
+_INTERRUPTED = "An apply is under way or was interrupted; trimtab status PLAN takes an interrupted one back."
 
 
 @at_stack_root
@@ -90,13 +89,16 @@ def scan_folder(
     last, notes = scan_cache.load(Path(folder), LastScan)
     tree = StampedTree(folder, last)
     in_force = rules_for(folder, rules)
-    if corrections is None:
-        stored, damaged = read_corrections(tree, in_force.workspace.max_file_bytes)
-        corrections, notes = tuple(stored.values()), notes + damaged
-    if (tree.root / FOLDER).is_dir() and _is_interrupted(tree.root):
-        notes.append(
-            "An apply is under way or was interrupted; trimtab status PLAN takes an interrupted one back."
-        )
+    if (tree.root / TEAM_RULES).parent.is_dir():
+        # These load the stored documents, which a stack without them can do without.
+        from trimtab.storage.corrections import read_corrections
+        from trimtab.storage.stack_writer import interrupted
+
+        if corrections is None:
+            stored, damaged = read_corrections(tree, in_force.workspace.max_file_bytes)
+            corrections, notes = tuple(stored.values()), notes + damaged
+        notes += [_INTERRUPTED] if interrupted(tree.root) else []
+    corrections = corrections or ()
     settings = fingerprint(in_force, corrections)
     if stack := tree.last_result(settings):
         if progress:
@@ -112,12 +114,6 @@ def scan_folder(
             notes += scan_cache.save(tree.root, cache)
             notes += scan_cache.save(tree.root, tree.recorded(stack, settings))
     return replace(stack, notes=(*stack.notes, *dict.fromkeys(notes)))
-
-
-def _is_interrupted(root: Path) -> bool:
-    from trimtab.storage.stack_writer import interrupted  # loads the plans, which most stacks do without
-
-    return interrupted(root)
 
 
 def open_cache(folder: Location) -> ScanCache:

@@ -2,10 +2,10 @@
 
 import json
 import os
-import sys
 from typing import TypedDict
 from zlib import crc32
 
+from trimtab.cache_folder import cache_folder
 from trimtab.hooks.events import HookEvent
 
 _READABLE = 64
@@ -29,9 +29,7 @@ class WatchList(TypedDict):
 
 
 def hooks_folder() -> str:
-    """In the user's cache, as platformdirs finds it. Importing that would take a third of the time."""
-    usual = {"darwin": "~/Library/Caches", "win32": "~/AppData/Local"}.get(sys.platform, "~/.cache")
-    return os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser(usual), "trimtab", "hooks")
+    return os.path.join(cache_folder(), "hooks")
 
 
 def file_name(text: str) -> str:

@@ -8,6 +8,8 @@ import msgspec
 
 from trimtab.rules.schema.stack import Kind as Kind
 
+Progress = Callable[[int, int], None]
+"""Gets the files done and their total."""
 Certainty = Literal["certain", "possible", "mention", "dangling", "external"]
 Cue = Literal["", "learned", "listed", "verb", "section", "word", "call"]
 """What says that a name is meant, weakest first: the stack's way of writing its other references, other

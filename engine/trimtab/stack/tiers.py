@@ -1,5 +1,6 @@
 """Count each asset's dependents, and give it its tier."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
@@ -16,19 +17,19 @@ def with_tiers(
     corrections: Sequence[Correction],
     rules: Rules,
 ) -> tuple[Asset, ...]:
-    certain: dict[str, set[str]] = {}
-    possible: dict[str, set[str]] = {}
+    certain: dict[str, set[str]] = defaultdict(set)
+    possible: dict[str, set[str]] = defaultdict(set)
     for reference in references:
-        sources = certain if reference.certainty == "certain" else possible
-        sources.setdefault(reference.target, set()).add(reference.source)
+        (certain if reference.certainty == "certain" else possible)[reference.target].add(reference.source)
+    successors = {asset.id: asset.successors for asset in assets.values() if asset.successors}
     doubted = {correction.target: correction for correction in corrections if correction.action == "doubt"}
     names = list(rules.tiers)
     level = cache(lambda dependents: rules.band("tiers", dependents).index)
     tiered = []
     for asset in assets.values():
-        sure = _once(certain.get(asset.id, set()), assets)
-        unsure = possible.get(asset.id, set()) - certain.get(asset.id, set())
-        unsure = {s for s in _once(unsure, assets) if not sure.intersection(assets[s].successors)}
+        sure = _once(certain[asset.id], successors)
+        unsure = _once(possible[asset.id] - certain[asset.id], successors)
+        unsure = {source for source in unsure if sure.isdisjoint(successors.get(source, ()))}
         own = level(len(sure))
         doubt = ""
         if asset.id in doubted:
@@ -55,10 +56,10 @@ def with_tiers(
     return tuple(tiered)
 
 
-def _once(sources: set[str], assets: Mapping[str, Asset]) -> set[str]:
+def _once(sources: set[str], successors: Mapping[str, tuple[str, ...]]) -> set[str]:
     """An asset and its successor count as one dependent: the successor, which is the one that stays."""
     left = set(sources)
-    for source in sorted(source for source in sources if assets[source].successors):
-        if left.intersection(assets[source].successors):
+    for source in sorted(filter(successors.__contains__, sources)):
+        if left.intersection(successors[source]):
             left.remove(source)
     return left

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -11,11 +11,10 @@ from trimtab.errors import InputError
 from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.formats import ancestors, any_of
 from trimtab.stack.ignore_patterns import Patterns
+from trimtab.stack.model import Progress as Progress
 from trimtab.stack.model import Skipped
 from trimtab.stack.text import decode, valid
 from trimtab.stack.trees import IGNORE_FILE, Tree, TreeEntry, entry_at, read_or_none, real_path
-
-Progress = Callable[[int, int], None]
 
 IGNORED = "ignored by .gitignore"
 EXCLUDED = "excluded by a correction"

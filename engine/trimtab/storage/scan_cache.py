@@ -12,12 +12,11 @@ from typing import TypeVar
 
 import msgspec
 
+from trimtab.cache_folder import cache_folder
 from trimtab.stack.cache import ScanCache
 from trimtab.stack.cache_format import from_bytes, to_bytes
 from trimtab.stack.last_scan import LastScan
 from trimtab.stack.text import digest
-from trimtab.storage import files
-from trimtab.storage.user_folders import user_folder
 
 T = TypeVar("T", LastScan, ScanCache)
 _ENDINGS: dict[type[msgspec.Struct], str] = {LastScan: ".msgpack", ScanCache: "-files.msgpack"}
@@ -26,8 +25,9 @@ _UNUSED_SECONDS = 30 * 24 * 3600
 
 def cache_file(folder: Path, kind: type[msgspec.Struct] = LastScan) -> Path | None:
     """None for a user without a home."""
-    home = user_folder("cache")
-    return home and home / "scans" / (digest(os.fsencode(os.path.realpath(folder))) + _ENDINGS[kind])
+    home = Path(cache_folder())
+    name = digest(os.fsencode(os.path.realpath(folder))) + _ENDINGS[kind]
+    return home / "scans" / name if home.is_absolute() else None
 
 
 def load(folder: Path, kind: type[T]) -> tuple[T, list[str]]:
@@ -63,7 +63,9 @@ def save(folder: Path, part: LastScan | ScanCache) -> list[str]:
         return [
             f"The scan cache cannot be written to {file.parent} ({failure.strerror}), so rescans are slower."
         ]
-    files.sweep(file.parent, f"{file.stem.partition('-')[0]}*")
+    from trimtab.storage.files import sweep  # an unchanged folder never loads it
+
+    sweep(file.parent, f"{file.stem.partition('-')[0]}*")
     _forget_old(file.parent)
     return []
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 
-def user_folder(purpose: Literal["cache", "config", "state"]) -> Path | None:
+def user_folder(purpose: Literal["config", "state"]) -> Path | None:
     """Trimtab's folder for that purpose; None if the user has no home to hold it."""
     import platformdirs
 

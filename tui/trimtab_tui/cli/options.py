@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 rules_option = click.option(
@@ -39,7 +40,8 @@ def pause_garbage_collection() -> None:
     atexit.register(gc.freeze)
 
 
-def leave_to_the_collector(result: object) -> None:
+def leave_to_the_collector(result: T) -> T:
     """Freeing a large result piece by piece takes longer than ending the process with it."""
-    cycle = [result]
+    cycle: list[object] = [result]
     cycle.append(cycle)
+    return result

@@ -66,7 +66,7 @@ def scan_command(
     chosen = meant[0] if meant else None
     most = None if everything else _SHOWN
     if as_json:
-        emit(as_listing(stack), True, lambda _: ())
+        emit(leave_to_the_collector(as_listing(stack)), True, lambda _: ())
     elif style in _DRAWINGS:
         emit(stack, False, lambda _: [_DRAWINGS[style](stack, chosen)])
     elif chosen:

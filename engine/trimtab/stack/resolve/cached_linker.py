@@ -82,7 +82,9 @@ class CachedLinker:
         hangs_on_all = any(reference.certainty in _UNFOUND for reference in made) or (
             place.source and place.source.kind == "registry"
         )
-        facts = "" if hangs_on_all else self._facts(place, words)
+        # After a mere edit, it is quicker to link this one file again some day than to index the stack now.
+        is_edit = known and known.world == self._world
+        facts = "" if hangs_on_all or is_edit else self._facts(place, words)
         self._cache.linked[place.file] = linked = LinkedFile(
             content, self._world, words, facts, references, is_catalogue, usage
         )
