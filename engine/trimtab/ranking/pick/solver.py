@@ -7,21 +7,19 @@ from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import Bounds, LinearConstraint, milp
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from trimtab.ranking.formula import ROUNDING
+from trimtab.ranking.pick.narrowing import Mask, good_set, relaxation
 from trimtab.ranking.pick.quiet import without_stdout
 from trimtab.ranking.ranks import Floats
-
-Mask = NDArray[np.bool_]
-"""A set of gaps."""
 
 # HiGHS stops within 1e-6 of the best and allows rows as much, whatever the units. So the largest gain and
 # the largest entry of a row are brought to these powers of ten, which keeps decimal figures whole.
 _GAIN_DIGITS, _ROW_DIGITS, _SOLVER_GAP = 5, 2, 2e-6
 _OPTIMAL, _INFEASIBLE = 0, 2
+_SUM_ERROR = 1e-9
 
 
 class Knapsack(msgspec.Struct, frozen=True, eq=False):
@@ -69,6 +67,13 @@ class _Row(NamedTuple):
     limit: float
 
 
+class _Choice(NamedTuple):
+    """The sets that a search looks at: these gaps, and any of the free ones."""
+
+    taken: Mask
+    free: Mask
+
+
 def links_of(
     gaps: int, needs: Sequence[tuple[int, int]], groups: Sequence[Sequence[int]]
 ) -> tuple[csr_array, Floats]:
@@ -83,7 +88,8 @@ def links_of(
 
 def best_set(knapsack: Knapsack, values: Floats, known: Mask, seconds: float) -> Search:
     """The set with the highest sum of values. The known one, which fits, is kept where it is as good."""
-    found, shortfall = _search(knapsack, values, known, seconds)
+    known, choice = _narrowed(knapsack, values, known, seconds)
+    found, shortfall = _search(knapsack, choice, values, known, seconds)
     return Search(known if found is None else found, shortfall)
 
 
@@ -92,20 +98,57 @@ def settle_tie(knapsack: Knapsack, values: Floats, best: Mask, seconds: float) -
 
     With several budgets, a set's cost is the sum of the shares that it takes of each.
     """
-    rival, unsure = _search(knapsack, values, None, seconds, cuts=[_other_than(best)])
+    _, choice = _narrowed(knapsack, values, best, seconds)
+    rival, unsure = _search(knapsack, choice, values, None, seconds, cuts=[_other_than(best)])
     if rival is None or knapsack.beats(values, best, rival):
         return Search(best, unsure), None
     free = np.where(knapsack.musts, 0, values)
     floor = _Row(-free, knapsack.margin(values, best | rival) - math.fsum(free[best]))
     savings = -(knapsack.spending / np.where(knapsack.limits > 0, knapsack.limits, 1)[:, None]).sum(axis=0)
     known = rival if knapsack.beats(savings, rival, best) else best
-    cheapest, unsure = _search(knapsack, savings, known, seconds, floor=floor)
+    cheapest, unsure = _search(knapsack, choice, savings, known, seconds, floor=floor)
     assert cheapest is not None, "a search keeps what it was given"
     return Search(cheapest, unsure), rival if (cheapest == best).all() else best
 
 
+def _room(knapsack: Knapsack, taken: Mask) -> Floats:
+    return np.maximum(knapsack.limits * (1 + ROUNDING) - knapsack.spent(taken), 0)
+
+
+def _budget_rows(knapsack: Knapsack, choice: _Choice) -> list[_Row]:
+    """Each budget, and how many gaps fit at most. The solver is slow to find that out by itself."""
+    room = _room(knapsack, choice.taken)
+    cheapest_first = np.sort(knapsack.spending[:, choice.free]).cumsum(axis=1)
+    most = (cheapest_first <= (room + knapsack.limits * _SUM_ERROR)[:, None]).sum(axis=1).min()
+    rows = [_scaled(_Row(*row), choice.free) for row in zip(knapsack.spending, room, strict=True)]
+    return [*rows, _Row(choice.free.astype(float), most)]
+
+
+def _narrowed(knapsack: Knapsack, values: Floats, known: Mask, seconds: float) -> tuple[Mask, _Choice]:
+    """The known set or a better one, and a choice that holds every set that is as good as that."""
+    musts = knapsack.musts
+    # What is settled anyway stays out of the figures, where one huge gap would blur all the others.
+    free = ~musts & (knapsack.spending <= _room(knapsack, musts)[:, None]).all(axis=0)
+    if not free.any():
+        return known, _Choice(musts, free)
+    gains = np.where(free, values, 0)
+    gains *= _scale(gains, _GAIN_DIGITS)
+    budgets = _budget_rows(knapsack, _Choice(musts, free))
+    rows = vstack([csr_array(np.array([row.factors for row in budgets])), knapsack.links], "csr")[:, free]
+    limits = np.append([row.limit for row in budgets], knapsack.link_limits - knapsack.links @ (1.0 * musts))
+    relaxed, guess = relaxation(gains[free], rows, limits, seconds), musts.copy()
+    guess[free] = good_set(gains[free], rows, limits, relaxed.profits)
+    if knapsack.allows(guess) and knapsack.beats(values, guess, known):
+        known = guess
+    undecided, taken = free.copy(), musts.copy()
+    undecided[free] = relaxed.undecided(math.fsum(gains[known]), knapsack.tolerance)
+    taken[free] = ~undecided[free] & (relaxed.profits > 0)
+    return known, _Choice(taken, undecided)
+
+
 def _search(
     knapsack: Knapsack,
+    choice: _Choice,
     gains: Floats,
     best: Mask | None,
     seconds: float,
@@ -113,16 +156,14 @@ def _search(
     cuts: Sequence[_Row] = (),
     floor: _Row | None = None,
 ) -> tuple[Mask | None, float]:
-    deadline, musts = time.monotonic() + seconds, knapsack.musts
-    room = np.maximum(knapsack.limits * (1 + ROUNDING) - knapsack.spent(musts), 0)
-    # What is settled anyway stays out of the figures, where one huge gap would blur all the others.
-    free = ~musts & (knapsack.spending <= room[:, None]).all(axis=0)
+    deadline, (taken, free) = time.monotonic() + seconds, choice
     if not free.any():
         return best, 0.0
     open_gains = np.where(free, gains, 0)
     scale = _scale(open_gains, _GAIN_DIGITS)
-    rows = [_scaled(_Row(*row), free) for row in zip(knapsack.spending, room, strict=True)]
-    rows += [*cuts, *([_scaled(floor, free)] if floor else [])]
+    rows = [*_budget_rows(knapsack, choice), *cuts]
+    if floor:
+        rows.append(_scaled(_Row(floor.factors, floor.limit - math.fsum(floor.factors[taken])), free))
     links = [LinearConstraint(knapsack.links, ub=knapsack.link_limits)] if len(knapsack.link_limits) else []
     bound = float(np.maximum(open_gains, 0).sum())
     while (left := deadline - time.monotonic()) > 0:
@@ -130,7 +171,7 @@ def _search(
             answer = milp(
                 -open_gains * scale,
                 integrality=1,
-                bounds=Bounds(musts, musts | free),
+                bounds=Bounds(taken, taken | free),
                 constraints=[LinearConstraint([r.factors for r in rows], ub=[r.limit for r in rows]), *links],
                 # Presolving takes longer than it saves here.
                 options={"mip_rel_gap": 0, "time_limit": left, "presolve": False},
