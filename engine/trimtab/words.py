@@ -10,10 +10,6 @@ _LOG_COMMAND = re.compile(r"^(\s*:)(?=:)|(##)(?=\[|vso\[)", re.MULTILINE)
 _CONTROL_PICTURES = 0x2400
 
 
-class LeadNote(str):
-    """A note that must be read before the result, since it may overturn it."""
-
-
 def harmless(text: str) -> str:
     """The text with every character that could steer a terminal replaced by a visible one."""
     return UNSAFE.sub(

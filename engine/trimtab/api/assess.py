@@ -26,7 +26,7 @@ from trimtab.studies.study import Study
 from trimtab.tables.formats.sources import read_json_value
 from trimtab.tables.options import TableOptions
 from trimtab.toml_files import convert, parse_toml, read_bytes
-from trimtab.words import LeadNote, suggestion
+from trimtab.words import suggestion
 
 __all__ = [
     "Assessment",
@@ -127,10 +127,7 @@ def assess(
         in_method_names(error, given or {})
         error.file = error.file or ("standard input" if str(path) == "-" else str(path or ""))
         raise
-    leading = (str(note) for note in sources.notes if isinstance(note, LeadNote))
-    result = replace(
-        result, notes=(*map(str, sources.notes), *result.notes), warnings=(*result.warnings, *leading)
-    )
+    result = replace(result, notes=(*sources.notes, *result.notes))
     if path is None or not path.exists():
         if save:
             raise InputError("only the run of a file can be saved", remedy="Write the study to a file first.")

@@ -103,12 +103,12 @@ def perturb(
     return Perturbation(matrix, in_force)
 
 
-def stability_of(board: Board, rules: Rules, notes: tuple[str, ...] = ()) -> Perturbation:
+def stability_of(board: Board, rules: Rules) -> Perturbation:
     """The stability of a board that is being edited, by its weights' shares and without the unranked gaps."""
     from trimtab.ranking.perturbation import perturb_board
 
     try:
-        return perturb_board(board, rules, normalize=True, skip_unranked=True, notes=notes)
+        return perturb_board(board, rules, normalize=True, skip_unranked=True)
     except InputError as error:
         if "--" in error.remedy:  # the app has no flags
             error.remedy = "Correct the weights on the Gaps screen."

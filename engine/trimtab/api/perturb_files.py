@@ -57,7 +57,6 @@ def perturb_files(
     from trimtab.ranking.matrix import matrix_of
     from trimtab.ranking.people import compare_boards, merge_boards
     from trimtab.ranking.perturbation import Perturbation
-    from trimtab.tables.costs import other_readings
 
     if not files:
         raise InputError("there is nothing to rank", remedy="Name a table, a stored board or a folder.")
@@ -72,14 +71,12 @@ def perturb_files(
             (board,) = boards.values()
             _check_sized(board, in_force)
             matrix = matrix_of(board, in_force, normalize=options.normalize, skip_unranked=read.unfinished)
-            warnings = read.warnings if top is None else other_readings(board, read.maybe_costs, in_force)
-            return Perturbation(matrix, in_force, notes=(*warnings, *read.notes))
+            return Perturbation(matrix, in_force, notes=read.notes)
         boards = spelled_alike(boards)
         merged = merge_boards(boards, in_force, normalize=options.normalize)
         matrix = matrix_of(merged.board, in_force, skip_unranked=read.unfinished)
         people = compare_boards(boards, merged, matrix, in_force)
-        warnings = other_readings(merged.board, read.maybe_costs, in_force)
-        return Perturbation(matrix, in_force, notes=(*warnings, *read.notes, *merged.notes), people=people)
+        return Perturbation(matrix, in_force, notes=(*read.notes, *merged.notes), people=people)
     except InputError as error:
         error.file = str(sources.get(error.file, error.file)) or ", ".join(map(str, files))
         raise

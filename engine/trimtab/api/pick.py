@@ -119,14 +119,13 @@ def _listed(names: str | Iterable[str]) -> list[str]:
 
 def _read(files: tuple[Location, ...], options: TableOptions, rules: Rules) -> tuple[Board, list[str]]:
     from trimtab.ranking.people import merge_boards
-    from trimtab.tables.costs import other_readings
 
     read = boards_at(files, options, rules)
     board, notes = next(iter(read.boards.values())), read.notes
     if len(read.boards) > 1:
         merged = merge_boards(spelled_alike(read.boards), rules, normalize=options.normalize)
         board, notes = merged.board, (*notes, *merged.notes)
-    return board, [*other_readings(board, read.maybe_costs, rules), *notes]
+    return board, list(notes)
 
 
 def _limits(

@@ -1,11 +1,14 @@
 """The warnings that come before a verdict, as the app has them: with keys where a command names flags."""
 
+import re
+
 _SCALE_FLAG = "--scale minmax"
-_PREVIEW = "The import preview settles it."
+_COST_FLAGS = re.compile(r"(?<=\. Say which with )--cost .*", re.DOTALL)
 
 
-def with_keys(warning: str, scale_key: str, table_key: str) -> str:
-    return warning.replace(_SCALE_FLAG, scale_key).replace(_PREVIEW, f"Settle it with {table_key}.")
+def with_keys(warning: str, scale_key: str, edit_key: str) -> str:
+    """`edit_key` opens a criterion's form."""
+    return _COST_FLAGS.sub(lambda _: f"{edit_key}.", warning.replace(_SCALE_FLAG, scale_key))
 
 
 def in_two_parts(warning: str) -> tuple[str, str]:

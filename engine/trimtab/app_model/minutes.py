@@ -1,11 +1,13 @@
 """Take a review's minutes, from the app's state or from a folder."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from trimtab.api.inputs.costs import best_next_session, costs_in, gap_costs, session_line
 from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
+from trimtab.app_model.lead_warnings import with_keys
 from trimtab.app_model.open_path import open_path
 from trimtab.app_model.review_steps import REVIEWS, board_plans, in_order
 from trimtab.app_model.state import DocumentEdit, State
@@ -56,8 +58,17 @@ def minutes(folder: Location = ".", *, review: str | None = None, rules: RulesAr
     return minutes_of(state, name)
 
 
-def minutes_of(state: State, name: str) -> Minutes:
-    """The minutes as the state has them. It scans the stack if it has to, so it is work for a thread."""
+def _without_flags(warnings: Iterable[str]) -> list[str]:
+    return [with_keys(text, 'the command "one scale" of the app', "its form in the app") for text in warnings]
+
+
+def minutes_of(
+    state: State, name: str, worded: Callable[[Iterable[str]], list[str]] = _without_flags
+) -> Minutes:
+    """The minutes as the state has them. It scans the stack if it has to, so it is work for a thread.
+
+    No flag changes a review's board, so `worded` gives the warnings the app's ways out.
+    """
     review = _review(state, name)
     ended = state.get(SNAPSHOTS, end_of(name)) if review.end else None
     board, now = (ended, review.end) if ended and review.end else _present(state, review)
@@ -71,7 +82,9 @@ def minutes_of(state: State, name: str) -> Minutes:
     changed = (
         replace(r, source=TEAM_RULES) if Path(r.source).match(TEAM_RULES) else r for r in taken.changed_rules
     )
-    return replace(taken, notes=tuple(notes), changed_rules=tuple(changed))
+    return replace(
+        taken, warnings=tuple(worded(taken.warnings)), notes=tuple(notes), changed_rules=tuple(changed)
+    )
 
 
 def finish_review(state: State, name: str) -> tuple[DocumentEdit, ...]:

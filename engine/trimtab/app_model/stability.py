@@ -29,9 +29,9 @@ class JudgedCloseCall(NamedTuple):
     judged: str
 
 
-def examined(board: Board, rules: Rules, notes: tuple[str, ...] = ()) -> Perturbation:
+def examined(board: Board, rules: Rules) -> Perturbation:
     """The board's stability with the slow parts worked out, so that drawing it does not wait."""
-    result = stability_of(board, rules, notes)
+    result = stability_of(board, rules)
     for field in (
         "sentences",
         "notes",

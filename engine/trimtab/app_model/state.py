@@ -15,7 +15,6 @@ from trimtab.rules import Rules
 from trimtab.storage.boards import BOARDS, MAIN, ORIGINS, Origin, table_board_name
 from trimtab.storage.documents import ABSENT, StoredFile
 from trimtab.storage.kinds import DocumentEdit, Kind, slug
-from trimtab.words import LeadNote
 
 if TYPE_CHECKING:
     from trimtab.stack.model import Stack
@@ -119,15 +118,6 @@ class State:
     @property
     def shows_table(self) -> bool:
         return self.table is not None and self.board_name == table_board_name(self.table.path)
-
-    @property
-    def table_warnings(self) -> tuple[str, ...]:
-        """What a verdict must say first of how the table was read, while its board is as it was read."""
-        reading = self.table.reading if self.table and self.shows_table else None
-        if reading is None or self.board is not reading.board:
-            return ()
-        settle = "The import preview settles it."
-        return tuple(LeadNote(f"{text.rpartition(' Say which')[0]} {settle}") for text in reading.warnings)
 
     @property
     def unsaved(self) -> list[str]:

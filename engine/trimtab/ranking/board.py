@@ -10,6 +10,9 @@ Method = Literal["sum", "product"]
 Scaling = Literal["none", "minmax"]
 Reading = Literal["hold", "rescale-all"]
 
+# This ends the description of such a criterion, since the first format of a stored board has no field for it.
+_UNSAID = "Nobody has said whether higher or lower is better."
+
 
 class Criterion(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """What gaps are scored on. Without a `scale`, one is inferred from the scores."""
@@ -103,6 +106,20 @@ class Board(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
         """The names that a gap needs a score for."""
         names = tuple(criterion.name for criterion in self.criteria)
         return names if self.per is None else (*names, self.per)
+
+
+def may_be_cost(criterion: Criterion) -> bool:
+    """Whether it counts as a benefit only because a table did not say."""
+    return not criterion.cost and criterion.description.endswith(_UNSAID)
+
+
+def with_doubt(criterion: Criterion, is_unsaid: bool) -> Criterion:
+    """The criterion marked as one that may be a cost, or without that mark."""
+    description = criterion.description
+    if description.endswith(_UNSAID):
+        description = description.removesuffix(_UNSAID).rstrip()
+    description = f"{description} {_UNSAID}".lstrip() if is_unsaid else description
+    return msgspec.structs.replace(criterion, description=description)
 
 
 def amount_of(gap: Gap, column: str) -> float | None:

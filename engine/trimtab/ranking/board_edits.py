@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from trimtab.errors import InputError
-from trimtab.ranking.board import Board, Criterion, Gap, middle_of, range_of
+from trimtab.ranking.board import Board, Criterion, Gap, middle_of, range_of, with_doubt
 from trimtab.rules import Rules
 from trimtab.words import figure
 
@@ -98,9 +98,13 @@ def equal_share(board: Board) -> float:
 
 
 def with_criterion(board: Board, column: int | None, criterion: Criterion, rules: Rules) -> Board:
-    """Change a criterion, or add one if the column is None. Its scores follow a new name."""
+    """Change a criterion, or add one if the column is None. That settles whether it is a cost.
+
+    Its scores follow a new name.
+    """
     old = None if column is None else board.criteria[column]
     _check_criterion(board, old, criterion, rules)
+    criterion = with_doubt(criterion, False)
     at = len(board.criteria) if column is None else column
     board = replace(board, criteria=(*board.criteria[:at], criterion, *board.criteria[at + 1 :]))
     if old and old.name != criterion.name:

@@ -1,7 +1,5 @@
 """How much of the spread of the totals each criterion makes, and whose scale outweighs its weight."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from trimtab.ranking import phrases
@@ -10,7 +8,7 @@ from trimtab.ranking.matrix import Matrix
 from trimtab.ranking.ranks import Floats
 from trimtab.ranking.scales import fitting_scale
 from trimtab.rules import Rules
-from trimtab.words import LeadNote, figure, listing
+from trimtab.words import figure, listing
 
 
 def influence(matrix: Matrix) -> dict[str, float]:
@@ -57,10 +55,8 @@ def about_scales(matrix: Matrix, rules: Rules) -> str:
     return f"{who} decides {what}: it runs from {low} to {high}, a wider scale than the rest."
 
 
-def warnings(mixed_scales: str, notes: Iterable[str]) -> list[str]:
-    """What may overturn a whole result: mixed scales with the way out, and the notes that must lead."""
-    scales = [f"{mixed_scales} Put the columns on one scale with --scale minmax."] if mixed_scales else []
-    return [*scales, *(str(note) for note in notes if isinstance(note, LeadNote))]
+def scale_warnings(mixed_scales: str) -> list[str]:
+    return [f"{mixed_scales} Put the columns on one scale with --scale minmax."] if mixed_scales else []
 
 
 def _spans(matrix: Matrix) -> Floats:

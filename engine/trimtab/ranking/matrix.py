@@ -52,6 +52,8 @@ class Matrix(msgspec.Struct, frozen=True, dict=True, eq=False):
     notes: tuple[str, ...]
     ranges: ScoreTables | None = None
     """None if no score is a range."""
+    per: Floats | None = None
+    """Each gap's size, where the totals are divided by one."""
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -80,9 +82,13 @@ class Matrix(msgspec.Struct, frozen=True, dict=True, eq=False):
 
     def shown_totals(self, weights: Floats | None = None) -> Floats:
         """The totals as people expect them: RICE, ICE and WSJF have their customary ones."""
-        totals, factor = self.totals(weights), formula.customary_factor(self.frame)
+        return self.shown((self.weights if weights is None else weights) @ self.terms)
+
+    def shown(self, sums: Floats) -> Floats:
+        """The same from the weighted sums of terms."""
+        factor = formula.customary_factor(self.frame)
         with np.errstate(over="ignore"):
-            return totals**factor if self.method == "product" else totals * factor
+            return np.exp(sums) ** factor if self.method == "product" else sums * factor
 
     def ranks(self, weights: Floats | None = None) -> Ranks:
         """The ranks, for one vector of weights or for each row of them."""
@@ -208,6 +214,7 @@ def matrix_from(
         frame,
         max(rules.scoring.tie_tolerance, formula.ROUNDING),
         tuple(notes),
+        per=None if frame.per is None else scores[:, -1],
     )
 
 

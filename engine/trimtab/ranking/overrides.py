@@ -7,7 +7,7 @@ from typing import get_args
 from msgspec.structs import replace
 
 from trimtab.errors import InputError
-from trimtab.ranking.board import Board, Method, Reading, Scaling
+from trimtab.ranking.board import Board, Method, Reading, Scaling, with_doubt
 from trimtab.words import listing, suggestion
 
 _CHOICES = {"method": get_args(Method), "scale": get_args(Scaling), "renormalize": get_args(Reading)}
@@ -43,6 +43,7 @@ def overridden(
         if both := sorted(benefits & costs):
             raise InputError(f"{both[0]} is given as a cost and as a benefit", remedy="Keep one flag.")
         criteria = tuple(replace(c, cost=c.cost and c.name not in benefits) for c in criteria)
+    criteria = tuple(with_doubt(c, False) if c.name in costs | benefits else c for c in criteria)
     if weights is not None:
         given = {_known(name, names, "weights"): weight for name, weight in weights.items()}
         if absent := [name for name in names if name not in given]:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from trimtab.ranking import influence, phrases, scenarios
+from trimtab.ranking import influence, maybe_costs, phrases, scenarios
 from trimtab.ranking.board import Method, Reading, Scaling
 from trimtab.ranking.correlation import RankMove, Tau, kendall_taus, large_moves, spearman_rhos
 from trimtab.ranking.dominance import dominators
@@ -240,7 +240,18 @@ class ScenarioResults:
     @cached_property
     def warnings(self) -> list[str]:
         """What may overturn the whole result, and so is said before it, each with its way out."""
-        return influence.warnings(self.mixed_scales, self._notes)
+        costs = maybe_costs.warnings(self.matrix, self.rules, self._change_under)
+        return [*influence.scale_warnings(self.mixed_scales), *costs]
+
+    def _change_under(self, other: Matrix) -> str:
+        ranks = other.ranks()
+        for places in (1, self.top):
+            if ((ranks <= places) != (self.ranks[0] <= places)).any():
+                first = other.ids_at(best_first(ranks)[: (ranks <= places).sum()])
+                if places > 1:
+                    return f"the top {places:,} are {self.naming(first)}"
+                return f"{self.naming(first)} {'leads' if len(first) == 1 else 'tie for first'}"
+        return ""
 
     @cached_property
     def _places(self) -> dict[str, str]:
@@ -291,7 +302,7 @@ class ScenarioResults:
         """The notes on what was read, left out or could not move."""
         weights, step = self.matrix.weights.tolist(), self.rules.perturbation.step
         moves = scenarios.scenario_notes(self.matrix.criteria, weights, step, self.renormalize)
-        return [*map(str, self._notes), *self.matrix.notes, *moves]
+        return [*self._notes, *self.matrix.notes, *moves]
 
 
 def _least(taus: list[Tau]) -> Tau:

@@ -37,9 +37,7 @@ class RangeRanks:
         self._matrix, self._tables, self._rules = matrix, tables, rules
         self._shift = float((matrix.weights @ matrix.terms).max())
         self._totals = self._totals_of(tables.middle)
-        costs = [c.cost for c in matrix.frame.criteria] + ([True] if matrix.frame.per is not None else [])
-        worst, best = np.where(costs, tables.high, tables.low), np.where(costs, tables.low, tables.high)
-        lowest, highest = self._extreme(worst, best, np.minimum), self._extreme(best, worst, np.maximum)
+        lowest, highest = map(self._from_sums, extreme_sums(matrix, tables, rules))
         margin = matrix.tolerance * np.abs(self._totals).max()
 
         def others_above(own: Floats, theirs: Floats) -> Ranks:
@@ -84,15 +82,26 @@ class RangeRanks:
         gap, criterion = self._matrix.ids[cell[0]], self._matrix.frame.columns[cell[1]]
         return Estimate(gap, criterion, float(self._tables.low[cell]), float(self._tables.high[cell]))
 
-    def _extreme(self, table: Floats, opposite: Floats, choose: np.ufunc) -> Floats:
-        """A larger size raises a total that is negative, so both of its ends are tried."""
-        totals = self._totals_of(table)
-        if self._matrix.frame.per is not None:
-            totals = choose(totals, self._totals_of(np.column_stack([table[:, :-1], opposite[:, -1]])))
-        return totals
-
     def _totals_of(self, table: Floats) -> Floats:
-        matrix = self._matrix
-        sums = matrix.weights @ terms_of(table, matrix.frame, self._rules, scaled_like=self._tables.middle)
+        return self._from_sums(_sums_of(table, self._matrix, self._tables, self._rules))
+
+    def _from_sums(self, sums: Floats) -> Floats:
         with np.errstate(over="ignore"):
-            return np.exp(sums - self._shift) if matrix.method == "product" else sums
+            return np.exp(sums - self._shift) if self._matrix.method == "product" else sums
+
+
+def extreme_sums(matrix: Matrix, tables: ScoreTables, rules: Rules) -> tuple[Floats, Floats]:
+    """Each gap's lowest and highest weighted sum of terms."""
+    is_sized = matrix.frame.per is not None
+    costs = [criterion.cost for criterion in matrix.frame.criteria] + ([True] if is_sized else [])
+    worst, best = np.where(costs, tables.high, tables.low), np.where(costs, tables.low, tables.high)
+    ends = [worst, best]
+    if is_sized:
+        # A larger size raises a total that is negative, so both of its ends are tried.
+        ends += [np.column_stack([one[:, :-1], other[:, -1]]) for one, other in (ends, ends[::-1])]
+    sums = np.array([_sums_of(table, matrix, tables, rules) for table in ends])
+    return sums.min(axis=0), sums.max(axis=0)
+
+
+def _sums_of(table: Floats, matrix: Matrix, tables: ScoreTables, rules: Rules) -> Floats:
+    return matrix.weights @ terms_of(table, matrix.frame, rules, scaled_like=tables.middle)

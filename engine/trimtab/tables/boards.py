@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 
 from trimtab.errors import InputError
-from trimtab.ranking.board import Board, Criterion, Method, Reading, Scaling, Size
+from trimtab.ranking.board import Board, Criterion, Method, Reading, Scaling, Size, with_doubt
 from trimtab.ranking.formula import method_of
 from trimtab.ranking.scales import inferred_scale
 from trimtab.rules import Rules
@@ -187,7 +187,9 @@ def _read(chosen: Chosen, context: Context) -> TableReading:
     customary = None if added_up else scheme or settings.customary
     board = Board(
         tuple(
-            _criterion(column, share, scores[column], settings, context)
+            with_doubt(
+                _criterion(column, share, scores[column], settings, context), column.name in maybe_costs
+            )
             for column, share in zip(criteria, shares, strict=True)
         ),
         title=settings.title,
@@ -211,20 +213,17 @@ def _read(chosen: Chosen, context: Context) -> TableReading:
     elif context.written_by == "tracker":
         blanks.allow_unscored(board, grid.file, context)
     notes.warn(board, scores, context)
-    warnings = costs.other_readings(board, maybe_costs, context.rules)
     # The names of a form's answers are no columns of its own, to show or to correct.
     uses = tuple(use for use in notes.uses_of(columns) if use.use != "name" or context.written_by != "form")
     context.chose(columns=uses, doubtful=context.doubtful or chosen.rivalled)
     return TableReading(
         file=grid.file,
         board=board,
-        notes=(*warnings, *chosen.notes, *notes.layout_notes(board, uses, frame, context), *context.notes),
+        notes=(*chosen.notes, *notes.layout_notes(board, uses, frame, context), *context.notes),
         problems=tuple(context.problems),
         choices=context.choices,
         people=people,
         unfinished=context.written_by == "tracker",
-        maybe_costs=maybe_costs,
-        warnings=warnings,
     )
 
 

@@ -8,12 +8,13 @@ import msgspec
 
 from trimtab.errors import InputError
 from trimtab.gap_fields import COLUMN_FIELDS, FieldKind, GapField
-from trimtab.ranking.board import Board, Gap, amount_of, range_of
+from trimtab.ranking.board import Board, Criterion, Gap, amount_of, may_be_cost, range_of, with_doubt
 from trimtab.ranking.live_ranks import live_ranks
 from trimtab.ranking.scales import effective_scale
 from trimtab.rules import Rules
 from trimtab.tables.boards import Settings, board_in
 from trimtab.tables.context import Context
+from trimtab.tables.costs import is_headed_as_cost
 from trimtab.tables.formats.registry import TextFormat
 from trimtab.tables.formats.sources import text_grids
 from trimtab.tables.grid import SETTINGS_MARK, NumberCell, settle_digits
@@ -136,14 +137,20 @@ def _rows(board: Board, rules: Rules, *, results: bool = True) -> list[list[str]
     columns += [(name, cells) for name, cells in more if any(cells)]
     about = {
         "weight": [_number(criterion.weight) for criterion in criteria],
-        "direction": ["cost" if criterion.cost else "" for criterion in criteria],
+        "direction": [_direction(criterion, rules) for criterion in criteria],
         "scale": [" to ".join(map(_number, criterion.scale or ())) for criterion in criteria],
-        "description": [criterion.description for criterion in criteria],
+        "description": [with_doubt(criterion, False).description for criterion in criteria],
     }
     rows = [[name for name, _ in columns]]
     rows += [[label, *blank, *cells] for label, cells in about.items() if any(cells)]
     rows += map(list, zip(*(cells for _, cells in columns), strict=True))
     return [row + [""] * (len(columns) - len(row)) for row in rows]
+
+
+def _direction(criterion: Criterion, rules: Rules) -> str:
+    if criterion.cost:
+        return "cost"
+    return "benefit" if is_headed_as_cost(criterion.name, rules) and not may_be_cost(criterion) else ""
 
 
 def _settings_line(settings: Settings) -> str:
@@ -157,10 +164,12 @@ def _differences(board: Board, text: str, form: TextFormat, rules: Rules) -> lis
         back = board_in(grids, Context(TableOptions(), rules)).board
     except InputError as error:
         return [error.cause]
-    found = [f"the criterion {c.name}" for c in board.criteria if c not in back.criteria]
+    # Whether a criterion may be a cost is worked out again on each reading.
+    criteria = [with_doubt(criterion, False) for criterion in back.criteria]
+    found = [f"the criterion {c.name}" for c in board.criteria if with_doubt(c, False) not in criteria]
     read = {gap.id: gap for gap in back.gaps}
     found += [f"the gap {gap.id}" for gap in board.gaps if not _is_same(read.get(gap.id), gap)]
-    if not found and msgspec.structs.replace(back, gaps=board.gaps) != board:
+    if not found and msgspec.structs.replace(back, gaps=board.gaps, criteria=board.criteria) != board:
         return ["the board's options"]
     return found
 

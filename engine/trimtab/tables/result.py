@@ -58,10 +58,6 @@ class TableReading(msgspec.Struct, frozen=True, kw_only=True):
     """In a form's responses, each person's own scores. The `board` has their mean."""
     unfinished: bool = False
     """Whether gaps without any score are to be expected, as in a tracker's export."""
-    maybe_costs: tuple[str, ...] = ()
-    """Criteria that are headed like costs and hold bare scores, which were read as higher is better."""
-    warnings: tuple[str, ...] = ()
-    """What must be said before the ranking. These are the first of the `notes` too."""
 
     def checked(self) -> "TableReading":
         """This reading, or a refusal at its first problem."""

@@ -103,7 +103,9 @@ def pick_command(
 
 
 def as_text(result: BestSet, *, everything: bool = False) -> Iterator[str]:
-    yield from map(wrapped, (*result.lead_warnings, sentences.advice(result), sentences.outcome(result)))
+    yield from map(
+        wrapped, (*result.lead_warnings, sentences.advice(result), sentences.outcome(result), *result.ranges)
+    )
     yield from () if result.optimal else (wrapped(sentences.stopped(result)),)
     yield from ("", *_gaps(result, everything), "")
     asked = [why.summary for why in result.why]

@@ -102,10 +102,11 @@ class ReviewGuide(Overlay):
         if not name or name not in state.names(review_steps.REVIEWS):
             return ""
         from trimtab.app_model.minutes import minutes_of, printed_minutes, save_minutes  # loads numpy
+        from trimtab_tui.screens import lead_warnings
 
         words = ""
         try:
-            taken = minutes_of(state, name)
+            taken = minutes_of(state, name, lambda warnings: lead_warnings.worded(self, warnings))
             words = printed_minutes(taken, get_terminal_size().columns) + "".join(
                 f"\nNote: {note}" for note in taken.notes
             )

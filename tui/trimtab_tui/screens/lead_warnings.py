@@ -4,23 +4,23 @@ from collections.abc import Iterable
 
 from trimtab.app_model import gaps
 from trimtab.app_model.lead_warnings import with_keys
+from trimtab_tui.shell.part import Part
 from trimtab_tui.shell.view import View
 
 _ELSEWHERE = "{} on the Gaps screen"
 
 
-def worded(view: View, warnings: Iterable[str], scope: str = "") -> list[str]:
+def worded(view: Part, warnings: Iterable[str], scope: str = "") -> list[str]:
     """With the key of this scope, or without one the Gaps screen's, in place of each flag."""
     scale = (
         view.key_for(scope, "one_scale")
         if scope
         else _ELSEWHERE.format(view.key_for("gaps.board", "one_scale"))
     )
-    table = view.key_for("gaps", "import")
-    return [
-        with_keys(text, scale, table if scope == "gaps.board" else _ELSEWHERE.format(table))
-        for text in warnings
-    ]
+    weights, edit = (view.key_for("gaps.board", action) for action in ("weights", "edit"))
+    form = f"{weights}, then {edit} in that column"
+    form = form if scope == "gaps.board" else _ELSEWHERE.format(form)
+    return [with_keys(text, scale, form) for text in warnings]
 
 
 def put_on_one_scale(view: View) -> None:

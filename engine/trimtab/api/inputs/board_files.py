@@ -46,9 +46,6 @@ class Boards(NamedTuple):
     boards: dict[str, Board]
     files: dict[str, Path]
     notes: tuple[str, ...]
-    maybe_costs: tuple[str, ...]
-    warnings: tuple[str, ...]
-    """Those on the first file alone, with its own shortlist."""
     unfinished: bool
     """Whether gaps may lack scores: a stored board is work in progress, and so is a tracker's export."""
 
@@ -120,14 +117,12 @@ def boards_at(files: Sequence[Location], options: TableOptions, rules: Rules) ->
             is_taken = bool(reading.people) and (person in boards or person in paths)
             own = f"{person} ({name})" if is_taken and len(paths) > 1 else person
             boards[own], sources[own] = board, path
-        for note in reading.notes[len(reading.warnings) :]:
+        for note in reading.notes:
             noted.setdefault(note, []).append(name)
     return Boards(
         boards,
         sources,
         tuple(note if len(who) == len(paths) else f"{listing(who)}: {note}" for note, who in noted.items()),
-        readings[0].maybe_costs,
-        readings[0].warnings,
         all(reading.unfinished for reading in readings),
     )
 

@@ -14,9 +14,11 @@ from trimtab.ranking.live_ranks import why_unranked
 from trimtab.ranking.matrix import Matrix, matrix_of
 from trimtab.ranking.pick import budgets
 from trimtab.ranking.pick.conditions import RULED_OUT, Conditions, conditions_of, with_needs
-from trimtab.ranking.pick.solver import Knapsack, Mask, links_of
+from trimtab.ranking.pick.narrowing import Mask
+from trimtab.ranking.pick.solver import Knapsack, links_of
 from trimtab.ranking.ranks import Floats, best_first
 from trimtab.ranking.scales import effective_scale
+from trimtab.ranking.score_ranges import extreme_sums
 from trimtab.rules import Rules
 from trimtab.words import listing
 
@@ -38,7 +40,23 @@ class PickProblem(msgspec.Struct, frozen=True, dict=True, eq=False):
         return {gap: at for at, gap in enumerate(self.ids)}
 
     def values(self, weights: Floats | None = None) -> Floats:
-        values = self.matrix.shown_totals(weights)[[self.matrix.positions[gap] for gap in self.ids]]
+        matrix = self.matrix
+        totals = matrix.shown_totals(weights)
+        if matrix.method == "sum":
+            # Scores that cancel are worth 0, and not the rounding error of their sum.
+            sizes = (matrix.weights if weights is None else weights) @ np.abs(matrix.terms)
+            totals[np.abs(totals) <= formula.ROUNDING * sizes] = 0
+        return self._of_ids(totals)
+
+    def value_ends(self) -> tuple[Floats, Floats] | None:
+        """The least and the most that each gap is worth within its ranges, if any score is one."""
+        if self.matrix.ranges is None:
+            return None
+        lowest, highest = extreme_sums(self.matrix, self.matrix.ranges, self.rules)
+        return self._of_ids(self.matrix.shown(lowest)), self._of_ids(self.matrix.shown(highest))
+
+    def _of_ids(self, totals: Floats) -> Floats:
+        values = totals[[self.matrix.positions[gap] for gap in self.ids]]
         with np.errstate(over="ignore"):
             if not np.isfinite(np.abs(values).sum()):
                 raise InputError("the totals are too large to add up", remedy="Use a larger unit.")

@@ -4,7 +4,8 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from trimtab.ranking import influence, phrases
+from trimtab.ranking import influence, maybe_costs, phrases
+from trimtab.ranking.matrix import Matrix
 from trimtab.ranking.pick import budgets, sentences, solver
 from trimtab.ranking.pick.conditions import clash, with_needs
 from trimtab.ranking.pick.records import WhyOut
@@ -14,7 +15,7 @@ from trimtab.ranking.scenarios import scenario_notes
 _FIELDS = (
     *("picked", "value", "spent", "budgets", "optimal", "shortfall", "summary", "core", "borderline"),
     *("scenarios", "by_rank", "tie", "from_bottom", "more_budget", "curve", "left_out", "why"),
-    *("weights", "values", "titles", "notes"),
+    *("within_ranges", "most_spent", "weights", "values", "titles", "notes"),
 )
 
 
@@ -33,6 +34,9 @@ class BestSet(PickSearches):
         The set that going down the ranking gives.
     tie, from_bottom
         Another set of the same value; the set if values are measured from the bottom of the scale. Or None.
+    within_ranges, most_spent
+        The set if each range goes against the picked gaps, or None where no score is a range; and what the
+        picked gaps take of each budget at the top of their ranges.
     more_budget, curve
         What a little more of each budget buys, and the best value at each limit of the first.
     left_out, why
@@ -75,17 +79,24 @@ class BestSet(PickSearches):
 
     @cached_property
     def summary(self) -> str:
-        return " ".join([*self.lead_warnings, sentences.advice(self), sentences.outcome(self)])
+        return " ".join([*self.lead_warnings, sentences.advice(self), sentences.outcome(self), *self.ranges])
 
     @cached_property
-    def mixed_scales(self) -> str:
-        """What the criteria whose scale outweighs their weight do to the values, or nothing."""
-        return influence.about_scales(self.problem.matrix, self.rules)
+    def ranges(self) -> list[str]:
+        """What the ends of the ranges can do to the set."""
+        return list(sentences.about_ranges(self))
 
-    @property
+    @cached_property
     def lead_warnings(self) -> list[str]:
         """What may overturn the whole set, and so is said before it."""
-        return influence.warnings(self.mixed_scales, self._notes)
+        matrix = self.problem.matrix
+        scales = influence.scale_warnings(influence.about_scales(matrix, self.rules))
+        return [*scales, *maybe_costs.warnings(matrix, self.rules, self._change_under)]
+
+    def _change_under(self, other: Matrix) -> str:
+        chosen = self._again(self._knapsack, replace(self.problem, matrix=other).values()).chosen
+        is_same = (chosen == self._chosen).all()
+        return "" if is_same else f"the set has {sentences.swap(self, self.problem.ids_in(chosen))}"
 
     @cached_property
     def notes(self) -> list[str]:
@@ -94,7 +105,7 @@ class BestSet(PickSearches):
         moves = scenario_notes(matrix.criteria, weights, step, self._reading) if len(weights) > 1 else []
         recipe = budgets.recipe(self.problem.valued, self.rules)
         return [
-            *map(str, self._notes),
+            *self._notes,
             recipe,
             *self.warnings,
             *self.problem.notes(),

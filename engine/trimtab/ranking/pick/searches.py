@@ -7,13 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from trimtab.ranking import phrases
-from trimtab.ranking.board import Board, Reading
+from trimtab.ranking.board import Board, Reading, middle_of, range_of
 from trimtab.ranking.formula import ROUNDING
 from trimtab.ranking.gap_names import GapNames
 from trimtab.ranking.pick import budgets, solver
+from trimtab.ranking.pick.narrowing import Mask
 from trimtab.ranking.pick.problem import problem_of
 from trimtab.ranking.pick.records import CurvePoint, GapSet, MoreBudget, PickScenario
-from trimtab.ranking.pick.solver import Knapsack, Mask, Search
+from trimtab.ranking.pick.solver import Knapsack, Search
 from trimtab.ranking.ranks import Floats
 from trimtab.ranking.scenarios import scenario_ids, scenario_weights
 from trimtab.rules import Rules
@@ -141,6 +142,24 @@ class PickSearches:
         values[np.abs(values) <= ROUNDING * np.abs(bottoms)] = 0
         chosen = self._again(self._knapsack, values).chosen
         return None if (chosen == self._chosen).all() else self._described(chosen)
+
+    @cached_property
+    def within_ranges(self) -> GapSet | None:
+        """With the picked gaps at their worst and the rest at their best, the hardest case for the set."""
+        if not (ends := self.problem.value_ends()):
+            return None
+        return self._described(self._again(self._knapsack, np.where(self._chosen, *ends)).chosen)
+
+    @cached_property
+    def most_spent(self) -> dict[str, float]:
+        """What the set takes of each budget if its sizes that are ranges all come in at the top."""
+        gaps = [gap for gap in self.board.gaps if gap.id in self.picked]
+
+        def above(column: str) -> float:
+            ranges = filter(None, (range_of(gap, column) for gap in gaps))
+            return math.fsum(high - middle_of(low, high) for low, high in ranges)
+
+        return {column: float(f"{spent + above(column):.15g}") for column, spent in self.spent.items()}
 
     @cached_property
     def more_budget(self) -> list[MoreBudget]:

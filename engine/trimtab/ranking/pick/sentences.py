@@ -159,6 +159,23 @@ def stopped(result: PickSearches) -> str:
     )
 
 
+def about_ranges(result: PickSearches) -> Iterator[str]:
+    """The set was chosen by their middles. This is what their ends can do to it."""
+    most = result.most_spent
+    if ranged := [column for column in most if most[column] > result.spent[column]]:
+        over = [column for column in ranged if most[column] > result.budgets[column]]
+        takes = [f"{number_text(most[c])} of {result.amount(c, result.budgets[c])}" for c in over or ranged]
+        fits = "would not fit" if over else "still fits"
+        yield f"At the top of its ranges the set {fits}: it takes {listing(takes)}."
+    if (other := result.within_ranges) and other.picked != result.picked:
+        unsure = {gap.id for gap in result.board.gaps if gap.ranges.keys() & result.weights.keys()}
+        deciding = [gap for gap in result.titles if gap in unsure & ({*other.picked} ^ {*result.picked})]
+        find_out = f" Firm up the scores of {result.naming(deciding)}." if deciding else ""
+        yield f"Within the scores' ranges, the best set may have {swap(result, other.picked)}.{find_out}"
+    elif other:
+        yield "No value of the scores that are ranges gives a better set."
+
+
 def cautions(result: PickSearches) -> Iterator[str]:
     if not result.optimal:
         yield stopped(result)

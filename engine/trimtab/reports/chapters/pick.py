@@ -32,7 +32,7 @@ def pick_chapter(result: BestSet) -> Chapter:
     )
     curve = tuple((number_text(p.budget), sentences.curve_value(result, p)) for p in result.curve)
     blocks: list[Block] = [
-        sentences.outcome(result),
+        " ".join([sentences.outcome(result), *result.ranges]),
         *([TextTable(header, rows, frozenset(range(2, len(header) - 1)))] if rows else []),
         *points([sentences.by_rank(result), *sentences.more_budget(result), *result.notes], most),
         Folded("The set in each scenario", (TextTable(("Scenario", "Picks"), scenarios),)),

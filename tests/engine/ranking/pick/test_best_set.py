@@ -232,3 +232,52 @@ def test_the_scenarios_can_be_cancelled(rules):
     result = BestSet(board_of([2, 1], [1, 1], 1), rules, progress=cancel)
     with pytest.raises(CancelledError):
         _ = result.core
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_large_board_agrees_with_a_table_of_every_budget(seed, rules):
+    """Most gaps are settled before the search. Values follow the sizes here, which leaves many close."""
+    rng = random.Random(seed)
+    days = [rng.randint(1, 30) for _ in range(120)]
+    values = [size * (seed % 3) + rng.randint(1, 40) for size in days]
+    limit = sum(days) // (2 + seed)
+    best = [0] * (limit + 1)
+    for value, size in zip(values, days, strict=True):
+        best = [
+            max(best[room], best[room - size] + value) if room >= size else best[room]
+            for room in range(limit + 1)
+        ]
+    gaps = tuple(Gap(f"g{at}", scores={"value": values[at]}, sizes={"days": days[at]}) for at in range(120))
+    result = BestSet(
+        Board((Criterion("value", 1),), gaps, sizes=(Size("days"),), budgets={"days": limit}), rules
+    )
+    assert (result.value, result.spent["days"]) == (best[-1], best.index(best[-1]))
+
+
+def ranged(board, gap, column, low, high):
+    gaps = (
+        replace(other, ranges={column: (low, high)}) if other.id == gap else other for other in board.gaps
+    )
+    return replace(board, gaps=tuple(gaps))
+
+
+@pytest.mark.parametrize(
+    ("gap", "column", "ends", "said"),
+    [
+        ("A", "days", (2, 6), "At the top of its ranges the set would not fit: it takes 10 of 9 days."),
+        ("A", "days", (3, 5), "At the top of its ranges the set still fits: it takes 9 of 9 days."),
+        ("C", "value", (1, 5), "the best set may have C in place of B. Firm up the scores of C."),
+        ("B", "value", (2, 6), "the best set may have C in place of B. Firm up the scores of B."),
+        ("C", "value", (2, 4), "No value of the scores that are ranges gives a better set."),
+    ],
+)
+def test_it_says_what_the_ends_of_a_range_do_to_the_set(gap, column, ends, said, rules):
+    result = BestSet(ranged(board_of([9, 4, 3], [4, 4, 4], 9), gap, column, *ends), rules)
+    assert result.picked == ["A", "B"]
+    assert result.summary.endswith(said)
+
+
+def test_scores_that_cancel_are_worth_nothing(rules):
+    gaps = Gap("A", scores={"a": 3, "b": -7}), Gap("B", scores={"a": 1, "b": 1})
+    board = Board((Criterion("a", 0.7), Criterion("b", 0.3)), gaps, budgets={"count": 2})
+    assert BestSet(board, rules).picked == ["B"]

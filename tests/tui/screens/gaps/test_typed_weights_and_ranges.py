@@ -84,3 +84,12 @@ def test_a_cost_that_may_be_misread_is_said_in_the_same_place(table, screen):
     text = after(make_app(table("gap,value,Effort\nA,5,5\nB,4,1\nC,1,2\n"), screen=screen))
     assert text.splitlines()[1].startswith(" ! Effort was read as higher is better; if lower is, B leads.")
     assert "--cost" not in text
+
+
+@pytest.mark.parametrize("screen", ["gaps", "stability", "pick"])
+def test_that_warning_outlasts_edits_until_its_way_out_is_taken(table, screen):
+    path = table('gap,value,Effort\nA,5,5\nB,4,1\nC,1,2\n# trimtab: {"budgets": {"count": 1}}\n')
+    after(make_app(path), "4")
+    assert "Say which with w, then e in that column" in " ".join(after(make_app(path, screen=screen)).split())
+    after(make_app(path), "right", "w", "e", "enter")
+    assert "if lower is" not in after(make_app(path, screen=screen))

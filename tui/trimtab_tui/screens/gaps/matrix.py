@@ -219,11 +219,9 @@ class MatrixView(View):
             self.derive("session", (ranked, id(costs), costs), work, done)
 
     def _ask_for_verdict(self, state: "State") -> None:
-        notes = state.table_warnings
-
         def work(progress: Progress) -> tuple[Text, list[str]]:
             progress(0, 1)
-            result = stability_of(state.board, state.rules, notes)
+            result = stability_of(state.board, state.rules)
             return detail.verdict_line(result), result.warnings
 
         def done(found: tuple[Text, list[str]]) -> None:
@@ -233,7 +231,7 @@ class MatrixView(View):
         def failed(error: TrimtabError) -> None:
             done((tones.text((f"No verdict yet: {error.cause}.", tones.MUTED)), []))
 
-        self.derive("verdict", (state.board, state.rules, notes), work, done, failed=failed)
+        self.derive("verdict", (state.board, state.rules), work, done, failed=failed)
 
     def _show_verdict(self) -> None:
         if not self._ids:

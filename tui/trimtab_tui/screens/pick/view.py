@@ -158,7 +158,9 @@ class PickView(View):
         elif (result := self._result) is None:
             yield "Looking for the best set…"
         else:
-            for warning in lead_warnings.worded(self, result.lead_warnings, "pick"):
+            for warning in lead_warnings.worded(
+                self, result.lead_warnings if self._is_tested else (), "pick"
+            ):
                 yield tones.text((f"! {warning}", tones.WARN))
             yield (
                 tones.text((sentences.advice(result), tones.STRONG))
@@ -166,6 +168,7 @@ class PickView(View):
                 else "Testing the set…"
             )
             yield sentences.outcome(result)
+            yield from result.ranges if self._is_tested else ()
             warnings = (sentences.stopped(result), *result.warnings)
             yield from (tones.text((f"! {warning}", tones.WARN)) for warning in warnings if warning)
         board, key = self.state.board, partial(self.key_for, "pick")

@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 
 from trimtab.errors import StorageError, TrimtabError
 from trimtab_tui import tones
+from trimtab_tui.screens import lead_warnings
 from trimtab_tui.shell.jobs import Progress
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.page import Page
@@ -41,7 +42,7 @@ class MinutesPage(View):
         def work(progress: Progress) -> "tuple[list[MinutesSection], list[Text]]":
             from trimtab.app_model.minutes import minutes_of, outline, save_minutes  # loads numpy
 
-            taken = minutes_of(state, name)
+            taken = minutes_of(state, name, partial(lead_warnings.worded, self))
             progress(0, 1)
             try:
                 saved = (

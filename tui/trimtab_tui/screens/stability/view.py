@@ -85,11 +85,11 @@ class StabilityView(View):
         return [*self._kinds, _CHART]
 
     def show(self, state: State) -> None:
-        board, rules, notes = state.board, state.rules, state.table_warnings
+        board, rules = state.board, state.rules
         self.derive(
             "stability",
-            (board, rules, notes),
-            lambda _: stability.examined(board, rules, notes),
+            (board, rules),
+            lambda _: stability.examined(board, rules),
             self._take,
             failed=self._refused,
         )
