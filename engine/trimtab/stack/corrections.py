@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from trimtab.errors import InputError
 from trimtab.stack.model import Correction, Reference, Stack
+from trimtab.stack.resolve.unproven import is_unproven
 
 
 def check(correction: Correction) -> None:
@@ -63,6 +64,7 @@ def without_left(stack: Stack, corrections: Iterable[Correction]) -> Stack:
     return replace(
         stack,
         dangling=tuple(filter(stands, stack.dangling)),
+        external=tuple(found for found in stack.external if not is_unproven(found) or stands(found)),
         mentions=tuple(mention for mention in stack.mentions if not mention.former or stands(mention)),
     )
 

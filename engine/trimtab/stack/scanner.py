@@ -27,6 +27,7 @@ from trimtab.stack.resolve.coincidences import doubted
 from trimtab.stack.resolve.conventions import with_conventions
 from trimtab.stack.resolve.names import Names
 from trimtab.stack.resolve.other_plugins import with_other_plugins
+from trimtab.stack.resolve.unproven import with_unproven
 from trimtab.stack.resolve.usage import Usage
 from trimtab.stack.scripts import unrunnable_scripts
 from trimtab.stack.tiers import with_tiers
@@ -89,7 +90,7 @@ def scan_tree(
     known = earlier.by_id | assets if earlier else assets
     found = with_conventions(found, usages, known, scan_rules.learning)
     found = doubted(found, assets, layout.formats, scan_rules)
-    found = with_other_plugins(found, assets)
+    found = with_unproven(with_other_plugins(found, assets), assets, earlier, scan_rules)
     pointers = PointerLinker(tree, layout, pointer_files, scan_rules, earlier)
     found, rejected, stale = corrected(pointers.merged(found), corrections, assets)
     assets, found = without_unclaimed(assets, found, layout, earlier)

@@ -15,6 +15,7 @@ from trimtab.rules import Rules
 from trimtab.stack import text
 from trimtab.stack.formats import is_within
 from trimtab.stack.model import Reference, Skipped, Stack
+from trimtab.stack.resolve.unproven import missing
 from trimtab.stack.trees import Tree, read_or_none
 
 
@@ -278,7 +279,7 @@ class Progress:
     def _dangling(self, change: Change) -> Iterator[Reference]:
         own = posixpath.dirname(change.asset) if self._is_folder(change.asset) else change.asset
         names = {change.name, posixpath.basename(own)}
-        for reference in self.stack.dangling:
+        for reference in missing(self.stack):
             if reference.former == change.asset or not names.isdisjoint(reference.name.split("/")):
                 yield reference
 

@@ -18,6 +18,7 @@ from trimtab.change.rewrite.text_steps import TextSteps
 from trimtab.rules import Rules
 from trimtab.stack.corrections import without_left
 from trimtab.stack.model import Correction, Stack
+from trimtab.stack.resolve.unproven import missing
 from trimtab.stack.trees import Tree
 from trimtab.words import count, listing
 
@@ -171,8 +172,8 @@ def _leave_the_rest(session_preview: SessionPreview, session: Session, scan: Sca
     rest = [found for found in rest if (found.file, found.key) not in due or found.action != "rewrite"]
     if not any(found.source or found.is_link or found.is_setting for found in rest):
         return
-    old = {(reference.file, reference.name) for reference in before.stack.dangling}
-    stale = (*after.stack.dangling, *scan(after.tree, None).dangling)
+    old = {(reference.file, reference.name) for reference in missing(before.stack)}
+    stale = (*after.stack.dangling, *missing(scan(after.tree, None)))
     left = corrections_for(rest, (found for found in stale if (found.file, found.name) not in old))
     session_preview.left = tuple(left)
     session_preview.after = after.after(after.plan, without_left(after.stack, left), after.tree, ())

@@ -11,6 +11,7 @@ from trimtab.change.rewrite.list_entries import ListEntry, entry_of
 from trimtab.change.rewrite.successors import content_at
 from trimtab.stack import text
 from trimtab.stack.model import Reference, Stack
+from trimtab.stack.resolve.unproven import missing
 from trimtab.stack.trees import Tree
 
 
@@ -52,7 +53,7 @@ class EditDraft:
 
     def neighbours(self, reference: Reference) -> list[Reference]:
         """The other assets' names in the same file."""
-        found = (*self.stack.references_from(reference.source), *self.stack.dangling)
+        found = (*self.stack.references_from(reference.source), *missing(self.stack))
         return [other for other in found if other.file == reference.file and other.target != reference.target]
 
     def entry(self, reference: Reference) -> ListEntry | None:

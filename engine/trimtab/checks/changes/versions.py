@@ -10,6 +10,7 @@ from functools import cached_property
 from trimtab.checks.changes.typos import word_counts
 from trimtab.stack.lookup import shortest_argument
 from trimtab.stack.model import Asset, Reference, Stack
+from trimtab.stack.resolve.unproven import missing
 from trimtab.stack.text import decode, digest, valid
 from trimtab.stack.trees import Tree, entry_at, read_or_none
 
@@ -55,7 +56,7 @@ class Version:
     @cached_property
     def _by_file(self) -> dict[str, list[Reference]]:
         found: dict[str, list[Reference]] = {}
-        for reference in (*self.stack.references, *self.stack.dangling, *self.stack.internal):
+        for reference in (*self.stack.references, *missing(self.stack), *self.stack.internal):
             found.setdefault(reference.file, []).append(reference)
         return found
 

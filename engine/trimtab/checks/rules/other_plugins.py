@@ -9,6 +9,7 @@ from functools import cached_property
 
 from trimtab.checks.diff import Diff
 from trimtab.stack.model import Reference
+from trimtab.stack.resolve.unproven import missing
 
 # Part of a path or a variable, such as CLAUDE_PLUGIN_ROOT, is no word.
 _WORD = re.compile(r"(?<![\w./-])\w+(?![\w/-])")
@@ -37,7 +38,7 @@ class OtherPlugins:
     def _calling_out(self) -> set[str | None]:
         """The plugins with a file that speaks of plugins and calls a name that is not here."""
         after = self.diff.after
-        calls = {(call.file, self._plugin_of(call)) for call in after.stack.dangling if call.origin != "path"}
+        calls = {(call.file, self._plugin_of(call)) for call in missing(after.stack) if call.origin != "path"}
         return {plugin for file, plugin in calls if self._speaks_of_plugins(after.text(file))}
 
     def _speaks_of_plugins(self, text: str) -> bool:

@@ -192,6 +192,9 @@ class ScanRules(Family, frozen=True, kw_only=True):
     wrappers: tuple[Kind, ...]
     wrapper_lines: Count
     nearest_likeness: Share
+    slip_likeness: Share
+    pointing_characters: Count
+    small_stack_files: Count
     learning: LearningRules
     slash_kinds: dict[str, Kinds]
     folder_order: dict[str, Words]

@@ -1,6 +1,5 @@
 """Turn one file's matches into references."""
 
-import re
 from collections import Counter
 
 from msgspec.structs import replace
@@ -10,11 +9,12 @@ from trimtab.stack.discovery import AssetLayout, FilePlace
 from trimtab.stack.matches.match import ARGUMENT_OF, OTHER_FILE, TITLE, WORD, FileMatches, Match, is_plain
 from trimtab.stack.matches.wordlists import Wordlists
 from trimtab.stack.model import Asset, Reference, Stack
+from trimtab.stack.resolve.evidence import Evidence
 from trimtab.stack.resolve.name_resolver import NameResolver
 from trimtab.stack.resolve.names import Names
-from trimtab.stack.resolve.outputs import without_outputs
 from trimtab.stack.resolve.path_resolver import PathResolver
 from trimtab.stack.resolve.resolution import Resolution
+from trimtab.stack.resolve.samples import without_samples
 from trimtab.stack.resolve.support import Judged, supported
 from trimtab.stack.resolve.usage import (
     ANY_STYLE,
@@ -25,8 +25,6 @@ from trimtab.stack.resolve.usage import (
     Doubtful,
     Usage,
 )
-
-_DATED = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Linker:
@@ -55,16 +53,9 @@ class Linker:
             judged = [
                 (s, v) for s, v in judged if s.is_path or not (s.in_catalogue and v.certainty == "dangling")
             ]
-        if [match.name for match in matches].count("SKILL.md") >= self._rules.tutorial_mentions:
-            judged = [(s, v) for s, v in judged if not (_may_be_a_sample(s) and v.certainty == "dangling")]
-        if (
-            place.source
-            and place.file != place.source.id
-            and _DATED.search(place.file, len(place.source.folder))
-        ):
-            # A skill's dated plan or note says what was true then.
-            judged = [(s, v) for s, v in judged if v.certainty != "dangling"]
-        judged = without_outputs(judged, matches)
+        if any(verdict.certainty == "dangling" for _, verdict in judged):
+            judged = without_samples(place, judged, matches, self._rules)
+            Evidence(place, matches, judged, self._by_path, self._names.declared, self._rules).mark_unproven()
         judged = supported(judged, self._rules.company)
         references = (self._reference(place, match, verdict) for match, verdict in judged)
         return list(filter(None, references)), is_catalogue, self._usage(place, judged, found.counts)
@@ -164,11 +155,6 @@ class Linker:
             former,
             match.cue,
         )
-
-
-def _may_be_a_sample(match: Match) -> bool:
-    """Whether it is a path that a page on writing skills may have made up."""
-    return match.is_path and (not match.exact or (match.form == "link" and not match.name.startswith("../")))
 
 
 def _style(match: Match) -> str:

@@ -21,6 +21,7 @@ from trimtab.stack.resolve.resolution import Resolution
 
 # What begins `${CLAUDE_PLUGIN_ROOT}/x`, `{project-root}/x`, `<skill-root>/x`, `$HOME/x` and `~/x`.
 _VARIABLE = re.compile(r"\A(?:\$?\{+[^{}]*\}+|<[^<>]*>|\$\w+|~)/")
+OTHER_CASE = "the letter case differs from"
 _OUTPUT = "it may be an output file of the same name"
 _PLAIN_FILE = "any file may have this name"
 
@@ -41,16 +42,11 @@ class PathResolver:
                 return []  # it belongs to a plugin in another repository
             if match.form == "source":
                 return self._plugin(place, match)
-        written = unquote(match.name).replace("\\/", "/").replace("\\", "/")
-        path = _VARIABLE.sub("", written, count=1).strip("/")
+        path, tried = self._places(place, match)
         if not path.strip("./") and match.form != "manifest":
             return []
-        tried = [
-            full for base in self._bases(place, match, written) if (full := joined(base, path)) is not None
-        ]
         if match.form == OTHER_FILE:
-            is_there = any(self._exists(self._listing.through_links(full)) for full in tried)
-            return [] if is_there else self._miscased(place, match, path, tried)
+            return [] if self._any_exists(tried) else self._miscased(place, match, path, tried)
         for full in map(self._listing.through_links, tried):
             if full in self._now.at:
                 return self._found(place, match, path, [self._now.at[full]], exact=True, gone=False)
@@ -86,6 +82,23 @@ class PathResolver:
             )
         ]
 
+    def is_there(self, place: FilePlace, match: Match) -> bool:
+        return self._any_exists(self._places(place, match)[1])
+
+    def has_folder(self, place: FilePlace, match: Match) -> bool:
+        """Whether the folder that should hold it is there, counted from the file or from its skill."""
+        return self._any_exists(map(posixpath.dirname, self._places(place, match)[1][:2]))
+
+    def _places(self, place: FilePlace, match: Match) -> tuple[str, list[str]]:
+        """The path without its leading variable, and where it may lie."""
+        written = unquote(match.name).replace("\\/", "/").replace("\\", "/")
+        path = _VARIABLE.sub("", written, count=1).strip("/")
+        bases = self._bases(place, match, written)
+        return path, [full for base in bases if (full := joined(base, path)) is not None]
+
+    def _any_exists(self, paths: Iterable[str]) -> bool:
+        return any(self._exists(self._listing.through_links(path)) for path in paths)
+
     def _miscased(self, place: FilePlace, match: Match, path: str, tried: list[str]) -> list[Resolution]:
         """A path that works only where letter case does not count, as on its author's laptop."""
         if not (match.must_exist and ("." in posixpath.basename(path) or match.exact)):
@@ -97,7 +110,7 @@ class PathResolver:
         # Beside commands and agents, it is the document that the asset of that name writes.
         if "/" not in path and not match.exact and real in self._layout.assets:
             return []
-        reason = f"the letter case differs from {real}, so it is not found on Linux"
+        reason = f"{OTHER_CASE} {real}, so it is not found on Linux"
         return [Resolution("dangling", reason, origin="path", nearest=real)]
 
     def _bases(self, place: FilePlace, match: Match, written: str) -> Iterable[str]:

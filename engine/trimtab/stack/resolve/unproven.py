@@ -1,0 +1,72 @@
+"""Missing names and paths that nothing shows to be this stack's. They are external, and no fault."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from msgspec.structs import replace
+
+from trimtab.rules.schema.stack import ScanRules
+from trimtab.stack.model import Asset, Reference, Stack
+
+UNPROVEN = ", and nothing shows that it is meant to be in this stack"
+"""How the reason of such a reference ends."""
+
+
+def missing(stack: Stack) -> Iterator[Reference]:
+    """All that leads nowhere in the stack, whether or not it is a fault."""
+    yield from stack.dangling
+    yield from filter(is_unproven, stack.external)
+
+
+def is_unproven(reference: Reference) -> bool:
+    return reference.reason.endswith(UNPROVEN)
+
+
+def with_unproven(
+    references: list[Reference], assets: Mapping[str, Asset], earlier: Stack | None, rules: ScanRules
+) -> list[Reference]:
+    """Make external what its own file gave no evidence for, unless the rest of the stack gives some.
+
+    Beside an earlier scan, the change is the evidence: what it brings or breaks dangles, and no more.
+    """
+    dangling = [r for r in references if r.certainty == "dangling" and not r.former]
+    if not dangling:
+        return references
+    is_external = _as_before(earlier, assets) if earlier else _without_evidence(dangling, assets, rules)
+
+    def judged(reference: Reference) -> Reference:
+        reason = reference.reason.removesuffix(UNPROVEN)
+        if is_external(reference):
+            return replace(reference, certainty="external", reason=reason + UNPROVEN)
+        return replace(reference, reason=reason)
+
+    return [judged(r) if r.certainty == "dangling" and not r.former else r for r in references]
+
+
+def _without_evidence(
+    dangling: list[Reference], assets: Mapping[str, Asset], rules: ScanRules
+) -> Callable[[Reference], bool]:
+    if sum(len(asset.files) for asset in assets.values()) < rules.small_stack_files:
+        return lambda _: False
+    proven = {_meaning(reference) for reference in dangling if not is_unproven(reference)}
+    return lambda reference: _meaning(reference) not in proven
+
+
+def _meaning(reference: Reference) -> tuple[str, str]:
+    """A name means the same throughout the stack, and a path throughout its asset."""
+    return reference.source if reference.origin == "path" else "", reference.written
+
+
+def _as_before(earlier: Stack, assets: Mapping[str, Asset]) -> Callable[[Reference], bool]:
+    """Whether it was unproven already: in this file, or in the place that its line has come from."""
+    old = list(filter(is_unproven, earlier.external))
+    files = {file for asset in assets.values() for file in asset.files}
+    stayed = {(reference.file, reference.written) for reference in old}
+    moved = {reference.written for reference in old if reference.file not in files}
+    copied = {(reference.written, reference.quote) for reference in old}
+
+    def was_unproven(reference: Reference) -> bool:
+        if reference.file in earlier.digests:
+            return (reference.file, reference.written) in stayed
+        return reference.written in moved or (reference.written, reference.quote) in copied
+
+    return was_unproven
