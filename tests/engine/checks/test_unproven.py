@@ -16,10 +16,10 @@ def failing(stack):
 
 @pytest.mark.parametrize("change", ["remove", "rename"])
 def test_a_skill_that_is_still_called_cannot_go(repo, change):
-    stack = repo(2, more=MANY | OUTSIDE)
+    stack = repo(1, more=MANY | OUTSIDE)
     stack.rename(0) if change == "rename" else stack.git("rm", "-r", ".claude/skills/fact-check")
     assert scan(stack.root).dangling == ()
-    assert failing(stack) == [agent_path(0), agent_path(1)]
+    assert failing(stack) == [agent_path(0)]
 
 
 def test_a_page_outside_the_assets_that_is_still_linked_cannot_go(repo):

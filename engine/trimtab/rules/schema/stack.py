@@ -194,6 +194,7 @@ class ScanRules(Family, frozen=True, kw_only=True):
     nearest_likeness: Share
     slip_likeness: Share
     pointing_characters: Count
+    dangling_callers: PositiveCount
     small_stack_files: Count
     learning: LearningRules
     slash_kinds: dict[str, Kinds]

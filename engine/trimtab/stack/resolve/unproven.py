@@ -1,5 +1,7 @@
 """Missing names and paths that nothing shows to be this stack's. They are external, and no fault."""
 
+import posixpath
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 
 from msgspec.structs import replace
@@ -48,7 +50,19 @@ def _without_evidence(
     if sum(len(asset.files) for asset in assets.values()) < rules.small_stack_files:
         return lambda _: False
     proven = {_meaning(reference) for reference in dangling if not is_unproven(reference)}
+    # A plugin leans on what its users install. What several of a project's own assets call was its own.
+    callers = Counter(
+        name
+        for name, file in {(r.written, r.file) for r in dangling if _is_plain_call(r, rules)}
+        if file in assets and posixpath.basename(assets[file].tree) in rules.host_folders
+    )
+    proven |= {("", name) for name, count in callers.items() if count >= rules.dangling_callers}
     return lambda reference: _meaning(reference) not in proven
+
+
+def _is_plain_call(reference: Reference, rules: ScanRules) -> bool:
+    is_bare = reference.origin != "path" and not reference.namespace
+    return is_bare and reference.form not in rules.cues.arguments
 
 
 def _meaning(reference: Reference) -> tuple[str, str]:

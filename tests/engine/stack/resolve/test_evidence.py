@@ -108,3 +108,9 @@ def test_a_links_text_is_not_judged_beside_its_address():
     assert [(r.form, r.name) for r in missing(scanned(BASE | PARTS | skill("a", text)))] == [
         ("link", "references/gone.md")
     ]
+
+
+@pytest.mark.parametrize(("at", "count"), [(".claude/agents", 2), ("plugins/kit/agents", 0)])
+def test_a_name_that_two_of_a_projects_own_assets_call_dangles(at, count):
+    files = agent("b", "Use the `slides` skill.", at=at) | agent("c", "Run /slides.", at=at)
+    assert len(scanned(BASE | files).dangling) == count
