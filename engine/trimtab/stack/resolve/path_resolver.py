@@ -186,7 +186,8 @@ class PathResolver:
             if is_plain(stem):
                 if exact:
                     return _OUTPUT
-                return _PLAIN_FILE if asset.kind in ("agent", "instructions") and not match.in_code else None
+                is_named_so = asset.kind == "agent" or (asset.kind == "instructions" and not match.in_code)
+                return _PLAIN_FILE if is_named_so else None
             # A command or a template is often named after the document that it makes.
             makes = (
                 asset.kind in ("command", "prompt", "template") and "." not in stem and asset.kind not in stem
