@@ -67,8 +67,8 @@ def syntax_error(text: str, path: str, *, strict_json: bool) -> tuple[str, int]:
         elif path.endswith((".json", ".jsonc")):
             for extra in () if strict_json else (_COMMENT, _TRAILING_COMMA):
                 text = extra.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
-            if text.strip():
-                json.loads(text, parse_int=str)
+            if text.strip() and not isinstance(json.loads(text, parse_int=str), dict):
+                return "it is not a JSON object", 1
     except json.JSONDecodeError as failure:
         return f"it is not valid JSON ({failure.msg})", failure.lineno
     except RecursionError:

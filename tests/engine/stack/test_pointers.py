@@ -336,3 +336,33 @@ def test_settings_that_newly_do_not_parse_fail_the_check(tmp_path):
     commit(write(tmp_path, STACK | {SETTINGS: "{}"}))
     write(tmp_path, {SETTINGS: "{,}"})
     assert [found.rule for found in check(tmp_path).violations] == ["incoherent"]
+
+
+@pytest.mark.parametrize("home", ["~", "$HOME", '"$HOME"', "${HOME}"])
+@pytest.mark.parametrize("folder", [".claude", "claude"])
+def test_a_hook_in_the_home_folder_means_the_file_among_the_dotfiles(home, folder):
+    files = {path.replace(".claude", folder): text for path, text in STACK.items()}
+    settings, file = hook(f"sh {home}/{SCRIPT}; {home}/.claude/hooks/theirs.sh"), f"{folder}/settings.json"
+    before = with_settings(settings, file, files)
+    assert (seen(before.pointers), before.dangling) == ([(SCRIPT, SHIP.replace(".claude", folder))], ())
+    after = with_settings(settings, file, skill("launch", at=f"{folder}/skills"), earlier=before)
+    assert [r.name for r in after.dangling] == [SCRIPT]
+
+
+def test_in_the_hosts_own_folder_a_missing_hook_dangles(tmp_path):
+    settings = json.dumps(hook("sh ~/.claude/hooks/gone.sh; sh ~/bin/other.sh"))
+    write(tmp_path, skill("ship") | {SETTINGS: settings})
+    assert [r.target_file for r in scan(tmp_path / ".claude").dangling] == ["hooks/gone.sh"]
+
+
+def test_a_hook_in_the_home_folder_cannot_lose_its_script(tmp_path):
+    settings = json.dumps(hook("sh ~/.claude/hooks/notify.sh"))
+    commit(write(tmp_path, skill("ship") | {SETTINGS: settings, ".claude/hooks/notify.sh": "echo\n"}))
+    (tmp_path / ".claude/hooks/notify.sh").unlink()
+    assert [(v.rule, v.file) for v in check(tmp_path, level="guard").violations] == [
+        ("dangling-reference", SETTINGS)
+    ]
+
+
+def test_settings_that_are_no_object_are_a_loading_fault():
+    assert [(p.file, p.code) for p in with_settings('["Skill(ship)"]').problems] == [(SETTINGS, "loading")]

@@ -138,6 +138,7 @@ class PointerFile(Section, frozen=True, kw_only=True):
 
 class PointerRules(Section, frozen=True, kw_only=True):
     project_variables: Words
+    home_variables: Words
     plugin_variables: Words
     interpreters: Words
     wrappers: Words

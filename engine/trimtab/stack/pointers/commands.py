@@ -28,10 +28,17 @@ def path_in(word: str, start: int, form: str, rules: PointerRules) -> PointerTar
     at = 0
     if variable := _VARIABLE.match(word):
         name = variable[variable.lastindex or 0].strip()
-        root = "project" if name in rules.project_variables else "plugin"
-        if root == "plugin" and name not in rules.plugin_variables:
+        if name in rules.project_variables:
+            root = "project"
+        elif name in rules.plugin_variables:
+            root = "plugin"
+        elif name in rules.home_variables and form == "hook":
+            root = "home"
+        else:
             return None
         at = variable.end()
+    elif word.startswith("~/") and form == "hook":
+        root, at = "home", len("~/")
     at = leading.end() if (leading := _LEADING.match(word, at)) else at
     written = word[at:].rstrip("\"'")
     if _ELSEWHERE.match(written):

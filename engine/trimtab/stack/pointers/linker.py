@@ -102,21 +102,7 @@ class PointerLinker:
     def _by_path(
         self, reference: Reference, source: PointerSource, target: PointerTarget
     ) -> Reference | None:
-        folder = source.plugin if target.root == "plugin" else source.project
-        required = target.required
-        if folder is None:
-            if target.root == "project":
-                return None
-            # A plugin's command runs in its user's project on most hosts, so this is a guess.
-            folder = source.plugin if source.plugin is not None else source.project or ""
-            required = required and not target.root and not target.form.startswith("hook")
-            required = required or target.form == "hook-file"
-        folders = [folder]
-        if source.row.front_matter and not target.root:
-            folders.append(posixpath.dirname(source.file))
-        elif target.root == "file":
-            folders = [posixpath.dirname(source.file)]
-        paths = [path for folder in folders if (path := joined(folder, target.value))]
+        paths, required = (self._at_home if target.root == "home" else self._in_project)(source, target)
         for path in paths:
             if (real := real_path(self._tree, path)) is not None:
                 entry = entry_at(self._tree, real)
@@ -130,6 +116,36 @@ class PointerLinker:
             return None
         lost = target.required and self._paths.was_here(paths[0])
         return self._missing(reference, paths[0], required or lost)
+
+    def _in_project(self, source: PointerSource, target: PointerTarget) -> tuple[list[str], bool]:
+        """Where the path may lead, and whether it must."""
+        folder = source.plugin if target.root == "plugin" else source.project
+        required = target.required
+        if folder is None:
+            if target.root == "project":
+                return [], False
+            # A plugin's command runs in its user's project on most hosts, so this is a guess.
+            folder = source.plugin if source.plugin is not None else source.project or ""
+            required = required and not target.root and not target.form.startswith("hook")
+            required = required or target.form == "hook-file"
+        folders = [folder]
+        if source.row.front_matter and not target.root:
+            folders.append(posixpath.dirname(source.file))
+        elif target.root == "file":
+            folders = [posixpath.dirname(source.file)]
+        return [path for folder in folders if (path := joined(folder, target.value))], required
+
+    def _at_home(self, source: PointerSource, target: PointerTarget) -> tuple[list[str], bool]:
+        """The same for `~/.claude/x`, in a repository that may be a person's dotfiles."""
+        host_folder, _, rest = target.value.partition("/")
+        if host_folder not in self._rules.host_folders or source.plugin in self._layout.plugins.names:
+            return [], False
+        is_that_folder = self._layout.listing.root_folder == host_folder
+        if is_that_folder or source.project is None:
+            path = joined("" if is_that_folder else source.plugin or "", rest)
+        else:
+            path = joined(source.project, target.value)
+        return [path] if path else [], target.required and is_that_folder
 
     def _reaching(self, reference: Reference, real: str) -> Reference | None:
         asset = self._paths.owner(real)

@@ -6,7 +6,7 @@ import msgspec
 
 from trimtab.stack.model import Kind
 
-Root = Literal["", "project", "plugin", "file"]
+Root = Literal["", "project", "plugin", "file", "home"]
 
 
 class PointerTarget(msgspec.Struct, frozen=True, gc=False, array_like=True):

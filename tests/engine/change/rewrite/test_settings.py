@@ -213,3 +213,12 @@ def test_a_link_with_a_name_of_its_own_keeps_it(tmp_path, at, dependents):
         "docs/other.md",
     }
     assert {path: read(tmp_path, path) for path in readers} == readers
+
+
+def test_a_hook_that_goes_by_the_home_folder_follows_its_skill(tmp_path):
+    hooks = (
+        '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh ~/.claude/skills/§/go.sh"}]}]}}'
+    )
+    write(tmp_path, hub(1, OLD) | {SETTINGS: hooks.replace("§", OLD), f".claude/skills/{OLD}/go.sh": ""})
+    finished(tmp_path)
+    assert texts(tmp_path)[SETTINGS] == hooks.replace("§", NEW)
