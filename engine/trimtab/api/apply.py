@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -19,7 +20,7 @@ from trimtab.change.edits import Edit, as_diff, combined, overlaid
 from trimtab.change.occurrences.model import Leftover
 from trimtab.change.plan.batches import BatchedSession, plan_after, preview_batch
 from trimtab.change.plan.checkpoints import Checkpoint
-from trimtab.change.plan.model import Plan
+from trimtab.change.plan.model import Plan, Step
 from trimtab.change.plan.progress import Progress
 from trimtab.change.plan.session_preview import SessionPreview, preview_session, with_checked
 from trimtab.change.plan.status import PlanOutcome, lacks_approval, undecided, unreadable
@@ -137,14 +138,14 @@ class _Run:
             progress(self.now.next_session or len(self.now.plan.sessions), len(self.now.plan.sessions))
 
     def _next_batch(self, progress: Callable[[int, int], None]) -> bool:
-        """Make the next sessions together, if they are mechanical and pass."""
+        """Make the next sessions together, if they wait for nobody and pass."""
         context, now = self.context, self.now
         blocked = (
             now.unread or undecided(now, self.name) or (self.write and lacks_approval(now, context.rules))
         )
         if blocked or now.next_session is None or (self.run_commands and context.rules.plans.commands):
             return False
-        batch = preview_batch(now, context.scan, context.rules)
+        batch = preview_batch(now, self._checked_by, context.scan, context.rules)
         if not batch or batch[0].preview.after.unread:
             return False
         if self.write:
@@ -211,9 +212,13 @@ class _Run:
         context, now = self.context, self.now
         asked = self._given
         session_preview = preview_session(now, index, asked, context.scan, context.rules)
-        vouched = [wait.step for wait in session_preview.waits if wait.can_check and self._is_checked(wait)]
+        vouched = [
+            wait.step
+            for wait in session_preview.waits
+            if wait.can_check and self._is_checked(wait.step, wait.file)
+        ]
         if vouched:
-            now = with_checked(now, index, vouched, usual_person(context.root))
+            now = with_checked(now, index, vouched, self._person)
             session_preview = preview_session(now, index, asked, context.scan, context.rules)
         offers = [leftover for leftover in session_preview.leftovers if leftover.offered]
         self._refuse_stray_places(asked, index, offers)
@@ -221,11 +226,17 @@ class _Run:
             return preview_session(now, index, answered, context.scan, context.rules)
         return session_preview
 
-    def _is_checked(self, wait: ManualStep) -> bool:
+    def _checked_by(self, step: Step) -> str:
+        return self._person if self._is_checked(step) else ""
+
+    @cached_property
+    def _person(self) -> str:
+        return usual_person(self.context.root)
+
+    def _is_checked(self, step: Step, file: str = "") -> bool:
         """A merge's step goes by either of its two assets."""
-        step = wait.step
         if step.action == "bridge" and self.now.changes[step.subject].kind == "replace":
-            return not {step.asset, wait.file, "all"}.isdisjoint(self.checked)
+            return not {step.asset, file, "all"}.isdisjoint(self.checked)
         return step.asset in self.checked or ("all" in self.checked and step.action == "migrate")
 
     @property

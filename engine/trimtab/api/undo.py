@@ -114,7 +114,9 @@ def _own_files(context: PlanContext, name: str, now: Plan, stored: bytes, journa
         None,
     )
     if data is None:  # The session was one of several in one write.
-        pending = Session(steps=now.sessions[journal.session].steps)
+        pending = Session(
+            steps=tuple(replace(step, checked_by="") for step in now.sessions[journal.session].steps)
+        )
         data = PLANS.encode(with_seen(now.with_session(journal.session, pending), journal.seen))
     before = PLANS.decode(data, path)
     decided = [

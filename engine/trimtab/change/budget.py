@@ -70,7 +70,7 @@ def fit_session(changes: Iterable[SessionChange], rules: Rules) -> SessionFit:
     if limit is not None and len(counted) > limit:
         reason = f"a session whose highest change is {magnitude} holds {count(limit, 'asset')}"
         if any(takes_dependents(magnitude, leader.gate, rules) for leader in leaders):
-            reason += f" and its direct dependents, but this one changes {len(counted) - limit:,} more"
+            reason += f" and its direct dependents, but this one has {len(counted):,} that count"
         elif rules.magnitudes[magnitude].with_dependents:
             reason += f" at the gate {leaders[0].gate}, without its dependents, but this one changes"
             reason += f" {len(counted):,}"

@@ -237,8 +237,11 @@ class EditedTree:
         self._new = MemoryTree({path: data for path, data in edits.items() if data is not None}, links)
         self._deleted = {path for path, data in edits.items() if data is None} - set(links or ())
         self._thinned = listings((path, FILE) for path in self._deleted)
+        self._merged: dict[str, Mapping[str, TreeEntry]] = {}
 
     def children(self, folder: str) -> Mapping[str, TreeEntry]:
+        if folder in self._merged:
+            return self._merged[folder]
         if not self._new.children(folder) and folder not in self._thinned:
             return self.base.children(folder)
         found = dict(self.base.children(folder))
@@ -248,6 +251,7 @@ class EditedTree:
         for name, entry in self._new.children(folder).items():
             old = found.get(name)
             found[name] = TreeEntry(old.kind, "", old.executable) if old and old.kind == entry.kind else entry
+        self._merged[folder] = found
         return found
 
     def read(self, path: str, most: int | None = None) -> bytes:

@@ -72,7 +72,7 @@ def _as_text(result: Impact) -> Iterator[str]:
     beyond = {"possible": result.possible_dependents, "indirect": result.indirect_dependents}
     uncounted = " and ".join(f"{len(ids):,} {word}" for word, ids in beyond.items() if ids)
     reach += f" ({uncounted} not counted)" if uncounted else ""
-    yield wrapped(f"{result.name} is {result.tier}, with {reach}. The tier asks: {result.protocol}.")
+    yield wrapped(f"{result.name} has {reach}. Its tier, {result.tier}, asks: {result.protocol}.")
     yield ""
     yield from result.record
     for word, ids in beyond.items():

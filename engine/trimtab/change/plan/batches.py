@@ -1,16 +1,17 @@
-"""Work out consecutive mechanical sessions with one scan, so that a long plan costs what its edits do.
+"""Work out consecutive sessions with one scan, so that a long plan costs what its edits do.
 
-Each of them rewrites other assets, and takes nothing away. So if the stack has no new fault after the
-last, it had none after any.
+Each of them rewrites other assets or finds them edited, and takes nothing away. So if the stack has no new
+fault after the last, it had none after any.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from trimtab.change.plan.checkpoints import narrowed
-from trimtab.change.plan.model import ABSENT, Plan, Session
+from trimtab.change.plan.model import ABSENT, Plan, Session, Step
 from trimtab.change.plan.progress import Progress
 from trimtab.change.plan.session_preview import Scan, SessionPreview, preview_session
 from trimtab.change.rewrite.step_edits import VerifyChoices
@@ -27,10 +28,15 @@ class BatchedSession:
     """The plan's fingerprints that it changes, with their new values."""
 
 
-def preview_batch(progress: Progress, scan: Scan, rules: Rules) -> list[BatchedSession]:
-    """As many of the next sessions as pass together. Nothing if that is fewer than two."""
+def preview_batch(
+    progress: Progress, checked_by: Callable[[Step], str], scan: Scan, rules: Rules
+) -> list[BatchedSession]:
+    """As many of the next sessions as pass together. Nothing if that is fewer than two.
+
+    `checked_by` gives who says that a step needs no edit, or nothing.
+    """
     first = progress.next_session or 0
-    sessions = list(_mechanical(progress, first))
+    sessions = list(_ready(progress, first, checked_by))
     while sessions[1:]:
         plan, end = progress.plan, first + len(sessions)
         joined = Session(steps=tuple(step for session in sessions for step in session.steps))
@@ -54,19 +60,30 @@ def with_seen(plan: Plan, seen: dict[str, str]) -> Plan:
     return replace(plan, seen={p: mark for p, mark in sorted((plan.seen | seen).items()) if mark != ABSENT})
 
 
-def _mechanical(progress: Progress, first: int) -> Iterator[Session]:
-    """The sessions that only rewrite assets, each its own. The last one closes the plan, and stays apart."""
-    # An asset whose approved content is held needs its hash renewed after its own session.
-    taken = set(progress.plan.approved_content)
-    for session in progress.plan.sessions[first:-1]:
+def _ready(progress: Progress, first: int, checked_by: Callable[[Step], str]) -> Iterator[Session]:
+    """The sessions that only edit assets, each its own, and wait for nobody. The last one stays apart."""
+    # What an approval holds of an asset is renewed after its own session, and after the one before that.
+    held = progress.plan.approved_content.keys()
+    taken = set(held)
+    for session, following in pairwise(progress.plan.sessions[first:]):
         assets = {asset for step in session.steps for asset in progress.covered(step)}
-        rewrites = all(
-            step.action in ("migrate", "change") and not progress.is_by_hand(step) for step in session.steps
-        )
-        if not rewrites or session != Session(steps=session.steps) or not taken.isdisjoint(assets):
+        edits = all(step.action in ("migrate", "change") for step in session.steps)
+        if not edits or session != Session(steps=session.steps) or not taken.isdisjoint(assets):
+            return
+        waiting = [
+            step
+            for step in session.steps
+            if progress.is_by_hand(step) and not progress.is_done(step, session)
+        ]
+        if any(progress.changes[step.subject].departs or not checked_by(step) for step in waiting):
+            return
+        if any(step.asset in held for step in following.steps):
             return
         taken |= assets
-        yield session
+        signed = (
+            replace(step, checked_by=checked_by(step)) if step in waiting else step for step in session.steps
+        )
+        yield Session(steps=tuple(signed))
 
 
 def _divided(whole: SessionPreview, before: Progress, sessions: list[Session]) -> list[BatchedSession]:
@@ -93,7 +110,7 @@ def _divided(whole: SessionPreview, before: Progress, sessions: list[Session]) -
     left = whole.checkpoint.references_left
     for one in reversed(batch):
         checkpoint = replace(whole.checkpoint, session=one.preview.index + 1, references_left=left)
-        steps = one.session.steps
+        steps = [step for step in one.session.steps if not before.is_by_hand(step)]
         rewritten = sum(
             len(before.left_in(step) if step.of else before.texts_left(step.asset)) for step in steps
         )

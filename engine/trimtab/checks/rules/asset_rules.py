@@ -127,11 +127,11 @@ def unchecked_dependents(change: ScoredChange, diff: Diff) -> Iterator[RuleFindi
         what = (
             change.reading.differences[0].text
             if change.magnitude == change.reading.magnitude
-            else "as declared"
+            else "its record declares that"
         )
         message = (
-            f"the interface of {change.name} changes ({what}), "
-            f"but {names} {'is' if len(left) == 1 else 'are'} neither updated nor recorded as checked"
+            f"the interface of {change.name} changes, "
+            f"but {names} {'is' if len(left) == 1 else 'are'} neither updated nor recorded as checked: {what}"
         )
         rewritable = {
             reference.source

@@ -22,7 +22,9 @@ from tests.engine.change.stacks import (
     write,
 )
 from trimtab.api.apply import apply
+from trimtab.api.plan import Proposal
 from trimtab.api.plans import context
+from trimtab.api.scan import scan
 from trimtab.api.status import status
 from trimtab.api.undo import undo
 from trimtab.errors import CancelledError, StorageError
@@ -154,6 +156,36 @@ def test_all_scans_as_often_however_many_sessions_there_are(tmp_path, monkeypatc
         assert step(root, all=True).next_session is None
         counts.append(len(scans))
     assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize("kind", ["change", "remove"])
+def test_all_takes_peoples_steps_together_as_it_would_one_by_one(tmp_path, monkeypatch, kind):
+    scans, real = [], context.scan_tree
+    monkeypatch.setattr(context, "scan_tree", lambda *a, **k: scans.append(1) or real(*a, **k))
+
+    def begun(name, dependents):
+        root = write(tmp_path / name, hub(dependents))
+        saved(root, Proposal(kind, OLD, "structural"))
+        write(root, {skill_at(OLD): read(root, skill_at(OLD)) + "There is a new way too.\n"})
+        assert step(root).written == (1,)
+        callers = scan(root).by_id[skill_at(OLD)].dependents
+        for caller in callers[:: 1 if kind == "remove" else 2]:
+            write(root, {caller: read(root, caller).replace(f"the `{OLD}` skill", "your head")})
+        scans.clear()
+        return root
+
+    single, history = begun("single", 12), []
+    while not history or history[-1] != read(single, PLAN):
+        history.append(read(single, PLAN))
+        step(single, checked=["all"])
+    counts = []
+    for dependents in (24, 12):
+        step(whole := begun(str(dependents), dependents), all=True, checked=["all"])
+        counts.append(len(scans))
+    assert counts[0] == counts[1] and read(whole, PLAN) == history.pop()
+    while history:
+        undo("p", stack=whole)
+        assert read(whole, PLAN) == history.pop()
 
 
 def test_all_keeps_the_sessions_before_it_was_cancelled(tmp_path, monkeypatch):
