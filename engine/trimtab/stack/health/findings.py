@@ -95,7 +95,11 @@ def _of_dangling(stack: Stack, references: Sequence[Reference]) -> Finding:
     many = f"{len(sources):,} {'assets' if assets == sources else 'files'} refer"
     who = f"{_name(stack, first.source)} refers" if len(sources) == 1 else many
     guess = f"Did you mean {first.nearest}? " if first.nearest else ""
-    others = [f"{_end_of(other.written)} ({_end_of(other.file)}:{other.line})" for other in references[1:]]
+    others = [
+        ("" if other.written == first.written else f"{_end_of(other.written)} ")
+        + f"at {_end_of(other.file)}:{other.line}"
+        for other in references[1:]
+    ]
     missing = _end_of(first.written)
     cut = "…/" if missing != first.written.rstrip("/") else ""
     title, task = f"{who} to {cut}{missing}, which does not exist", f"Relink {missing}"

@@ -78,13 +78,16 @@ def usage_rows(found: HealthFindings) -> Iterator[HealthRow]:
     health, by_key = found.health, {finding.key: finding for finding in found.findings}
     if health.logs is None:
         return
-    yield heading(f"Calls {health.logs.period}", len(health.usage))
+    yield heading(f"Calls {health.logs.period}, and characters", len(health.usage))
     for use in health.usage:
         key = f"unused:{use.asset}"
         finding = by_key.get(key) or by_key.get(f"unused:plugin:{use.name.partition(':')[0]}")
-        line = _sized(use.calls, use.name)
-        note = f"last {use.last}" if use.last else f"costs {count(use.characters, 'character')}"
-        line.append(f"  {note}", tones.MUTED)
+        line = tones.text(
+            tones.cell(count(use.calls, "call") if use.calls else "never", 11, right=True),
+            tones.cell(f"{use.characters:,}", 7, tones.MUTED, right=True),
+            f"  {one_line(use.name)}",
+            (f"  last {use.last}" if use.last else "", tones.MUTED),
+        )
         yield HealthRow(line, partial(_about_use, use, health), finding, key=key)
 
 
