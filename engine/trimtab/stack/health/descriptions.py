@@ -85,7 +85,9 @@ def weak_descriptions(
     stack: Stack, tree: Tree, rules: Rules, for_people: Container[str], listings: Sequence[Listing]
 ) -> tuple[WeakDescription, ...]:
     """Every problem, the worst kind first; within a kind, the longest description first."""
-    to_trim = {entry.asset for listing in listings for entry in listing.needed_trims(rules)}
+    to_trim = {
+        entry.asset for listing in listings if not listing.assumed for entry in listing.needed_trims(rules)
+    }
     to_trim |= {entry.asset for listing in listings for entry in listing.largest if entry.cut}
     found: list[WeakDescription] = []
     for asset in stack.assets:

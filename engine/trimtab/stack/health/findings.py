@@ -78,8 +78,10 @@ def _is_path(reference: Reference) -> bool:
 
 
 def _group(reference: Reference) -> tuple[str, str]:
-    """A missing name is one piece of work, however many use it. So are the missing paths of one asset."""
-    return (reference.source, "") if _is_path(reference) else ("", reference.written)
+    """One piece of work: a name, however many use it; the names of one plugin; the paths of one asset."""
+    if _is_path(reference):
+        return reference.source, ""
+    return "", f"{reference.namespace}:" if reference.namespace else reference.written
 
 
 def _dangling(stack: Stack) -> Iterator[Finding]:
@@ -103,8 +105,10 @@ def _of_dangling(stack: Stack, references: Sequence[Reference]) -> Finding:
     missing = _end_of(first.written)
     cut = "…/" if missing != first.written.rstrip("/") else ""
     title, task = f"{who} to {cut}{missing}, which does not exist", f"Relink {missing}"
-    if (paths := len({_end_of(reference.written) for reference in references})) > 1:
-        title, task = f"{who} to {paths:,} paths that do not exist", f"Relink {_name(stack, first.source)}"
+    if (several := len({_end_of(reference.written) for reference in references})) > 1:
+        what = "paths" if _is_path(first) else f"names of {first.namespace}"
+        title = f"{who} to {several:,} {what} that do not exist"
+        task = f"Relink {_name(stack, first.source) if _is_path(first) else f'the {what}'}"
     return Finding(
         key=f"dangling:{first.source}:{first.name}" if _is_path(first) else f"dangling:{first.written}",
         kind="dangling",

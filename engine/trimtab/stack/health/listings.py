@@ -58,6 +58,8 @@ class Listing(msgspec.Struct, frozen=True, kw_only=True):
     always_loaded: tuple[LoadedFile, ...] = ()
     """Beside the listing and outside its budget, the largest first."""
     is_project: bool = True
+    assumed: bool = False
+    """Its skills are in no host's folder and no plugin, so people may install only some of them."""
 
     @property
     def key(self) -> str:
@@ -65,7 +67,10 @@ class Listing(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def fill(self) -> str:
-        return f"{self.characters:,} of {self.budget:,} characters ({self.characters / self.budget:.0%})"
+        share = (
+            f"{self.characters / self.budget:.0%}{', with all its skills installed' if self.assumed else ''}"
+        )
+        return f"{self.characters:,} of {self.budget:,} characters ({share})"
 
     @property
     def other_characters(self) -> int:
@@ -177,6 +182,7 @@ class HostListings:
             largest=tuple(sorted(entries, key=lambda entry: (-entry.characters, entry.asset))),
             unlisted=tuple(unlisted),
             is_project=scope.is_project,
+            assumed=not (scope.is_project or any(member.in_plugin for member in scope.members)),
         )
 
     def _winners(self, scope: Scope) -> Iterator[Member]:

@@ -74,3 +74,22 @@ def test_the_missing_paths_of_one_asset_are_one_finding(rules):
     (finding,) = [finding for finding in found if finding.kind == "dangling"]
     assert finding.title == "a refers to 2 paths that do not exist" and "two.md" in finding.evidence
     assert [dangling_finding(stack, reference) for reference in stack.dangling] == [finding, finding]
+
+
+def test_the_missing_names_of_one_plugin_are_one_finding(rules):
+    files = skill("a", body="Run /kit:build, then /kit:ship.", folder="skills")
+    files[".claude-plugin/plugin.json"] = '{"name": "kit"}'
+    assert tasks(files, rules)[0] == ["Relink the names of kit"]
+
+
+@pytest.mark.parametrize(
+    ("manifest", "trims"), [({}, 0), ({".claude-plugin/plugin.json": '{"name": "kit"}'}, 1)]
+)
+def test_no_trim_is_a_finding_where_people_may_install_only_some_of_the_skills(rules, manifest, trims):
+    files = dict(manifest)
+    for at in range(8):
+        files |= skill(f"s{at}", "Use when ".ljust(1000 + at, "abcdefgh"[at]), folder="skills")
+    stack, tree = scanned(files, rules)
+    first, *more = findings(stack, examine(stack, tree, (), rules, today=TODAY), {}, rules)
+    assert ("with all its skills installed" in first.title) is not bool(manifest)
+    assert sum(finding.kind == "description" for finding in more) == trims
