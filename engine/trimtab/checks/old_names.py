@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from trimtab.change.occurrences.finder import find_occurrences
+from trimtab.change.occurrences.finder import find_each
 from trimtab.change.occurrences.model import Found
 from trimtab.change.occurrences.subject import Subject, names_of
 from trimtab.change.rewrite.references import AssetMove
@@ -19,8 +19,10 @@ def old_names(pairs: Iterable[AssetPair], after: Version, rules: Rules) -> Itera
             alike.setdefault((pair.old.name, pair.new.name if pair.new else ""), []).append(
                 (pair.old, pair.new)
             )
+    subjects = []
     for group in alike.values():
         names = dict.fromkeys(name for old, _ in group for name in names_of(old))
         moves = (AssetMove(old, new, frozenset(new.files)) for old, new in group if new)
-        subject = Subject(tuple(names), tuple(old for old, _ in group), tuple(moves))
-        yield from find_occurrences(subject, after.stack, after.tree, rules).found
+        subjects.append(Subject(tuple(names), tuple(old for old, _ in group), tuple(moves)))
+    for findings in find_each(subjects, after.stack, after.tree, rules):
+        yield from findings.found

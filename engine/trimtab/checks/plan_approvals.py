@@ -4,10 +4,11 @@ Given after a step's edit, it holds that content. Given before, it holds the ass
 edit that keeps most of it. The step's checkpoint then holds the result.
 """
 
+from typing import TYPE_CHECKING
+
 from msgspec.structs import replace
 
 from trimtab.change.plan.model import Plan
-from trimtab.change.plan.progress import Progress
 from trimtab.checks.changes.asset_pairs import AssetPair
 from trimtab.checks.changes.content_hash import content_hash, has_content, word_count
 from trimtab.checks.changes.versions import Version
@@ -15,17 +16,20 @@ from trimtab.rules import Rules
 from trimtab.stack.model import Asset
 from trimtab.words import listing
 
+if TYPE_CHECKING:  # it loads the search for old names, which most checks and hooks do without
+    from trimtab.change.plan.progress import Progress
+
 _NAMED = 3
 _UNEDITED = "unedited "
 """Begins what is held of an asset whose edit is yet to come: its count of words, then its hash."""
 
 
-def approved_content(progress: Progress, rules: Rules) -> dict[str, str]:
+def approved_content(progress: "Progress", rules: Rules) -> dict[str, str]:
     """What an approval that is given now holds."""
     return {asset: _held(asset, progress, rules) for asset in sorted(_gated(progress.plan, rules))}
 
 
-def after_session(before: Progress, after: Progress, index: int, rules: Rules) -> Plan:
+def after_session(before: "Progress", after: "Progress", index: int, rules: Rules) -> Plan:
     """The plan once a session has passed. Trimtab's own edits in it void no approval."""
     plan = after.plan
     if not plan.approved_by:
@@ -41,7 +45,7 @@ def after_session(before: Progress, after: Progress, index: int, rules: Rules) -
     return replace(plan, approved_content=plan.approved_content | renewed)
 
 
-def void_approval(progress: Progress, index: int, name: str, rules: Rules) -> str:
+def void_approval(progress: "Progress", index: int, name: str, rules: Rules) -> str:
     """Why a session cannot go on, if one of its assets has changed since it was approved."""
     held, side = progress.plan.approved_content, Version(progress.tree, progress.stack)
     voided = {
@@ -96,7 +100,7 @@ def _gated(plan: Plan, rules: Rules) -> set[str]:
     }
 
 
-def _held(asset_id: str, progress: Progress, rules: Rules) -> str:
+def _held(asset_id: str, progress: "Progress", rules: Rules) -> str:
     side = Version(progress.tree, progress.stack)
     asset = side.stack.by_id.get(asset_id)
     content = content_hash(asset, side, rules)
@@ -105,7 +109,7 @@ def _held(asset_id: str, progress: Progress, rules: Rules) -> str:
     return f"{_UNEDITED}{word_count(asset, side, rules)} {content}"
 
 
-def _awaits_edit(asset: str, progress: Progress) -> bool:
+def _awaits_edit(asset: str, progress: "Progress") -> bool:
     """Whether a person's edit of it is the next that is due: its first, or that of the next session."""
     outcomes = [session.checkpoint for session in progress.plan.sessions]
     own = [

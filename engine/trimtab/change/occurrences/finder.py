@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
@@ -59,8 +59,15 @@ class Findings:
 
 
 def find_occurrences(subject: Subject, stack: Stack, tree: Tree, rules: Rules) -> Findings:
-    finder = WordFinder(subject.names, rules, subject.new_names)
-    return _Finder(subject, finder, search_tree(tree, finder, rules), stack, tree, rules).findings()
+    return next(find_each([subject], stack, tree, rules))
+
+
+def find_each(subjects: Sequence[Subject], stack: Stack, tree: Tree, rules: Rules) -> Iterator[Findings]:
+    """The findings for several subjects, from one reading of the tree."""
+    finders = [WordFinder(subject.names, rules, subject.new_names) for subject in subjects]
+    results = search_tree(tree, finders, rules) if subjects else []
+    for subject, finder, result in zip(subjects, finders, results, strict=True):
+        yield _Finder(subject, finder, result, stack, tree, rules).findings()
 
 
 def find_again(

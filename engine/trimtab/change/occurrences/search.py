@@ -4,8 +4,10 @@ import errno
 import posixpath
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+
+from ahocorasick_rs import BytesAhoCorasick
 
 from trimtab.rules import Rules
 from trimtab.stack import text
@@ -32,16 +34,16 @@ class WordFinder:
     """Finds whole words in any letter case. One that is a part of a `longer` word is none."""
 
     def __init__(self, words: Collection[str], rules: Rules, longer: Iterable[str] = ()) -> None:
-        self._words = set(map(lowered, words))
-        holding = [word for word in map(lowered, longer) if any(own in word for own in self._words)]
-        self._patterns = [re.compile(re.escape(word)) for word in sorted({*self._words, *holding})]
-        is_ascii = all(map(str.isascii, (*self._words, *holding)))
+        self.words = set(map(lowered, words))
+        holding = [word for word in map(lowered, longer) if any(own in word for own in self.words)]
+        self._patterns = [re.compile(re.escape(word)) for word in sorted({*self.words, *holding})]
+        is_ascii = all(map(str.isascii, (*self.words, *holding)))
         self._lowered = _ascii_lowered if is_ascii else lowered
         endings = any_of(ending.lstrip(".") for ending in rules.occurrences.file_endings)
         self.file_ending = re.compile(rf"(?:\.[a-z]+){{0,2}}?\.(?:{endings})(?![a-z0-9_]|\.[a-z0-9])", re.I)
 
     def spans(self, content: str) -> list[Span]:
-        folded = self._lowered(content) if self._words else ""
+        folded = self._lowered(content) if self.words else ""
         whole = [
             found.span()
             for pattern in self._patterns
@@ -52,7 +54,7 @@ class WordFinder:
         for start, end in sorted(whole, key=lambda span: (span[0], -span[1])):
             if start >= covered:
                 covered = end
-                if folded[start:end] in self._words:
+                if folded[start:end] in self.words:
                     spans.append((start, end))
         return spans
 
@@ -97,8 +99,8 @@ class SearchResult:
     """All that was looked at."""
 
 
-def search_tree(tree: Tree, finder: WordFinder, rules: Rules) -> SearchResult:
-    """Search all that git does not ignore, and the hosts' local settings."""
+def search_tree(tree: Tree, finders: Sequence[WordFinder], rules: Rules) -> list[SearchResult]:
+    """For each finder, search all that git does not ignore, and the hosts' local settings."""
     listing = walk(tree, rules.scan, (), lambda done, total: None)
     # A broken link is among what the walk skips.
     links = [s.path for s in listing.skipped if s.reason.startswith("a link")]
@@ -112,9 +114,19 @@ def search_tree(tree: Tree, finder: WordFinder, rules: Rules) -> SearchResult:
         if name.partition("/")[0] in tree.children(folder)
         if entry_at(tree, posixpath.join(folder, name))
     ]
-    result = search_paths(tree, {*listing.files, *listing.links, *links, *local}, finder, rules)
-    result.unreadable |= unreadable
-    return result
+    paths = sorted({*listing.files, *listing.links, *links, *local})
+    results = [SearchResult({}, unreadable, paths) for _ in finders]
+    wanted = [(word, at) for at, finder in enumerate(finders) for word in finder.words if word]
+    words = BytesAhoCorasick([word.encode(errors="replace") for word, _ in wanted])
+    for path, content, is_link in _texts(tree, SearchResult({}, unreadable, paths), rules):
+        chosen = {0}
+        if len(finders) != 1:
+            found = words.find_matches_as_indexes(lowered(content).encode(errors="replace"), overlapping=True)
+            chosen = {wanted[index][1] for index, _, _ in found}
+        for at in chosen:
+            if spans := finders[at].spans(content):
+                results[at].files[path] = FileHits(content, spans, is_link)
+    return results
 
 
 def search_paths(tree: Tree, paths: Iterable[str], finder: WordFinder, rules: Rules) -> SearchResult:

@@ -1,13 +1,14 @@
 """Dependents before what they depend on: leaves first, foundations last, and cycles named."""
 
 from collections.abc import Collection
+from functools import reduce
 from graphlib import TopologicalSorter
 from heapq import heappop, heappush
+from operator import or_
 
 import msgspec
 
-from trimtab.change.impact import indirect_dependents
-from trimtab.stack.model import Asset, Stack
+from trimtab.stack.model import Stack
 
 _Weight = tuple[int, int, str]
 """How many assets rest on one, how many of them directly, and its id."""
@@ -30,7 +31,7 @@ def order_of(stack: Stack, assets: Collection[str], links: Collection[tuple[str,
     Where those leave a choice, the asset that fewer others rest on comes first.
     """
     edges = [(source, id) for id in assets for source in stack.by_id[id].dependents if source in assets]
-    weight = {id: _weight(stack, stack.by_id[id]) for id in assets}
+    weight = _weights(stack, assets)
     edges += links
     # Without a cycle the weights are an order already.
     groups: list[tuple[str, ...]] = [(id,) for id in sorted(assets, key=weight.__getitem__)]
@@ -80,6 +81,20 @@ def _reached(start: str, neighbours: dict[str, set[str]]) -> set[str]:
     return found
 
 
-def _weight(stack: Stack, asset: Asset) -> _Weight:
-    direct = len(asset.dependents)
-    return direct + len(indirect_dependents(stack, asset)), direct, asset.id
+def _weights(stack: Stack, assets: Collection[str]) -> dict[str, _Weight]:
+    """What rests on an asset is a set of bits, which it takes over from its dependents until none changes."""
+    bits: dict[str, int] = {}
+    finished, ahead = [], [(id, False) for id in assets]
+    while ahead:  # depth first, so that outside cycles each comes after its dependents
+        id, is_finished = ahead.pop()
+        if is_finished:
+            finished.append(id)
+        elif id not in bits:
+            bits[id] = 1 << len(bits)
+            ahead += [(id, True), *((source, False) for source in stack.by_id[id].dependents)]
+    earlier = None
+    while bits != earlier:
+        earlier = dict(bits)
+        for id in (*finished, *reversed(finished)):
+            bits[id] = reduce(or_, map(bits.__getitem__, stack.by_id[id].dependents), bits[id])
+    return {id: (bits[id].bit_count() - 1, len(stack.by_id[id].dependents), id) for id in assets}
