@@ -58,8 +58,8 @@ class PlanPreview(msgspec.Struct, frozen=True, kw_only=True):
     previews: tuple[tuple[StepPreview, ...], ...]
     files: tuple[tuple[str, ...], ...]
     """What each applied session changed."""
-    asides: tuple[str, ...]
-    """For each change, its impact without the source, and how near it is to another gate."""
+    asides: tuple[tuple[str, ...], ...]
+    """For each change, its impact without the source and how near another gate is; then the first alone."""
     begun: bool
     reach: tuple[str, ...]
     """The impact map of the changes at the plan's gate, in words. An approval is given on it."""
@@ -132,7 +132,11 @@ def _plan_preview(context: PlanContext, previewed: PlanOutcome, progress: Progre
     scores = [_scored(change, rules) for change in plan.changes]
     aside = cache(partial(_aside, rules=rules))  # Hundreds of changes may have a few scores between them.
     behind = {rule.key: rule for scored in scores for rule in rules_behind(scored, rules)}
-    maps = [_impact_map(change, progress, rules) for change in plan.changes]
+    asides = [aside(scored, change.departs) for scored, change in zip(scores, plan.changes, strict=True)]
+    maps = [
+        [*_impact_map(change, progress, rules), near]
+        for change, (near, *_) in zip(plan.changes, asides, strict=True)
+    ]
     strictest = [change for change in plan.changes if change.gate == previewed.gate]
     records = [("", *change.record) if change.record else () for change in plan.changes]
     lines = [line for reach, record in zip(maps, records, strict=True) for line in (*reach, *record, "")]
@@ -145,9 +149,7 @@ def _plan_preview(context: PlanContext, previewed: PlanOutcome, progress: Progre
             for session in plan.sessions
         ),
         files=tuple(tuple(session.files) for session in plan.sessions),
-        asides=tuple(
-            aside(scored, change.departs) for scored, change in zip(scores, plan.changes, strict=True)
-        ),
+        asides=tuple(asides),
         begun=any(session.checkpoint == "passed" or session.files for session in plan.sessions),
         reach=tuple(line for change in strictest for line in _impact_map(change, progress, rules, _NAMED)),
         explanation=Explanation(plan.title, tuple(lines[:-1]), tuple(behind.values())),
@@ -184,10 +186,11 @@ def _scored(change: Change, rules: Rules) -> Score:
     return score(change.dependents, change.magnitude, rules, direction=direction, source=change.source)
 
 
-def _aside(scored: Score, departs: bool, rules: Rules) -> str:
+def _aside(scored: Score, departs: bool, rules: Rules) -> tuple[str, ...]:
     discounted = scored.effective_impact < scored.base_impact
     nearness = gate_nearness(scored, rules, fixed_magnitude=departs)
-    return f"({shown(scored.base_impact)} without the source) {nearness}" if discounted else nearness
+    undiscounted = f"({shown(scored.base_impact)} without the source)"
+    return (f"{undiscounted} {nearness}", undiscounted) if discounted else (nearness,)
 
 
 def _impact_map(change: Change, progress: Progress, rules: Rules, most: int | None = None) -> list[str]:
@@ -197,6 +200,6 @@ def _impact_map(change: Change, progress: Progress, rules: Rules, most: int | No
     return [
         f"{change.title}: {change.arithmetic}.",
         f"The gate is {change.gate}: {rules.gates[change.gate].meaning}.",
-        f"The tier is {change.tier}: {rules.tiers[change.tier].protocol}.",
+        f"The tier is {rules.tiers[change.tier].label} ({change.tier}): {rules.tiers[change.tier].protocol}.",
         f"It reaches {listing(list(map(progress.name_of, reached)), most=most) or 'no other asset'}.",
     ]

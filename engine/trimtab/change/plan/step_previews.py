@@ -38,6 +38,8 @@ def preview(progress: Progress, step: Step, session: Session, rules: Rules) -> S
     change = progress.changes[step.subject]
     if progress.is_done(step, session) or change.asset not in progress.stack.by_id:
         return StepPreview()
+    if step.action == "mark" and Step(action="remove", asset=step.asset) in session.steps and change.departs:
+        return StepPreview()  # It goes in the same session, so no notice is written.
     leftovers: list[Leftover] = []
     if change.texts:
         draft = TextSteps(progress, [step], VerifyChoices()).draft

@@ -267,3 +267,13 @@ def test_from_the_wizard_to_a_text_replaced_at_once(demo):
     )
     shown = after(make_app(demo, "plan"), *steps, "enter", "enter", "enter", "type:Dara", "enter", "enter")
     assert "Finished: 1 session" in shown and "Grep" not in str(picture(demo))
+
+
+def test_copies_are_one_change_and_wide_letters_wrap_under_their_sign(snap, tmp_path):
+    body = "長い文章がここにあります。`fact-check` スキルを使ってから、結果をまとめて報告してください。"
+    for host in (".claude", ".agents"):
+        write(
+            tmp_path,
+            {skill_at("fact-check", host): asset("fact-check"), skill_at("lead", host): asset("lead", body)},
+        )
+    assert snap(planned(tmp_path, rename("fact-check", "proof-read")), "down")

@@ -35,7 +35,7 @@ class PlanPanels(View):
         self._detail = Page()
         self._detail_panel = Panel("", self._detail, classes="detail")
         self._panels = Horizontal(
-            Panel("Steps", self._steps, classes="steps"), self._detail_panel, classes="panels"
+            Panel("Sessions and steps", self._steps, classes="steps"), self._detail_panel, classes="panels"
         )
         self._occurrences = OccurrenceList(classes="occurrences")
         self._occurrences.display = False
@@ -126,8 +126,11 @@ class PlanPanels(View):
         elif not self._panels.display:
             self._show_occurrences(False)
         places = self._places
+        widest = text.widest_row(shown, places)
         self._steps.show(
-            len(places), lambda at, _: text.row(shown, places[at]), cursor=self._due if moved else None
+            len(places),
+            lambda at, width: text.row(shown, places[at], roomy=width >= widest),
+            cursor=self._due if moved else None,
         )
         self._show_place()
 

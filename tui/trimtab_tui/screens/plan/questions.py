@@ -3,16 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from rich.text import Text
+
+from trimtab.api.apply import Leftover
 from trimtab.api.plan import PlanOutcome
 from trimtab.app_model.plan import PlanPreview
 from trimtab.errors import InputError
-from trimtab.words import count
+from trimtab.words import count, one_line
 from trimtab_tui import tones
 from trimtab_tui.dialogs.choice import Choice, Option, confirmation
 from trimtab_tui.dialogs.form import Field, Form, Values
 from trimtab_tui.shell.part import Part
 
-_MENTIONS_SHOWN = 6
+_MENTIONS_SHOWN = 5
 
 
 @dataclass
@@ -59,13 +62,8 @@ class Questions:
             answered(False)
             return
         risky_first = sorted(self._mentions, key=lambda mention: not mention.risky)
-        lines = [
-            tones.text(
-                leftover.place, ("  ! code, a test or configuration" if leftover.risky else "", tones.WARN)
-            )
-            for leftover in risky_first[:_MENTIONS_SHOWN]
-        ]
-        lines += [tones.text(f"and {more:,} more")] if (more := len(risky_first) - len(lines)) else []
+        lines = [line for mention in risky_first[:_MENTIONS_SHOWN] for line in _mention_lines(mention)]
+        lines += [tones.text(f"and {more:,} more")] if (more := len(risky_first[_MENTIONS_SHOWN:])) else []
         title = f"{count(len(self._mentions), 'mention')} outside the assets"
         self._part.ask(confirmation(title, lines, "Rewrite to the new name", "Leave as written"), answered)
 
@@ -81,6 +79,13 @@ class Questions:
             )
         else:
             answered(False)
+
+
+def _mention_lines(mention: Leftover) -> list[Text]:
+    warning = "  ! code, a test or configuration" if mention.risky else ""
+    quote = tones.text(f"  {one_line(mention.quote)}")
+    quote.no_wrap = True
+    return [tones.text((mention.place, tones.MUTED), (warning, tones.WARN)), quote]
 
 
 def approval_form(walk: PlanPreview) -> Form[str]:

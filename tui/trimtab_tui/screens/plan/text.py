@@ -1,10 +1,11 @@
 """A plan's headline, its rows, and the diff or checkpoint beside them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from trimtab.api.apply import Checkpoint
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 _ROOMY = 60
 """From this width, the four checks stand under the diff too."""
 
+_MEANINGS = {"mark": "Give notice that it is going.", "bridge": "Put the new beside the old."}
+
 Place = tuple[int, int]
 """A session and one of its steps, each from 0."""
 
@@ -32,18 +35,26 @@ def gate_tone(gate: str, rules: Rules) -> str:
 def headline(walk: PlanPreview, at: Place, rules: Rules, width: int, *, brief: bool) -> Iterator[str | Text]:
     """The change that the cursor is in, and where the whole plan stands."""
     plan = walk.outcome
-    number = [change.asset for change in plan.changes].index(plan.sessions[at[0]].steps[at[1]].of)
-    change = plan.changes[number]
+    subject = plan.sessions[at[0]].steps[at[1]].of
+    first = next((first for first, others in plan.copies.items() if subject in others), subject)
+    shown = plan.shown_changes
+    number = [change.asset for change in shown].index(first)
+    change = shown[number]
     facts = tones.text(
-        f"{count(change.dependents, 'dependent')} · {rules.tiers[change.tier].label} ({change.tier}) · ",
+        f"{count(change.dependents, 'dependent')} · {rules.tiers[change.tier].label} ({change.tier}) · gate ",
         (change.gate.upper(), f"bold {gate_tone(change.gate, rules)}"),
     )
-    which = f"  ({number + 1} of {len(plan.changes)})" if plan.changes[1:] else ""
+    which = f"  with {count(len(plan.copies[first]), 'copy', 'copies')}" if first in plan.copies else ""
+    which += f"  ({number + 1} of {len(shown)})" if shown[1:] else ""
     title = tones.text((change.title, tones.STRONG), (which, tones.MUTED))
     room = width - title.cell_len - facts.cell_len
     yield from [tones.text(title, " " * room, facts)] if room > 1 else [title, facts]
     if not brief:
-        yield tones.text(change.arithmetic, "   ", (walk.asides[number], tones.MUTED))
+        impact = f"Impact {change.arithmetic}"
+        # The explanation has the aside too, so it takes no line of its own.
+        asides = walk.asides[plan.changes.index(change)]
+        fitting = (aside for aside in asides if cell_len(f"{impact}   {aside}") <= width)
+        yield tones.text(impact, "   ", (next(fitting, ""), tones.MUTED))
     yield _standing(plan)
 
 
@@ -62,11 +73,12 @@ def occurrence_count(plan: PlanOutcome, key: str) -> Iterator[Text]:
     """What becomes of the places that spell the old name. With a `key`, how to see them."""
     actions = Counter(occurrence.action for occurrence in plan.occurrences)
     blocking = sum(occurrence.blocks for occurrence in plan.occurrences)
-    hint = (("  " + key, tones.KEY), (" lists them", tones.MUTED)) if key and actions else ()
+    hint = (("  " + key, tones.KEY), (" list", tones.MUTED)) if key and actions else ()
     if plan.tally and not plan.next_session:
         yield tones.text(f"  {plan.tally}", *hint)
     elif actions:
-        asks = f"{actions['ask']:,} to settle" + (f" ({blocking:,} now)" if blocking else "")
+        now = " now" if blocking == actions["ask"] else f" ({blocking:,} now)" if blocking else ""
+        asks = f"{actions['ask']:,} to settle{now}"
         yield tones.text(
             f"  {count(actions.total(), 'occurrence')}: {actions['rewrite']:,} to rewrite, ",
             (f"{asks}, ", tones.BAD if blocking else tones.WARN) if actions["ask"] else "",
@@ -75,15 +87,22 @@ def occurrence_count(plan: PlanOutcome, key: str) -> Iterator[Text]:
         )
 
 
-def row(plan: PlanOutcome, at: Place) -> Text:
+def widest_row(plan: PlanOutcome, places: Iterable[Place]) -> int:
+    """How wide the list must be to spell out "Session" and still cut no name."""
+    names = (cell_len(_step_name(plan, at)) for at in places)
+    return len(f"● Session {len(plan.sessions)} ✓ ") + max(names)
+
+
+def row(plan: PlanOutcome, at: Place, *, roomy: bool) -> Text:
     session, step = plan.sessions[at[0]], plan.sessions[at[0]].steps[at[1]]
-    label = tones.text(" " * (len(str(len(plan.sessions))) + len("  Session ")))
+    word = " Session " if roomy else " "
+    label = tones.text(" " * len(f"●{word}{len(plan.sessions)}"))
     if at[1] == 0:
         due = at[0] + 1 == plan.next_session
         sign = {"passed": ("✓", tones.GOOD), "failed": ("✗", tones.BAD)}.get(session.checkpoint)
         sign = sign or ("●" if due else " ", tones.ACCENT)
         label = tones.cell(
-            tones.text(sign, (f" Session {at[0] + 1}", tones.STRONG if due else "")), label.cell_len
+            tones.text(sign, (f"{word}{at[0] + 1}", tones.STRONG if due else "")), label.cell_len
         )
     early = step.done and session.checkpoint != "passed"
     sign = ("✓", tones.GOOD) if early else ("✎" if step.by_hand and not step.done else " ", tones.WARN)
@@ -92,7 +111,9 @@ def row(plan: PlanOutcome, at: Place) -> Text:
 
 def _step_name(plan: PlanOutcome, at: Place) -> str:
     step = plan.sessions[at[0]].steps[at[1]]
-    return "VERIFY" if step.action == "verify" else f"{step.action.upper()} {step.name}"
+    name = "VERIFY" if step.action == "verify" else f"{step.action.upper()} {step.name}"
+    is_copy = any(step.of in others for others in plan.copies.values())
+    return f"{name} ({step.of.partition('/')[0]})" if is_copy else name
 
 
 def diff(walk: PlanPreview, at: Place, width: int, *, alone: bool) -> Iterator[str | Text]:
@@ -111,6 +132,8 @@ def diff(walk: PlanPreview, at: Place, width: int, *, alone: bool) -> Iterator[s
     for number in [at[1]] if alone else range(at[1], len(steps)):
         which = f"  session {index + 1}, step {number + 1} of {len(steps)}" if alone else ""
         yield tones.text((_step_name(plan, (index, number)), tones.HEADING), (which, tones.MUTED))
+        if meaning := _MEANINGS.get(steps[number].action):
+            yield tones.text((meaning, tones.MUTED))
         yield from _step(plan, (index, number), walk.previews[index][number], width)
         yield ""
     for gap in walk.gaps if any(step.action == "change" for step in steps) else ():
@@ -181,7 +204,9 @@ def _checks(checkpoint: Checkpoint) -> Iterator[str | Text]:
 def evidence(plan: PlanOutcome, width: int) -> Iterator[str | Text]:
     """The next session's four checks."""
     if not plan.checkpoints:
-        waits = "The checkpoint follows once the steps that are a person's are done."
+        unsettled = any(occurrence.blocks for occurrence in plan.occurrences)
+        first = "the occurrences are settled" if unsettled else "the steps that are a person's are done"
+        waits = f"The checkpoint follows once {first if plan.name else 'the plan is saved'}."
         yield waits if plan.next_session else "Every checkpoint has passed."
         return
     checkpoint = plan.checkpoints[0]
