@@ -90,8 +90,9 @@ def scan_tree(
     known = earlier.by_id | assets if earlier else assets
     found = with_conventions(found, usages, known, scan_rules.learning)
     found = doubted(found, assets, layout.formats, scan_rules)
-    found = with_unproven(with_other_plugins(found, assets), assets, earlier, scan_rules)
     pointers = PointerLinker(tree, layout, pointer_files, scan_rules, earlier)
+    found = with_other_plugins(found, assets)
+    found = with_unproven(found, assets, earlier, pointers.may_be_absent, scan_rules)
     found, rejected, stale = corrected(pointers.merged(found), corrections, assets)
     assets, found = without_unclaimed(assets, found, layout, earlier)
     classes = _by_class(found, assets)

@@ -1,12 +1,14 @@
 """A scan as it is published: the fields that scripts may rely on, and the counts that people read."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 import msgspec
 
 from trimtab.stack.lookup import by_use
 from trimtab.stack.model import Kind, Problem, Reference, Skipped, Stack
 from trimtab.stack.problem_notes import UNREAD, warnings_on
+from trimtab.stack.resolve.unproven import is_unproven
 
 
 class ListedAsset(msgspec.Struct, frozen=True):
@@ -114,16 +116,23 @@ class Summary(msgspec.Struct, frozen=True):
     """The ids of the assets, those with the most dependents first. Of copies, only the first."""
     dangling: list[list[Reference]]
     """Grouped by the missing name, the most used first."""
+    unproven: list[list[Reference]]
+    """Likewise, what fits nothing and may not be meant to."""
     problems: list[list[Problem]]
     """Grouped by their message."""
     skipped: list[tuple[str, list[str]]]
     """The paths for each reason."""
 
 
+def _by_name(references: Iterable[Reference]) -> list[list[Reference]]:
+    """A missing asset matters more than a missing page, so names go before paths."""
+    groups: dict[str, list[Reference]] = {}
+    for reference in references:
+        groups.setdefault(reference.written, []).append(reference)
+    return sorted(groups.values(), key=lambda group: (group[0].origin == "path", -len(group)))
+
+
 def summarize(stack: Stack) -> Summary:
-    missing: dict[str, list[Reference]] = {}
-    for reference in stack.dangling:
-        missing.setdefault(reference.written, []).append(reference)
     problems: dict[str, list[Problem]] = {}
     for problem in stack.problems:
         problems.setdefault(problem.message, []).append(problem)
@@ -137,8 +146,8 @@ def summarize(stack: Stack) -> Summary:
         certain=sum(len(asset.dependents) for asset in stack.assets),
         possible=sum(len(asset.possible_dependents) for asset in stack.assets),
         ranked=[asset.id for asset in ranked if by_use(stack.with_copies(asset.id))[0] is asset],
-        # A missing asset matters more than a missing page, so names go before paths.
-        dangling=sorted(missing.values(), key=lambda group: (group[0].origin == "path", -len(group))),
+        dangling=_by_name(stack.dangling),
+        unproven=_by_name(filter(is_unproven, stack.external)),
         problems=sorted(problems.values(), key=lambda group: group[0].code not in UNREAD),
         skipped=sorted(skipped.items()),
     )

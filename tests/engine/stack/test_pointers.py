@@ -366,3 +366,11 @@ def test_a_hook_in_the_home_folder_cannot_lose_its_script(tmp_path):
 
 def test_settings_that_are_no_object_are_a_loading_fault():
     assert [(p.file, p.code) for p in with_settings('["Skill(ship)"]').problems] == [(SETTINGS, "loading")]
+
+
+def test_a_script_that_is_copied_to_the_home_folder_needs_no_execute_bit_here(tmp_path):
+    write(tmp_path, STACK | {SETTINGS: json.dumps(hook(f"~/{SCRIPT}"))})
+    assert [[p.code for p in scan(root).problems] for root in (tmp_path, tmp_path / ".claude")] == [
+        [],
+        ["script"],
+    ]

@@ -94,3 +94,11 @@ def test_a_folder_without_assets_is_bad_input(cli, root, path, message):
     outcome = cli("scan", root / path)
     assert (outcome.code, outcome.out) == (2, "")
     assert f"{root / path}: {message}" in outcome.err
+
+
+def test_what_fits_nothing_without_evidence_is_counted_and_listed_but_no_fault(cli, tmp_path):
+    pages = {f".claude/skills/a/{number}.md": "" for number in range(30)}
+    root = write(tmp_path, skill("a", "Use the `slides` skill.") | pages)
+    brief, full = (" ".join(cli("scan", root, *more).out.split()) for more in ([], ["--all"]))
+    assert "Nothing dangles. Not found, but maybe an example or kept elsewhere: 1 name or path" in brief
+    assert f"kept elsewhere slides {A}:6" in full

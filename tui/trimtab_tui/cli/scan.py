@@ -92,6 +92,9 @@ def overview_text(stack: Stack, rules: Rules, most: int | None = _SHOWN) -> Iter
     )
     certain = count(summary.certain, "dependency is", "dependencies are")
     yield wrapped(f"{certain} certain and {summary.possible:,} possible. {dangling}.")
+    if summary.unproven and most:
+        unfound = count(len(summary.unproven), "name or path", "names or paths")
+        yield wrapped(f"Not found, but maybe an example or kept elsewhere: {unfound}; --all lists them.")
     if files := list(dict.fromkeys(pointer.file for pointer in stack.pointers)):
         where = listing(files, most=most and 2)
         yield wrapped(one_line(f"Assets are also named in {where}, which counts toward no tier."))
@@ -107,6 +110,10 @@ def overview_text(stack: Stack, rules: Rules, most: int | None = _SHOWN) -> Iter
             hint = f" Did you mean {group[0].nearest}?" if group[0].nearest else ""
             yield from _finding(f"{group[0].written}: {group[0].reason}.{hint}", group, most)
         yield from _more(summary.dangling, most)
+    if summary.unproven and not most:
+        yield "\nNot found, but maybe an example or kept elsewhere"
+        for group in summary.unproven:
+            yield from _finding(group[0].written, group, most)
     if summary.problems:
         yield "\nWarnings"
         for alike in summary.problems[:most]:

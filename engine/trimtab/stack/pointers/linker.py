@@ -49,6 +49,9 @@ class PointerLinker:
         references += self._links() if self._layout.assets or self._earlier else ()
         return sorted(references, key=attrgetter("file", "start"))
 
+    def may_be_absent(self, path: str) -> bool:
+        return self._paths.may_be_absent(path)
+
     def _into_assets(self, source: PointerSource) -> list[PointerTarget]:
         """Workflows hold thousands of paths, and few of them have a part that is an asset's."""
         return [t for t in source.targets if not self._paths.last_parts.isdisjoint(t.value.split("/"))]
@@ -103,10 +106,12 @@ class PointerLinker:
         self, reference: Reference, source: PointerSource, target: PointerTarget
     ) -> Reference | None:
         paths, required = (self._at_home if target.root == "home" else self._in_project)(source, target)
+        # What installs a copy in the home folder sets its execute bit.
+        is_run = target.form == "hook-program" and (required or target.root != "home")
         for path in paths:
             if (real := real_path(self._tree, path)) is not None:
                 entry = entry_at(self._tree, real)
-                if target.form == "hook-program" and entry and entry.executable is False:
+                if is_run and entry and entry.executable is False:
                     message = f"a hook runs {real} directly, but it is not executable"
                     self.problems.append(
                         Problem(source.file, target.line, source.asset, "script", message, script=real)

@@ -22,6 +22,7 @@ _SUBMODULE = re.compile(r"^\s*path\s*=\s*(.+?)\s*$", re.MULTILINE)
 class PointerPaths:
     def __init__(self, tree: Tree, layout: AssetLayout, rules: ScanRules, earlier: Stack | None) -> None:
         self._tree, self._layout, self._rules, self._earlier = tree, layout, rules, earlier
+        self._ignoring: dict[str, Patterns] = {}
 
     def owner(self, path: str) -> Asset | None:
         """The asset whose file or folder this is, or would be."""
@@ -48,7 +49,9 @@ class PointerPaths:
         if any(way in self._unread or self._leaves_the_root(way) for way in ways):
             return True
         for folder in ancestors(path):
-            patterns = Patterns(folder, self._lines(posixpath.join(folder, ".gitignore")))
+            if folder not in self._ignoring:
+                self._ignoring[folder] = Patterns(folder, self._lines(posixpath.join(folder, ".gitignore")))
+            patterns = self._ignoring[folder]
             below = (way for way in ways if len(way) > len(folder))
             # A missing thing may have been a folder.
             if any(patterns.verdict(way, posixpath.basename(way), True) for way in below):

@@ -8,10 +8,12 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
+from fnmatch import fnmatch
 from functools import cached_property
 
 from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.discovery import FilePlace
+from trimtab.stack.formats import is_within
 from trimtab.stack.matches.match import Match, is_plain
 from trimtab.stack.resolve.nearest_name import closest
 from trimtab.stack.resolve.path_resolver import OTHER_CASE, PathResolver
@@ -54,6 +56,8 @@ class Evidence:
                 verdict.reason += UNPROVEN
 
     def _shows(self, match: Match, verdict: Resolution) -> bool:
+        if match.is_path and self._is_for_another_project(match, verdict.target_file):
+            return False
         if self._is_main and (match.form in _READ_BY_HOST or (match.form == "call" and match.key)):
             return True
         if not match.is_path:
@@ -65,6 +69,13 @@ class Evidence:
         if (variable := _VARIABLE.match(match.name)) and not OWN_FOLDER.search(variable[0]):
             return False
         return self._of_link(match, verdict) if match.form == "link" else self._of_path(match, verdict)
+
+    def _is_for_another_project(self, match: Match, wanted: str) -> bool:
+        """Whether it leads out of a host's folder that is kept here to be copied into a project."""
+        above, _, folder = self._place.tree.rpartition("/")
+        is_nested = bool(above and wanted) and folder in self._rules.host_folders
+        leaves = is_nested and not is_within(wanted, self._place.tree)
+        return leaves and not self._paths.has_folder(self._place, match)
 
     def _of_name(self, match: Match, verdict: Resolution) -> bool:
         if match.namespace:
@@ -81,6 +92,8 @@ class Evidence:
         return self._found.beside(match) >= max(self._rules.company - 1, self._lost.beside(match))
 
     def _of_link(self, match: Match, verdict: Resolution) -> bool:
+        if not _names_folder(match) and "/" in self._place.file and self._is_silent(match.name):
+            return False  # the CONTRIBUTING.md of a sample README
         if self._is_main:
             into_skill = self._source.kind == "skill" and _first_folder(match) in ("..", *self._own_folders)
             is_labelled = f"{posixpath.basename(match.name)}](" in match.quote.replace("`", "")
@@ -107,9 +120,16 @@ class Evidence:
             return stands_out or self._paths.has_folder(self._place, match)
         if folder in rules.script_folders:
             return is_pointed_at or before.rpartition("`")[2].strip() in rules.pointers.interpreters
-        if folder == ".." or folder in rules.host_folders:
+        if folder in rules.host_folders:
+            # An asset that is kept elsewhere is installed for many projects, and speaks of theirs.
+            is_local = posixpath.basename(self._place.tree) in rules.host_folders
+            return stands_out and (is_local or self._source.kind == "instructions")
+        if folder == "..":
             return stands_out
         return is_pointed_at and self._has_working_sibling(match)
+
+    def _is_silent(self, path: str) -> bool:
+        return any(fnmatch(posixpath.basename(path).lower(), name) for name in self._rules.silent_files)
 
     def _is_slip(self, name: str, nearest: str) -> bool:
         return bool(nearest and closest(name, frozenset([nearest]), self._rules.slip_likeness))
@@ -143,7 +163,7 @@ class Evidence:
 
     @cached_property
     def _reached(self) -> set[str]:
-        return {verdict.target_file for _, verdict in self._judged}
+        return {verdict.target_file for _, verdict in self._judged if verdict.target}
 
 
 class _Siblings:

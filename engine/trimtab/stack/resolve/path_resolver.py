@@ -76,11 +76,16 @@ class PathResolver:
             return []
         if not match.exact and self._now.ending_in(path) and "/" in path:
             return []  # "see that skill's references/x.md"
+        nearest = self.missing.nearest(place, path)
+        wanted = next(
+            (full for full in tried if self._has_first_folder(full, path)), tried[0] if tried else ""
+        )
         return [
-            Resolution(
-                "dangling", "there is no such file", origin="path", nearest=self.missing.nearest(place, path)
-            )
+            Resolution("dangling", "there is no such file", None, "path", target_file=wanted, nearest=nearest)
         ]
+
+    def _has_first_folder(self, full: str, path: str) -> bool:
+        return "/" in path and self._exists(full.removesuffix(path) + path.partition("/")[0])
 
     def is_there(self, place: FilePlace, match: Match) -> bool:
         return self._any_exists(self._places(place, match)[1])

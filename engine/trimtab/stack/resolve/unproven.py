@@ -3,6 +3,7 @@
 import posixpath
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -24,10 +25,15 @@ def is_unproven(reference: Reference) -> bool:
 
 
 def with_unproven(
-    references: list[Reference], assets: Mapping[str, Asset], earlier: Stack | None, rules: ScanRules
+    references: list[Reference],
+    assets: Mapping[str, Asset],
+    earlier: Stack | None,
+    may_be_absent: Callable[[str], bool],
+    rules: ScanRules,
 ) -> list[Reference]:
     """Make external what its own file gave no evidence for, unless the rest of the stack gives some.
 
+    `may_be_absent` says whether git ignores a path, or a build or a submodule brings it.
     Beside an earlier scan, the change is the evidence: what it brings or breaks dangles, and no more.
     """
     dangling = [r for r in references if r.certainty == "dangling" and not r.former]
@@ -35,9 +41,16 @@ def with_unproven(
         return references
     is_external = _as_before(earlier, assets) if earlier else _without_evidence(dangling, assets, rules)
 
+    is_absent = cache(may_be_absent)
+
+    def is_unshared(reference: Reference) -> bool:
+        # A team may commit a folder that it ignores, and then that says nothing.
+        path = "" if earlier else reference.target_file
+        return bool(path) and is_absent(path) and not is_absent(reference.file)
+
     def judged(reference: Reference) -> Reference:
         reason = reference.reason.removesuffix(UNPROVEN)
-        if is_external(reference):
+        if is_external(reference) or is_unshared(reference):
             return replace(reference, certainty="external", reason=reason + UNPROVEN)
         return replace(reference, reason=reason)
 

@@ -47,6 +47,7 @@ def note(text):
         (agent("b", "[gone.md](gone.md)"), "gone.md"),
         ({"CLAUDE.md": "[The guide](docs/guide.md)"}, "docs/guide.md"),
         (note("[Next](../guides/gone.md)"), "../guides/gone.md"),
+        (skill("a", "Read references/gone.md") | {".gitignore": ".claude/\n"}, "references/gone.md"),
         # It is a near miss.
         (skill("a", "Use the `logs-search` skill."), "logs-search"),
         (note("[Rates](../old/tax-rates.md)"), "../old/tax-rates.md"),
@@ -77,6 +78,11 @@ UNPROVEN = [
     agent("b", "- [Part two](./02-setup.md)"),
     note("[Install](docs/install.md)"),
     note("| `.claude/agents/gone.md` | an agent |"),
+    note("[Rates](tax-rates.md), [How to help](CONTRIBUTING.md)"),
+    skill("b", "Read .claude/skills/gone/rules.md", at="personal/skills"),
+    skill("b", "[The design](../../../docs/design.md)", at="starter/.claude/skills"),
+    {"CLAUDE.md": "@notes/mine.md", ".gitignore": "/notes/\n"},
+    skill("a", "Read .claude/rules/local.md") | {".gitignore": ".claude/rules/local.md\n"},
     note("Keep TAX-RATES.md short."),
     {".claude/commands/test.md": page("test:all", "Then test:unit.")},
 ]
