@@ -155,8 +155,8 @@ def _usage(result: Health, most: int | None) -> Iterator[str]:
 def _weaknesses(result: Health, most: int | None, to_trim: Container[str]) -> Iterator[str]:
     """What is worth an edit. The rest is counted in one line, and listed with --all."""
     everything = most is None
-    descriptions = [weak for weak in result.descriptions if everything or not weak.minor]
-    descriptions = [weak for weak in descriptions if weak.problem != "too-long" or weak.asset not in to_trim]
+    unsaid = [weak for weak in result.descriptions if weak.problem != "too-long" or weak.asset not in to_trim]
+    descriptions = [weak for weak in unsaid if everything or not weak.minor]
     for problem, group in groupby(descriptions, lambda description: description.problem):
         weak = [(f"{description.asset}:{description.line}", description.message) for description in group]
         yield from _section(f"{problem}: {count(len(weak), 'description')}", weak, most)
@@ -174,7 +174,7 @@ def _weaknesses(result: Health, most: int | None, to_trim: Container[str]) -> It
         )
 
     def minor_names(problem: str) -> list[str]:
-        return [_name(weak.asset) for weak in result.descriptions if weak.minor and weak.problem == problem]
+        return [_name(weak.asset) for weak in unsaid if weak.minor and weak.problem == problem]
 
     minor = {
         "too-long, but not the first to trim": minor_names("too-long"),
