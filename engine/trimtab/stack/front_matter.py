@@ -114,7 +114,9 @@ class _YamlReader:
 
         self._yaml = yaml
         self._block, self._offset, self._limits = block, offset, limits
-        self._events: Iterator[Any] = yaml.parse(block, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        self._events: Iterator[Any] = iter(
+            getattr(yaml, "CBaseLoader", yaml.BaseLoader)(block).get_event, None
+        )
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._size = 0
         self.scalars: list[Scalar] = []

@@ -41,10 +41,11 @@ class LastScan(msgspec.Struct):
 
 
 def _stamp(status: os.stat_result, now: int) -> int | None:
-    changed = max(status.st_mtime_ns, status.st_ctime_ns)
-    # Windows has no time of change that a program cannot set back.
-    if os.name == "nt" or now - changed < (_FINE_TICK if status.st_mtime_ns % _SECOND else _COARSE_TICK):
+    if os.name == "nt":  # it has no time of change that a program cannot set back
         return None
+    for time in status.st_mtime_ns, status.st_ctime_ns:
+        if now - time < _COARSE_TICK and (now - time < _FINE_TICK or not time % _SECOND):
+            return None
     return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_mode, status.st_ino))
 
 

@@ -16,7 +16,7 @@ from trimtab.stack.matches.match import Role
 from trimtab.stack.matches.programs import programs_in
 from trimtab.stack.matches.vocabulary import Vocabulary
 from trimtab.stack.model import FrontMatter, Skipped
-from trimtab.stack.text import decode, digest, is_binary, valid
+from trimtab.stack.text import digest, is_binary, readable
 from trimtab.stack.trees import BINARY, Tree
 from trimtab.stack.walk import LEFT_OUT, FileList, Progress
 
@@ -33,7 +33,7 @@ class _FileVersion(NamedTuple):
 
     @property
     def text(self) -> str:
-        return valid(decode(self.data))
+        return readable(self.data)
 
 
 class Reader:

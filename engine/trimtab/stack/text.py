@@ -28,6 +28,15 @@ def decode(data: bytes) -> str:
     return text.replace("\r", "\n") if _ends_lines_in_cr(text) else text
 
 
+def readable(data: bytes) -> str:
+    """The text as it can be stored and shown, with a replacement character for each invalid byte."""
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        return valid(decode(data))
+    return text.replace("\r", "\n") if _ends_lines_in_cr(text) else text
+
+
 def encode(text: str, like: bytes = b"") -> bytes:
     """Edited text in the encoding, and with the line ends, of the bytes that it came from."""
     if _ends_lines_in_cr(like.decode(*_codec(like))):

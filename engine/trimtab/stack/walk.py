@@ -13,7 +13,7 @@ from trimtab.stack.formats import ancestors, any_of
 from trimtab.stack.ignore_patterns import Patterns
 from trimtab.stack.model import Progress as Progress
 from trimtab.stack.model import Skipped
-from trimtab.stack.text import decode, valid
+from trimtab.stack.text import readable, valid
 from trimtab.stack.trees import IGNORE_FILE, Tree, TreeEntry, entry_at, read_or_none, real_path
 
 IGNORED = "ignored by .gitignore"
@@ -98,7 +98,7 @@ class _Walk:
         prefix = folder and f"{folder}/"
         if self._rules.gitignore and IGNORE_FILE in children:
             data = read_or_none(self._tree, prefix + IGNORE_FILE, self._rules.limits.file_bytes) or b""
-            ignores = (Patterns(folder, valid(decode(data)).lstrip("\ufeff").splitlines()), *ignores)
+            ignores = (Patterns(folder, readable(data).lstrip("\ufeff").splitlines()), *ignores)
         is_private = self._private_in(folder).match
         for name, entry in sorted(children.items()):
             if is_private(name):

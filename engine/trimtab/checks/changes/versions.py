@@ -11,7 +11,7 @@ from trimtab.checks.changes.typos import word_counts
 from trimtab.stack.lookup import shortest_argument
 from trimtab.stack.model import Asset, Reference, Stack
 from trimtab.stack.resolve.unproven import missing
-from trimtab.stack.text import decode, digest, valid
+from trimtab.stack.text import digest, readable
 from trimtab.stack.trees import Tree, entry_at, read_or_none
 
 _LARGE_FILE_POINTER = re.compile(rb"version \S+git-lfs\S+\noid sha256:([0-9a-f]{64})\n")
@@ -28,7 +28,7 @@ class Version:
         return read_or_none(self.tree, path) or b""
 
     def text(self, path: str) -> str:
-        return valid(decode(self.read(path)))
+        return readable(self.read(path))
 
     def label(self, asset: Asset) -> str:
         """An asset's name, with as much more as it takes to tell it from its namesakes."""

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from trimtab.checks.changes.edit_script import Replacement, replacements
 from trimtab.checks.patches.words import Span, changed_words, differing_part
 from trimtab.rules.schema.review import PatchRules
-from trimtab.stack.text import decode, digest, is_binary, valid
+from trimtab.stack.text import digest, is_binary, readable, valid
 from trimtab.stack.trees import Tree, entry_at
 from trimtab.words import count
 
@@ -46,7 +46,7 @@ def file_version(tree: Tree, path: str | None, most_bytes: int) -> FileVersion |
     if is_binary(data) or len(data) > most_bytes:
         kind: Literal["binary", "large"] = "binary" if is_binary(data) else "large"
         return FileVersion(path, kind, digest(data), "", len(data), entry.executable)
-    return FileVersion(path, "text", digest(data), valid(decode(data)), len(data), entry.executable)
+    return FileVersion(path, "text", digest(data), readable(data), len(data), entry.executable)
 
 
 @dataclass(frozen=True, eq=False)

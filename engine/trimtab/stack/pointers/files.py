@@ -12,7 +12,7 @@ from trimtab.stack.formats import is_within
 from trimtab.stack.model import Problem
 from trimtab.stack.plugins import joined
 from trimtab.stack.pointers.targets import PointerContent, PointerTarget
-from trimtab.stack.text import decode, digest, valid
+from trimtab.stack.text import digest, readable
 from trimtab.stack.trees import Tree, read_or_none
 from trimtab.stack.walk import IGNORED
 
@@ -118,7 +118,7 @@ class PointerFiles:
             if (key := f"{version} {name}{ending}") not in self._cache.pointers:
                 from trimtab.stack.pointers.settings import content_of  # a scan from the cache never loads it
 
-                self._cache.pointers[key] = content_of(valid(decode(data)), file, row, self._rules)
+                self._cache.pointers[key] = content_of(readable(data), file, row, self._rules)
                 self._cache.changed = True
         self.digests[file] = version
         return self._cache.pointers[f"{version} {name}{ending}"]

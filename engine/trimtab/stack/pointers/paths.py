@@ -12,7 +12,7 @@ from trimtab.stack.ignore_patterns import Patterns
 from trimtab.stack.model import Asset, Stack
 from trimtab.stack.plugins import joined
 from trimtab.stack.resolve.nearest_name import closest
-from trimtab.stack.text import decode, valid
+from trimtab.stack.text import readable, valid
 from trimtab.stack.trees import Tree, entry_at, read_or_none, real_path
 from trimtab.stack.walk import EXCLUDED
 
@@ -87,7 +87,7 @@ class PointerPaths:
 
     def _lines(self, file: str) -> list[str]:
         data = read_or_none(self._tree, file, self._rules.limits.file_bytes) or b""
-        return valid(decode(data)).lstrip("\ufeff").splitlines()
+        return readable(data).lstrip("\ufeff").splitlines()
 
     @property
     def _endings(self) -> tuple[str, ...]:

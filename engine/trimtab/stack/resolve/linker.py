@@ -45,7 +45,8 @@ class Linker:
                 covered = match.end if verdicts else covered
             else:
                 verdicts = self._by_name.judge(place, match, found.lines) if match.start >= covered else []
-            judged += [(match, verdict) for verdict in verdicts]
+            for verdict in verdicts:
+                judged.append((match, verdict))
         listed = {v.target.id for s, v in judged if s.in_catalogue and v.target and v.certainty == "certain"}
         in_block = any(s.in_catalogue and not (s.kinds or s.is_path) for s, _ in judged)
         is_catalogue = in_block or len(listed) >= self._rules.catalogue_entries
