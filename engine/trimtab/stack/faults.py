@@ -31,14 +31,18 @@ _NAMED_IN_A_NOTE = 5
 def problems_of(
     assets: Iterable[Asset],
     references: Iterable[Reference],
+    pointers: Iterable[Reference],
     layout: AssetLayout,
     reader: Reader,
     rules: ScanRules,
 ) -> list[Problem]:
     """The faults of the assets, and of the files that were meant as assets or that they run."""
     placed = [(asset, load_places(asset, layout, rules)) for asset in assets]
+    in_settings = {pointer.target for pointer in pointers if pointer.form == "setting"}
     found = {
-        problem for asset, places in placed for problem in _in_asset(asset, places, layout, reader, rules)
+        problem
+        for asset, places in placed
+        for problem in _in_asset(asset, places, layout, reader, rules, in_settings=asset.id in in_settings)
     }
     found.update(duplicates(placed, rules), miscased(layout, rules))
     for reference in references:
@@ -56,7 +60,13 @@ def problems_of(
 
 
 def _in_asset(
-    asset: Asset, places: list[LoadPlace], layout: AssetLayout, reader: Reader, rules: ScanRules
+    asset: Asset,
+    places: list[LoadPlace],
+    layout: AssetLayout,
+    reader: Reader,
+    rules: ScanRules,
+    *,
+    in_settings: bool,
 ) -> Iterator[Problem]:
     if asset.id in reader.skipped:
         message = f"it is {reader.skipped[asset.id].reason}, so its references are unknown"
@@ -68,7 +78,7 @@ def _in_asset(
     if not all(problem.tolerated for problem in broken):
         return
     front = asset.front_matter
-    if skipped := why_skipped(asset, places, rules):
+    if skipped := why_skipped(asset, places, rules, in_settings=in_settings):
         yield skipped
     elif "late" in front.quirks and _has_keys(asset):
         yield Problem(asset.id, 1, asset.id, "loading", f"{LATE}, so its host reads none of its keys")

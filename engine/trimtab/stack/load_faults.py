@@ -33,16 +33,20 @@ def _paths(asset: Asset, layout: AssetLayout) -> list[str]:
     return [f"{root}/{path}" if root else path for path in (asset.id, *asset.links)]
 
 
-def why_skipped(asset: Asset, places: Iterable[LoadPlace], rules: ScanRules) -> Problem | None:
-    """The first reason that one of its hosts has."""
+def why_skipped(
+    asset: Asset, places: Iterable[LoadPlace], rules: ScanRules, *, in_settings: bool
+) -> Problem | None:
+    """The first reason that one of its hosts has. `in_settings`: a setting has its path."""
+    if asset.stem.startswith("_") and not asset.front_matter.body and asset.kind == "agent":
+        return None  # a part that agents share, which is not meant to load
     for row, path, _ in places:
-        if cause := _cause(asset, row, path):
+        if cause := _cause(asset, row, path, row.from_settings if in_settings else ()):
             message = f"{host_label(row.host, rules)} skips it: {cause}"
             return Problem(asset.id, 1, asset.id, "loading", message)
     return None
 
 
-def _cause(asset: Asset, row: LoadRule, path: str) -> str:
+def _cause(asset: Asset, row: LoadRule, path: str, given: tuple[str, ...]) -> str:
     front = asset.front_matter
     own = path.split("/")[-2] if asset.kind == "skill" else asset.stem
     if own.lower() in row.reserved:
@@ -54,7 +58,9 @@ def _cause(asset: Asset, row: LoadRule, path: str) -> str:
             return "a byte-order mark stands before its front matter"
         if not front.body and path.endswith(".md"):
             return f"it has no front matter with {listing(row.required)}"
-        if missing := [key for key in row.required if front.text(key) in ("", "~", "null")]:
+        if missing := [
+            key for key in row.required if key not in given and front.text(key) in ("", "~", "null")
+        ]:
             return f"it has no {listing(missing)}"
     if unknown := [key for key in front.data if row.known_keys and key not in row.known_keys]:
         return f"it does not know the key {listing(unknown, most=_NAMED)}"

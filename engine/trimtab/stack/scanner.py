@@ -96,7 +96,9 @@ def scan_tree(
     found, rejected, stale = corrected(pointers.merged(found), corrections, assets)
     assets, found = without_unclaimed(assets, found, layout, earlier)
     classes = _by_class(found, assets)
-    problems = problems_of(assets.values(), classes["references"], layout, reader, scan_rules)
+    problems = problems_of(
+        assets.values(), classes["references"], classes["pointers"], layout, reader, scan_rules
+    )
     problems += unrunnable_scripts(searched, layout, reader, scan_rules)
     skipped = sorted([*listing.skipped, *layout.skipped, *reader.skipped.values()])
     skipped = [skip for skip in skipped if skip.path not in pointer_files.digests]

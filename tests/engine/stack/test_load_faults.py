@@ -198,3 +198,23 @@ def test_a_hosts_logs_credentials_and_caches_are_never_read(root, name):
 def test_a_persons_own_instructions_are_read_although_git_ignores_them(file):
     stack = scanned(skill("a") | {file: "Use the `a` skill.", ".gitignore": file})
     assert (stack.by_id[file].kind, named(stack, "a").dependents) == ("instructions", (file,))
+
+
+@pytest.mark.parametrize(
+    ("role", "settings", "faults"),
+    [
+        ('developer_instructions = "Look."', True, []),
+        ('developer_instructions = "Look."', False, ["Codex skips it: it has no name and description"]),
+        ('model = "small"', True, ["Codex skips it: it has no developer_instructions"]),
+    ],
+)
+def test_codex_settings_give_the_name_and_description_of_a_role_that_they_declare(role, settings, faults):
+    declaration = '[agents.scout]\ndescription = "Looks."\nconfig_file = "agents/scout.toml"\n'
+    files = {".codex/agents/scout.toml": role, ".codex/config.toml": declaration * settings}
+    assert [problem.message for problem in scanned(files).problems] == faults
+
+
+@pytest.mark.parametrize(("name", "tolerated"), [("_common", True), ("common", False)])
+def test_a_part_that_agents_share_is_not_meant_to_load(name, tolerated):
+    (problem,) = scanned({f".claude/agents/{name}.md": "Be brief."}).problems
+    assert problem.tolerated == tolerated

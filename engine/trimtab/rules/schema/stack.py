@@ -107,6 +107,7 @@ class LoadRule(Section, frozen=True, kw_only=True):
     paths: Words
     ignored: Words = ()
     required: Words = ()
+    from_settings: Words = ()
     known_keys: Words = ()
     name_pattern: str = ""
     name_must: str = "have another form"

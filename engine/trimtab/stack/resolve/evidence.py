@@ -79,9 +79,9 @@ class Evidence:
 
     def _of_name(self, match: Match, verdict: Resolution) -> bool:
         if match.namespace:
-            # The prefix is the stack's own. But one that only a folder gives may be a script's: `test:unit`.
+            # A prefix that no manifest declares may be a script's, or that of a plugin partly copied here.
             is_plugin = match.namespace in self._plugins and not match.key
-            return is_plugin or match.cue in ("call", "word")
+            return is_plugin or match.cue == "call"
         if self._is_slip(match.name, verdict.nearest):
             return True
         if match.form == "at" or match.form in self._rules.cues.arguments:

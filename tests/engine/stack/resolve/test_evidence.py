@@ -83,6 +83,7 @@ UNPROVEN = [
     skill("b", "[The design](../../../docs/design.md)", at="starter/.claude/skills"),
     {"CLAUDE.md": "@notes/mine.md", ".gitignore": "/notes/\n"},
     skill("a", "Read .claude/rules/local.md") | {".gitignore": ".claude/rules/local.md\n"},
+    skill("a", "Use far:log-search and far:log-rotate. Dispatch the `far:night-owl` agent."),
     note("Keep TAX-RATES.md short."),
     {".claude/commands/test.md": page("test:all", "Then test:unit.")},
 ]
