@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from trimtab.api.inputs.board_files import is_stored
+from trimtab.api.inputs.board_files import is_stored, source_name
 from trimtab.api.inputs.rules import Location, RulesArgument, home_of, rules_for
 from trimtab.api.inputs.study_sources import Sources
 from trimtab.api.inputs.tables import plain, record_table, table_kind
@@ -125,7 +125,7 @@ def assess(
         result = run_study(declared, function or material or sources.material(declared), in_force, progress)
     except InputError as error:
         in_method_names(error, given or {})
-        error.file = error.file or ("standard input" if str(path) == "-" else str(path or ""))
+        error.file = error.file or source_name(path or "")
         raise
     result = replace(result, notes=(*sources.notes, *result.notes))
     if path is None or not path.exists():
@@ -170,7 +170,7 @@ def _declared(
     declared = convert(keys, Study, "")
     if table is None:
         return with_subject(declared, subject), None
-    name = "standard input" if file == "-" else file or "the study"
+    name = source_name(file) or "the study"
     source = sources.path(table) if isinstance(table, str) else record_table(table, name)
     return _of_table(with_subject(declared, subject) if subject else declared, source, sources)
 

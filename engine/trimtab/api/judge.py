@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from trimtab.api.inputs.board_files import board_at, is_stored, table_at
+from trimtab.api.inputs.board_files import board_at, is_stored, source_name, table_at
 from trimtab.api.inputs.rules import Location, RulesArgument, rules_for
 from trimtab.api.inputs.tables import TableOptions, record_table
 from trimtab.errors import InputError
@@ -77,7 +77,7 @@ def judge(
         ]
         judgment = judge_gaps(found, a, b, given, in_force, lean=lean, reasons=reasons_of(because, found))
     except InputError as error:
-        error.file = error.file or str(file or "")
+        error.file = error.file or source_name(file or "")
         raise
     return replace(judgment, notes=(*notes, *judgment.notes))
 

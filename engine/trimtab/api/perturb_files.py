@@ -5,14 +5,16 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from trimtab.api.inputs.board_files import boards_at
+from trimtab.api.inputs.board_files import boards_at, is_stored, source_name
 from trimtab.api.inputs.rules import Location, Rules, RulesArgument, rules_for
 from trimtab.errors import InputError
+from trimtab.ranking import phrases
 from trimtab.ranking.board import Board, Reading
+from trimtab.ranking.live_ranks import live_ranks
 from trimtab.ranking.overrides import overridden
 from trimtab.ranking.same_gaps import spelled_alike
 from trimtab.tables.options import TableOptions
-from trimtab.words import quoted
+from trimtab.words import count, listing, quoted
 
 if TYPE_CHECKING:
     from trimtab.ranking.perturbation import Perturbation
@@ -69,7 +71,7 @@ def perturb_files(
         boards = {who: overridden(own, renormalize=renormalize, top=top) for who, own in read.boards.items()}
         if len(boards) == 1:
             (board,) = boards.values()
-            _check_sized(board, in_force)
+            _check_sized(board, files[0], in_force)
             matrix = matrix_of(board, in_force, normalize=options.normalize, skip_unranked=read.unfinished)
             return Perturbation(matrix, in_force, notes=read.notes)
         boards = spelled_alike(boards)
@@ -78,15 +80,22 @@ def perturb_files(
         people = compare_boards(boards, merged, matrix, in_force)
         return Perturbation(matrix, in_force, notes=(*read.notes, *merged.notes), people=people)
     except InputError as error:
-        error.file = str(sources.get(error.file, error.file)) or ", ".join(map(str, files))
+        error.file = str(sources.get(error.file, error.file)) or ", ".join(map(source_name, files))
         raise
 
 
-def _check_sized(board: Board, rules: Rules) -> None:
-    """A tracker's export often has one score and an estimate, which is enough to pick by."""
-    if board.sizes and len(board.criteria) == 1 and rules.perturbation.min_scenarios > 2:
-        size = board.sizes[0].name
-        raise InputError(
-            f"a verdict needs more criteria than {board.criteria[0].name}, and {size} is a size",
-            remedy=f"Add a criterion, or choose a set: trimtab pick FILE --budget {quoted(f'{size}=N')}",
-        )
+def _check_sized(board: Board, file: Location, rules: Rules) -> None:
+    """A tracker's export often has one score and an estimate, which give an order but no verdict."""
+    if not board.sizes or len(board.criteria) != 1 or rules.perturbation.min_scenarios <= 2:
+        return
+    score, size = board.criteria[0].name, board.sizes[0].name
+    order = [phrases.quoted(board.gaps[index].name) for index in live_ranks(board, rules).order]
+    closed = sum(bool(gap.closed) for gap in board.gaps)
+    without = f", without {count(closed, 'closed gap')}," if closed else ""
+    ranked = f"By {score} alone{without} the order is {listing(order, most=5)}. " if order else ""
+    command = f"trimtab pick {quoted(str(file))} --budget {quoted(f'{size}=N')}"
+    weigh = "Add a criterion" if is_stored(Path(file)) else f"Weigh the two with --cost {quoted(size)}"
+    raise InputError(
+        f"a verdict needs two criteria to move weight between, and {score} is the only one: {size} is a size",
+        remedy=f"{ranked}{weigh}, or choose the best set for a budget: {command}",
+    )

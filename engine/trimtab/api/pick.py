@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from trimtab.api.inputs.board_files import boards_at
+from trimtab.api.inputs.board_files import boards_at, source_name
 from trimtab.api.inputs.rules import Location, Rules, RulesArgument, rules_for
 from trimtab.errors import InputError
 from trimtab.ranking.board import Board, Reading
 from trimtab.ranking.overrides import overridden
 from trimtab.ranking.pick import sentences
-from trimtab.ranking.pick.budgets import COUNT, budget_columns, is_count, number_text, spending_of, unit_of
+from trimtab.ranking.pick.budgets import COUNT, budget_columns, is_count, number_text, unit_of
 from trimtab.ranking.pick.conditions import outside_needs, with_conditions, with_needs_met
 from trimtab.ranking.same_gaps import spelled_alike
 from trimtab.tables.cells import CellReader
@@ -23,7 +23,7 @@ from trimtab.words import listing, suggestion
 if TYPE_CHECKING:
     from trimtab.ranking.pick.result import BestSet
 
-__all__ = ["is_count", "number_text", "pick", "sentences", "spending_of", "typed_amount"]
+__all__ = ["is_count", "number_text", "pick", "sentences", "typed_amount"]
 
 
 def pick(
@@ -95,22 +95,28 @@ def pick(
 
         return BestSet(board, in_force, normalize=options.normalize, notes=notes, why=_listed(why))
     except InputError as error:
-        error.file = error.file or ", ".join(map(str, files))
+        error.file = error.file or ", ".join(map(source_name, files))
         raise
 
 
 def typed_amount(
-    text: str, board: Board, column: str, rules: Rules, mark: DecimalMark | None = None
-) -> float:
-    """`30`, `1.5k`, or `6w` where the column has a unit of time."""
-    from trimtab.tables.sizes import in_unit, named_unit  # here and below: loads the table reader
+    text: str,
+    board: Board,
+    column: str,
+    rules: Rules,
+    mark: DecimalMark | None = None,
+    *,
+    ranged: bool = False,
+) -> list[float]:
+    """`30`, `1.5k`, or `6w` where the column has a unit of time. If `ranged`, also the two ends of `2-5`."""
+    from trimtab.tables.sizes import ends_in_unit, named_unit  # here and below: loads the table reader
 
     unit = unit_of(board, column) or named_unit(column, rules)
-    amount = in_unit(text.strip(), unit, CellReader(rules.tables), mark or "point")
-    if amount is None or amount < 0:
+    ends = sorted(set(ends_in_unit(text.strip(), unit, CellReader(rules.tables), mark or "point")))
+    if not ends or ends[0] < 0 or (len(ends) > 1 and not ranged):
         remedy = f"Give a number from 0, in {f'the unit {unit}' if unit else 'the unit of the column'}."
         raise InputError(f"{text[:40] or 'nothing'} is not an amount of {column}", remedy=remedy)
-    return amount
+    return ends
 
 
 def _listed(names: str | Iterable[str]) -> list[str]:
@@ -143,6 +149,6 @@ def _limits(
         if (column := found[0]) in limits:
             raise InputError(f"{column} has two limits", place="budget", remedy="Give it one.")
         limits[column] = (
-            typed_amount(limit, board, column, rules, mark) if isinstance(limit, str) else float(limit)
+            typed_amount(limit, board, column, rules, mark)[0] if isinstance(limit, str) else float(limit)
         )
     return limits

@@ -68,6 +68,16 @@ def typed_weight(text: str, place: str = "") -> float:
     return weight
 
 
+def weight_remark(board: Board, column: int) -> str:
+    """Points among shares stay as typed, but the person may have meant a percentage."""
+    weights = [criterion.weight for criterion in board.criteria]
+    weight, others = weights[column], weights[:column] + weights[column + 1 :]
+    if not (1 < weight <= 100 and 0 < max(others, default=0) < 1):
+        return ""
+    typed, share = figure(weight), phrases.percent(weight / sum(weights))
+    return f"{typed} takes {share} of the weight. For a percentage, type {typed}%."
+
+
 def scored(
     board: Board, index: int, column: str, score: board_edits.Score | None, why: str | None = None
 ) -> Board:

@@ -14,7 +14,7 @@ from trimtab.app_model.notes import REMARKS, Remark, record_remark
 from trimtab.app_model.state import DocumentEdit, State
 from trimtab.errors import InputError
 from trimtab.ranking import board_edits, phrases
-from trimtab.ranking.board import Board, Gap, Size, amount_of
+from trimtab.ranking.board import Board, Gap, Size, amount_of, middle_of
 from trimtab.ranking.gap_names import GapNames
 from trimtab.ranking.pick import budgets, sentences
 from trimtab.ranking.pick.budgets import COUNT, budget_columns
@@ -100,7 +100,9 @@ def stepped(board: Board, steps: int, rules: Rules) -> Board:
 
 def with_budgets(board: Board, typed: Mapping[str, str], rules: Rules) -> Board:
     """`typed` has a limit by column, or nothing for no limit."""
-    limits = {column: _amount(text, board, column, column, rules) for column, text in typed.items() if text}
+    limits = {
+        column: _amount(text, board, column, column, rules)[0] for column, text in typed.items() if text
+    }
     board = replace(board, budgets=limits)
     if limits:
         budgets.check_budgets(board)
@@ -168,14 +170,19 @@ def _index(board: Board, gap_id: str) -> int:
 
 def _sized(gap: Gap, board: Board, column: str, text: str, place: str, rules: Rules) -> Gap:
     sizes = {name: amount for name, amount in gap.sizes.items() if name != column or text}
+    ranges = {name: ends for name, ends in gap.ranges.items() if name != column}
     if text:
-        sizes[column] = _amount(text, board, column, place, rules)
-    return gap if sizes == gap.sizes else replace(gap, sizes=sizes)
+        low, *high = _amount(text, board, column, place, rules, ranged=True)
+        sizes[column] = middle_of(low, *high) if high else low
+        ranges |= {column: (low, high[0])} if high else {}
+    return gap if (sizes, ranges) == (gap.sizes, gap.ranges) else replace(gap, sizes=sizes, ranges=ranges)
 
 
-def _amount(text: str, board: Board, column: str, place: str, rules: Rules) -> float:
+def _amount(
+    text: str, board: Board, column: str, place: str, rules: Rules, *, ranged: bool = False
+) -> list[float]:
     try:
-        return typed_amount(text, board, column, rules)
+        return typed_amount(text, board, column, rules, ranged=ranged)
     except InputError as error:
         error.place = place
         raise

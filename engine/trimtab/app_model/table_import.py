@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from trimtab.errors import InputError
 from trimtab.ranking import phrases
+from trimtab.ranking.board import Criterion, may_be_cost
 from trimtab.ranking.formula import method_of, scaling_of
 from trimtab.ranking.live_ranks import live_ranks
 from trimtab.rules import Rules
@@ -54,6 +55,20 @@ class Preview(msgspec.Struct, frozen=True):
     headline: str
     settings: tuple[ImportChoice, ...]
 
+    @property
+    def is_unsure(self) -> bool:
+        return bool(self.reading and any(map(may_be_cost, self.reading.board.criteria)))
+
+
+def _use_text(use: ColumnUse, criterion: Criterion | None) -> str:
+    if criterion and criterion.cost:
+        return _COST
+    if criterion and may_be_cost(criterion):
+        return f"{_USES['criterion']}?"
+    if use.use == "size" and use.detail:
+        return f"a size, {use.detail}"
+    return _USES.get(use.use, f"{use.use}: {use.detail}")
+
 
 class Importer:
     """Reads one file with one set of options after another, and remembers what the reader first guessed."""
@@ -89,7 +104,9 @@ class Importer:
         size = f"{count(len(board.gaps), 'gap')} on {count(len(board.criteria), 'criterion', 'criteria')}"
         leads = "leads" if len(first) == 1 else "tie for first"
         size += f", as {board.customary}" if board.customary else ""
-        return f"{size}; {listing(first, most=_MOST_NAMED)} {leads}." if first else f"{size}."
+        headline = f"{size}; {listing(first, most=_MOST_NAMED)} {leads}." if first else f"{size}."
+        unsure = [phrases.quoted(criterion.name) for criterion in board.criteria if may_be_cost(criterion)]
+        return f"{headline} Is lower better for {listing(unsure, most=_MOST_NAMED)}?" if unsure else headline
 
     def _setting(
         self, options: TableOptions, field: str, label: str, guess: str, answers: dict[str, Any], **reset: Any
@@ -155,7 +172,7 @@ class Importer:
         settings = []
         for name, use in self._columns.items():
             criterion = criteria.get(name)
-            guess = _COST if criterion and criterion.cost else _USES.get(use.use, f"{use.use}: {use.detail}")
+            guess = _use_text(use, criterion)
             weight = (phrases.weight(criterion.weight) if criterion else "").ljust(len("0.000"))
             detail = f"{weight}  {', '.join(cell or '∅' for cell in use.cells)}"
             settings.append(

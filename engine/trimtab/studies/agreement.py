@@ -25,6 +25,8 @@ class RankingPair(Struct, frozen=True):
     came: tuple[str, ...] = ()
     """The gaps that only `b` ranks, best first. The figures are for the gaps that both rank."""
     went: tuple[str, ...] = ()
+    summary: str = ""
+    """What τ means here, in words."""
 
 
 class Divergence(Struct, frozen=True):
@@ -58,7 +60,11 @@ def leading(ids: Sequence[str], titles: Mapping[str, str]) -> str:
 
 def compared(a: str, b: str, rankings: Mapping[str, Ranking], rules: Rules) -> RankingPair:
     found = compare_rankings(rankings[a], rankings[b], rules)
-    return RankingPair(a, b, found.kendall_tau, found.spearman_rho, found.large_moves)
+    is_steady = rules.verdicts[rules.band("verdicts", found.tau).name].steady
+    summary = "the order " + (
+        "is the same" if not found.rank_changes else "barely moves" if is_steady else "shifts"
+    )
+    return RankingPair(a, b, found.kendall_tau, found.spearman_rho, found.large_moves, summary=summary)
 
 
 def agreement(
@@ -116,10 +122,11 @@ def with_differences(
         pairs.append(replace(compared(a, b, both, rules), came=came, went=went))
         if a != next(iter(whole)):
             continue
+        changes = []
         for gaps, verb, name in ((came, "came", b), (went, "went", a)):
-            if gaps:
-                ranked = [f"{phrases.named([gap], found.titles)} (rank {whole[name][gap]:,})" for gap in gaps]
-                sentences.append(f"From {a} to {b}, {listing(ranked, most=5)} {verb}.")
+            ranked = [f"{phrases.named([gap], found.titles)} (rank {whole[name][gap]:,})" for gap in gaps]
+            changes += [f"{listing(ranked, most=5)} {verb}"] if gaps else []
+        sentences += [f"From {a} to {b}, {'; '.join(changes)}."] if changes else []
     return replace(found, summary=" ".join(sentences), comparisons=tuple(pairs))
 
 

@@ -100,7 +100,8 @@ def merit(grid: Grid, context: Context) -> int:
 def _laid_out(grid: Grid, context: Context) -> tuple[Frame, list[Column], str]:
     """The gaps' rows, the columns with their roles, and the place of the weights if they have a row."""
     fit = partial(trackers.heads_export, context=context)
-    frame = trackers.plainly_headed(frame_of(grid, context.options, context.cells, context.notes, fit))
+    frame = frame_of(grid, context.options, context.cells, context.notes, fit, fit_is_whole=True)
+    frame = trackers.plainly_headed(frame)
     _check_kept(frame, context)
     context.chose(header_line=frame.header_line)
     frame = _upright(frame, context)

@@ -13,9 +13,11 @@ def spot_costs(columns: list[Column], context: Context) -> tuple[str, ...]:
     """Mark those that hold amounts as costs, and name those with bare scores, which may run either way."""
     unsure = []
     for column in having(columns, "criterion"):
-        if column.cost is not None or not is_headed_as_cost(column.name, context.rules):
+        if column.cost is not None:
             continue
-        if held := _amounts_in(column, context):
+        if not is_headed_as_cost(column.name, context.rules):
+            unsure += [column.name] if _may_ask_for_cost(column.name, context) else []
+        elif held := _amounts_in(column, context):
             column.cost = True
             context.notes.append(
                 f"{column.name} holds {held}, so it was read as a cost: lower is better. "
@@ -29,6 +31,15 @@ def spot_costs(columns: list[Column], context: Context) -> tuple[str, ...]:
 def is_headed_as_cost(name: str, rules: Rules) -> bool:
     words = rules.tables.costs
     return only_of(name, words.qualifiers + words.units, words.headings)
+
+
+def _may_ask_for_cost(question: str, context: Context) -> bool:
+    """A form's heading is a whole question, such as `How much effort is it?` or `Rank these`."""
+    tables = context.rules.tables
+    is_cost_like = mentions(question, tables.costs.headings + tables.forms.ranking)
+    return (
+        context.written_by == "form" and is_cost_like and not mentions(question, tables.marks.not_cost_like)
+    )
 
 
 def _amounts_in(column: Column, context: Context) -> str:

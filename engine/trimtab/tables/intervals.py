@@ -8,6 +8,7 @@ from statistics import NormalDist
 from trimtab.tables.context import Context
 from trimtab.tables.layout.header import Frame, RawColumn
 from trimtab.tables.normalize import fold, folded, is_one_of, mentions
+from trimtab.tables.numbers import parse_number
 from trimtab.words import figure
 
 _NUMBER = r"[-+−–]?(?:\d{1,3}(?:,\d{3}){1,4}\.\d{1,20}|\d{0,20}[.,·]?\d{1,20})"
@@ -20,6 +21,8 @@ def meanings(heading: str, context: Context) -> list[str]:
     """Which parts of an effect with its interval a heading names: `OR (95% CI)` is a `ratio`, and `both`."""
     words = context.rules.tables.trials
     parts = [part for part in fold(heading).split() if not part.isdecimal()]
+    if not parts:
+        return [key for key in ("low", "high") if is_one_of(heading, getattr(words, key))]
     rest = " ".join(part for part in parts if part not in folded(words.interval + words.low + words.high))
     bare = " ".join(part for part in rest.split() if part not in folded(words.logged))
     effect = (
@@ -29,15 +32,60 @@ def meanings(heading: str, context: Context) -> list[str]:
         if rest in folded(words.yi + words.difference)
         else ""
     )
-    if rest and not effect:
+    ends = [key for key in ("low", "high") if folded(getattr(words, key)).intersection(parts)]
+    # `CI support` is no interval, where `Change (95% CI)` and `change_ci_low` are.
+    is_interval = folded(words.plainly_interval).intersection(parts) and (ends or states_level(heading))
+    if rest and not effect and not is_interval:
         return (
             ["ratio"] if is_one_of(heading, words.ratio) else ["yi"] if is_one_of(heading, words.yi) else []
         )
-    if ends := [key for key in ("low", "high") if folded(getattr(words, key)).intersection(parts)]:
+    if ends:
         return ends if len(ends) == 1 else ["interval"]
     if folded(words.interval).intersection(parts):
-        return [effect, "both"] if effect else ["interval"]
+        return [effect or _kind_of(heading, context), "both"] if rest else ["interval"]
     return [effect] if effect else []
+
+
+def states_level(heading: str) -> bool:
+    return bool(_LEVEL.search(heading))
+
+
+def _kind_of(heading: str, context: Context) -> str:
+    """Of an effect whose heading has other words too, as `Adjusted OR` does."""
+    return "ratio" if mentions(heading, context.rules.tables.trials.ratio) else "yi"
+
+
+def effects_between(ends: dict[str, RawColumn], frame: Frame, context: Context) -> dict[str, list[RawColumn]]:
+    """The columns that lie inside the interval in every row, by their kind, under whatever heading."""
+    found: dict[str, list[RawColumn]] = {}
+    for column in frame.columns:
+        rows = [] if column in ends.values() else _numbers({**ends, "yi": column})
+        if rows and all(low <= effect <= high for low, effect, high in rows):
+            found.setdefault(_kind_of(column.heading, context), []).append(column)
+    return found
+
+
+def is_unnamed_ratio(found: dict[str, RawColumn], context: Context) -> bool:
+    """Whether the heading leaves the kind of effect open, and it lies in its intervals as a ratio does."""
+    words, heading = context.rules.tables.trials, found["yi"].heading
+    is_named = mentions(heading.replace("(", " "), words.yi + words.difference + words.logged)
+    is_open = mentions(heading, words.any_effect) or not is_named
+    return is_open and _is_even_in_logs(_numbers(found), words.lopsided)
+
+
+def _numbers(found: dict[str, RawColumn]) -> list[tuple[float, float, float]]:
+    """The low end, the effect and the high end of the rows that have all three."""
+    columns = split_ends(found)
+
+    def numbers(key: str) -> list[float | None]:
+        return [parse_number(cell, "comma" if "." not in cell else "point") for cell in columns[key].cells]
+
+    rows = zip(numbers("low"), numbers("yi"), numbers("high"), strict=True)
+    return [
+        (low, mid, high)
+        for low, mid, high in rows
+        if low is not None and mid is not None and high is not None
+    ]
 
 
 def split_ends(found: dict[str, RawColumn]) -> dict[str, RawColumn]:
@@ -75,7 +123,7 @@ def with_variances(
     if is_ratio and (bad := [at for at, row in enumerate(rows) if row[0] <= 0]):
         remedy = f"Give more digits, or if these are logarithms head the column log {heading}."
         raise frame.refusal("a ratio and its interval must be above 0", remedy, bad[0], found["low"])
-    if key == "yi" and mentions(heading, words.any_effect) and _is_even_in_logs(rows, words.lopsided):
+    if key == "yi" and is_unnamed_ratio(found, context):
         is_ratio = True
         context.doubt(
             f"{heading} lies in its intervals as a ratio does. If it is none, head the column difference."

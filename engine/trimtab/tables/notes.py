@@ -74,6 +74,7 @@ def warn(board: Board, scores: dict[Column, Scores], context: Context) -> None:
     """Note what would make the ranking mislead although every cell was read."""
     scores = {column: found for column, found in scores.items() if not column.budgeted}
     unmarked = [column for column in scores if column.role == "criterion" and column.cost is None]
+    unmarked = [column for column in unmarked if not mentions(column.name, context.marks.not_cost_like)]
     if not board.customary and (
         costly := [column.name for column in unmarked if mentions(column.name, context.marks.cost_like)]
     ):

@@ -121,7 +121,7 @@ def _amounts(name: str, texts: Sequence[str], context: Context) -> tuple[Scores,
         if cell and cell.digits and not cell.unit and mixed and not headed:
             found.values.pop(text, None)
             found.faults[text] = "has no unit, where the others have several"
-        elif ends := _ends_in_unit(text, unit, reader, context.mark):
+        elif ends := ends_in_unit(text, unit, reader, context.mark):
             found.take(text, ends)
             found.faults.pop(text, None)
     if others := [f"1 {u} is {figure(hours[u] / hours[unit])}" for u in units if hours[u] != hours[unit]]:
@@ -135,13 +135,8 @@ def named_unit(heading: str, rules: Rules) -> str:
     return next((unit for unit in rules.tables.marks.hours if f"{unit}s" in words), "")
 
 
-def in_unit(text: str, unit: str, reader: CellReader, mark: DecimalMark = "point") -> float | None:
-    """`30`, `30d`, `6 weeks` or `$5k` in a column's unit; None if it is no amount of that kind."""
-    ends = _ends_in_unit(text, unit, reader, mark)
-    return ends[0] if len(ends) == 1 else None
-
-
-def _ends_in_unit(text: str, unit: str, reader: CellReader, mark: DecimalMark) -> list[float]:
+def ends_in_unit(text: str, unit: str, reader: CellReader, mark: DecimalMark) -> list[float]:
+    """`30d`, `6 weeks`, `$5k` or the ends of `2-5` in a column's unit; nothing if it is no such amount."""
     cell, hours = reader.read(text), reader.rules.marks.hours
     if cell is None or cell.top:
         return []

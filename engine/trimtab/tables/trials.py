@@ -1,6 +1,7 @@
 """A table of trials: each with an effect and its variance or standard error, or with 2×2 counts."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 
 import msgspec
 
@@ -13,7 +14,7 @@ from trimtab.tables.grid import Grid
 from trimtab.tables.layout.blocks import choose, split_tables
 from trimtab.tables.layout.header import Frame, RawColumn, frame_of, sample
 from trimtab.tables.layout.rows import without_asides, without_ignored
-from trimtab.tables.normalize import BRACKETS, is_one_of
+from trimtab.tables.normalize import BRACKETS, is_one_of, mentions
 from trimtab.tables.numbers import parse_number
 from trimtab.tables.options import TableOptions
 from trimtab.tables.scores import settle_decimal_mark
@@ -31,6 +32,7 @@ _INTERVAL_FORMS = (
     *((effect, *ends) for effect in ("ratio", "yi") for ends in (("low", "high"), ("interval",), ("both",))),
 )
 """`both` is an effect with its interval in one cell."""
+Candidates = dict[str, list[RawColumn]]
 
 
 class TrialRow(msgspec.Struct, frozen=True, kw_only=True):
@@ -119,11 +121,21 @@ def _fit(row: list[str], context: Context) -> int:
     meanings = {_meaning(cell, context) for cell in row}
     if fit := sum(meanings >= set(form) for form in _FORMS):
         return fit
+    words = context.rules.tables.trials
+    meanings = {key for cell in row for key in intervals.meanings(cell, context)}
+    has_ends = meanings >= {"low", "high"}
+    if has_ends and any(mentions(cell, words.plainly_interval) for cell in row):
+        return 1
     # A board may have an estimate with a low and a high end too.
     if any(is_one_of(cell, context.words.common_criteria) for cell in row):
         return 0
-    meanings = {key for cell in row for key in intervals.meanings(cell, context)}
-    return int(any(meanings >= set(form) for form in _INTERVAL_FORMS))
+    if any(meanings >= set(form) for form in _INTERVAL_FORMS):
+        return 1
+    if not any(is_one_of(cell, words.signs) for cell in row):
+        return 0
+    has_interval = has_ends or ("interval" in meanings and any(map(intervals.states_level, row)))
+    mentioned = {key for cell in row for key in _mentioned(cell, context)} | meanings
+    return int(has_interval or bool(mentioned & {"se", "vi"} and mentioned & {"yi", "ratio"}))
 
 
 def _has_headings(grid: Grid, context: Context) -> bool:
@@ -141,17 +153,58 @@ def _upright(grid: Grid, context: Context) -> Grid:
     )
 
 
-def _measures(frame: Frame, context: Context) -> dict[str, RawColumn]:
-    candidates: dict[str, list[RawColumn]] = {}
+def _by_meaning(frame: Frame, meanings: Callable[[str], list[str]], context: Context) -> Candidates:
+    """Where several columns could be one thing, those of text are out."""
+    found: Candidates = {}
     for column in frame.columns:
-        candidates.setdefault(_meaning(column.heading, context), []).append(column)
-    forms = [form for form in _FORMS if all(key in candidates for key in form)]
-    if not forms:
-        candidates = {}
-        for column in frame.columns:
-            for key in intervals.meanings(column.heading, context):
-                candidates.setdefault(key, []).append(column)
-        forms = [form for form in _INTERVAL_FORMS if all(key in candidates for key in form)][:1]
+        for key in meanings(column.heading):
+            found.setdefault(key, []).append(column)
+    return {
+        key: [c for c in columns if any(map(context.cells.is_number, sample(c.cells, context.cells)))]
+        or columns
+        for key, columns in found.items()
+    }
+
+
+def _with_intervals(frame: Frame, context: Context) -> Candidates:
+    found = _by_meaning(frame, lambda heading: intervals.meanings(heading, context), context)
+    keys = next((keys for keys in (("low", "high"), ("interval",)) if all(key in found for key in keys)), ())
+    if keys and not found.keys() & {"yi", "ratio"}:
+        found |= intervals.effects_between({key: found[key][0] for key in keys}, frame, context)
+    return found
+
+
+def _mentioned(heading: str, context: Context) -> list[str]:
+    """`MD (kg)` and `se_kg`. The standard error of a ratio may be on either scale, so that is none."""
+    words = context.rules.tables.trials
+    headings = {"se": words.se, "vi": words.vi, "yi": words.yi + words.difference}
+    return [key for key, known in headings.items() if mentions(heading, known)][:1]
+
+
+def _forms_in(frame: Frame, context: Context) -> tuple[Candidates, list[tuple[str, ...]]]:
+    """The forms that the headings fit, trying the surest way to read them first."""
+
+    def fitting(found: Candidates, forms: Sequence[tuple[str, ...]]) -> list[tuple[str, ...]]:
+        return [form for form in forms if all(key in found for key in form)]
+
+    exact = _by_meaning(frame, lambda heading: [_meaning(heading, context)], context)
+    ranged = _with_intervals(frame, context)
+    interval = fitting(ranged, _INTERVAL_FORMS)[:1]
+    # Beside a ratio, the standard error is that of its logarithm.
+    is_ratio = any(
+        "yi" in form and intervals.is_unnamed_ratio({key: ranged[key][0] for key in form}, context)
+        for form in interval
+    )
+    if (forms := fitting(exact, _FORMS)) and not is_ratio:
+        return exact, forms
+    if interval:
+        return ranged, interval
+    loose = _by_meaning(frame, lambda heading: _mentioned(heading, context), context)
+    return loose, fitting(loose, _FORMS)
+
+
+def _measures(frame: Frame, context: Context) -> dict[str, RawColumn]:
+    candidates, forms = _forms_in(frame, context)
     if not forms:
         remedy = (
             "It needs yi with vi or se (effect, variance, standard error), an effect with low and high, "
@@ -179,9 +232,7 @@ def _names(frame: Frame, others: list[RawColumn], context: Context) -> list[str]
     if context.options.name_column:
         likely = [frame.named(context.options.name_column, "--name-column")]
     else:
-        likely = (
-            [c for c in called if c in texts] or [c for c in texts[:1] if c in frame.columns[:2]] or called
-        )
+        likely = [c for c in called if c in texts] or [c for c in texts if c in frame.columns[:2]] or called
         likely = likely or [column for column in others if column is frame.columns[0]]
     if not likely:
         context.notes.append("No column names the trials, so they are numbered.")
@@ -219,6 +270,9 @@ def _figures(
             cause = f"the {column.heading} of {name} is {text[:60]}, which is not a number"
             raise frame.refusal(cause + (" above 0" if key == "se" else ""), "Correct the cell.", row, column)
         values[key] = value
+    if "low" in values and len({"%" in found[key].cells[row] for key in values}) > 1:
+        cause = f"of the effect of {name} and its interval, only a part is in percent"
+        raise frame.refusal(cause, "Write all three alike.", row, found["low"])
     error = values.pop("se", None)
     if error is not None:
         values.setdefault("vi", error * error)

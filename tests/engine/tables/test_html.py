@@ -55,3 +55,8 @@ def test_limits(refusal):
     assert "more than 10,000,000 cells" in refusal(spanning, "a.html")
     assert "nested too deeply" in refusal("<div>" * 5000 + TABLE, "a.html")
     assert "holds no table" in refusal("<p>Nothing</p>", "a.html")
+
+
+def test_a_table_that_a_script_fills_is_refused_as_that(refusal):
+    page = "<table><tr><th>Gap<th>a<th>b</tr><tbody id=rows></tbody></table><script>fill()</script>"
+    assert "scripts, which may draw one, are not run" in refusal(page, "page.html")

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.engine.tables.builders import ranked
+from trimtab.ranking.perturbation import perturb_board
 
 WIDE = """Timestamp,Your name,Value [Search],Value [Icons],Ease [Search],Ease [Icons],Comments
 2026/01/02 10:00:01,Ana,5,2,3,4,
@@ -19,6 +20,11 @@ SHAPES = {
     "a question for each gap": "Name,Search [Value],Search [Ease],Icons [Value],Icons [Ease]\n"
     "Ana,5,3,2,4\nBo,4,2,,3\n",
     "dashes": WIDE.replace(" [", " - ").replace("]", ""),
+    "dots": WIDE.replace(" [", ".").replace("]", ""),
+    "no opinion": WIDE.replace("4,,2", "4,Don't know,2"),
+    "a rating scale": WIDE.replace("5,2,3,4", "Strongly agree,Disagree,Neutral,Agree").replace(
+        "4,,2,3", "Agree,,Disagree,Neutral"
+    ),
     "a row for each person and gap": LONG,
     "numbered responses": "ID,Start time,Email,Name,Which feature?,Value,Ease\n"
     "1,1/2/26 10:00,anonymous,Ana,Search,5,3\n2,1/2/26 10:01,anonymous,Ana,Icons,2,4\n"
@@ -91,3 +97,26 @@ def test_faults_are_refused_by_person_and_line(refusal):
 def test_other_tables_keep_their_gaps(read, table):
     reading = read(table)
     assert ([gap.id for gap in reading.board.gaps], reading.people) == (["A", "B"], {})
+
+
+ANSWERED = (
+    "1,1/2/26 10:00,1/2/26 10:02,a@example.com,Ana,{}5,2\n"
+    "2,1/2/26 11:00,1/2/26 11:02,b@example.com,Bo,{}4,1\n"
+)
+
+
+def test_those_who_answered_are_never_ranked(read, refusal, rules):
+    who = "ID,Start time,Completion time,Email,Name"
+    assert "Head each column of scores as" in refusal(f"{who},Search,Icons\n" + ANSWERED.format("", ""))
+    headed = read(f"{who},Impact [Search],Impact [Icons]\n" + ANSWERED.format("", ""))
+    assert ranked(headed.board, rules) == [("Search", 4.5), ("Icons", 1.5)]
+    sent_in = read(f"{who},Your idea,Impact,Ease\n" + ANSWERED.format("Search,", "Icons,"))
+    assert [gap.name for gap in sent_in.board.gaps] == ["Search", "Icons"]
+
+
+@pytest.mark.parametrize("question", ["How much effort is it?", "Rank them"])
+def test_a_question_that_may_ask_for_a_cost_is_said_first(read, rules, question):
+    text = f"Timestamp,Value [A],Value [B],{question} [A],{question} [B]\n"
+    text += "2026/01/02 10:00:01,3,3,2,1\n2026/01/02 10:00:02,4,4,2,1\n"
+    assert "if lower is, B leads" in perturb_board(read(text).board, rules).warnings[0]
+    assert ranked(read(text, cost=(question,)).board, rules)[0][0] == "B"

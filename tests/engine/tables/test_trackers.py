@@ -4,7 +4,10 @@ import json
 
 import pytest
 
+import trimtab
 from tests.engine.tables.builders import ranked
+from trimtab.errors import InputError
+from trimtab.tables.options import TableOptions
 
 LINEAR = """ID,Title,Status,Cycle Number,Estimate,Impact,Fit,Triaged,Time in status (minutes)
 E-1,Old idea,Canceled,9,8,5,5,,3
@@ -107,3 +110,67 @@ def test_jiras_rank_has_a_bar_that_separates_nothing(read):
         strict=False,
     ).board
     assert [gap.id for gap in board.gaps] == ["A-1", "A-2"]
+
+
+def test_an_export_in_another_language_is_not_ranked_by_its_ids(read):
+    rows = "Buscar,WEB-1,10011,Medium,Por hacer,04/ago/26 11:30 PM,04/ago/26 11:30 PM\n"
+    rows += "Iconos,WEB-2,10012,High,Finalizada,05/ago/26 9:00 AM,06/ago/26 9:00 AM\n"
+    spanish = "Resumen,Clave de incidencia,ID de la incidencia,Prioridad,Estado,Creada,Actualizada\n"
+    board = read(spanish + rows, strict=False).board
+    assert [(gap.id, gap.title, gap.scores) for gap in board.gaps] == [
+        ("WEB-1", "Buscar", {}),
+        ("WEB-2", "Iconos", {}),
+    ]
+    assert closed(board) == {"WEB-2": "Finalizada"}
+    unknown = read("Otsikko,Avain,Tunnus,Tarkeys,Tila,Luotu,Muutettu\n" + rows, strict=False)
+    assert "Tunnus" not in unknown.board.columns
+    assert any("which issues are closed" in note for note in unknown.notes)
+
+
+def test_the_issues_that_block_one_are_its_needs(read):
+    link = "Inward issue link (Blocks)"
+    text = f"Summary,Issue key,Status,Impact,{link},{link},Outward issue link (Blocks)\n"
+    board = read(text + "A,P-1,To Do,3,,,P-3\nB,P-2,To Do,4,,,P-3\nC,P-3,To Do,5,P-1,P-2,\n").board
+    assert [gap.needs for gap in board.gaps] == [(), (), ("P-1", "P-2")]
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells", "sizes"),
+    [
+        ("Task ID,Name,Completed At,Estimated time", ("1,A,,10:30", "2,B,,0:45"), [10.5, 0.75]),
+        ("Issue ID,Title,State,Time Estimate", ("1,A,Open,1d 2h", "2,B,Open,30m"), [10, 0.5]),
+        ("ID,Title,Work Item Type,State,Effort", ("1,A,Bug,New,13", "2,B,Bug,New,2"), [13, 2]),
+    ],
+)
+def test_each_trackers_estimates_are_sizes(read, headings, cells, sizes):
+    board = read(f"{headings},Impact\n" + "".join(f"{row},3\n" for row in cells)).board
+    assert board.columns == ("Impact",)
+    assert [size for gap in board.gaps for size in gap.sizes.values()] == sizes
+
+
+def test_without_ids_the_titles_name_the_gaps(read):
+    board = read("Title,Priority,Status,Assignees,Impact\nSearch,P0,Todo,,4\nIcons,P1,Todo,,2\n").board
+    assert [gap.name for gap in board.gaps] == ["Search", "Icons"]
+
+
+def test_one_score_and_an_estimate_give_an_order_and_two_ways_on(tmp_path):
+    path = tmp_path / "linear.csv"
+    path.write_text(
+        "ID,Title,Status,Cycle Number,Estimate,Impact\n"
+        "E-1,Old,Canceled,9,1,5\nE-2,Search,Todo,4,5,4\nE-3,Shipped,Done,3,1,5\nE-4,Icons,Todo,8,1,3\n"
+    )
+    with pytest.raises(
+        InputError, match=r"without 2 closed gaps, the order is Search and Icons.*--cost Estimate"
+    ):
+        trimtab.perturb_files(path)
+    assert trimtab.perturb_files(path, options=TableOptions(cost=("Estimate",))).baseline_ranking == [
+        "E-4",
+        "E-2",
+    ]
+    assert trimtab.pick(path, budget={"Estimate": 5}).picked == ["E-2"]
+
+
+def test_an_export_that_a_spreadsheet_has_saved_again(read):
+    text = "Sprint plan;;;;;Exported today\nSummary;Issue key;Issue id;Labels;Labels;Original Estimate\n"
+    board = read(text + "A;P-1;1;x;y;57.600\nB;P-2;2;;;900\n", strict=False).board
+    assert [gap.sizes for gap in board.gaps] == [{"Original Estimate": 16}, {"Original Estimate": 0.25}]

@@ -86,7 +86,7 @@ def test_what_a_table_may_hold_is_a_rule(cli, square, tmp_path, rule, rows, code
 
 def test_the_text_says_what_to_revisit(cli, square):
     out = cli("ahp", square("a,1,3,1/3 b,,1,3 c,,,1")).out
-    assert "a over b by 3  →  b over a by 9  CR 0.000" in out
+    assert "a over b by 3  →  b over a by 9  inconsistency 0.000" in out
     assert "a > b > c > a" in out and "eigenvector" in out and "saaty-1980" in out
 
 

@@ -35,7 +35,7 @@ def test_the_text_and_the_size_of_the_pick(cli):
     assert out.startswith(
         "Both rankings agree that gap_001 leads and that the top 2 are gap_001 and gap_002."
     )
-    assert "plain against bo: τ 0.40, ρ 0.60, 2 large moves" in out
+    assert "plain against bo: the order shifts (τ 0.40, ρ 0.60), 2 large moves" in out
 
 
 def test_every_two_are_compared_and_a_file_may_come_twice(cli):

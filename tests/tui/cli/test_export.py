@@ -46,7 +46,7 @@ def test_the_table_is_never_written(cli, tmp_path):
 
 @pytest.mark.parametrize(
     ("flags", "said"),
-    [(["-o", "out.pdf"], ".csv or .md"), (["-o", "-", "--weights", "a"], "NAME=NUMBER"), ([], "--output")],
+    [(["-o", "out.pdf"], ".csv or .md"), (["-o", "-", "--weights", "a"], "NAME=NUMBER")],
 )
 def test_bad_arguments(cli, flags, said):
     refused = cli("export", SAMPLES / "plain.csv", *flags)

@@ -66,12 +66,6 @@ def test_the_other_reading_of_effort_follows_the_size_of_the_shortlist(cli, tmp_
     assert "if lower is" not in cli("perturb", "a.csv", "--json", "--benefit", "Effort").out
 
 
-def test_every_command_can_print_that_warning_as_json(cli, tmp_path):
-    (tmp_path / "a.csv").write_text("Feature,Impact,Effort\nA,5,5\nB,3,1\n")
-    for name, *more in (("judge", "A", "B"), ("export", "-o", "b.csv"), ("pick", "--budget", "count=1")):
-        assert any("B leads" in note for note in cli(name, "a.csv", *more, "--json").json["notes"])
-
-
 def test_ratios_with_intervals_are_a_meta_analysis(cli, tmp_path):
     (tmp_path / "a.csv").write_text(
         "study,RR,ci_low,ci_high\nA,0.5,0.25,1\nB,0.5,0.4,0.625\nC,0.5,0.2,1.25\n"

@@ -63,13 +63,19 @@ def _as_text(priorities: "Priorities") -> Iterator[str]:
         yield f"{method}."
     else:
         yield wrapped(
-            f"{method}. λmax {priorities.lambda_max:.3f}, CI {priorities.ci:.3f}, "
-            f"RI {priorities.ri:.4g} ({priorities.random_index}), CR {priorities.cr:.3f}."
+            f"{method}. The inconsistency is {priorities.cr:.3f} times that of random answers (CR): "
+            f"CI {priorities.ci:.3f} ÷ RI {priorities.ri:.4g} ({priorities.random_index}), "
+            f"from the largest eigenvalue (λmax) {priorities.lambda_max:.3f}."
         )
     yield from _section(
         "Revisit one of these:",
         [
-            (preference_text(r.a, r.b, r.current), "→", preference_text(r.a, r.b, r.value), f"CR {r.cr:.3f}")
+            (
+                preference_text(r.a, r.b, r.current),
+                "→",
+                preference_text(r.a, r.b, r.value),
+                f"inconsistency {r.cr:.3f}",
+            )
             for r in priorities.revision_suggestions
         ],
     )
@@ -107,7 +113,7 @@ def _weights(priorities: "Priorities") -> list[str]:
         )
     if people:
         crs = (priorities.cr, *(person.cr for person in people))
-        rows.append(("", "CR", *("untested" if cr is None else f"{cr:.3f}" for cr in crs)))
+        rows.append(("", "inconsistency", *("untested" if cr is None else f"{cr:.3f}" for cr in crs)))
     return table(rows, "><>" + ">" * len(people))
 
 

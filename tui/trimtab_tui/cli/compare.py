@@ -29,7 +29,7 @@ def compare_command(
     """Compare rankings, or the boards that give them.
 
     Each FILE is a list of gaps from best to worst, a table with a rank column, a table of scores or
-    a stored board. You get τ and ρ for each two, the gaps that moved far, and what all agree on.
+    a stored board. You get how far each two agree (τ and ρ), the gaps that moved far, and what holds in all.
     Rankings with different gaps are compared on those they share, and what came and went is named.
 
     \b
@@ -46,7 +46,9 @@ def _as_text(result: "RankingComparison") -> Iterator[str]:
         tau, rho = phrases.correlation(comparison.kendall_tau), phrases.correlation(comparison.spearman_rho)
         yield ""
         moved = count(len(comparison.large_moves), "large move")
-        yield f"{comparison.a} against {comparison.b}: τ {tau}, ρ {rho}, {moved}"
+        yield wrapped(
+            f"{comparison.a} against {comparison.b}: {comparison.summary} (τ {tau}, ρ {rho}), {moved}"
+        )
         moves = [
             (result.titles[move.id], str(move.from_), "→", str(move.to)) for move in comparison.large_moves
         ]

@@ -17,9 +17,9 @@ from trimtab_tui.cli.table_options import table_options
 @click.option(
     "--output",
     "-o",
-    required=True,
+    default="-",
     metavar="FILE",
-    help=f"A {WRITTEN_SUFFIXES} file, or - for standard output.",
+    help=f"A {WRITTEN_SUFFIXES} file, or - for standard output (the default).",
 )
 @click.option("--format", "form", type=click.Choice(list(WRITTEN_FORMATS)), help="If the name does not say.")
 @click.option("--blank", is_flag=True, help="Without the scores, for each person to fill in.")

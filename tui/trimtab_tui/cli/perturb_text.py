@@ -95,7 +95,7 @@ def _scenarios(result: Perturbation, most: int | None) -> list[str]:
         scenarios = [s for s in result.telling_first if s.rank_changes][:most]
     if not scenarios:
         return []
-    rows = [("Scenario", "τ", "ρ", "Moved", "New leader", "")]
+    rows = [("Scenario", "Agreement τ", "Correlation ρ", "Moved", "New leader", "")]
     for scenario in scenarios:
         changed = scenario.scenario_id in result.leader_changes
         moves = scenario.large_moves
@@ -123,7 +123,7 @@ def _scenarios(result: Perturbation, most: int | None) -> list[str]:
 
 
 def _people(result: Perturbation, people: People, most: int | None) -> list[str]:
-    opinions = [("Person", "τ to the mean", f"Their top {result.top:,}")] + [
+    opinions = [("Person", "Agreement with the mean (τ)", f"Their top {result.top:,}")] + [
         (_INDENT + o.name, phrases.correlation(o.kendall_tau), phrases.named(o.top, result.titles))
         for o in people.opinions
     ]

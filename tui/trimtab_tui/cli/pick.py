@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from trimtab.api.inputs.tables import TableOptions
-from trimtab.api.pick import is_count, number_text, pick, sentences, spending_of
+from trimtab.api.pick import is_count, number_text, pick, sentences
 from trimtab.words import count
 from trimtab_tui.cli.options import shared_options
 from trimtab_tui.cli.output import emit, note, table, wrapped
@@ -128,9 +128,8 @@ def _gaps(result: BestSet, everything: bool) -> list[str]:
     columns = [column for column in result.budgets if not is_count(board, column)]
     rows = [("", "Gap", "Value", *columns, "In the scenarios")]
     for gap in shown:
-        amounts = (spending_of(board, gaps[gap], column) for column in columns)
         value = sentences.value_text(result, result.values[gap]) if gap in result.values else ""
-        sizes = ("" if amount is None else number_text(amount) for amount in amounts)
+        sizes = (sentences.size_text(board, gaps[gap], column) for column in columns)
         rows.append(
             (
                 "pick" if gap in picked else "",

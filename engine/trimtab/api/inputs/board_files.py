@@ -30,6 +30,11 @@ def is_stored(path: Path) -> bool:
     return path.is_dir() or path.suffix == ".toml"
 
 
+def source_name(path: Location) -> str:
+    """How a message names a file."""
+    return "standard input" if str(path) == "-" else str(path)
+
+
 def short_names(files: Sequence[Location]) -> list[str]:
     """Each file's shortest name that tells it from the others."""
     paths = [Path(file) for file in files]

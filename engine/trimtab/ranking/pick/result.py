@@ -86,6 +86,11 @@ class BestSet(PickSearches):
         """What the ends of the ranges can do to the set."""
         return list(sentences.about_ranges(self))
 
+    @property
+    def holds_in_ranges(self) -> bool:
+        fits = all(self.most_spent[column] <= limit for column, limit in self.budgets.items())
+        return fits and (not self.within_ranges or self.within_ranges.picked == self.picked)
+
     @cached_property
     def lead_warnings(self) -> list[str]:
         """What may overturn the whole set, and so is said before it."""

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from trimtab.ranking import phrases
-from trimtab.ranking.pick.budgets import holds_amounts, is_count, number_text
+from trimtab.ranking.board import Board, Gap, range_of
+from trimtab.ranking.pick.budgets import is_count, number_text, spending_of
 from trimtab.words import count, listing
 
 if TYPE_CHECKING:
@@ -25,6 +26,13 @@ def value_text(result: PickSearches, value: float) -> str:
         text = phrases.total_writer(sorted(result.values.values(), reverse=True))(value)
     is_lost = _tidy(value) and not text.strip("-0.")
     return f"{value:.3g}" if is_lost or largest >= 1e15 else text
+
+
+def size_text(board: Board, gap: Gap, column: str, written: Callable[[float], str] = number_text) -> str:
+    """`6`, `4-8`, or nothing."""
+    if ends := range_of(gap, column):
+        return phrases.score_range(*ends, written)
+    return "" if (amount := spending_of(board, gap, column)) is None else written(amount)
 
 
 def curve_value(result: PickSearches, point: CurvePoint) -> str:
@@ -75,7 +83,7 @@ def advice(result: PickSearches) -> str:
     left = limit - result.spending(core)[column]
     amount = count(int(left), "place") if is_count(result.board, column) else result.amount(column, left)
     goes = "goes" if left == 1 else "go"
-    if amount.endswith(f" {column}") and not holds_amounts(result.board, column, result.rules):
+    if amount.endswith(f" {column}") and not column.endswith("s"):
         amount, goes = f"{number_text(left)} of {column}", "goes"
     if not core:
         return f"No gap is picked in every scenario; the budget goes to {rest}."
@@ -173,7 +181,7 @@ def about_ranges(result: PickSearches) -> Iterator[str]:
         find_out = f" Firm up the scores of {result.naming(deciding)}." if deciding else ""
         yield f"Within the scores' ranges, the best set may have {swap(result, other.picked)}.{find_out}"
     elif other:
-        yield "No value of the scores that are ranges gives a better set."
+        yield "It is the best set for every value of the scores' ranges."
 
 
 def cautions(result: PickSearches) -> Iterator[str]:

@@ -149,11 +149,12 @@ def _movement(result: Perturbation) -> Iterator[Block]:
         )
         for scenario in moving[: limits.rows]
     ]
-    header = ("Scenario", "τ", "ρ", "Moved", "New leader", "Highest gaps that move")
+    header = ("Scenario", "Agreement (τ)", "Correlation (ρ)", "Moved", "New leader", "Highest gaps that move")
     yield from listed(header, rows, limits.rows, "<>>>")
     yield from rest(len(moving), limits.rows, "scenario", see="trimtab perturb --all")
     yield Aside(
-        "Kendall's τ and Spearman's ρ compare an order with the one above: 1 is the same, −1 its reverse."
+        "Agreement (Kendall's τ) and correlation (Spearman's ρ) compare an order with the one above: "
+        "1 is the same, −1 its reverse."
     )
 
 

@@ -56,6 +56,7 @@ class Marks(Section, frozen=True, kw_only=True):
     cost: Words
     benefit: Words
     cost_like: Words
+    not_cost_like: Words
     missing: Words
     incomplete: Words
     months: Words
@@ -105,6 +106,9 @@ class TrackerHeadings(Section, frozen=True, kw_only=True):
     estimates: Words
     seconds: Words
     counts_seconds: Words
+    efforts: Words
+    estimates_effort: Words
+    blocked_by: Words
     counts: Words
     named: Words
 
@@ -114,10 +118,13 @@ class FormHeadings(Section, frozen=True, kw_only=True):
     person: Words
     maybe_person: Words
     anonymous: Words
+    ranking: Words
+    scales: dict[str, Words]
 
 
 class TrialHeadings(Section, frozen=True, kw_only=True):
     name: Words
+    signs: Words
     year: Words
     yi: Words
     vi: Words
@@ -126,6 +133,7 @@ class TrialHeadings(Section, frozen=True, kw_only=True):
     logged: Words
     difference: Words
     interval: Words
+    plainly_interval: Words
     low: Words
     high: Words
     level: Annotated[float, msgspec.Meta(gt=0.01, lt=0.9999)]

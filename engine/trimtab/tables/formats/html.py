@@ -19,6 +19,15 @@ _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _SPAN = re.compile(r"\s*(\d{1,9})")
 
 
+def read_page(text: str, file: str, limits: TableLimits) -> list[Grid]:
+    grids = read_html(text, file, limits)
+    if all(len(grid.rows) < 2 for grid in grids) and "<script" in text.casefold():
+        cause = "no table of the page has rows, and its scripts, which may draw one, are not run"
+        remedy = "Copy the table from a browser into a spreadsheet, and save that."
+        raise InputError(cause, file=file, remedy=remedy)
+    return grids
+
+
 def read_html(text: str, file: str, limits: TableLimits, plain: Callable[[str], str] = str) -> list[Grid]:
     """Each table under its caption or the heading above it. `plain` takes other markup off a cell."""
     if text.count("<") > 2 * limits.cells:

@@ -71,9 +71,9 @@ def _read_markdown(source: TableText) -> list[Grid] | None:
 
 
 def _read_html(source: TableText) -> list[Grid]:
-    from trimtab.tables.formats.html import read_html
+    from trimtab.tables.formats.html import read_page
 
-    return read_html(source.text, source.file, source.rules.limits)
+    return read_page(source.text, source.file, source.rules.limits)
 
 
 def _write_markdown(rows: list[list[str]], settings: str) -> str:

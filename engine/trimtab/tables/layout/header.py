@@ -100,10 +100,16 @@ def frame_of(
     reader: CellReader,
     notes: list[str],
     fit: Callable[[list[str]], int] | None = None,
+    *,
+    fit_is_whole: bool = False,
 ) -> Frame:
-    """The table under its header: the row that `fit` likes best, or else the one that heads most scores."""
+    """The table under its header: the row that `fit` likes best, or else the one that heads most scores.
+
+    With `fit_is_whole` a row that fits may repeat a heading, and is not joined to the row above it.
+    """
     at = _header_at(grid, options, reader, fit)
-    headings, top = _joined(grid, at, reader)
+    is_whole = fit_is_whole and fit and fit(grid.rows[at])
+    headings, top = (grid.rows[at], at) if is_whole else _joined(grid, at, reader)
     lifted = [row for row in range(top) if _holds_weights(grid.rows[row], reader)]
     above = [row for row in range(top) if row not in lifted]
     if above:

@@ -16,7 +16,8 @@ from trimtab.words import listing
 
 _BRACKETED = re.compile(r"([^\[\]]*?) ?\[(.+)\]")
 _JOINED = re.compile(r"(.+?)(?: [-–—] |: )(.+)")
-_MOMENT = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4},?[ T]\d{1,2}:\d\d")
+_DOTTED = re.compile(r"(.+?[^\d\s.] ?)\.([^\s.].*)")
+_MOMENT = re.compile(r"\d{1,4}[-/.](?:\d{1,2}|[^\W\d_]{3,5}\.?)[-/.]\d{1,4},?[ T]\d{1,2}:\d\d")
 _LONGEST = 1000
 Questions = dict[str, dict[str, RawColumn]]
 """The columns of answers, by criterion and gap."""
@@ -40,19 +41,69 @@ def as_answers(frame: Frame, context: Context) -> Frame | None:
             break
         sums.add(row)
     labels, frame = [first[row] for row in sorted(sums)], frame.without(sums)
+    frame, legend = _with_numbers(frame, context) if is_timed else (frame, [])
     raters = [c for c in frame.columns if is_one_of(c.heading, words.person) and any(c.cells)]
     found = _by_person(frame, raters, is_timed, context) or _by_answer(frame, raters, is_timed, context)
     if found:
         context.written_by = "form"
         context.notes += [f"Skipped as a total or a summary: {listing(labels, most=6)}."] if labels else []
+        context.notes += legend
+    elif is_timed and not context.options.name_column and not context.options.criteria_in:
+        _check_rows_are_gaps(frame, context)
     return found
+
+
+def respondents(frame: Frame, context: Context) -> list[RawColumn]:
+    """In a form, the columns that surely say who answered. One that notes a start and an end adds a Name."""
+    words = context.rules.tables.forms
+    times = sum(is_one_of(column.heading, words.timestamp) for column in frame.columns)
+    people = [column for column in frame.columns if times and is_one_of(column.heading, words.person)]
+    called = [column for column in frame.columns if is_one_of(column.heading, words.maybe_person)]
+    return people + called if people and times > 1 else people
+
+
+def _check_rows_are_gaps(frame: Frame, context: Context) -> None:
+    """People may send in a gap each. Otherwise the rows are people, who must not be ranked."""
+    words, people = context.words, respondents(frame, context)
+    texts = [c for c in frame.columns if _is_text(c, context) and not is_timestamp(c, context)]
+    names = [c for c in texts if c not in people and not mentions(c.heading, words.aside + words.rationale)]
+    way = "Head each column of scores as Impact [Dark mode]"
+    if not names and (people or not any(is_one_of(c.heading, words.id) for c in frame.columns)):
+        cause = "these are a form's responses, but neither a heading nor a column names the gaps"
+        remedy = f"{way}. If each row is a gap, say what names it with --name-column."
+        raise frame.grid.refusal(cause, remedy, frame.header_line)
+    maybe_people = context.rules.tables.forms.maybe_person
+    if not any(mentions(c.heading, words.title) and not mentions(c.heading, maybe_people) for c in names):
+        context.doubt(f"Each response was read as a gap. Are they people's scores of gaps? {way}.")
+
+
+def _with_numbers(frame: Frame, context: Context) -> tuple[Frame, list[str]]:
+    """Answers such as Strongly agree as the steps of their scale, and a note that says so."""
+    scales = [
+        {fold(word): str(step) for step, words in enumerate(scale, 1) for word in words.split("/")}
+        for scale in context.rules.tables.forms.scales.values()
+    ]
+    answers = [
+        {fold(c) for c in set(column.cells) if not context.cells.is_missing(c)} for column in frame.columns
+    ]
+    # Scales share some words, so the one that reads the most columns comes first.
+    scales.sort(key=lambda scale: -sum(given <= scale.keys() for given in answers))
+    columns, used = list(frame.columns), dict[str, str]()
+    for at, (column, given) in enumerate(zip(frame.columns, answers, strict=True)):
+        if steps := next((scale for scale in scales if given and given <= scale.keys()), None):
+            columns[at] = replace(column, cells=[steps.get(fold(cell), cell) for cell in column.cells])
+            used |= {word: step for word, step in steps.items() if word in given}
+    legend = [
+        f"{word.capitalize()} is {used[word]}" for word in sorted(used, key=lambda word: (used[word], word))
+    ]
+    return replace(frame, columns=columns), [f"Of the answers, {listing(legend)}."] if legend else []
 
 
 def _by_person(frame: Frame, raters: list[RawColumn], is_timed: bool, context: Context) -> Frame | None:
     words, is_sure = context.rules.tables.forms, is_timed or bool(raters)
     questions = _questions(frame, _BRACKETED, context)
     if not questions and is_timed:
-        questions = _questions(frame, _JOINED, context)
+        questions = _questions(frame, _DOTTED, context) or _questions(frame, _JOINED, context)
     used = {id(column) for answers in questions.values() for column in answers.values()}
     others = [column for column in frame.columns if id(column) not in used]
     called = [c for c in others if mentions(c.heading, words.maybe_person) and any(c.cells)]
@@ -120,7 +171,7 @@ def _mean_weights(columns: list[RawColumn], rows: list[int], frame: Frame, conte
 def _questions(frame: Frame, pattern: re.Pattern[str], context: Context) -> Questions:
     """The questions that are asked of the same gaps, in headings like `Impact [Dark mode]`."""
     split = [
-        (found[1], found[2].strip(), column)
+        (found[1].strip(), found[2].strip(), column)
         for column in frame.columns
         if len(column.heading) < _LONGEST and (found := pattern.fullmatch(column.heading))
         if parse_heading(f"_ [{found[2]}]", context).name != "_" and not is_weight_label(found[1], context)

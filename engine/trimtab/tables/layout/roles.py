@@ -6,7 +6,7 @@ from trimtab.tables.layout.columns import Column, having, is_total, named
 from trimtab.tables.layout.header import Frame, sample
 from trimtab.tables.layout.headings import companion_of, only_of
 from trimtab.tables.layout.orientation import is_whole
-from trimtab.tables.layout.responses import is_timestamp
+from trimtab.tables.layout.responses import is_timestamp, respondents
 from trimtab.tables.normalize import fold, is_one_of, matching, mentions
 from trimtab.tables.numbers import parse_number
 
@@ -35,14 +35,16 @@ def assign_roles(columns: list[Column], frame: Frame, context: Context) -> None:
     for column in having(columns, "open"):
         if column.kept or (column.weight and not _holds_the_sum(column, weighted, context)):
             column.role = "criterion"
-    if context.written_by == "tracker":
-        trackers.settle_own_columns(columns, frame, context)
+    is_titled = context.written_by == "tracker" and trackers.settle_own_columns(columns, frame, context)
+    people = respondents(frame, context) if frame.across is None and not context.written_by else []
     for column in having(columns, "open"):
         if context.written_by == "form" and column in columns[2:3] and column.name == "person":
             column.role = "person"
         elif frame.across is None and not column.scored and is_timestamp(column.raw, context):
             column.skip("a timestamp")
-    if not having(columns, "title"):
+        elif column.raw in people:
+            column.skip("who answered")
+    if not is_titled and not having(columns, "title"):
         _find_names(columns, frame, context)
     scored = {fold(column.name): column for column in columns if column.scored or column.weight}
     for column in having(columns, "open"):
@@ -189,7 +191,7 @@ def _settle(
         or is_one_of(column.name, words.weighted)
         or _ranks_by(column, context)
     ):
-        column.skip("it follows from the scores")
+        column.skip("the tracker's own" if context.written_by == "tracker" else "it follows from the scores")
     elif (
         is_one_of(column.name, words.numbering + words.id)
         or is_one_of(fold(column.name).rpartition(" ")[2], words.id_endings)

@@ -10,14 +10,19 @@ from trimtab.ranking.scales import starting_criteria
 from trimtab.tables.context import Context
 from trimtab.tables.layout.columns import Column, columns_of, having
 from trimtab.tables.layout.header import Frame, RawColumn, sample
-from trimtab.tables.normalize import is_one_of, mentions, stem
+from trimtab.tables.layout.responses import is_timestamp
+from trimtab.tables.normalize import fold, folded, is_one_of, mentions, stem
 from trimtab.tables.numbers import parse_number
 from trimtab.words import count, listing
 
 _CUSTOM = re.compile(r"custom field \((.+)\)", re.IGNORECASE)
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LEVEL = re.compile(r"title \d", re.IGNORECASE)
-_HOUR = 3600
+_KEY = re.compile(r"[A-Z][A-Z\d_]{1,20}-\d{1,9}")
+_GROUPING = re.compile(r"(?<=\d)[.,](?=\d{3}(?!\d))")
+_CLOCK = re.compile(r"(\d{1,6}):([0-5]\d)")
+_SPAN = re.compile(r"(?:(\d{1,6})w ?)?(?:(\d{1,6})d ?)?(?:(\d{1,6})h ?)?(?:(\d{1,6})m)?")
+_HOUR, _MINUTES = 3600, 60
 
 
 @lru_cache(maxsize=4096)
@@ -49,7 +54,15 @@ def as_tracker(frame: Frame, context: Context) -> Frame:
         return frame
     context.written_by = "tracker"
     timed = _headed(frame, words.seconds) if _headed(frame, words.counts_seconds) else []
-    columns = [_in_hours(c) if any(c is column for column in timed) else c for c in frame.columns]
+    sized = _headed(frame, words.estimates)
+    columns = [
+        _in_hours(column, context, is_seconds=column in timed) if column in sized else column
+        for column in _with_needs(frame, context)
+    ]
+    if not _headed(frame, words.status + words.closing) and not _headed(frame, words.title):
+        context.doubt(
+            "No known heading says which issues are closed; tables.trackers in the rules takes yours."
+        )
     reasons, headings = _why_closed(frame, context), context.words.fields.get("closed", ())
     if any(reasons) and headings and not _headed(frame, headings):
         columns.append(RawColumn(headings[0], reasons))
@@ -58,6 +71,16 @@ def as_tracker(frame: Frame, context: Context) -> Frame:
             f"({listing(sorted(set(reasons) - {''}), most=5)}); --keep ID ranks one after all."
         )
     return replace(frame, columns=columns)
+
+
+def _with_needs(frame: Frame, context: Context) -> list[RawColumn]:
+    """Jira gives each issue that blocks another a column of its own."""
+    headings = context.words.fields.get("needs", ())
+    links = [c for c in frame.columns if fold(c.heading) in folded(context.rules.tables.trackers.blocked_by)]
+    if not links or not headings or _headed(frame, headings):
+        return frame.columns
+    needs = [", ".join(filter(None, row)) for row in zip(*(column.cells for column in links), strict=True)]
+    return [*(column for column in frame.columns if column not in links), RawColumn(headings[0], needs)]
 
 
 def plainly_headed(frame: Frame) -> Frame:
@@ -79,7 +102,8 @@ def _is_tracker(frame: Frame, context: Context) -> bool:
     signs, statuses = _headed(frame, words.signs), _headed(frame, words.status)
     if not _headed(frame, words.title):
         is_named = _headed(frame, context.words.title + words.id)
-        return bool(statuses and is_named) and len(signs) + len(_headed(frame, words.estimates)[:1]) > 1
+        has_signs = len(signs) + len(_headed(frame, words.estimates)[:1]) > 1
+        return bool(statuses and is_named and has_signs) or _has_keys_and_times(frame, context)
     states = {cell for column in statuses for cell in sample(column.cells, context.cells)}
     if any(is_one_of(state, words.closed + words.open) for state in states):
         return bool(signs or _headed(frame, words.id + words.estimates))
@@ -94,6 +118,12 @@ def _is_tracker(frame: Frame, context: Context) -> bool:
     return len(signs) + len(statuses[:1]) > 1 or (bool(signs) and is_bare)
 
 
+def _has_keys_and_times(frame: Frame, context: Context) -> bool:
+    return sum(is_timestamp(column, context) for column in frame.columns) > 1 and any(
+        all(map(_KEY.fullmatch, column.cells)) for column in frame.columns
+    )
+
+
 def _note_finished(frame: Frame, context: Context) -> None:
     """A table that people wrote is ranked whole, since it may be a record of past work."""
     words = context.rules.tables.trackers
@@ -105,14 +135,24 @@ def _note_finished(frame: Frame, context: Context) -> None:
             )
 
 
-def _in_hours(column: RawColumn) -> RawColumn:
-    """0 seconds is a tracker's way to say that nobody has estimated it."""
-    hours = {
-        cell: f"{seconds / _HOUR:.10g}h" if seconds else ""
-        for cell in set(column.cells)
-        if (seconds := parse_number(cell)) is not None
-    }
-    return replace(column, cells=[hours.get(cell, cell) for cell in column.cells])
+def _in_hours(column: RawColumn, context: Context, *, is_seconds: bool) -> RawColumn:
+    """Seconds, `10:30` and `1d 4h`. A time of 0 is a tracker's way to say that nobody has estimated it."""
+    units = context.marks.hours
+
+    def in_hours(cell: str) -> str:
+        if is_seconds and (seconds := parse_number(_GROUPING.sub("", cell))) is not None:
+            hours = seconds / _HOUR
+        elif clock := _CLOCK.fullmatch(cell):
+            hours = int(clock[1]) + int(clock[2]) / _MINUTES
+        elif (span := _SPAN.fullmatch(cell)) and (" " in cell or (is_seconds and cell)):
+            lengths = units["w"], units["d"], 1, 1 / _MINUTES
+            hours = sum(int(part or 0) * length for part, length in zip(span.groups(), lengths, strict=True))
+        else:
+            return cell
+        return f"{hours:.10g}h" if hours else ""
+
+    written = {cell: in_hours(cell) for cell in set(column.cells)}
+    return replace(column, cells=[written[cell] for cell in column.cells])
 
 
 def _why_closed(frame: Frame, context: Context) -> list[str]:
@@ -139,8 +179,11 @@ def _why_closed(frame: Frame, context: Context) -> list[str]:
     return list(map(reason, range(len(frame.lines))))
 
 
-def settle_own_columns(columns: list[Column], frame: Frame, context: Context) -> None:
-    """Give the tracker's own columns their roles. One with a weight or a flag is already a criterion."""
+def settle_own_columns(columns: list[Column], frame: Frame, context: Context) -> bool:
+    """Give the tracker's own columns their roles, and say whether one has the titles.
+
+    One with a weight or a flag is already a criterion.
+    """
     words = context.rules.tables.trackers
 
     def first(headings: Sequence[str]) -> Column | None:
@@ -153,9 +196,11 @@ def settle_own_columns(columns: list[Column], frame: Frame, context: Context) ->
         title.role = "title" if having(columns, "id") else "id"
     if body := first(words.description):
         body.role, body.detail = "field", "description"
+    estimates = words.estimates + (words.efforts if _headed(frame, words.estimates_effort) else ())
     for column in having(columns, "open"):
-        if column.scored and is_one_of(_spaced(column.name), words.estimates):
+        if column.scored and is_one_of(_spaced(column.name), estimates):
             column.role = "amount"
+    return title is not None
 
 
 def without_counts(columns: list[Column], context: Context) -> None:

@@ -268,7 +268,7 @@ def ranged(board, gap, column, low, high):
         ("A", "days", (3, 5), "At the top of its ranges the set still fits: it takes 9 of 9 days."),
         ("C", "value", (1, 5), "the best set may have C in place of B. Firm up the scores of C."),
         ("B", "value", (2, 6), "the best set may have C in place of B. Firm up the scores of B."),
-        ("C", "value", (2, 4), "No value of the scores that are ranges gives a better set."),
+        ("C", "value", (2, 4), "It is the best set for every value of the scores' ranges."),
     ],
 )
 def test_it_says_what_the_ends_of_a_range_do_to_the_set(gap, column, ends, said, rules):

@@ -93,3 +93,13 @@ def test_that_warning_outlasts_edits_until_its_way_out_is_taken(table, screen):
     assert "Say which with w, then e in that column" in " ".join(after(make_app(path, screen=screen)).split())
     after(make_app(path), "right", "w", "e", "enter")
     assert "if lower is" not in after(make_app(path, screen=screen))
+
+
+def test_points_among_shares_are_kept_with_a_word_on_percentages(table):
+    path = table(FIVE)
+    assert "30 takes 97% of the weight. For a percentage, type 30%." in after(
+        make_app(path), "w", "3", "0", "enter"
+    )
+    assert weights(path)[0] == 30
+    assert "percentage" not in after(make_app(path), "w", "3", "0", "%", "enter")
+    assert weights(path)[0] == 0.3

@@ -156,3 +156,16 @@ def test_pick_these_goes_into_the_minutes_and_the_report(opened, tmp_path):
     report = (tmp_path / "report.md").read_text(encoding="utf-8")
     assert "The best set has 2 gaps" in report
     assert "Gamma (Chen)" in report
+
+
+def test_a_size_can_be_typed_as_a_range_and_stays_one(opened):
+    text = after(
+        opened(SIZED.replace("Delta,1,1,2\n", "") + '# trimtab: {"budgets": {"Days": 8}}\n'),
+        "e",
+        "type:6-10\n",
+        "e",
+        "enter",
+    )
+    assert "6-10" in text
+    assert picked(text) == ["Alpha"]
+    assert "would not fit: it takes 10 of 8 days" in text

@@ -107,3 +107,12 @@ def test_keys_are_answered_while_the_table_is_read_and_changes_wait_their_turn(t
         return [criterion.cost for criterion in driver.state.board.criteria]
 
     assert drive(make_app(tmp_path / "t.csv"), flow) == [True, True]
+
+
+def test_a_size_for_a_budget_and_a_doubtful_cost_are_shown_as_that(table):
+    app = make_app(
+        table("issues.csv", "ID,Title,Status,Estimate,Impact,Risk\n1,A,Todo,3,5,5\n2,B,Todo,1,4,1\n")
+    )
+    text = after(app, "i", size=(120, 36))
+    assert "a size, for a budget" in text and "divides" not in text
+    assert "Is lower better for Risk?" in text

@@ -109,3 +109,5 @@ class ScoreInput(MatrixView):
             edited = gaps.scored(board, self._gap(), board.columns[column], gaps.typed_score(text))
         self.change(label, edited)
         self._stop_typing()
+        if self.grid.on_weights and text and (remark := gaps.weight_remark(edited, column)):
+            self.say(remark, tones.WARN)

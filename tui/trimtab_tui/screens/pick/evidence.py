@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _TALLEST = 12
+_ROOM_FOR_CHART = 24
 
 
 def other_sets(result: BestSet, width: int, height: int) -> Iterator[str | Text]:
@@ -23,7 +24,22 @@ def other_sets(result: BestSet, width: int, height: int) -> Iterator[str | Text]
     yield from (tones.text((note, tones.MUTED)) for note in result.notes if note not in result.warnings)
 
 
+def overview(result: BestSet, width: int, height: int) -> Iterator[str | Text]:
+    """The other sets, under the curve where there is room for both."""
+    if height >= _ROOM_FOR_CHART:
+        yield from _chart(result, width, height // 3)
+    yield from other_sets(result, width, height)
+
+
 def curve(result: BestSet, width: int, height: int) -> Iterator[str | Text]:
+    yield from _chart(result, width, height)
+    column, limit = next(iter(result.budgets.items()))
+    for point in result.curve:
+        line = f"{result.amount(column, point.budget)}: {sentences.curve_value(result, point)}"
+        yield tones.text((line, tones.HEADING if point.budget == limit else tones.MUTED))
+
+
+def _chart(result: BestSet, width: int, height: int) -> Iterator[Text]:
     """A column for each stretch of budget, as high as the best value that is known to fit in it."""
     column, limit = next(iter(result.budgets.items()))
     points = result.curve
@@ -49,10 +65,7 @@ def curve(result: BestSet, width: int, height: int) -> Iterator[str | Text]:
     now = f"{result.amount(column, limit)}: {sentences.value_text(result, result.value)}"
     fits = here + cell_len(now) + 2 <= cells
     yield _unwrapped(margin, (" " * here + f"↑ {now}" if fits else f"{now} ↑".rjust(here + 1), tones.HEADING))
-    yield ""
-    for point in points:
-        line = f"{result.amount(column, point.budget)}: {sentences.curve_value(result, point)}"
-        yield tones.text((line, tones.HEADING if point.budget == limit else tones.MUTED))
+    yield Text()
 
 
 def scenarios(result: BestSet, width: int, height: int) -> Iterator[str | Text]:

@@ -23,6 +23,10 @@ def _figure(amount: float | None) -> str:
     return "" if amount is None else figure(amount)
 
 
+def _size(part: Part, gap: Gap, column: str) -> str:
+    return sentences.size_text(part.state.board, gap, column, figure)
+
+
 def budgets_form(part: Part, shown: Board) -> Form[Board]:
     def hint(column: str) -> str:
         about = "How many gaps at most" if is_count(shown, column) else "It is then spending, not value"
@@ -63,9 +67,9 @@ def sizes_form(part: Part, column: str, gaps: list[Gap], start: str) -> Form[Boa
             board = pick.with_size_column(board, column)
         return pick.with_sizes(board, column, values, part.state.rules)
 
-    hint = "A gap without a size is left out, never taken as free."
+    hint = "Such as 3, or 2-5 if unsure. A gap without a size is left out, never taken as free."
     fields = [
-        Field(gap.id, phrases.shortened(gap.name, _LABEL), _figure(gap.sizes.get(column)), hint, replace=True)
+        Field(gap.id, phrases.shortened(gap.name, _LABEL), _size(part, gap, column), hint, replace=True)
         for gap in gaps
     ]
     return Form(f"{column} for each gap", fields, submit, start=start)
@@ -78,7 +82,13 @@ def gap_form(part: Part, gap: Gap) -> Form[Board]:
     known = f" So far: {listing(groups, most=6)}." if groups else ""
     fields = [
         *(
-            Field(f"size {c}", c, _figure(gap.sizes.get(c)), "Empty leaves it out.", replace=True)
+            Field(
+                f"size {c}",
+                c,
+                _size(part, gap, c),
+                "Such as 3, or 2-5 if unsure. Empty leaves it out.",
+                replace=True,
+            )
             for c in columns
         ),
         Field(

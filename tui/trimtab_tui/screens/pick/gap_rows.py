@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 from rich.text import Text
 
-from trimtab.api.pick import is_count, number_text, sentences, spending_of
+from trimtab.api.pick import is_count, sentences
 from trimtab.words import one_line
 from trimtab_tui import tones
 from trimtab_tui.dialogs.filter import matches
@@ -75,8 +75,7 @@ class GapRows:
         return tones.text(*parts, "  ", remark if fits else remark.split(_BETWEEN)[0])
 
     def _size(self, gap: Gap, column: str) -> str:
-        amount = spending_of(self._board, gap, column)
-        return "" if amount is None else number_text(amount)
+        return sentences.size_text(self._board, gap, column)
 
     def _remark(self, gap: Gap) -> Text:
         result = self._result

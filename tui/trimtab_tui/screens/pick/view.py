@@ -20,7 +20,7 @@ from trimtab_tui.dialogs.choice import Choice, Option
 from trimtab_tui.dialogs.filter import Filter
 from trimtab_tui.screens import lead_warnings
 from trimtab_tui.screens.pick import forms
-from trimtab_tui.screens.pick.evidence import KINDS, curve
+from trimtab_tui.screens.pick.evidence import KINDS, curve, other_sets, overview
 from trimtab_tui.screens.pick.gap_rows import GapRows
 from trimtab_tui.shell.view import View
 from trimtab_tui.widgets.lines import Lines
@@ -168,7 +168,11 @@ class PickView(View):
                 else "Testing the set…"
             )
             yield sentences.outcome(result)
-            yield from result.ranges if self._is_tested else ()
+            if self._is_tested:
+                yield from (
+                    tones.text((text, tones.MUTED if result.holds_in_ranges else tones.WARN))
+                    for text in result.ranges
+                )
             warnings = (sentences.stopped(result), *result.warnings)
             yield from (tones.text((f"! {warning}", tones.WARN)) for warning in warnings if warning)
         board, key = self.state.board, partial(self.key_for, "pick")
@@ -182,6 +186,7 @@ class PickView(View):
 
     def _show_evidence(self, *, keep_place: bool = False) -> None:
         panel, result, draw = self._evidence, self._result, list(KINDS.values())[self._kind]
+        draw = overview if draw is other_sets and self._has_curve else draw
         self._evidence_panel.offer(list(KINDS), self._kind, self._open_evidence)
         self._evidence_panel.note(f"{self.key_for('pick', 'evidence')} next")
         if result and (self._has_curve if draw is curve else self._is_tested):

@@ -20,6 +20,7 @@ from trimtab_tui.widgets.page import Page
 from trimtab_tui.widgets.panel import Panel
 
 _MOST_PROBLEMS = 20
+_VALUE = 24
 
 
 class _Settings(Lines):
@@ -134,7 +135,10 @@ class ImportPreview(Dialog[tuple[TableOptions, TableReading]]):
     def _show(self, cursor: int) -> None:
         preview, settings = self._preview, self._preview.settings
         labels = max(cell_len(one_line(setting.label)) for setting in settings) + 2
-        self._list.show(len(settings), lambda at, width: _row(settings[at], labels, width), cursor=cursor)
+        values = max(_VALUE, *(cell_len(f"‹ {one_line(s.value)} ›* ") for s in settings if s.is_column), 0)
+        self._list.show(
+            len(settings), lambda at, width: _row(settings[at], labels, values, width), cursor=cursor
+        )
         reading = preview.reading
         if reading is None:
             error = preview.error or TrimtabError("")
@@ -142,7 +146,7 @@ class ImportPreview(Dialog[tuple[TableOptions, TableReading]]):
             self._notes_panel.entitle("The way out")
             self._notes.write([error.remedy, "The settings above do what those flags do."])
             return
-        tone = tones.WARN if reading.problems else tones.GOOD
+        tone = tones.WARN if reading.problems or preview.is_unsure else tones.GOOD
         marked = f" {count(len(reading.problems), 'thing')} to put right." if reading.problems else ""
         self._headline.write([_signed(tone, preview.headline + marked)])
         problems = [TrimtabError(p.cause, place=p.place) for p in reading.problems[:_MOST_PROBLEMS]]
@@ -162,7 +166,7 @@ def _whole_cells(cells: str, width: int) -> str:
     return cells
 
 
-def _row(setting: ImportChoice, labels: int, width: int) -> Text:
+def _row(setting: ImportChoice, labels: int, values: int, width: int) -> Text:
     labels = min(labels, width // 3)
     label = tones.cell(
         f"  {setting.label}" if setting.is_column else setting.label,
@@ -177,7 +181,7 @@ def _row(setting: ImportChoice, labels: int, width: int) -> Text:
     )
     if not setting.is_column:
         return tones.text(label, " ", value)
-    room = max(value.cell_len + 1, min(24, width // 3))
+    room = max(value.cell_len + 1, min(values, width // 3))
     return tones.text(
         label,
         " ",
