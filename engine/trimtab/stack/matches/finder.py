@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Container, Iterator
 from itertools import chain, pairwise
 from operator import attrgetter
@@ -39,10 +38,10 @@ class MatchFinder:
         if role == "manifest":
             found = self._keys.in_manifest(text, front)
         else:
-            uses = Counter([text[start:end].lower() for start, end in spans])
-            names = frozenset(uses)
+            written = [text[start:end] for start, end in spans]
+            names = frozenset(map(str.lower, set(written)))
             found, values = self._keys.in_front_matter(text, front, names)
-            values = _with_comments(text, front, values)
+            values = _with_comments(text, front, values) if text.find("#", 0, front.body) > 0 else values
             bounds = [bound for value in values for bound in (value.start, value.end)]
             readable = Spans([*bounds, front.body])
             spans = [span for span in spans if span[0] >= front.body or span[0] in readable]
@@ -54,7 +53,9 @@ class MatchFinder:
             markup = Markup(read, prose=role != "program", language=language)
             traits = TraitReader(markup, self._words, commands)
             counts = traits.counts
-            counts.update({WORD + name: count for name, count in uses.items() if name.isalnum()})
+            for word in filter(str.isalnum, written):
+                key = WORD + word.lower()
+                counts[key] = counts.get(key, 0) + 1
             arguments = self._keys.arguments(front)
             for match in self._in_text(markup, spans[:most], names, role):
                 if match.form == "dollar" and match.name in arguments:

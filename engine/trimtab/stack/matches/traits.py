@@ -25,7 +25,7 @@ class TraitReader:
         self._markup, self._commands = markup, commands
         self._text, self._words, self._rules = markup.text, words, words.rules.learning
         self._is_known = markup.language == "known"
-        self.counts: dict[str, int] = dict(Counter(commands.values()))
+        self.counts: dict[str, int] = dict(Counter(commands.values())) if commands else {}
         """How often the file has each word that stands beside a name, by its trait."""
 
     def describe(self, match: Match) -> None:

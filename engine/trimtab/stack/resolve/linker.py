@@ -70,7 +70,7 @@ class Linker:
         for match, verdict in judged:
             asset, traits = verdict.target, match.traits
             if asset and verdict.certainty == "certain":
-                if counts.get(word := WORD + asset.stem.lower()):
+                if asset.stem.isalnum() and counts.get(word := WORD + asset.stem.lower()):
                     counts[word] -= 1
                 if asset.kind == "agent":
                     styles.add((ANY_STYLE, asset.id))
