@@ -53,7 +53,9 @@ def of_name(match: Match, around: AdjacentText, words: Wordlists, markup: Markup
         return ""
     following = "" if around.closing else around.following
     if " " in match.name:
-        if markup.text[markup.line_start(match.start)] == "#" or following[:1].isupper():
+        line = markup.text[markup.line_start(match.start) : markup.line_end(match.end)]
+        is_about_it = words.is_role(match.name) and line.strip("# \r") == match.name
+        if (line[0] == "#" and not is_about_it) or following[:1].isupper():
             return "it may be a part of a title"
         indefinite = around.earlier in words.indefinite or around.previous in words.indefinite
         return "it may be a role rather than a name" if indefinite and not match.cue else ""

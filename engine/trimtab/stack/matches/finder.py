@@ -175,7 +175,7 @@ def _with_comments(text: str, front: FrontMatter, values: list[Scalar]) -> list[
 
 def _around_slashes(text: str, spans: list[tuple[int, int]]) -> set[tuple[int, int]]:
     """The names in `planner/tester`, which are a series rather than a path."""
-    pairs = ((one, other) for one, other in pairwise(spans) if text[one[1] : other[0]] == "/")
+    pairs = ((one, other) for one, other in pairwise(spans) if text[one[1] : other[0]] in ("/", "/@"))
     return set(chain.from_iterable(pairs))
 
 

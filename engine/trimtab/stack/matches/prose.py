@@ -51,7 +51,7 @@ class ProseReader:
         elif back.startswith(_AGENT_SIGIL_BACK):
             back = back[len(_AGENT_SIGIL_BACK) - 1 :]
         sign, earlier = back[:1], back[1:2]
-        if sign in self._sigils and self._opens_call(earlier, end):
+        if sign in self._sigils and self._opens_call(earlier, sign, end):
             if sign == "$" and not match.name.islower():
                 return None
             match.form, match.kinds = _SIGIL_FORMS.get(sign, "sigil"), self._sigils[sign]
@@ -74,9 +74,11 @@ class ProseReader:
             self._read_other_cues(match, around)
         return match
 
-    def _opens_call(self, earlier: str, end: int) -> bool:
+    def _opens_call(self, earlier: str, sign: str, end: int) -> bool:
         """Whether a sigil after this character begins a call, and is no part of a path or an address."""
         following = self._text[end : end + 1]
+        if self._text.startswith("/@", end) or (earlier == "/" and sign == "@"):
+            return sign == "@"  # `@dev/@reviewer`
         if earlier == "*":
             return following in ("*", " ") or not following.isascii()
         return following not in ("/", "(") and (earlier in _BEFORE_A_SIGIL or not earlier.isascii())
@@ -94,8 +96,9 @@ class ProseReader:
         """Take the cue from a word such as "skill" after the name or before it, if there is one."""
         words = self._words
         bare = _is_bare_word(match)
-        # "LangGraph workflows" speaks of a product, so any single word needs a strong cue.
-        known = words.strong if bare or (match.name.isalnum() and match.form == "name") else words.kinds
+        # "LangGraph workflows" and "Code Review Workflow" are topics, so unmarked words need a strong cue.
+        is_topic = match.name.isalnum() or (" " in match.name and around.previous != "the")
+        known = words.strong if bare or (is_topic and match.form == "name") else words.kinds
         word = following = (around.following or around.aside).lower()
         if match.marked and (shared := _SHARED_KIND.match(self._text, match.end)):
             word = following = shared[1] if shared[1] in words.strong else following

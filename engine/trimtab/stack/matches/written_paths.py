@@ -55,7 +55,10 @@ class PathFinder:
             [at.end() for folder in self._folders for at in folder.finditer(text)] if markup.prose else []
         )
         anchors += [
-            start for start, end in names if text[end : end + 1] == "/" or text[start - 1 : start] == "/"
+            start
+            for start, end in names
+            if (text[end : end + 1] == "/" and text[end + 1 : end + 2] != "@")
+            or text[start - 1 : start] == "/"
         ]
         reached = 0
         for anchor in sorted(anchors):

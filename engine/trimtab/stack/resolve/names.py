@@ -31,7 +31,9 @@ def route_of(asset: Asset) -> str:
 def _own_names(asset: Asset) -> Iterator[tuple[str, Origin]]:
     # The `name` of an instructions file or a template is a title, which no host resolves.
     declared = "" if asset.kind in ("instructions", "template") else asset.declared.rpartition(":")[2].strip()
-    if declared:
+    if " " in declared and asset.kind == "command":
+        yield declared, "title"
+    elif declared:
         yield declared, "declared"
     if asset.stem and asset.stem != declared:
         yield asset.stem, "stem"

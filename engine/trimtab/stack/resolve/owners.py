@@ -102,9 +102,8 @@ def _leads_to_skill(path: str, parts: list[str], index: int, folder: str) -> boo
     above = parts[:index]
     if above[-1:] in (["skills"], ["skill"]) or (not above and path.startswith("../")):
         return True
-    is_last = index == len(parts) - 1
-    return (
-        is_last
-        and not is_plain(parts[index])
-        and (not above or "skills" in above or above[-1] in folder.split("/"))
-    )
+    if is_plain(parts[index]):
+        return False
+    if above and folder.endswith(f"{above[-1]}/{parts[index]}"):
+        return True
+    return index == len(parts) - 1 and (not above or "skills" in above or above[-1] in folder.split("/"))

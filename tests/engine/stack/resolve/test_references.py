@@ -418,3 +418,28 @@ def test_labels_comments_and_fenced_calls(body, keys, expected):
 )
 def test_a_verb_before_the_word_skill_is_no_command(line, expected):
     assert certainty(scanned({".claude/commands/tune.md": ""} | skill("caller", line)), "tune") == expected
+
+
+@pytest.mark.parametrize(
+    ("files", "line", "expected"),
+    [
+        (agent("dev") | agent("ops"), "It goes to @dev/@ops alone.", ["dev", "ops"]),
+        (skill("issues"), "Die Regel aus dem `issues`-Skill gilt für alle.", ["issues"]),
+        (skill("code-review"), "## Code Review Workflow", []),
+        (
+            {".github/agents/a.agent.md": "---\nname: Cloud Tester\n---\n"},
+            "## Cloud Tester",
+            ["Cloud Tester"],
+        ),
+        ({".github/agents/a.agent.md": "---\nname: Cloud Tester\n---\n"}, "## Cloud Tester notes", []),
+        ({".claude/commands/e2e.md": "---\nname: Run All Tests\n---\n"}, "2. **Run All Tests** - now", []),
+        (
+            skill("run-query", at=".claude/skills/common"),
+            "In x/common/run-query/a.md",
+            ["x/common/run-query/a.md"],
+        ),
+    ],
+)
+def test_what_is_certain_among_titles_and_joined_names(files, line, expected):
+    stack = scanned(files | skill("caller", line))
+    assert [r.name for r in stack.references if r.certainty == "certain"] == expected
