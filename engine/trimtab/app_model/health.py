@@ -67,7 +67,7 @@ def health_findings(
         stack, tree, alignments.values(), rules, today=today, plugins=plugins, logs=logs, progress=progress
     )
     return HealthFindings(
-        result, findings(stack, result, alignments, rules), rules, minor_findings(stack, result)
+        result, findings(stack, result, alignments, rules), rules, minor_findings(stack, result, rules)
     )
 
 

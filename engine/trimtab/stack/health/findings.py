@@ -3,6 +3,8 @@
 import posixpath
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from trimtab.rules import Rules
 from trimtab.stack.health.alignment import Alignment
 from trimtab.stack.health.context_findings import never_called, over_budget, over_listing
@@ -11,7 +13,7 @@ from trimtab.stack.health.finding import Finding as Finding
 from trimtab.stack.health.summary import Health, Overlap
 from trimtab.stack.model import Problem, Reference, Stack
 from trimtab.stack.problem_notes import UNREAD
-from trimtab.words import capitalized, listing
+from trimtab.words import capitalized, count, listing
 
 _SHARED_WORDS = 4
 _PLACES_SHOWN = 4
@@ -26,9 +28,10 @@ def findings(
     missing = sum(description.problem == "missing" for description in descriptions)
     found = (
         *(over_listing(host, rules) for host in health.listings if host.over),
-        *over_budget(health, rules),
+        # The count of skills asks for the same work as a listing that is over.
+        *(() if health.overflow(rules) else over_budget(health, rules)),
         *_dangling(stack),
-        *(_fault(stack, p) for p in stack.problems if p.code != "description" and not p.tolerated),
+        *_faults(stack),
         *weak[:missing],
         *_alignment_due(health),
         *(
@@ -44,10 +47,11 @@ def findings(
     return tuple(_once(found, stack))
 
 
-def minor_findings(stack: Stack, health: Health) -> tuple[Finding, ...]:
+def minor_findings(stack: Stack, health: Health, rules: Rules) -> tuple[Finding, ...]:
     """What the method points out, but is probably not worth an edit."""
     judged = {*health.likely_unused, *health.never_called, *(use.asset for use in health.usage if use.calls)}
     found = (
+        *(over_budget(health, rules) if health.overflow(rules) else ()),
         *(_overlap(stack, overlap) for overlap in health.overlaps if overlap.minor),
         *(_description(stack, weak) for weak in health.descriptions if weak.minor),
         *(_unreferenced(stack, asset, is_minor=True) for asset in health.unreferenced if asset not in judged),
@@ -145,6 +149,28 @@ def _end_of(name: str) -> str:
     """A title has room only for the end of a path: its file, and the folder of a SKILL.md or README.md."""
     *folders, file = name.rstrip("/").split("/")
     return f"{folders[-1]}/{file}" if folders and file.partition(".")[0].isupper() else file
+
+
+def _faults(stack: Stack) -> Iterator[Finding]:
+    """Faulty calls of one name, or under one prefix, have one cause."""
+    groups: dict[object, list[Problem]] = {}
+    for problem in stack.problems:
+        if problem.code != "description" and not problem.tolerated:
+            called = problem.message.partition(":")[0] if problem.code == "call" else ""
+            groups.setdefault(called or problem, []).append(problem)
+    for first, *more in groups.values():
+        finding = _fault(stack, first)
+        if more:
+            places = listing([f"{_end_of(other.file)}:{other.line}" for other in more], most=_PLACES_SHOWN)
+            finding = replace(
+                finding,
+                title=f"{finding.title}, and {count(len(more), 'more is', 'more are')} like it",
+                evidence=f"{finding.evidence}\nAlso at {places}.",
+                remedy="Correct those lines.",
+                assets=tuple(dict.fromkeys(problem.asset for problem in (first, *more) if problem.asset)),
+                occurrences=1 + len(more),
+            )
+        yield finding
 
 
 def _fault(stack: Stack, problem: Problem) -> Finding:

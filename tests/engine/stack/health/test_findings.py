@@ -12,7 +12,7 @@ def tasks(files, rules):
     """Those of the findings, and those of the minor ones."""
     stack, tree = scanned(files, rules)
     health = examine(stack, tree, (), rules, today=TODAY)
-    lists = findings(stack, health, {}, rules), minor_findings(stack, health)
+    lists = findings(stack, health, {}, rules), minor_findings(stack, health, rules)
     return [[finding.task for finding in found if finding.kind != "alignment"] for found in lists]
 
 
@@ -93,3 +93,21 @@ def test_no_trim_is_a_finding_where_people_may_install_only_some_of_the_skills(r
     first, *more = findings(stack, examine(stack, tree, (), rules, today=TODAY), {}, rules)
     assert ("with all its skills installed" in first.title) is not bool(manifest)
     assert sum(finding.kind == "description" for finding in more) == trims
+
+
+@pytest.mark.parametrize(("length", "is_minor"), [(20, False), (160, True)])
+def test_the_count_of_skills_is_minor_beside_a_listing_that_is_over(rules, length, is_minor):
+    files = {}
+    for at in range(51):
+        files |= skill(f"s{at}", f"Use when {at}".ljust(length, "x"))
+    assert ["Load fewer skills in .claude" in some for some in tasks(files, rules)] == [
+        not is_minor,
+        is_minor,
+    ]
+
+
+def test_faulty_calls_of_one_name_are_one_finding(rules):
+    body = 'Call the Task tool with subagent_type="chart-maker".'
+    stack, tree = scanned(skill("chart-maker") | skill("a", body=body) | skill("b", body=body), rules)
+    found = findings(stack, examine(stack, tree, (), rules, today=TODAY), {}, rules)
+    assert [(len(f.assets), f.occurrences) for f in found if f.kind == "fault"] == [(2, 2)]

@@ -99,7 +99,7 @@ def _finding_row(finding: Finding, tone: str) -> HealthRow:
 
 def budget_rows(health_findings: HealthFindings, rules: Rules) -> Iterator[HealthRow]:
     groups = health_findings.health.groups
-    over = {finding.key: finding for finding in health_findings.findings if finding.kind == "budget"}
+    over = {finding.key: finding for finding in (*health_findings.findings, *health_findings.minor)}
     width = min(_LONGEST_NAME, max((len(group.name) for group in groups), default=0))
     bounds = [band.bound for band in rules.registry.values() if band.bound is not None]
     full = max([1, *bounds, *(group.listed for group in groups)])
