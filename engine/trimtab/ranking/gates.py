@@ -58,6 +58,12 @@ def check_size(gaps: int, criteria: int, rules: Rules) -> None:
         )
 
 
+def check_open(gaps: int, closed: int) -> None:
+    if closed and closed == gaps:
+        cause = f"{'the only gap is' if gaps == 1 else f'all {gaps:,} gaps are'} closed"
+        raise InputError(cause, remedy="Add a gap, or open one again.")
+
+
 def check_distinct(names: Sequence[str], what: str) -> None:
     """Refuse a name that is used twice, since results are keyed by name."""
     if len(set(names)) < len(names):

@@ -125,6 +125,7 @@ def matrix_of(
     notes = []
     if closed := len(board.gaps) - len(gaps):
         notes.append(f"{count(closed, 'closed gap is', 'closed gaps are')} not ranked.")
+    gates.check_open(len(board.gaps), closed)
     columns = board.columns
     blanks = [math.nan] * len(columns)
     scores = np.array([list(map(gap.scores.get, columns, blanks)) for gap in gaps], float)

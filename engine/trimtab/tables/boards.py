@@ -10,7 +10,7 @@ from trimtab.ranking.board import Board, Criterion, Method, Reading, Scaling, Si
 from trimtab.ranking.formula import method_of
 from trimtab.ranking.scales import inferred_scale
 from trimtab.rules import Rules
-from trimtab.tables import blanks, costs, notes, sizes, weights
+from trimtab.tables import blanks, costs, notes, sizes, trials, weights
 from trimtab.tables.context import Context, one_named
 from trimtab.tables.formats.sources import Source, read_grids
 from trimtab.tables.gaps import build_gaps, read_columns, without_nameless
@@ -102,6 +102,10 @@ def _laid_out(grid: Grid, context: Context) -> tuple[Frame, list[Column], str]:
     fit = partial(trackers.heads_export, context=context)
     frame = frame_of(grid, context.options, context.cells, context.notes, fit, fit_is_whole=True)
     frame = trackers.plainly_headed(frame)
+    if trials.heads_trials([column.heading for column in frame.columns], context):
+        context.doubt(
+            "These are the headings of trials, which are not ranked but pooled: use trimtab assess."
+        )
     _check_kept(frame, context)
     context.chose(header_line=frame.header_line)
     frame = _upright(frame, context)

@@ -69,7 +69,8 @@ def holds_trials(path: Source, options: TableOptions, rules: Rules) -> bool:
         tables = [choose(tables, options, lambda grid: 0).grid]
     rows = (row for grid in tables for row in _upright(grid, context).rows[: rules.tables.sample_rows])
     return any(
-        _fit(row, context) or any(cell.casefold() in ("yi", "vi", *_COUNTS) for cell in row) for row in rows
+        heads_trials(row, context) or any(cell.casefold() in ("yi", "vi", *_COUNTS) for cell in row)
+        for row in rows
     )
 
 
@@ -80,7 +81,7 @@ def read_trials(path: Source, options: TableOptions, rules: Rules) -> TrialTable
     grid = _upright(chosen.grid, context)
     if grid is not chosen.grid:
         context.notes.append("The trials were read from the columns.")
-    frame = frame_of(grid, options, context.cells, context.notes, lambda row: _fit(row, context))
+    frame = frame_of(grid, options, context.cells, context.notes, lambda row: heads_trials(row, context))
     frame = without_asides(without_ignored(frame, context), context)
     found = _measures(frame, context)
     others = [c for c in frame.columns if not any(c is used for used in found.values()) and any(c.cells)]
@@ -117,7 +118,7 @@ def _meaning(heading: str, context: Context) -> str:
     return ""
 
 
-def _fit(row: list[str], context: Context) -> int:
+def heads_trials(row: list[str], context: Context) -> int:
     meanings = {_meaning(cell, context) for cell in row}
     if fit := sum(meanings >= set(form) for form in _FORMS):
         return fit
@@ -139,12 +140,12 @@ def _fit(row: list[str], context: Context) -> int:
 
 
 def _has_headings(grid: Grid, context: Context) -> bool:
-    return any(_fit(row, context) for row in grid.rows[: context.rules.tables.sample_rows])
+    return any(heads_trials(row, context) for row in grid.rows[: context.rules.tables.sample_rows])
 
 
 def _upright(grid: Grid, context: Context) -> Grid:
     """The grid with a row for each trial."""
-    if _has_headings(grid, context) or not _fit([row[0] for row in grid.rows[:50]], context):
+    if _has_headings(grid, context) or not heads_trials([row[0] for row in grid.rows[:50]], context):
         return grid
     rows = [list(cells) for cells in zip(*grid.rows, strict=True)]
     lines = [at for at, row in enumerate(rows, 1) if any(row)]

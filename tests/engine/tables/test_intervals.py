@@ -77,3 +77,7 @@ def test_a_ratio_with_a_standard_error_alone_is_refused(read, refusal):
 
 def test_an_interval_that_is_only_partly_in_percent_is_refused(refusal):
     assert "only a part is in percent" in refusal("study,OR,low,high\nA,0.8,0.6%,1.1\n", using=read_trials)
+
+
+def test_trials_that_are_read_as_a_board_point_to_assess(read):
+    assert any("trimtab assess" in note for note in read("study,OR,lower,upper\nA,2,1,4\nB,3,2,5\n").notes)

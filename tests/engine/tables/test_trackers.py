@@ -174,3 +174,10 @@ def test_an_export_that_a_spreadsheet_has_saved_again(read):
     text = "Sprint plan;;;;;Exported today\nSummary;Issue key;Issue id;Labels;Labels;Original Estimate\n"
     board = read(text + "A;P-1;1;x;y;57.600\nB;P-2;2;;;900\n", strict=False).board
     assert [gap.sizes for gap in board.gaps] == [{"Original Estimate": 16}, {"Original Estimate": 0.25}]
+
+
+def test_an_export_of_finished_work_is_refused_as_that(tmp_path):
+    (path := tmp_path / "done.csv").write_text("ID,Title,Status,Impact,Fit\n1,A,Done,3,4\n2,B,Done,5,1\n")
+    for call in (trimtab.perturb_files, lambda file: trimtab.pick(file, budget={"count": 1})):
+        with pytest.raises(InputError, match="all 2 gaps are closed"):
+            call(path)

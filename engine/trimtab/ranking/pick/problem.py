@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from trimtab.errors import InputError
-from trimtab.ranking import formula, phrases
+from trimtab.ranking import formula, gates, phrases
 from trimtab.ranking.board import Board
 from trimtab.ranking.live_ranks import why_unranked
 from trimtab.ranking.matrix import Matrix, matrix_of
@@ -134,6 +134,7 @@ def problem_of(board: Board, rules: Rules, *, normalize: bool = False) -> PickPr
     """Refuses, by its cause, whatever cannot be met."""
     budgets.check_budgets(board)
     gaps = [gap for gap in board.gaps if not gap.closed]
+    gates.check_open(len(board.gaps), len(board.gaps) - len(gaps))
     if len(gaps) > rules.pick.max_gaps:
         cause = f"there are {len(gaps):,} open gaps, and a pick takes at most {rules.pick.max_gaps:,}"
         raise InputError(cause, remedy="Close some, or raise pick.max_gaps.")

@@ -103,3 +103,8 @@ def test_points_among_shares_are_kept_with_a_word_on_percentages(table):
     assert weights(path)[0] == 30
     assert "percentage" not in after(make_app(path), "w", "3", "0", "%", "enter")
     assert weights(path)[0] == 0.3
+
+
+def test_a_study_of_the_board_has_that_warning_too(table):
+    app = make_app(table("gap,value,Effort\nA,5,5\nB,4,1\nC,1,2\n"), screen="studies")
+    assert "if lower is, B leads" in " ".join(after(app, "a", "enter", "enter").split())
