@@ -24,6 +24,8 @@ def weigh(
     plain = not match.namespace and is_plain(match.name)
     if (plain or answer.origin == "title") and _is_only_a_word(match, answer, near):
         return None
+    if plain and not is_role and _is_topic(match, answer):
+        return None
     doubt = "" if match.namespace else _doubt(match, answer, plain, caller, is_role)
     if not (doubt or near or match.namespace):
         doubt = _doubt_from_afar(match, fits_kind(answer, match), plain, example)
@@ -64,6 +66,13 @@ def _is_only_a_word(match: Match, answer: AssetName, near: bool) -> bool:
     if match.form == "aside":
         return kind != "agent"
     return kind in _NAMED_BY_PATH and not match.kinds and not match.exact
+
+
+def _is_topic(match: Match, answer: AssetName) -> bool:
+    """As the bare "security" is, where `security.md` holds the agent `review-security`."""
+    asset = answer.asset
+    has_other_name = asset.kind == "agent" and answer.text != asset.name and "-" in asset.name
+    return has_other_name and match.form == "name" and match.cue in ("", "listed")
 
 
 def _doubt(match: Match, answer: AssetName, plain: bool, caller: str, is_role: bool) -> str:

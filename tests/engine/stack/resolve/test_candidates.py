@@ -130,3 +130,10 @@ def test_a_namespaced_call_means_the_name_before_its_flattened_copy():
     assert edges(scanned(files | {WRAPPER: "Then /kit:ship."})) == [
         (WRAPPER, "plugins/kit/commands/ship.md", "certain")
     ]
+
+
+@pytest.mark.parametrize(("prefix", "found"), [("", 3), ("review-", 0)])
+def test_a_bare_topic_is_not_the_agent_that_is_only_filed_under_it(prefix, found):
+    topics = ("security", "speed", "style")
+    files = {f".claude/agents/{topic}.md": page(prefix + topic) for topic in topics}
+    assert len(scanned(files | skill("caller", "観点は security / speed / style の三つ")).references) == found
