@@ -40,3 +40,16 @@ def test_an_old_call_to_nothing_does_not_fail_when_it_moves_or_gains_a_near_miss
     stack.git("mv", ".claude/skills/leaf-0", ".claude/skills/decks")
     stack.edit(skill_path("decks"), "leaf-0", "decks").edit(skill_path("decks"), "Use the", "Now use the")
     assert failing(stack) == []
+
+
+@pytest.mark.parametrize("old_fault", [False, True])
+def test_a_skills_page_that_the_one_beside_it_links_to_cannot_go(repo, old_fault):
+    folder, link = ".claude/skills/fact-check", "[Terms](./terms.md)\n"
+    files = {
+        f"{folder}/index.md": link * old_fault,
+        f"{folder}/rules/one.md": link,
+        f"{folder}/rules/terms.md": "Terms\n",
+    }
+    stack = repo(0, more=files)
+    stack.git("rm", f"{folder}/rules/terms.md")
+    assert failing(stack) == [f"{folder}/rules/one.md"]

@@ -45,11 +45,18 @@ def newly_dangling(diff: Diff) -> list[Reference]:
         {(reference.source, reference.name) for reference in old},
         {(reference.name, reference.quote) for reference in old},
     )
+    placed = {(reference.file, reference.name) for reference in old}
     return [
         reference
         for reference in _broken(diff.after.stack)
-        if not {(reference.source, reference.name), (diff.predecessors.get(reference.source), reference.name)}
-        & known
+        if (
+            known.isdisjoint(
+                (source, reference.name)
+                for source in (reference.source, diff.predecessors.get(reference.source))
+            )
+            # The same relative path may have led nowhere from one file of a skill, and somewhere from this.
+            or (reference.former and (reference.file, reference.name) not in placed)
+        )
         and (
             reference.former
             or reference.file in diff.before.stack.digests

@@ -162,7 +162,7 @@ class CachedLinker:
                 found.setdefault(posixpath.basename(ending), []).append((path, owner and _identity(owner)))
         for asset, path in self._former_files:
             for part in path.lower().split("/"):
-                found.setdefault(part, []).append((path, _identity(asset)))
+                found.setdefault(part, []).append(("gone", path, _identity(asset)))
         return found
 
     def _facts(self, place: FilePlace, words: str) -> str:
