@@ -37,13 +37,20 @@ def why_skipped(
     asset: Asset, places: Iterable[LoadPlace], rules: ScanRules, *, in_settings: bool
 ) -> Problem | None:
     """The first reason that one of its hosts has. `in_settings`: a setting has its path."""
-    if asset.stem.startswith("_") and not asset.front_matter.body and asset.kind == "agent":
-        return None  # a part that agents share, which is not meant to load
+    if asset.kind == "agent" and not asset.front_matter.body and _is_page(asset, rules):
+        return None
     for row, path, _ in places:
         if cause := _cause(asset, row, path, row.from_settings if in_settings else ()):
             message = f"{host_label(row.host, rules)} skips it: {cause}"
             return Problem(asset.id, 1, asset.id, "loading", message)
     return None
+
+
+def _is_page(agent: Asset, rules: ScanRules) -> bool:
+    """Whether it is for agents to read, and not meant to load: _common.md, INDEX.md, references/terms.md."""
+    folders = agent.folder.removeprefix(agent.tree).split("/")
+    is_resource = not {*rules.resource_folders, *rules.sample_folders}.isdisjoint(folders)
+    return is_resource or agent.stem.startswith("_") or agent.stem.isupper()
 
 
 def _cause(asset: Asset, row: LoadRule, path: str, given: tuple[str, ...]) -> str:

@@ -214,7 +214,10 @@ def test_codex_settings_give_the_name_and_description_of_a_role_that_they_declar
     assert [problem.message for problem in scanned(files).problems] == faults
 
 
-@pytest.mark.parametrize(("name", "tolerated"), [("_common", True), ("common", False)])
+@pytest.mark.parametrize(
+    ("name", "tolerated"),
+    [("_common", True), ("INDEX", True), ("references/terms", True), ("common", False), ("team/lead", False)],
+)
 def test_a_part_that_agents_share_is_not_meant_to_load(name, tolerated):
     (problem,) = scanned({f".claude/agents/{name}.md": "Be brief."}).problems
     assert problem.tolerated == tolerated

@@ -79,9 +79,11 @@ class Evidence:
 
     def _of_name(self, match: Match, verdict: Resolution) -> bool:
         if match.namespace:
-            # A prefix that no manifest declares may be a script's, or that of a plugin partly copied here.
+            # The prefix may also be a script's, an image's, or that of a plugin partly copied here.
             is_plugin = match.namespace in self._plugins and not match.key
-            return is_plugin or match.cue == "call"
+            is_called = match.cue == "word" or match.namespace in self._found.prefixes
+            is_slip = self._is_slip(match.name, verdict.nearest)
+            return match.cue == "call" or (is_plugin and (is_called or is_slip))
         if self._is_slip(match.name, verdict.nearest):
             return True
         if match.form == "at" or match.form in self._rules.cues.arguments:
@@ -171,12 +173,14 @@ class _Siblings:
 
     def __init__(self, matches: Iterable[Match]) -> None:
         self.forms: set[str] = set()
+        self.prefixes: set[str] = set()
         self.folders: set[tuple[str, str]] = set()
         self._in_line: Counter[tuple[str, int]] = Counter()
         self._items: set[int] = set()
         self._in_catalogue = 0
         for match in {(match.form, match.line, match.name): match for match in matches}.values():
             self.forms.add(match.form)
+            self.prefixes.add(match.namespace)
             self.folders.add((match.form, posixpath.dirname(match.name)))
             self._in_line[match.form, match.line] += 1
             self._in_catalogue += match.in_catalogue

@@ -35,7 +35,10 @@ def note(text):
         ({"CLAUDE.md": f"The guide, {LONG}, is @docs/guide.md"}, "docs/guide.md"),
         (plugin("kit", skills=["./skills/ghost"]), "./skills/ghost"),
         # It has the stack's own prefix or folder.
-        (skill("a", f"Then kit:ghost, {LONG}."), "kit:ghost"),
+        (skill("a", f"Then /kit:ghost, {LONG}."), "kit:ghost"),
+        (skill("a", "Then the kit:ghost skill."), "kit:ghost"),
+        (skill("a", "First kit:pack-up.\n\nMuch later, kit:ghost."), "kit:ghost"),
+        (skill("a", "Then kit:pack-ups."), "kit:pack-ups"),
         (skill("a", "Read .claude/skills/gone/rules.md"), ".claude/skills/gone/rules.md"),
         (skill("a", "先に `.claude/agents/gone.md` を読む"), ".claude/agents/gone.md"),
         (skill("a", f"- `references/gone.md`, {LONG}"), "references/gone.md"),
@@ -84,6 +87,7 @@ UNPROVEN = [
     {"CLAUDE.md": "@notes/mine.md", ".gitignore": "/notes/\n"},
     skill("a", "Read .claude/rules/local.md") | {".gitignore": ".claude/rules/local.md\n"},
     skill("a", "Use far:log-search and far:log-rotate. Dispatch the `far:night-owl` agent."),
+    skill("a", "Pull the image kit:latest."),
     note("Keep TAX-RATES.md short."),
     {".claude/commands/test.md": page("test:all", "Then test:unit.")},
 ]
