@@ -15,7 +15,7 @@ from trimtab_tui.dialogs.choice import Choice, Option, confirmation
 from trimtab_tui.dialogs.form import Field, Form, Values
 from trimtab_tui.shell.part import Part
 
-_MENTIONS_SHOWN = 5
+_MENTIONS_SHOWN = 3
 
 
 @dataclass
@@ -83,9 +83,10 @@ class Questions:
 
 def _mention_lines(mention: Leftover) -> list[Text]:
     warning = "  ! code, a test or configuration" if mention.risky else ""
-    quote = tones.text(f"  {one_line(mention.quote)}")
-    quote.no_wrap = True
-    return [tones.text((mention.place, tones.MUTED), (warning, tones.WARN)), quote]
+    return [
+        tones.text((mention.place, tones.MUTED), (warning, tones.WARN)),
+        tones.text(f"  {one_line(mention.quote)}"),
+    ]
 
 
 def approval_form(walk: PlanPreview) -> Form[str]:
