@@ -12,10 +12,11 @@ def corrections_for(left: Iterable[Found], stale: Iterable[Reference], by: str =
     by_file: dict[str, list[Found]] = {}
     for found in left:
         by_file.setdefault(found.file, []).append(found)
-    made = {
-        (reference.file, reference.line, reference.name): leaving(reference, reason=found.reason, by=by)
+    made = [
+        leaving(reference, reason=found.reason, by=by)
         for reference in stale
         for found in by_file.get(reference.file, ())
         if reference.start <= found.start < reference.end
-    }
-    return list(dict.fromkeys(made.values()))
+    ]
+    # One holds for all of its quote, but a long line has a quote for each part.
+    return list({(one.source, one.target, one.quote): one for one in made}.values())

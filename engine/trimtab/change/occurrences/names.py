@@ -276,6 +276,9 @@ class NameReader:
             return ORDINARY
         if hit.marked or hit.sigil or _LISTED.search(hit.before) or re.match(r" *(?:→|->|=>)", hit.after):
             return PLAIN
+        begins_code = hit.in_backticks and hit.before.endswith("`") and hit.after.startswith(" ")
+        if exact and not self.also and (begins_code or hit.previous in self._rules.occurrences.calling):
+            return PLAIN
         if hit.previous in self._words.indefinite:
             return ORDINARY
         called = hit.previous in self._rules.scan.cues.phrase_verbs and following in (

@@ -18,8 +18,10 @@ def quoted_losses(pair: AssetPair, before: Version, after: Version) -> Iterator[
     lost: set[str] = set()
     for old, new in pair.files():
         if old and old in before.stack.digests and before.digest(old) != after.digest(new or old):
-            # A plain word that a script or a side file drops is a coincidence.
-            lost |= {term for term in _terms(before.text(old)) if old == pair.old.id or not term.isalpha()}
+            # A plain word is a coincidence, unless the main file itself quoted it.
+            text = before.text(old)
+            own = _quoted(text) if old == pair.old.id else set()
+            lost |= {term for term in _terms(text) if term in own or not _is_plain(term)}
     for file in pair.new.files:
         lost -= _terms(after.text(file)) if lost and file in after.stack.digests else set()
     lost -= {name for asset in before.stack.assets for name in asset.names} if lost else set()
@@ -27,9 +29,17 @@ def quoted_losses(pair: AssetPair, before: Version, after: Version) -> Iterator[
         body = (
             "" if dependent.id.endswith(".json") else after.text(dependent.id)[dependent.front_matter.body :]
         )
-        if quoted := lost & {"".join(groups) for groups in _QUOTED.findall(body)}:
+        if quoted := lost & _quoted(body):
             lost -= quoted
             yield sorted(quoted), dependent.name
+
+
+def _is_plain(term: str) -> bool:
+    return term.isalpha() and term[1:].islower()
+
+
+def _quoted(text: str) -> set[str]:
+    return {"".join(groups) for groups in _QUOTED.findall(text)}
 
 
 def _terms(text: str) -> set[str]:
