@@ -27,8 +27,8 @@ class Plugins:
     def __init__(self, manifests: Mapping[str, tuple[FormatMatch, FrontMatter]], keys: KeyRules) -> None:
         self.names: dict[str, list[str]] = {}
         """What each is called; its own manifest's name comes first."""
-        self.bases: dict[str, dict[str, list[str]]] = {}
-        """For each marketplace, the plugin folders that a path of it may be counted from."""
+        self._bases: dict[tuple[str, str], list[tuple[int, str | None]]] = {}
+        """By marketplace and value: where each such value begins, and the folder of its entry's plugin."""
         self.listed: dict[str, Kind] = {}
         """The files and folders that a manifest lists as agents or commands."""
         self._keys = keys
@@ -36,11 +36,23 @@ class Plugins:
             if not is_marketplace(fit, front):
                 self._add(fit.above, front.text("name") or posixpath.basename(fit.above), front.data)
         for path, (fit, front) in manifests.items():
-            self.bases[path] = {}
+            folders: dict[int, str] = {}
             for folder, entry in self._entries(fit, front):
                 self._add(folder, entry.get("name"), entry)
-                for value in _strings(entry):
-                    self.bases[path].setdefault(value, []).append(folder)
+                folders.setdefault(id(entry), folder)
+            starts: dict[str, list[int]] = {}
+            for scalar in reversed(front.scalars if folders else ()):
+                if scalar.keys[0] == "plugins":
+                    starts.setdefault(scalar.value, []).append(scalar.start)
+            for entry in front.data["plugins"] if folders else ():
+                for value in filter(starts.get, _strings(entry)):
+                    based = starts[value].pop(), folders.get(id(entry))
+                    self._bases.setdefault((path, value), []).append(based)
+
+    def base_of(self, marketplace: str, value: str, position: int) -> str | None:
+        """The folder that a path of a marketplace is counted from; None if its plugin is not here."""
+        before = [folder for start, folder in self._bases.get((marketplace, value), ()) if start <= position]
+        return before[-1] if before else None
 
     def holding(self, path: str) -> str | None:
         return next((folder for folder in ancestors(path) if folder in self.names), None)

@@ -282,6 +282,13 @@ def test_an_unlike_newcomer_is_no_rename(rules, rules_with):
     ].pair.renamed
 
 
+def test_a_plain_word_of_prose_is_no_token_that_a_dependent_quotes(rules):
+    plain = edited(MAIN, "`verdict`", "verdict")
+    before, after = versions(plain, edited(MAIN, "`verdict`", "ruling"), rules)
+    (reading,) = read_changes(before, after, rules)
+    assert not list(quoted_losses(reading.pair, before, after))
+
+
 def test_a_token_that_a_dependent_quotes(rules):
     before, after = versions(FILES, edited(MAIN, "`verdict`", "`ruling`"), rules)
     (reading,) = read_changes(before, after, rules)

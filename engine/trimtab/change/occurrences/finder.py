@@ -15,7 +15,7 @@ from trimtab.change.occurrences.keys import OccurrenceKeys
 from trimtab.change.occurrences.model import NO_SUCCESSOR, Beside, Found, Reading
 from trimtab.change.occurrences.names import OWN_NAME, NameReader
 from trimtab.change.occurrences.other_uses import OtherUses
-from trimtab.change.occurrences.paths import PATH, PathReader
+from trimtab.change.occurrences.paths import OTHER_PATH, PATH, PathReader
 from trimtab.change.occurrences.plain_text import read_text
 from trimtab.change.occurrences.scanned import ScannedPlaces
 from trimtab.change.occurrences.search import FileHits, SearchResult, WordFinder, search_paths, search_tree
@@ -24,7 +24,7 @@ from trimtab.change.occurrences.subject import Subject
 from trimtab.rules import Rules
 from trimtab.stack import text
 from trimtab.stack.formats import Formats
-from trimtab.stack.model import Stack
+from trimtab.stack.model import Reference, Stack
 from trimtab.stack.trees import Tree, read_or_none
 
 _PAST = Reading("leave", "it tells of the past")
@@ -80,6 +80,12 @@ def find_again(
     fresh = _Finder(subject, finder, result, stack, tree, rules).findings(earlier, changed)
     kept = {file: found for file, found in earlier.by_file.items() if file not in changed}
     return replace(fresh, by_file=kept | fresh.by_file, unreadable=earlier.unreadable | fresh.unreadable)
+
+
+def _is_listed(reference: Reference) -> bool:
+    """Whether it is a manifest's path, which leads or led to an asset for certain."""
+    is_sure = reference.certainty != "possible" and bool(reference.target or reference.former)
+    return is_sure and (reference.form, reference.origin) == ("manifest", "path")
 
 
 class _Finder:
@@ -192,6 +198,11 @@ class _Finder:
         if scanned and scanned.origin == "path" and not self._is_a_name(hit):
             return Reading("rewrite" if hit.is_certain else "ask", PATH)
         reading = self._paths.read(hit) or self._names.read(hit)
+        if reading.path and (listed := [one for one in (*hit.ours, *hit.others) if _is_listed(one)]):
+            # Only the scan knows which of a marketplace's plugins an entry is counted from.
+            if listed[0] not in hit.ours:
+                return OTHER_PATH
+            return Reading("rewrite", PATH, (listed[0].target or listed[0].former,), reading.path)
         if scanned and scanned.pointer and (scanned.origin != "path" or reading.action != "leave"):
             return self._as_pointer(hit, reading)
         if any(found.pointer and found.target for found in hit.others) and reading.action != "leave":

@@ -38,10 +38,10 @@ class PathResolver:
 
     def judge(self, place: FilePlace, match: Match) -> list[Resolution]:
         if match.key.startswith("plugins.") and match.form in ("source", "manifest"):
-            if match.name not in self._layout.plugins.bases.get(place.file, {}):
+            if (folder := self._layout.plugins.base_of(place.file, match.name, match.start)) is None:
                 return []  # it belongs to a plugin in another repository
             if match.form == "source":
-                return self._plugin(place, match)
+                return self._plugin(folder)
         path, tried = self._places(place, match)
         if not path.strip("./") and match.form != "manifest":
             return []
@@ -121,8 +121,12 @@ class PathResolver:
     def _bases(self, place: FilePlace, match: Match, written: str) -> Iterable[str]:
         """The folders that the path may be counted from, the likeliest first."""
         if match.form == "manifest":
-            plugins = self._layout.plugins.bases.get(place.file, {}).get(match.name, ())
-            return [*plugins, place.tree, posixpath.dirname(place.file), ""]
+            plugin = self._layout.plugins.base_of(place.file, match.name, match.start)
+            # A plugin that has the path's first folder is not served by a namesake elsewhere.
+            first = posixpath.normpath(written).partition("/")[0]
+            if plugin is not None and self._exists(posixpath.join(plugin, first)):
+                return [plugin]
+            return [*([] if plugin is None else [plugin]), place.tree, posixpath.dirname(place.file), ""]
         owner = self._layout.assets.get(self._layout.owners.get(place.file, ""))
         own = [posixpath.dirname(place.file), *([owner.folder] if owner else [])]
         if written.startswith("../"):
@@ -215,9 +219,9 @@ class PathResolver:
             return "" if path.count("/") > 1 else None
         return "" if match.cue or "/" in path else "any project's file of this name may be meant"
 
-    def _plugin(self, place: FilePlace, match: Match) -> list[Resolution]:
+    def _plugin(self, source: str) -> list[Resolution]:
         """A marketplace's `source`."""
-        folder = self._listing.through_links(self._layout.plugins.bases[place.file][match.name][0])
+        folder = self._listing.through_links(source)
         target = self._registries.get(folder) or (self._now.at[folder][0] if folder in self._now.at else None)
         if target:
             return [Resolution("certain", "it is the plugin's folder", target, "path", target_file=folder)]

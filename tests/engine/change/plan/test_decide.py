@@ -186,3 +186,10 @@ def test_a_new_dependent_with_nothing_to_rewrite_gains_no_migration(tmp_path):
     write(tmp_path, {CALLER: asset("caller", "Use `inspect` for this.")})
     assert decided(tmp_path, "leave", 6).sessions == sessions
     assert len(decided(tmp_path, "rewrite", 6).sessions) == len(sessions) + 1
+
+
+def test_every_place_that_is_left_in_a_long_line_stays_out_of_the_checkpoint(tmp_path):
+    planned(tmp_path, ("Use the `inspect` skill. " + "Then think it over. " * 20) * 3)
+    decided(tmp_path, "leave", 6)
+    assert step(tmp_path, all=True).next_session is None
+    assert not scan(tmp_path).dangling

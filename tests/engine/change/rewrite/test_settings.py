@@ -21,6 +21,7 @@ from tests.engine.change.stacks import (
     using,
     write,
 )
+from tests.engine.checks.repositories import Repo
 from trimtab.api.plan import Proposal
 from trimtab.api.scan import scan
 from trimtab.api.undo import undo
@@ -222,3 +223,29 @@ def test_a_hook_that_goes_by_the_home_folder_follows_its_skill(tmp_path):
     write(tmp_path, hub(1, OLD) | {SETTINGS: hooks.replace("§", OLD), f".claude/skills/{OLD}/go.sh": ""})
     finished(tmp_path)
     assert texts(tmp_path)[SETTINGS] == hooks.replace("§", NEW)
+
+
+@pytest.mark.parametrize("renamed", ["one", "two"])
+def test_a_marketplaces_path_is_counted_from_its_own_entry(tmp_path, renamed):
+    market = ".claude-plugin/marketplace.json"
+
+    def listing(**names):
+        sources = {
+            "far": {"source": "url", "url": "https://example.com/far.git"},
+            "one": "./one",
+            "two": "./two",
+        }
+        entries = [
+            {"name": name, "source": source, "agents": [f"./agents/{names.get(name, 'clerk')}.md"]}
+            for name, source in sources.items()
+        ]
+        return json.dumps({"name": "all", "plugins": entries}, indent=1)
+
+    files = {f"{folder}agents/clerk.md": asset("clerk") for folder in ("", "one/", "two/")}
+    repo = Repo(tmp_path, files | {market: listing()})
+    repo.git("rm", "-q", f"{renamed}/agents/clerk.md")
+    repo.write({f"{renamed}/agents/other.md": asset("other", "Else.")})
+    assert not repo.check(level="guard").passed
+    repo.git("stash", "-u")
+    finished(tmp_path, rename(f"{renamed}/agents/clerk.md", "scribe"))
+    assert read(tmp_path, market) == listing(**{renamed: "scribe"})
