@@ -65,3 +65,10 @@ def test_trials_of_one_author_and_year_are_told_apart_by_their_ids(rules, saved)
         "Ito 1972 (2)",
         "Ames 1980",
     ]
+
+
+def test_acceptance_criteria_do_not_turn_a_backlog(read):
+    board = read(
+        "Story,Acceptance Criteria,Users,Fit\nSearch,Finds by title,5,3\nIcons,All are SVG,2,4\n"
+    ).board
+    assert (board.columns, [gap.id for gap in board.gaps]) == (("Users", "Fit"), ["Search", "Icons"])

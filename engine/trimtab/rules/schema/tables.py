@@ -31,6 +31,7 @@ class Headings(Section, frozen=True, kw_only=True):
     weight: Words
     weight_too: Words
     criteria: Words
+    not_criteria: Words
     groups: Words
     inner: Words
     outright: Words

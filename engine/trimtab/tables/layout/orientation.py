@@ -54,11 +54,15 @@ def _labels(frame: Frame, context: Context) -> RawColumn:
     def fit(column: RawColumn) -> tuple[bool, bool]:
         names = sample(column.cells, context.cells)
         distinct = len(set(names)) * 2 > most
-        return distinct and mentions(column.heading, context.words.criteria), len(set(names)) == len(
+        return distinct and _heads_criteria(column.heading, context), len(set(names)) == len(
             names
         ) and distinct
 
     return max(texts or frame.columns, key=fit)
+
+
+def _heads_criteria(heading: str, context: Context) -> bool:
+    return mentions(heading, context.words.criteria) and not mentions(heading, context.words.not_criteria)
 
 
 def _filled(column: RawColumn) -> int:
@@ -119,7 +123,7 @@ def _guess(frame: Frame, context: Context) -> Orientation:
     if mentions(labels.heading, words.id + words.title) and not _numbered(headings, context):
         return "columns"
     if not usual_across and (
-        usual_down or mentions(labels.heading, words.criteria) or _numbered(headings, context)
+        usual_down or _heads_criteria(labels.heading, context) or _numbered(headings, context)
     ):
         context.doubt(
             "The columns are named like gaps and were read so; --criteria-in columns says otherwise."
