@@ -1,6 +1,6 @@
 """What each colour means. A theme decides the shade, and a word or a sign always says it too."""
 
-from rich.text import Text
+from rich.text import Span, Text
 
 from trimtab.words import harmless, one_line
 
@@ -45,9 +45,14 @@ def bar(share: float, width: int) -> str:
 
 def cell(content: str | Text, width: int, tone: str = "", *, right: bool = False) -> Text:
     """Text padded or cut to exactly this many terminal cells, for a column."""
-    fitted = content.copy() if isinstance(content, Text) else Text(one_line(content))
     if width <= 0:
         return Text()
+    if isinstance(content, str) and content.isascii() and content.isprintable() and len(content) <= width:
+        # Most cells are of this kind, and a page has hundreds.
+        start = width - len(content) if right else 0
+        spans = [Span(start, start + len(content), tone)] if tone and content else []
+        return Text(content.rjust(width) if right else content.ljust(width), spans=spans)
+    fitted = content.copy() if isinstance(content, Text) else Text(one_line(content))
     if tone:
         fitted.stylize_before(tone)
     fitted.truncate(width, overflow="ellipsis")

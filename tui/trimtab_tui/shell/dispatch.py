@@ -21,7 +21,7 @@ from trimtab_tui.shell.jobs import Jobs
 from trimtab_tui.shell.keys import AvailableAction, KeyBindings
 from trimtab_tui.shell.part import Part
 from trimtab_tui.shell.styles import Styled
-from trimtab_tui.widgets.lines import Failed, Pressed
+from trimtab_tui.widgets.lines import Failed, Pressed, paint_together
 
 T = TypeVar("T")
 
@@ -151,6 +151,8 @@ class Dispatcher(Styled, inherit_bindings=False):
             self.jobs.hold()
             self._key_unpainted = False
             await self._attempt(partial(self._key, event))
+            if self.screen_stack and not self.message_queue_size:  # keys that wait share a frame
+                paint_together(self.screen)
             self._key_unpainted = True
         elif isinstance(event, events.Paste) and not event.is_forwarded:
             await self._attempt(partial(self._paste, event.text))

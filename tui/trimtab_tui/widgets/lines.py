@@ -110,6 +110,8 @@ class Lines(Widget, can_focus=True):
             self.call_next(self._repaint)
 
     def _repaint(self) -> None:
+        if not self._due:
+            return
         self._due = False
         before, for_before = self._strips, self._drawn_for
         self._draw()
@@ -271,3 +273,14 @@ class Lines(Widget, can_focus=True):
         if key not in self._known:
             self._known[key] = strip_of(left, line, right, width, base)
         return self._kept.setdefault(key, self._known[key])
+
+
+def paint_together(screen: Widget) -> None:
+    """Hand Textual all that has changed at once. Left to their own queues, the widgets take two frames."""
+    widgets = screen.walk_children(Widget)
+    for widget in widgets:
+        if isinstance(widget, Lines):
+            widget._repaint()
+    for widget in widgets:
+        if widget._repaint_required:
+            widget._check_refresh()

@@ -144,8 +144,13 @@ class FilePatch:
         head = len(commonprefix([text, starts.get(text[: 2 * reach], "")]))  # noqa: RUF071
         tail = len(commonprefix([text[::-1], ends.get(text[-2 * reach :], "")[::-1]]))  # noqa: RUF071
         first, last = sorted((head, len(text) - tail))
-        start, end = text.rfind(" ", 0, max(0, first - reach)) + 1, text.find(" ", last + reach)
-        return start if head else 0, end if tail and end > 0 else len(text)
+        start, end = max(0, first - reach) if head else 0, min(len(text), last + reach) if tail else len(text)
+        # At a space where there is one near, as there is not in Chinese or in an address.
+        space_before, space_after = (
+            text.rfind(" ", max(0, start - reach), start),
+            text.find(" ", end, end + reach),
+        )
+        return space_before + 1 if space_before >= 0 else start, space_after if space_after >= 0 else end
 
     @cached_property
     def _by_ends(self) -> dict[Replacement, list[tuple[dict[str, str], dict[str, str]]]]:

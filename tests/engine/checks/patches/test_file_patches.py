@@ -126,3 +126,18 @@ def test_like_patches_are_one_entry_and_the_riskiest_comes_first(tmp_path):
         ("2 skills", "same edit"),
         ("leaf-2", "reworded"),
     ]
+
+
+@pytest.mark.parametrize("word", ["word ", "字"])
+@pytest.mark.parametrize(("before", "after"), [(0, 140), (140, 0), (70, 70), (140, 140), (3, 3)])
+def test_what_is_left_out_of_a_long_line_is_the_same_on_both_sides(word, before, after, rules):
+    head, tail = (word * before)[: 2 * before], (word * after)[: 2 * after]
+    found = FilePatch(
+        *(file_version(MemoryTree({"f": f"{head}{middle}{tail}".encode()}), "f", 9999) for middle in "XY"),
+        rules.review.patches,
+    )
+    reach = rules.review.patches.context_characters
+    for line in found.lines():
+        start, end = found.near_change(line)
+        assert start <= max(0, len(head) - reach) and end >= min(len(line.text), len(head) + 1 + reach)
+        assert end - start <= 4 * reach + 1

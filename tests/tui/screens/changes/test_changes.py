@@ -343,6 +343,14 @@ def test_moving_between_assets_lays_nothing_out_again(demo):
     assert drive(make_app(demo, "changes"), flow) == (1, 22)
 
 
+@pytest.mark.parametrize("keys", [("tab", "end"), ("}", "}", "}"), ("J",) * 60])
+def test_the_end_of_a_long_diff_is_reached(keys, tmp_path):
+    repo = Repo(tmp_path, {FACT_CHECK: skill("fact-check", "".join(f"Keep {n}.\n" for n in range(20)))})
+    repo.edit(FACT_CHECK, "Keep 1.\n", "".join(f"Step {n}.\n" for n in range(400)))
+    repo.edit(FACT_CHECK, "Keep 19.", "The end.")
+    after(make_app(tmp_path, "changes"), shows("over "), *keys, shows("+ The end."))
+
+
 def test_a_tiny_pane_survives(demo):
     assert "FAILS" in after(make_app(demo, "changes"), "down", "enter", "J", "a", "escape", size=(20, 5))
 

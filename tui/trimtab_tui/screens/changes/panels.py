@@ -197,7 +197,7 @@ class ChangesPanels(View):
             return
         self._drawn = looks
         self._patch_frame.entitle(text.entry_title(entry))
-        self._patch.write(list(self._rows(entry, shown, own)), keep_place=keep_place)
+        self._patch.write(self._rows(entry, shown, own), keep_place=keep_place)
         self._lower.entitle(text.callers_title(entry.callers))
         self._callers.show(
             len(entry.callers),

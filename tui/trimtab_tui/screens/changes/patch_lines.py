@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells
@@ -14,6 +15,7 @@ from trimtab_tui import tones
 from trimtab_tui.widgets.lines import Lines
 
 _TAB = "    "
+_FIRST_ROWS = 200
 # Characters without a width can hide an instruction from the reader, and not from the model.
 _UNSEEN = re.compile("[\u00ad\u200b\u200e\u200f\u2060-\u2064\ufeff\U000e0000-\U000e007f]")
 
@@ -53,15 +55,18 @@ class PatchLines(Lines):
         super().__init__()
         self._rows: list[PatchRow] = []
         self._pieces: list[_Piece] = []
+        self._rest: Iterator[PatchRow] | None = None
         self._width = 0
 
     @property
     def row(self) -> PatchRow:
         return self._rows[self._pieces[self.cursor].row] if self._pieces else PatchRow("")
 
-    def write(self, rows: Sequence[PatchRow], *, keep_place: bool = False) -> None:
+    def write(self, rows: Iterator[PatchRow], *, keep_place: bool = False) -> None:
+        """Of a long diff only the start is laid out, until someone goes into it."""
         was, from_top = self.row, self.cursor - self.top
-        self._rows = list(rows)
+        self._rows = list(rows if keep_place else islice(rows, _FIRST_ROWS))
+        self._rest = rows if len(self._rows) == _FIRST_ROWS else None
         self._wrap(self._width)
         if keep_place and was.patch and was.line:
             place = was.patch.path, was.line.sign, was.line.number
@@ -83,11 +88,13 @@ class PatchLines(Lines):
             self.redraw()
 
     def scroll_by(self, rows: int) -> None:
+        self._take_rest()
         self.top = max(0, min(self.top + rows, self.count - self.page))
         self.move_to(max(self.top, min(self.cursor + rows, self.top + self.page - 1)))
 
     def go_to_edit(self, direction: int) -> bool:
         """To the start of the next run of changed lines; whether there is one."""
+        self._take_rest()
         onward = range(self.cursor + direction, self.count if direction > 0 else -1, direction)
         if (found := next((at for at in onward if self._starts_edit(self._pieces[at])), None)) is None:
             return False
@@ -98,6 +105,7 @@ class PatchLines(Lines):
 
     def go_to_file(self, direction: int) -> bool:
         """To the next file, the previous one, or with 0 the start of the one that this row is about."""
+        self._take_rest()
         starts = [
             at
             for at, piece in enumerate(self._pieces)
@@ -117,8 +125,24 @@ class PatchLines(Lines):
         if self.has_focus:
             file = f"{one_line(self.row.patch.path.rpartition('/')[2])} · " if self.row.patch else ""
             return file + super().position_text
+        if self._rest:
+            return f"over {count(self.count - self.top - self.page, 'line')} below"
         below = self.count - self.top - self.page
         return f"{count(below, 'line')} below" if below > 0 else count(self.count, "line")
+
+    def action_last(self) -> None:
+        self._take_rest()
+        super().action_last()
+
+    def _step(self, rows: int) -> None:
+        self._take_rest()
+        super()._step(rows)
+
+    def _take_rest(self) -> None:
+        if self._rest:
+            self._rows, self._rest = [*self._rows, *self._rest], None
+            self._wrap(self._width)
+            self.show(len(self._pieces), self._line)
 
     def _starts_edit(self, piece: _Piece) -> bool:
         above = self._rows[piece.row - 1]
@@ -129,6 +153,8 @@ class PatchLines(Lines):
         return next((at for at, piece in enumerate(self._pieces) if piece.row == row), otherwise)
 
     def _lines(self, width: int, height: int) -> list[Strip]:
+        if self.has_focus:
+            self._take_rest()
         if (inner := max(1, width - self._margin - 1)) != self._width:
             row = self._pieces[self.cursor].row if self._pieces else 0
             self._wrap(inner)

@@ -90,7 +90,11 @@ def files(
     seen: dict[object, FilePatch] = {}
     for patch in patches:
         own = {name: note for name, note in notes.items() if note.file == patch.path}
-        repeats = bool(patch.edits) and seen.setdefault(patch.changed_lines, patch) is not patch
+        repeats = (
+            len(patches) > 1
+            and bool(patch.edits)
+            and seen.setdefault(patch.changed_lines, patch) is not patch
+        )
         yield PatchRow("")
         yield PatchRow(_heading(patch), tones.HEADING, patch=patch, starts_file=True)
         for fact in patch.facts:

@@ -10,6 +10,7 @@ from trimtab.app_model.changes.reader import PersonalReview
 from trimtab.app_model.changes.shown import Caller, ChangeEntry, Commit, ShownChange
 from trimtab.words import count, one_line
 from trimtab_tui import tones
+from trimtab_tui.screens.asset_names import short_name
 from trimtab_tui.screens.changes.patch_rows import KeyFor
 from trimtab_tui.widgets.lines import Row
 
@@ -82,7 +83,7 @@ def nothing_changed(shown: ShownChange, key_for: KeyFor) -> list[str]:
 def entry_row(entry: ChangeEntry, files: Container[str], own: PersonalReview, width: int) -> Text:
     tone = tones.BAD if entry.fails or entry.breaks_a_caller else tones.WARN if entry.needs_a_look else ""
     state = own.state_of(entry)
-    words, words_tone = entry.words, ""
+    words, words_tone = entry.words, tones.BAD if entry.breaks_a_caller else ""
     if entry.holds:
         words, words_tone = "held", tones.BAD
     elif state == "lapsed":
@@ -92,8 +93,8 @@ def entry_row(entry: ChangeEntry, files: Container[str], own: PersonalReview, wi
     noted = any(note.file in files for note in own.notes.values())
     words = one_line(f"» {words}" if noted else words)
     # The name gets the room, and gives way only to words of the usual length.
-    room = width - 3 - min(cell_len(words), _WORDS_WIDTH)
-    name = one_line(entry.name if cell_len(entry.name) <= room else _shortest(entry.name))
+    room = width - 3 - min(cell_len(words), _WORDS_WIDTH + 2 * noted)
+    name = one_line(entry.name if cell_len(entry.name) <= room else short_name(entry.name))
     used = min(room, cell_len(name))
     return tones.text(
         (f"{tones.SIGNS.get(tone, ' ')} ", tone),
@@ -112,7 +113,7 @@ def entry_title(entry: ChangeEntry) -> str:
     tier = (
         f" · tier {entry.changes[0].tier}" if len(entry.changes) == 1 and entry.changes[0].dependents else ""
     )
-    return f"{_shortest(entry.name)} · {count(len(callers), 'caller') if callers else 'no callers'}{tier}"
+    return f"{short_name(entry.name)} · {count(len(callers), 'caller') if callers else 'no callers'}{tier}"
 
 
 def callers_title(callers: Sequence[Caller]) -> str:
@@ -160,19 +161,7 @@ def _quote(caller: Caller, names: Sequence[str], room: int) -> Text:
 def _place_of(caller: Caller, shown: ShownChange) -> str:
     """The asset that calls, with the file where that is not its main one."""
     file = "" if caller.file == caller.asset else f"/{caller.file.rpartition('/')[2]}"
-    return one_line(f"{_shortest(shown.name_of(caller.asset))}{file}:{caller.line}")
-
-
-def _shortest(name: str) -> str:
-    """Also without an ending that only says its kind, such as `.agent.md`."""
-    name = _short(name)
-    return name.rsplit(".", 2)[0] or name if name.endswith(".md") and name.count(".") > 1 else name
-
-
-def _short(name: str) -> str:
-    """An asset that shares its name goes by its path, of which the file or a skill's folder says most."""
-    *folders, file = name.split("/")
-    return folders[-1] if folders and file.upper() == "SKILL.MD" else file
+    return one_line(f"{short_name(shown.name_of(caller.asset))}{file}:{caller.line}")
 
 
 def _ending(text: str, room: int) -> str:

@@ -45,6 +45,7 @@ class MatrixGrid(Lines):
         self._first_column = 0
         self._typed: Mapping[tuple[str, str], str] = {}
         self._layout_in_view = ColumnLayout()
+        self._laid_out_for: object = None
         self._before: dict[int, tuple[object, Text]] = {}
         self._now: dict[int, tuple[object, Text]] = {}
         self.costs: CostColumn | None = None
@@ -58,7 +59,7 @@ class MatrixGrid(Lines):
     ) -> None:
         """Show these gaps in this order. `typed` has what a table held in the cells it could not read."""
         self.ranked, self._board, self.rows, self._typed = ranked, ranked.board, rows, typed
-        self.column = min(self.column, self._last_column)
+        self.column, self._laid_out_for = min(self.column, self._last_column), None
         self.show(len(rows), self._gap_line, header=self._heading, cursor=cursor, empty="No gap matches.")
 
     def show_scores(self, board: "Board") -> None:
@@ -150,7 +151,10 @@ class MatrixGrid(Lines):
 
     def _heading(self, width: int) -> list[Text]:
         widths = self.costs.widths if self.costs else ()
-        layout = lay_out(self.ranked, self.rows, width, widths, self._first_column, self.column)
+        layout, laid_out_for = self._layout_in_view, (width, widths)
+        if laid_out_for != self._laid_out_for or self.column not in layout.scores:
+            layout = lay_out(self.ranked, self.rows, width, widths, self._first_column, self.column)
+        self._laid_out_for = laid_out_for
         self._layout_in_view, self._before, self._now = layout, self._now, {}
         board, columns = self._board, list(layout.scores)
         self.column = min(self.column, self._last_column)
@@ -167,10 +171,13 @@ class MatrixGrid(Lines):
         label = f" weights{label}" if aside != miss and len(f" weights{label}") < layout.name else label
         weights = tones.text(" " * layout.rank, self._cell(None, NAME, label, layout.name, tone))
         above = Text(" " * (layout.rank + layout.name))
+        # One space does not show where a heading of several words ends.
+        run_together = not layout.stacked and any(" " in title_of(board, column) for column in columns)
         for column, cells in layout.scores.items():
             title = title_of(board, column)
             upper, lower = in_two_lines(title) if layout.stacked else ("", title)
             tone = tones.HEADING if column == self.column else tones.STRONG
+            tone += " underline" if run_together else ""
             above += tones.cell(upper, cells - 1, tone, right=True) + " "
             titles += tones.cell(lower, cells - 1, tone, right=True) + " "
             weight = phrases.weight(board.criteria[column].weight) if column < len(board.criteria) else ""

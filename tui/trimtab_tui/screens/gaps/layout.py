@@ -78,6 +78,10 @@ def lay_out(
         return max([2, *map(len, map(score_text, scores)), *map(len, ranges)]) + 2
 
     def needed(column: int) -> int:
+        return needed_if(column, stacked)
+
+    @cache
+    def needed_if(column: int, stacked: bool) -> int:
         title = title_of(board, column)
         heading = max(map(cell_len, in_two_lines(title) if stacked else (title,)))
         return max(min(heading, _HEADING_WIDTH) + 1, digits(column), len("[0.20]"))
