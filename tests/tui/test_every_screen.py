@@ -3,6 +3,8 @@
 import re
 
 import pytest
+from textual import events
+from textual.widget import Widget
 
 from tests.tui.driver import after, drive, make_app
 from trimtab.app_model.preferences import Preferences
@@ -102,6 +104,24 @@ def test_five_criteria_and_their_names_fit_at_120_columns(tmp_path):
 def test_the_stack_screen_cuts_no_name_at_120_columns(demo):
     text = after(make_app(demo, "stack"), size=(120, 36))
     assert "▸ repo-map " in text and "pull-request-template " in text and not re.search(r"\w…", text)
+
+
+@pytest.mark.parametrize("screen", ["gaps", "changes"])
+def test_a_move_is_painted_in_one_frame(demo, screen):
+    async def flow(driver):
+        shown = driver.app.screen
+        await driver.app.on_event(events.Key("j", "j"))
+        # All that the key changed is with the screen, and none still waits in a widget's own queue.
+        return [w for w in shown.walk_children(Widget) if w._repaint_required or getattr(w, "_due", False)]
+
+    assert drive(make_app(demo, screen), flow) == []
+
+
+def test_choices_are_shown_in_words(demo):
+    text = after(make_app(demo, "stability"), "o")
+    assert "● the others make room" in text and not re.search("hold|rescale-all|minmax", text)
+    text = after(make_app(demo, "studies"), "a", "t")
+    assert "● risk ratio" in text and not re.search(r"\brr\b", text)
 
 
 def test_the_brackets_pass_through_every_tab(demo):

@@ -123,6 +123,8 @@ def _term(ranked: LiveRanks, index: int, column: int) -> str:
         return f"{base} = {_short(score**power)}"
     counted = (ranked.terms[index] or ())[column] * (gap.scores[board.per] if board.per else 1)
     term = f"{phrases.weight(weight)} × {_short(counted)} = {_short(weight * counted)}"
+    if board.customary and len(set(ranked.weights)) == 1:
+        term = _short(counted)
     if scaling_of(board, ranked.rules) == "minmax":
         return f"{term}   ({figure(score)}, scaled from worst 0 to best 1)"
     return f"{term}   (a cost: {figure(score)}, mirrored in its scale)" if criterion.cost else term

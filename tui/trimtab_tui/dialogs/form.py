@@ -1,6 +1,6 @@
 """A form: fields, a live preview, and an error in place that loses nothing typed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from rich.cells import cell_len
@@ -32,6 +32,8 @@ class Field(NamedTuple):
     """Whether the field applies, given the others."""
     replace: bool = False
     """Whether typing replaces the value, as suits a number, rather than adding to it."""
+    words: Mapping[str, str] = {}
+    """What to show for a choice whose own name would tell a newcomer nothing."""
 
 
 class _Fields(Lines):
@@ -187,12 +189,11 @@ class Form(Dialog[T]):
             return tones.text(label, entry.text, (" …", tones.ACCENT))
         if not field.choices:
             return tones.text(label, entry.shown(room) if here else tones.cell(entry.text, room))
+        chosen = field.words.get(entry.text, entry.text)
         marks = [
-            tones.text(
-                (f"● {choice}", tones.HEADING) if choice == entry.text else (f"○ {choice}", tones.MUTED)
-            )
-            for choice in field.choices
+            tones.text((f"● {words}", tones.HEADING) if words == chosen else (f"○ {words}", tones.MUTED))
+            for words in (field.words.get(choice, choice) for choice in field.choices)
         ]
         if (all_shown := Text("  ").join(marks)).cell_len <= room:
             return tones.text(label, all_shown)
-        return tones.text(label, ("‹ ", tones.MUTED), (entry.text, tones.HEADING), (" ›", tones.MUTED))
+        return tones.text(label, ("‹ ", tones.MUTED), (chosen, tones.HEADING), (" ›", tones.MUTED))

@@ -55,8 +55,9 @@ class TopBar(_Bar):
 
     def _line(self, current: str, status: Text, width: int) -> Text:
         names = TABS if current in TABS else (*TABS, current)
-        # As room runs out the name goes, then the wide spacing, and last the other tabs.
-        ways = ((True, _GAP, names), (False, _GAP, names), (False, " ", names), (False, " ", (current,)))
+        # As room runs out the name goes, then the wide spacing, and last the tabs from the right.
+        fewer = (tuple(dict.fromkeys((*names[:kept], current))) for kept in range(len(names), -1, -1))
+        ways = ((True, _GAP, names), (False, _GAP, names), *((False, " ", shown) for shown in fewer))
         for brand, gap, shown in ways:
             self._spots, line = [], tones.text(("trimtab" if brand else "", tones.HEADING))
             for name in shown:

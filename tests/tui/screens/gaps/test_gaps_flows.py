@@ -196,7 +196,8 @@ def test_looks_with_a_form_that_is_refused(snap, demo):
 
 
 def test_looks_with_a_damaged_board(snap, demo):
-    (demo / ".trimtab/boards/main.toml").write_text("format = 2\n")
+    (demo / ".trimtab/boards/main.toml").write_text("<<<<<<< HEAD\n")
+    assert "main.toml" in after(make_app(demo))
     assert snap(make_app(demo))
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from trimtab.app_model.changes.shown import ALL, Declaration, RecordDraft, ShownChange
-from trimtab.words import capitalized, listing
+from trimtab.words import listing
+from trimtab_tui.dialogs.change_fields import direction_field, magnitude_field, source_field
 from trimtab_tui.dialogs.form import Field, Form, Values
 from trimtab_tui.screens.changes.text import outcome
 
@@ -53,26 +54,11 @@ def _fields(current: ShownChange, person: str) -> Iterator[Field]:
     if len(existing) > 1:
         choices = (_EVERYTHING, *(change.asset for change in existing))
         yield Field("asset", "About", _EVERYTHING, "Everything, or one asset.", choices, lookup=True)
-    yield Field(
-        "magnitude",
-        "Magnitude",
-        hint=lambda values: (
-            _meaning(rules.magnitudes.get(values["magnitude"]))
-            or "You may declare a higher one. A lower one needs a reason and an approval."
-        ),
-        choices=(_AS_READ, *rules.magnitudes),
-    )
-    default = _AS_RECORDED if any(change.recorded for change in existing) else rules.plans.default_direction
-    yield Field(
-        "direction",
-        "Direction",
-        start.direction or default,
-        lambda values: _meaning(rules.directions.get(values["direction"])) or "Each change keeps its own.",
-        tuple(dict.fromkeys((default, *rules.directions))),
-    )
-    yield Field(
-        "source", "Source", start.source, "The guidance or practice that it follows. A discount needs one."
-    )
+    hint = "You may declare a higher one. A lower one needs a reason and an approval."
+    yield magnitude_field(rules, _AS_READ, {_AS_READ: hint})
+    kept = {_AS_RECORDED: "Each change keeps its own."} if any(c.recorded for c in existing) else {}
+    yield direction_field(rules, start.direction or next(iter(kept), ""), kept)
+    yield source_field(start.source)
     hint = "Yes says that the change follows no outside signal, on purpose."
     yield Field(
         "internal",
@@ -108,11 +94,6 @@ def _fields(current: ShownChange, person: str) -> Iterator[Field]:
         "Who says so.",
         when=lambda values: _yes(values, "accept") or _yes(values, "approve"),
     )
-
-
-def _meaning(entry: object) -> str:
-    meaning: str = getattr(entry, "meaning", "")
-    return meaning and f"{capitalized(meaning)}."
 
 
 def _yes(values: Values, name: str) -> bool:

@@ -13,6 +13,7 @@ from trimtab.app_model.gaps import board_edits
 from trimtab.app_model.intended_changes import AT_ONCE_KINDS, KINDS, NONE, PACES
 from trimtab.errors import InputError
 from trimtab_tui import tones
+from trimtab_tui.dialogs.change_fields import direction_field, magnitude_field, source_field
 from trimtab_tui.dialogs.choice import Choice, Option
 from trimtab_tui.dialogs.form import Field, Form, Values
 from trimtab_tui.screens.gaps import detail
@@ -58,22 +59,11 @@ def _form(part: Part, gap: "Gap", at: int, stack: Stack) -> "Form[Board]":
     def kind_is(*kinds: str) -> Callable[[Values], bool]:
         return lambda values: values["kind"] in kinds
 
-    def meaning(family: str, name: str) -> Callable[[Values], str]:
-        return lambda values: getattr(getattr(rules, family).get(values[name]), "meaning", "")
-
     asset = names.short(old.asset if old else next(iter(gap.assets), ""))
-    direction = (old and old.direction) or rules.plans.default_direction
     fields = [
         Field("kind", "Kind", old.kind if old else "", lambda v: _MEANINGS[v["kind"]], (*KINDS, NONE)),
         Field("asset", "Asset", asset, "Type a part of its name.", names.all, True, kind_is(*KINDS)),
-        Field(
-            "magnitude",
-            "Magnitude",
-            (old and old.magnitude) or rules.plans.migration_magnitude,
-            meaning("magnitudes", "magnitude"),
-            tuple(rules.magnitudes),
-            when=kind_is("change"),
-        ),
+        magnitude_field(rules, old.magnitude if old else "")._replace(when=kind_is("change")),
         Field(
             "successors",
             "New name",
@@ -91,20 +81,9 @@ def _form(part: Part, gap: "Gap", at: int, stack: Stack) -> "Form[Board]":
             kind_is("replace"),
         ),
         Field("folder", "Folder", successors, "Its new parent, from the root.", when=kind_is("move")),
-        Field(
-            "direction",
-            "Direction",
-            direction,
-            meaning("directions", "direction"),
-            tuple(rules.directions),
-            when=kind_is(*KINDS),
-        ),
-        Field(
-            "source",
-            "Source",
-            old.source if old else "",
-            "The guidance or practice concerned. A discount needs one.",
-            when=lambda v: v["kind"] != NONE and v["direction"] != rules.plans.default_direction,
+        direction_field(rules, old.direction if old else "")._replace(when=kind_is(*KINDS)),
+        source_field(old.source if old else "")._replace(
+            when=lambda v: v["kind"] != NONE and v["direction"] != rules.plans.default_direction
         ),
         Field(
             "pace",

@@ -23,6 +23,12 @@ _READINGS = {
     "hold": "In a scenario the moved weight keeps its new value, and the others make room.",
     "rescale-all": "In a scenario all weights are divided by their new sum.",
 }
+_WORDS = {
+    "none": "as entered",
+    "minmax": "worst 0, best 1",
+    "hold": "the others make room",
+    "rescale-all": "all are rescaled",
+}
 
 
 def index_of(board: "Board", gap_id: str) -> int:
@@ -134,13 +140,21 @@ def options_form(current: Current) -> "Form[Board]":
         Field("title", "Title", board.title, "For reports."),
         Field("top", "Shortlist", now["top"], "How many gaps you will pick.", replace=True),
         Field("method", "Total", now["method"], lambda v: _METHODS[v["method"]], tuple(_METHODS)),
-        Field("scaling", "Scaling", now["scaling"], lambda v: _SCALINGS[v["scaling"]], tuple(_SCALINGS)),
+        Field(
+            "scaling",
+            "Scaling",
+            now["scaling"],
+            lambda v: _SCALINGS[v["scaling"]],
+            tuple(_SCALINGS),
+            words=_WORDS,
+        ),
         Field(
             "renormalize",
-            "Scenarios",
+            "Moved weights",
             now["renormalize"],
             lambda v: _READINGS[v["renormalize"]],
             tuple(_READINGS),
+            words=_WORDS,
         ),
     ]
     return Form("This board", fields, lambda v: gaps.described_board(current().board, v, current().rules))

@@ -10,6 +10,7 @@ from trimtab.api.inputs.rules import Rules
 from trimtab.app_model.stack import Asset, StackIndex
 from trimtab.words import count, one_line
 from trimtab_tui import tones
+from trimtab_tui.screens.asset_names import without_ending
 
 ORDERS = ("tier", "name", "kind", "folder")
 
@@ -79,7 +80,7 @@ class AssetList:
         """The name has its room first. The tier and the kind stand beside it as far as they fit."""
         room = min(max(self._longest, len("name")), _NAME_WIDTH, width - _NUMBER_WIDTH - self._marks_width)
         line = tones.text(
-            tones.cell(name, max(_LEAST_BAR, room)),
+            tones.cell(name if cell_len(name) <= room else without_ending(name), max(_LEAST_BAR, room)),
             tones.cell(used, _NUMBER_WIDTH, right=True),
             tones.cell(marks, self._marks_width),
         )
@@ -100,9 +101,19 @@ class AssetList:
         possible = len(asset.possible_dependents)
         return tones.text(
             (f" +{possible}?" if possible else "", tones.WARN),
-            (" ↻" if asset.id in self._stack_index.in_cycles else "", tones.OTHER),
             (" ✗" if asset.id in self._stack_index.dangling else "", tones.BAD),
         )
+
+    def key_to_marks(self, asset: Asset | None) -> str:
+        """A row's marks in words."""
+        if asset is None:
+            return ""
+        possible = len(asset.possible_dependents)
+        words = (
+            f"+{possible}? possible" if possible else "",
+            "✗ dangling" if asset.id in self._stack_index.dangling else "",
+        )
+        return "  ".join(filter(None, words))
 
     def _matches(self, asset: Asset, words: Sequence[str]) -> bool:
         """A word may be part of a name or path, or the whole of a kind, a tier or a mark."""

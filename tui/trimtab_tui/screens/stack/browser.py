@@ -187,6 +187,8 @@ class Browser(View):
             return
         self._headline.write(self._opening(stack_index))
         self._panel.display = bool(self._asset_id)
+        if listing := self._listing:
+            self._assets.note(listing.key_to_marks(listing.asset_at(self._list.cursor)))
         if self._is_settling:
             confirm, reject, edit = (
                 self.key_for("stack.settle", action) for action in ("confirm", "reject", "edit")

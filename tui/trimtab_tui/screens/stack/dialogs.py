@@ -9,8 +9,9 @@ from trimtab.api.inputs.rules import Rules
 from trimtab.app_model.stack import Asset, Reference, Stack, StackIndex
 from trimtab.words import count, listing, one_line
 from trimtab_tui import tones
+from trimtab_tui.dialogs.change_fields import direction_field, magnitude_field, source_field
 from trimtab_tui.dialogs.choice import Choice, Option
-from trimtab_tui.dialogs.form import Field, Form, Values
+from trimtab_tui.dialogs.form import Form, Values
 from trimtab_tui.dialogs.message import Message
 from trimtab_tui.screens.stack import facts
 from trimtab_tui.shell.part import Part
@@ -44,21 +45,9 @@ def impact_form(
         ]
 
     fields = [
-        Field(
-            "magnitude",
-            "Magnitude",
-            what_if.magnitude,
-            lambda v: rules.magnitudes[v["magnitude"]].meaning,
-            list(rules.magnitudes),
-        ),
-        Field(
-            "direction",
-            "Direction",
-            what_if.direction,
-            lambda v: rules.directions[v["direction"]].meaning,
-            list(rules.directions),
-        ),
-        Field("source", "Source", what_if.source, "the guidance or practice that it follows"),
+        magnitude_field(rules, what_if.magnitude),
+        direction_field(rules, what_if.direction),
+        source_field(what_if.source),
     ]
     return Form(f"The impact of changing {stack_index.names[asset.id]}", fields, chosen, preview=preview)
 

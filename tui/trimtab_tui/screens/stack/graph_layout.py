@@ -10,6 +10,7 @@ from rich.text import Text
 from trimtab.app_model.stack import Neighbour, Neighbourhood
 from trimtab.words import one_line
 from trimtab_tui import tones
+from trimtab_tui.screens.asset_names import without_ending
 
 if TYPE_CHECKING:
     from trimtab.stack.neighbourhood import Link
@@ -81,7 +82,7 @@ def draw(
         _row_indexs(len(sides[side]), rows, cursor.row if cursor and cursor.side == side else 0)
         for side in (LEFT, RIGHT)
     ]
-    title = tones.text((one_line(around.name), tones.STRONG))
+    title = tones.text((one_line(without_ending(around.name)), tones.STRONG))
     foot = one_line(f" {around.asset.tier} {around.asset.kind} ")
     box_width, widths = _widths(max(title.cell_len, cell_len(foot)), sides, width)
     title.align("center", max(title.cell_len, box_width - _FRAME))
@@ -152,7 +153,7 @@ def _widths(title: int, sides: Sequence[Sequence[Neighbour]], width: int) -> tup
 def _label_width(neighbour: Neighbour, tags: int) -> int:
     asset = neighbour.asset
     extra = sum(len(tag) + 1 for tag in (asset.tier, asset.kind)[:tags]) if asset else 0
-    return cell_len(one_line(neighbour.name)) + extra + (2 if neighbour.mutual else 0) + 2
+    return cell_len(one_line(without_ending(neighbour.name))) + extra + (2 if neighbour.mutual else 0) + 2
 
 
 def _side(
@@ -200,7 +201,9 @@ def _label(
     tier = [tones.text((asset.tier, tier_tones.get(asset.tier, "")))] if asset and tags else []
     far = [tones.text((asset.kind, tones.MUTED))] if asset and tags == _TAGS else []
     far += [tones.text(("↻", tones.OTHER))] if neighbour.mutual else []
-    name = Text(one_line(neighbour.name), "reverse bold" if chosen else _WIRES[neighbour.link][2])
+    name = Text(
+        one_line(without_ending(neighbour.name)), "reverse bold" if chosen else _WIRES[neighbour.link][2]
+    )
     far += [tones.text(("▸◂"[side], tones.ACCENT))] if chosen else []
     name.truncate(max(1, width - sum(part.cell_len + 1 for part in tier + far)), overflow="ellipsis")
     parts = [*tier, name, *far]

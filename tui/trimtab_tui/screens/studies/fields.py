@@ -1,6 +1,6 @@
 """The fields of each kind of study's form, filled from the study."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from trimtab.api.inputs.rules import Rules
 from trimtab.api.perturb import phrases
@@ -8,11 +8,20 @@ from trimtab.app_model import study_forms as texts
 from trimtab.app_model.state import State
 from trimtab.app_model.studies import Study, board_names, criteria_of, spelled
 from trimtab.words import figure, listing
+from trimtab_tui.dialogs.change_fields import direction_field, magnitude_field, source_field
 from trimtab_tui.dialogs.form import Field, Values
 
 _YES_NO = ("yes", "no")
 _LONGEST_LABEL = 24
 _USUAL_CONDITION = "output > 0"
+_WORDS = {
+    "rr": "risk ratio",
+    "or": "odds ratio",
+    "REML": "likelihood",
+    "DL": "DerSimonian-Laird",
+    "kendall": "swapped pairs",
+    "spearman": "distance moved",
+}
 _HINTS = {
     "title": "What you want to know, in your own words.",
     "output": "Name your inputs, as in users * price - cost.",
@@ -29,17 +38,16 @@ _HINTS = {
     "baseline_ranking": "Optional: another ranking, as gaps from best to worst with commas between.",
     "trials": "Its path. It has names, with yi and vi or with tpos, tneg, cpos and cneg.",
     "measure": "Counts become log risk ratios (rr) or log odds ratios (or).",
-    "estimator": "Maximum likelihood (REML), DerSimonian-Laird (DL) or one fixed effect. All are tried.",
+    "estimator": "Restricted likelihood (REML), DerSimonian-Laird (DL) or one fixed effect. All are tried.",
     "subgroups": "Optional: columns to pool by.",
     "outliers": "Optional: studies to leave out together. Else their residuals decide.",
     "asset": "Its name or path. Leave it empty to give a count instead.",
     "dependents": "How many assets refer to it.",
-    "source": "The guidance or practice that it follows. A discount needs one.",
 }
 
 
 def _field(name: str, label: str, value: str, *choices: str) -> Field:
-    return Field(name, label, value, _HINTS[name], choices)
+    return Field(name, label, value, _HINTS[name], choices, words=_WORDS)
 
 
 def _number(name: str, label: str, value: float | str | None) -> Field:
@@ -122,7 +130,7 @@ def ranking(study: Study, state: State) -> list[Field]:
         _number("spread", "Scores off by", drawn.score_spread if drawn else None),
         Field("people", "People's weights", texts.people_text(study, criteria_of(board, state)), people_hint),
         _field("baseline_ranking", "Compare with", texts.names_text(study.baseline_ranking)),
-        Field("metric", "Agreement as", study.metric, agreement, ("kendall", "spearman")),
+        Field("metric", "Agreement as", study.metric, agreement, ("kendall", "spearman"), words=_WORDS),
     ]
 
 
@@ -131,7 +139,7 @@ def trials(study: Study, rules: Rules) -> list[Field]:
     return [
         _field("title", "Question", study.title),
         _field("trials", "Table", study.trials),
-        _field("measure", "Risk or odds ratio", study.measure or usual.measure, "rr", "or"),
+        _field("measure", "Measure", study.measure or usual.measure, "rr", "or"),
         _field("estimator", "Estimator", study.estimator or usual.estimator, "REML", "DL", "fixed"),
         _field("subgroups", "Subgroups", texts.names_text(study.subgroups)),
         _field("outliers", "Outliers", texts.names_text(study.outliers)),
@@ -141,21 +149,11 @@ def trials(study: Study, rules: Rules) -> list[Field]:
 def change(study: Study, rules: Rules) -> list[Field]:
     known = study.change
     dependents = _number("dependents", "Dependents", known.dependents if known else None)
-    magnitude = known.magnitude if known else rules.plans.migration_magnitude
-    direction = (known.direction if known else "") or rules.plans.default_direction
     return [
         _field("title", "Question", study.title),
         _field("asset", "Asset", known.asset if known else ""),
         dependents._replace(when=lambda values: not values["asset"]),
-        _one_of(
-            "magnitude", magnitude, {name: magnitude.meaning for name, magnitude in rules.magnitudes.items()}
-        ),
-        _one_of(
-            "direction", direction, {name: direction.meaning for name, direction in rules.directions.items()}
-        ),
-        _field("source", "Source", known.source if known else ""),
+        magnitude_field(rules, known.magnitude if known else ""),
+        direction_field(rules, known.direction if known else ""),
+        source_field(known.source if known else ""),
     ]
-
-
-def _one_of(name: str, value: str, meanings: Mapping[str, str]) -> Field:
-    return Field(name, name.title(), value, lambda values: meanings.get(values[name], ""), list(meanings))
