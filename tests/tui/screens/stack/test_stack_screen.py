@@ -138,7 +138,7 @@ def test_a_long_scan_shows_its_count_and_can_be_cancelled(demo, monkeypatch):
 
     async def flow(driver):
         with monkeypatch.context() as patch:
-            patch.setattr(scan, "scan_tree", endless)
+            patch.setattr(scan, "scan", endless)
             driver.app.shared_scan.rescan()
             await driver.until(lambda: "7/2,000" in driver.text)
             assert "scanning 7/2,000" in driver.text
