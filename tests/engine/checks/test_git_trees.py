@@ -9,6 +9,7 @@ import pytest
 
 from tests.engine.checks.repositories import Repo, agent, agent_path, skill, skill_path, stack_files
 from trimtab.api.check import check
+from trimtab.api.plan import Proposal, plan
 from trimtab.api.record import record
 from trimtab.errors import InputError
 
@@ -121,6 +122,16 @@ def test_a_skill_in_a_submodule_exists_and_is_no_part_of_the_diff(with_submodule
     stack.git("-C", str(inner), "rm", "-q", "SKILL.md")
     stack.git("-C", str(inner), "commit", "-qm", "Drop it")
     assert stack.broken() == {"dangling-reference": "error"}
+
+
+def test_a_plan_says_when_it_writes_in_a_submodule(with_submodule):
+    def notes(name):
+        return " ".join(
+            plan([Proposal("rename", name, successors=("other",))], stack=with_submodule.root).notes
+        )
+
+    assert ".claude/skills/shared is a repository of its own" in notes("shared")
+    assert "repository of its own" not in notes("fact-check")
 
 
 def test_a_submodule_that_is_not_checked_out_fails_nothing(with_submodule):

@@ -53,7 +53,7 @@ class OtherUses:
         keys = self._rules.plans.argument_keys
         takes_arguments = any(key in old.front_matter.data for old in subject.olds for key in keys)
         for hit in hits:
-            if hit.written not in names:
+            if hit.written not in names or not self._is_evidence(hit):
                 continue
             if hit.address is not None:
                 if hit.address.count("/") <= own.address_depth and not self._leads_to_assets(hit.address):
@@ -63,6 +63,21 @@ class OtherUses:
             elif self.has_arguments(hit) and not takes_arguments:
                 return PROGRAM
         return ""
+
+    def _is_evidence(self, hit: Hit) -> bool:
+        """A chance phrase in an old plan, in a test or beside a call must not put every hit in doubt."""
+        in_tests = not set(hit.file.path.split("/")[:-1]).isdisjoint(self._rules.scan.test_folders)
+        if hit.file.tells_of_past(hit.start) or (in_tests and hit.address is not None):
+            return False
+        if hit.sigil != "/" or hit.address is not None:
+            return True
+        said = (hit.previous, hit.following.lower())
+        is_request = bool(hit.previous) and hit.previous.upper() in hit.before.split()[-2:]
+        return (
+            is_request
+            or hit.after.startswith("?")
+            or not set(said).isdisjoint(self._rules.occurrences.routes)
+        )
 
     def _leads_to_assets(self, address: str) -> bool:
         return not set(address.split("/")).isdisjoint(self._rules.scan.asset_folders)

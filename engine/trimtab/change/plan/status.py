@@ -15,6 +15,8 @@ from trimtab.change.plan.progress import Progress
 from trimtab.change.rewrite.draft import ManualStep
 from trimtab.change.score import migration_magnitude
 from trimtab.rules import Rules
+from trimtab.stack.formats import ancestors
+from trimtab.stack.trees import entry_at
 from trimtab.words import count, listing
 
 _NAMED = 8
@@ -132,7 +134,7 @@ def status_of(progress: Progress, name: str | None, rules: Rules, notes: Iterabl
         ),
         cycles=plan.cycles,
         gaps=plan.gaps,
-        notes=tuple(dict.fromkeys((*cycles, *notes, *unread, *_reinstalled(progress)))),
+        notes=tuple(dict.fromkeys((*cycles, *notes, *unread, *_reinstalled(progress), *_nested(progress)))),
         carry_over=carry_over,
         occurrences=occurrences,
         groups=groups,
@@ -146,6 +148,17 @@ def _reinstalled(progress: Progress) -> list[str]:
         f"{found.file} has {found.written} from a remote source: an update reinstalls it under the old name."
         for found in progress.occurrences
         if found.reference.form == "remote-lock"
+    ]
+
+
+def _nested(progress: Progress) -> list[str]:
+    """A commit of the stack does not hold what is written in a submodule."""
+    files = {found.file for found in progress.occurrences if found.action == "rewrite"}
+    folders = {folder for file in (*progress.changes, *files) for folder in ancestors(file) if folder}
+    return [
+        f"{folder} is a repository of its own: commit what this plan changes there first."
+        for folder in sorted(folders)
+        if entry_at(progress.tree, f"{folder}/.git")
     ]
 
 

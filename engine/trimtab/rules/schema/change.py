@@ -61,6 +61,7 @@ class OccurrenceRules(Section, frozen=True, kw_only=True):
     package_verbs: tuple[str, ...]
     package_words: tuple[str, ...]
     package_files: tuple[str, ...]
+    routes: tuple[str, ...]
     program_words: tuple[str, ...]
     program_files: tuple[str, ...]
     shells: tuple[str, ...]

@@ -123,6 +123,21 @@ def test_a_name_that_is_also_a_packages_a_programs_or_an_addresss_is_asked_about
     assert by_line(tmp_path, "pre-commit", expected, other_use) == expected
 
 
+@pytest.mark.parametrize(
+    ("other", "action"),
+    [
+        ({"docs/plans/2025-03-01-next.md": f"Upgrade `{OLD}` soon.\n"}, "rewrite"),
+        ({"docs/use.md": f"The quick path: `/{OLD}`.\n/{OLD} delete the draft\n"}, "rewrite"),
+        ({"tests/links.test.ts": f'check("https://host.dev/{OLD}")\n'}, "rewrite"),
+        ({"docs/api.md": f"Send POST /{OLD} with a body.\n"}, "ask"),
+        ({"docs/api.md": f"The /{OLD} endpoint answers.\n"}, "ask"),
+    ],
+)
+def test_a_chance_phrase_is_no_other_use_of_a_name(tmp_path, other, action):
+    expected = {f"Then {OLD} runs.": action}
+    assert by_line(tmp_path, OLD, expected, other) == expected
+
+
 def test_a_name_that_two_kinds_share_needs_the_kind(tmp_path):
     expected = {
         f"Use the `{OLD}` skill, or /{OLD}.": "rewrite rewrite",
