@@ -29,6 +29,8 @@ _HEADING = re.compile(r"\ufeff?# +[`/]*")
 _LISTED = re.compile(r"(?:→|->|=>|⇒) *\Z")
 _BEFORE_IN_SERIES = re.compile(r"([\w-]+)(?:, ?|、| \+ | or )\Z")
 _AFTER_IN_SERIES = re.compile(r"(?:, ?|、| \+ | or )([\w-]+)")
+_BEFORE_IN_CHAIN = re.compile(r"([A-Za-z][\w-]*)(?:[(（][^()]*[)）])? ?(?:→|->|[,、/]) ?\Z")
+_AFTER_IN_CHAIN = re.compile(r"(?:[(（][^()]*[)）])? ?(?:→|->|[,、/]) ?([A-Za-z][A-Za-z0-9_-]*)")
 _LIST_TITLE = re.compile(r"(\w+)\**:\** (?:[\w-]+, )*\Z")
 _LATIN_BEFORE = re.compile(r"[A-Za-z] ?(?:[の的의] ?)?[`*]*\Z")
 _LATIN_AFTER = re.compile(r"[`*]* [A-Za-z-]")
@@ -86,8 +88,17 @@ class NameReader:
             return False
         if hit.in_code or (hit.in_backticks and not hit.marked):
             return False
+        is_role = all(old.kind == "agent" for old in self._subject.olds)
+        if hit.ours[0].cue == "learned" and not (is_role or hit.marked or self._has_company(hit)):
+            return False  # The scan went by the script too, and a skill's name is often just a word.
         in_phrase = _LATIN_BEFORE.search(hit.before) or _LATIN_AFTER.match(hit.after)
         return hit.is_in_other_script and not (in_phrase or self._bearers.is_far(hit) or self.is_everyday())
+
+    def _has_company(self, hit: Hit) -> bool:
+        """Whether the word for its kind, or another asset's name in a list or a chain, stands next to it."""
+        chained = _BEFORE_IN_CHAIN.search(hit.before[-_SERIES_REACH:]), _AFTER_IN_CHAIN.match(hit.after)
+        is_chained = any(found and self._bearers.is_a_name(found[1]) for found in chained)
+        return is_chained or bool(self._proofs.translated_kind(hit))
 
     def _read(self, hit: Hit) -> Reading:
         reading = self._own(hit) or self._something_else(hit) or self._proofs.read(hit) or self._unproven(hit)

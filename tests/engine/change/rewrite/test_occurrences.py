@@ -376,6 +376,14 @@ def test_a_plain_name_in_japanese_is_rewritten_if_only_the_asset_bears_it(tmp_pa
     assert actions_in(tmp_path, agent_at("lead"), "tester")[:3] == [expected, expected, "ask"]
 
 
+def test_a_skills_plain_name_in_chinese_needs_more_than_its_script(tmp_path):
+    names = ("setup", "triage", "rollout", "audit")
+    lines = [f"使用 {name} 技能。先运行 {name} 再继续。" for name in names]
+    body = "\n".join([*lines, "执行 setup 与基线测试。"])
+    write(tmp_path, {skill_at(name): asset(name) for name in names} | {agent_at("lead"): asset("lead", body)})
+    assert actions_in(tmp_path, agent_at("lead"), "setup") == ["rewrite", "ask", "ask"]
+
+
 def test_a_name_with_a_capital_is_no_ordinary_word(tmp_path):
     body = "Pass what you found to Scout today.\nWe scout the area."
     write(tmp_path, {skill_at("Scout"): asset("Scout"), agent_at("lead"): asset("lead", body)})

@@ -13,6 +13,7 @@ from trimtab.app_model.plan import asset_choices, impact_view, is_cosmetic
 from trimtab.errors import InputError
 from trimtab.words import count, listing
 from trimtab_tui import tones
+from trimtab_tui.dialogs.change_fields import direction_field, source_field
 from trimtab_tui.dialogs.form import Field, Form, Values
 from trimtab_tui.screens.plan.text import gate_tone
 
@@ -97,21 +98,8 @@ def proposal_form(
         Field("parts", "Parts", typed, "Two or more new names, with commas between.", when=kind_is("split")),
         Field("folder", "Folder", typed, "Its new parent folder, from the root.", when=kind_is("move")),
         Field("new", "New word", "", "What takes its place.", when=kind_is("text")),
-        Field(
-            "direction",
-            "Direction",
-            start.direction or rules.plans.default_direction,
-            lambda values: rules.directions[values["direction"]].meaning.capitalize(),
-            list(rules.directions),
-            when=has_direction,
-        ),
-        Field(
-            "source",
-            "Source",
-            start.source,
-            "The guidance that you follow. A discount needs one.",
-            when=has_direction,
-        ),
+        direction_field(rules, start.direction)._replace(when=has_direction),
+        source_field(start.source)._replace(when=has_direction),
         Field(
             "pace",
             "When",
