@@ -117,6 +117,17 @@ def test_a_move_is_painted_in_one_frame(demo, screen):
     assert drive(make_app(demo, screen), flow) == []
 
 
+def test_a_wide_stability_screen_explains_the_row_under_the_cursor(demo):
+    text = after(make_app(demo, "stability"), "down", size=(120, 36))
+    assert "╭─ Evals for routing" in text and "Its total is 4.00" in text
+    assert "Its total is" not in after(make_app(demo, "stability"), "down")
+
+
+def test_help_that_wraps_stays_out_of_the_column_of_keys(demo):
+    text = after(make_app(demo, "stack"), "?")
+    assert re.search(r"│ {12,}dangling ", text) and not re.search(r"│ {1,4}dangling ", text)
+
+
 def test_choices_are_shown_in_words(demo):
     text = after(make_app(demo, "stability"), "o")
     assert "● the others make room" in text and not re.search("hold|rescale-all|minmax", text)

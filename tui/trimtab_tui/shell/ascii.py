@@ -11,9 +11,9 @@ from textual.filter import LineFilter
 _LOOKALIKES = {
     "-": "─╌┄┈−–—╴╶",
     "=": "━═▬≈",
-    "|": "│┃║╎┆┊▐▕▏┥┝╵╷",
+    "|": "│┃║▐▕▏┥┝╵╷",
     "#": "█▉▊▋▌▓■▇▆▅◼▀▄",
-    ":": "▒▍▎▃",
+    ":": "▒▍▎▃╎┆┊",
     ".": "·░…▁▂∙⋯",
     "*": "●•◆★◉✎",
     "o": "○◇☆◦□∅",
@@ -37,7 +37,7 @@ _LOOKALIKES = {
     "@": "↻↺⟳",
 }
 # One character would change what these say, so they take the space beside them too.
-_SPELLED = {"≥ ": ">=", "≤ ": "<=", " ±": "+-"}
+_SPELLED = {"← →": "<->", "≥ ": ">=", "≤ ": "<=", " ±": "+-"}
 _PLAIN = {drawn: plain for plain, drawings in _LOOKALIKES.items() for drawn in drawings}
 
 

@@ -1,5 +1,6 @@
 """The help and the command palette, both made from the table of actions."""
 
+import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
@@ -17,6 +18,7 @@ from trimtab_tui.shell.protocols import Shell
 _MOVING = ("list", "grid")
 # The room that the names for a person's own key bindings need.
 _NAME_WIDTH = 30
+_LEAST_WIDTH = 10
 _HEADINGS = {"shell": "Everywhere"} | dict.fromkeys(_MOVING, "Moving")
 
 
@@ -32,14 +34,14 @@ def help_dialog(title: str, about: str, available_actions: Sequence[AvailableAct
         for heading, group in groupby(ordered, lambda available: _HEADINGS.get(available.scope, "Here")):
             yield from ("", tones.text((heading, tones.HEADING)))
             for _, scope, action in group:
-                line = tones.text(
-                    "  ", tones.cell(action.all_keys_text or ":", key_width, tones.KEY), action.about
-                )
+                first, *rest = textwrap.wrap(action.about, max(_LEAST_WIDTH, width - key_width - 2))
+                line = tones.text("  ", tones.cell(action.all_keys_text or ":", key_width, tones.KEY), first)
                 if width - key_width - about_width >= _NAME_WIDTH and not action.takes_key:
                     line = tones.text(
                         tones.cell(line, 2 + key_width + about_width), (f"{scope}.{action.name}", tones.MUTED)
                     )
                 yield line
+                yield from (" " * (key_width + 2) + more for more in rest)
 
     return Message(f"Help: {title}", lines, classes="large help")
 

@@ -225,7 +225,7 @@ class MatrixGrid(Lines):
         layout, gap, names = self._layout_in_view, self._board.gaps[self.rows[row]], self._board.columns
         faded = tones.MUTED if gap.closed else ""
         lent = 0 if self.entry and row == self.cursor else layout.lent
-        parts = [self._cell(row, NAME, f" {gap.name}", layout.name + lent, faded)]
+        parts: list[Text | str] = [self._cell(row, NAME, f" {gap.name}", layout.name + lent, faded)]
         for column, width in layout.scores.items():
             name, cells = names[column], width - (lent if column == self._first_column else 0)
             if name in gap.scores:
@@ -234,9 +234,13 @@ class MatrixGrid(Lines):
                 content, tone = f"{self._typed[gap.id, name][:4]}?", f"bold {tones.BAD}"
             else:
                 content, tone = "·", faded or tones.WARN
-            parts.append(
-                self._cell(row, column, content, cells, tone, "*" if name in gap.rationales else " ")
-            )
+            mark = "*" if name in gap.rationales else " "
+            if tone or mark.strip() or row == self.cursor or len(content) >= cells:
+                parts.append(self._cell(row, column, content, cells, tone, mark))
+            elif isinstance(parts[-1], str):  # plain numbers go in as one piece: a page has hundreds
+                parts[-1] += f"{content} ".rjust(cells)
+            else:
+                parts.append(f"{content} ".rjust(cells))
         total = CLOSED if gap.closed else self.ranked.total_text(self.rows[row])
         return tones.text(
             *parts, self._cell(row, self.total_column, total, layout.total, faded or tones.STRONG)
