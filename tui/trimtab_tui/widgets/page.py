@@ -69,6 +69,8 @@ class Page(Lines):
 
     def wrap(self, paragraph: str | Text, width: int) -> Sequence[Text]:
         whole = tones.text(paragraph)
+        if whole.plain.isprintable() and whole.cell_len <= width:
+            return [whole]
         whole.expand_tabs(4)
         lines: list[Text] = []
         for line in whole.split(allow_blank=True):

@@ -21,8 +21,9 @@ from trimtab_tui import tones
 from trimtab_tui.screens.stack.asset_list import tier_tones
 
 _NAMES = 12
-_NEIGHBOURS = 10
-_QUOTES = 3
+_NEIGHBOURS = 4
+_POINTERS = 10
+_FILES = 3
 _CYCLES = 5
 SIGNS = {"certain": ("─", tones.GOOD), "possible": ("?", tones.WARN), "dangling": ("✗", tones.BAD)}
 
@@ -136,7 +137,7 @@ def details(
     yield from _reach(around, stack_index)
     if around.pointers:
         yield from ("", tones.text(("Settings, hooks, locks and links, which do not count", tones.HEADING)))
-        yield from _quotes(around.pointers, stack_index, _NEIGHBOURS)
+        yield from _quotes(around.pointers, stack_index, _POINTERS)
     also = "Also " if chosen else ""
     for title, side in (("used by", around.dependents), ("uses", around.dependencies)):
         yield from _side(
@@ -186,7 +187,7 @@ def _side(title: str, neighbours: Sequence[Neighbour], stack_index: StackIndex) 
     if neighbours:
         yield from ("", tones.text((title, tones.HEADING)))
     for neighbour in neighbours[:_NEIGHBOURS]:
-        yield from _quotes(neighbour.references, stack_index, _QUOTES)
+        yield from _quotes(neighbour.references, stack_index, 1)
     if len(neighbours) > _NEIGHBOURS:
         yield tones.text(
             (f"and {len(neighbours) - _NEIGHBOURS:,} more; walk the drawing to see each", tones.MUTED)
@@ -211,5 +212,5 @@ def _reach(around: Neighbourhood, stack_index: StackIndex) -> Iterator[Text]:
     if around.mentions:
         files = list(dict.fromkeys(one_line(mention.file) for mention in around.mentions))
         yield tones.text(
-            ("Named   ", tones.HEADING), f"in {listing(files, most=_QUOTES)}, which does not count"
+            ("Named   ", tones.HEADING), f"in {listing(files, most=_FILES)}, which does not count"
         )
