@@ -19,6 +19,7 @@ from trimtab.stack.health.scopes import Member, Scope
 from trimtab.words import count
 
 _TYPED = re.compile(r"<command-name>\s*([^<\s]{1,200})\s*</command-name>")
+_DATE = re.compile(r"\s*(\d{4})(?:\D(\d\d?)\D(\d\d?)|(\d\d)(\d\d))(?!\d)")
 USUAL_LOGS = "~/.claude/projects"
 _WHERE = f"Claude Code keeps them in {USUAL_LOGS}."
 _LINES_BETWEEN_REPORTS = 5_000
@@ -111,7 +112,7 @@ def read_usage(
     members = [member for scope in scopes for member in scope.members]
     names, files = _names(members), _log_files(logs)
     anywhere, here = _CallCount(), _CallCount()
-    lines = skipped = unreadable = held_here = 0
+    lines = skipped = undated = unreadable = held_here = 0
     for done, file in enumerate(files):
         progress(done, len(files))
         try:
@@ -124,6 +125,7 @@ def read_usage(
                         skipped += 1
                         continue
                     day = _day(line.timestamp)
+                    undated += bool(line.timestamp) and day is None
                     called = [asset for call in _calls(line, rules) for asset in _meant(call, names)]
                     anywhere.add(day, called)
                     inside = project is not None and f"{line.cwd}{os.sep}".startswith(f"{project}{os.sep}")
@@ -145,6 +147,11 @@ def read_usage(
     if skipped:
         notes.append(
             f"Skipped {count(skipped, 'line')} of the logs, of {lines:,}: too long, or in no known form."
+        )
+    if undated:
+        notes.append(
+            f"Skipped the date of {count(undated, 'line')} of the logs, as it is no year, month and day. "
+            "Calls there count, but not toward the period."
         )
     if unreadable:
         notes.append(f"{count(unreadable, 'log')} could not be read.")
@@ -246,7 +253,9 @@ def _calls(line: _LogLine, rules: UsageRules) -> Iterator[tuple[Sequence[str], o
 
 
 def _day(timestamp: str) -> datetime.date | None:
+    """The year must come first: in any other order, day and month cannot be told apart."""
+    found = _DATE.match(timestamp)
     try:
-        return datetime.date.fromisoformat(timestamp.partition("T")[0])
+        return datetime.date(*map(int, filter(None, found.groups()))) if found else None
     except ValueError:
         return None

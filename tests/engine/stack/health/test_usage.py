@@ -119,3 +119,23 @@ def test_a_log_as_windows_saves_it(stack, tmp_path):
     line = log_line(call("Skill", skill="job-0")).replace("\n", "\r\n")
     health = trimtab.health(stack, usage=logs_of(tmp_path, "\ufeff", line, "\r\n", line))
     assert (calls(health)["job-0"][0], health.logs.skipped) == (2, 0)
+
+
+def dated(timestamp):
+    return log_line(call("Skill", skill="job-0")).replace("2026-02-01T10:00:00.000Z", timestamp)
+
+
+@pytest.mark.parametrize(
+    "timestamp",
+    ["2026-03-04 10:00:00", "2026-03-04t10:00z", "2026/3/4 10:00", "2026.03.04", "20260304T100000"],
+)
+def test_a_date_is_read_whatever_separates_its_parts(stack, tmp_path, timestamp):
+    health = trimtab.health(stack, usage=logs_of(tmp_path, dated(timestamp)))
+    assert calls(health) == {"job-0": (1, "2026-03-04")} and health.logs.last == date(2026, 3, 4)
+
+
+@pytest.mark.parametrize("timestamp", ["03/04/2026", "2026-13-04", "yesterday", "1701011200"])
+def test_a_date_that_cannot_be_read_is_noted_and_its_call_counts(stack, tmp_path, timestamp):
+    health = trimtab.health(stack, usage=logs_of(tmp_path, dated(timestamp)))
+    assert calls(health) == {"job-0": (1, None)}
+    assert any(note.startswith("Skipped the date of 1 line") for note in health.notes)
