@@ -12,6 +12,7 @@ from trimtab.rules.layers import TEAM_RULES
 from trimtab.stack.cache import ScanCache
 from trimtab.stack.cache_format import fingerprint
 from trimtab.stack.graph_text import dot, mermaid
+from trimtab.stack.health.home_signs import is_whole_home
 from trimtab.stack.last_scan import LastScan, StampedTree
 from trimtab.stack.lookup import find_asset, find_with_copies, shortest_argument
 from trimtab.stack.model import Asset, Correction, Problem, Progress, Reference, Stack
@@ -38,6 +39,10 @@ __all__ = [
     "shortest_argument",
     "summarize",
 ]
+_AT_HOME = (
+    "This is a home folder, so only your own assets in its hosts' folders were read. "
+    "Name a folder in it to scan a project; trimtab health counts the plugins."
+)
 _INTERRUPTED = "An apply is under way or was interrupted; trimtab status PLAN takes an interrupted one back."
 
 
@@ -48,7 +53,7 @@ def scan(folder: Location = ".", *, rules: RulesArgument = None, progress: Progr
     Parameters
     ----------
     folder
-        The stack's root.
+        The stack's root. Of a home folder, only the hosts' folders are read.
     rules
         `Rules` to use as they are, or a file to lay over the folder's own.
     progress
@@ -89,6 +94,11 @@ def scan_folder(
     last, notes = scan_cache.load(Path(folder), LastScan)
     tree = StampedTree(folder, last)
     in_force = rules_for(folder, rules)
+    if is_whole_home(Path(folder), in_force):
+        from trimtab.api.inputs.home import own_stack  # loads the scanner
+
+        if own := own_stack(Path(folder), in_force, progress):
+            return replace(own, notes=(_AT_HOME, *own.notes))
     if (tree.root / TEAM_RULES).parent.is_dir():
         # These load the stored documents, which a stack without them can do without.
         from trimtab.storage.corrections import read_corrections

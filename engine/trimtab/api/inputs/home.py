@@ -4,7 +4,8 @@ from pathlib import Path
 
 from trimtab.errors import InputError
 from trimtab.rules import Rules
-from trimtab.stack.health.home import HomeTree, InstalledPlugins, is_home
+from trimtab.stack.health.home import HomeTree, InstalledPlugins
+from trimtab.stack.health.home_signs import is_home
 from trimtab.stack.model import Correction, Stack
 from trimtab.stack.scanner import scan_tree
 from trimtab.stack.trees import FolderTree

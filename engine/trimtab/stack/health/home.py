@@ -1,11 +1,10 @@
 """A person's home folder as its hosts see it: their own folders, and the plugins that are enabled."""
 
-# ruff: noqa: PTH100, PTH110, PTH112, PTH113 - pathlib would follow a link, or raise in a closed folder
+# ruff: noqa: PTH100, PTH112, PTH113 - pathlib would follow a link, or raise in a closed folder
 
 import os
 import posixpath
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from trimtab.errors import InputError
 from trimtab.rules import Rules
 from trimtab.stack.cache import ScanCache
 from trimtab.stack.discovery import AssetLayout
+from trimtab.stack.health.home_signs import CLAUDE, PLUGINS, RECORD
 from trimtab.stack.health.host_settings import HostSettings, is_false, is_true, keys_of
 from trimtab.stack.health.scopes import ENABLED_PLUGINS, PLUGIN_HOST
 from trimtab.stack.health.shared_folders import holders
@@ -24,8 +24,6 @@ from trimtab.stack.trees import FILE, FOLDER, FolderTree, TreeEntry
 from trimtab.stack.walk import root_folder, walk
 from trimtab.words import count, listing
 
-_CLAUDE, _PLUGINS = ".claude", "plugins"
-_RECORD = f"{_PLUGINS}/installed_plugins.json"
 _EVERYWHERE = ("user", "managed")
 
 
@@ -73,37 +71,21 @@ class HomeTree(FolderTree):
         return TreeEntry("link")
 
 
-def is_home(folder: Path, rules: Rules) -> bool:
-    """Whether it is the user's home folder or a host's folder there, or has the marks of one."""
-    given = Path(os.path.abspath(folder))
-    signs = [(host, sign) for host, names in rules.scan.home_signs.items() for sign in names]
-    if any(os.path.exists(given / sign) for _, sign in signs):
-        return True
-    # A container's home folder may be a repository, with more assets than those in the hosts' folders.
-    if os.path.exists(given / ".git") and given.name not in rules.scan.host_folders:
-        return os.path.exists(given / _CLAUDE / _RECORD)
-    with suppress(RuntimeError):  # some containers have no home folder
-        above = given.parent if given.name in rules.scan.host_folders else given
-        if os.path.realpath(above) == os.path.realpath(Path.home()):
-            return any(os.path.exists(above / host) for host in rules.scan.host_folders)
-    return any(os.path.exists(given / host / sign) for host, sign in signs)
-
-
 class InstalledPlugins:
     """The skills, commands and agents of the plugins that load in every project."""
 
     def __init__(self, tree: HomeTree, rules: Rules) -> None:
         self._tree, self._rules = tree, rules
-        self._base = "" if tree.own else _CLAUDE
-        self.folder = posixpath.join(self._base, _PLUGINS)
+        self._base = "" if tree.own else CLAUDE
+        self.folder = posixpath.join(self._base, PLUGINS)
         self.assets: list[Asset] = []
         self.notes: list[str] = []
         self._left_out: dict[str, list[str]] = {}
-        record = keys_of(tree, posixpath.join(self._base, _RECORD), rules.scan)
-        plugins = record.data.get(_PLUGINS, {})
+        record = keys_of(tree, posixpath.join(self._base, RECORD), rules.scan)
+        plugins = record.data.get(PLUGINS, {})
         if record.problem or not isinstance(plugins, dict):
             cause = record.problem or "its plugins are no table"
-            self.notes.append(f"{_RECORD} cannot be read, so no plugin is counted: {cause}.")
+            self.notes.append(f"{RECORD} cannot be read, so no plugin is counted: {cause}.")
         elif row := rules.health.listings.get(PLUGIN_HOST):
             files = [posixpath.join(self._base, posixpath.basename(file)) for file in row.settings]
             enabled = HostSettings(tree, files, row, rules.scan).table(ENABLED_PLUGINS)
@@ -147,8 +129,8 @@ class InstalledPlugins:
         if not isinstance(written, str) or not written or "\0" in written:
             return None
         own, path = self._tree.root / self._base, written.replace("\\", "/")
-        pieces = path.split(f"/{_PLUGINS}/")
-        moved = [own / _PLUGINS / f"/{_PLUGINS}/".join(pieces[at:]) for at in range(1, len(pieces))]
+        pieces = path.split(f"/{PLUGINS}/")
+        moved = [own / PLUGINS / f"/{PLUGINS}/".join(pieces[at:]) for at in range(1, len(pieces))]
         ways = (Path(os.path.normpath(way)) for way in (*moved, own / path))
         return next((way for way in ways if way.is_relative_to(own.parent) and os.path.isdir(way)), None)
 

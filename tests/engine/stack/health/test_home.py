@@ -76,3 +76,14 @@ def test_an_installed_plugin_is_to_be_disabled_not_edited(home, rules):
     assert "disable a plugin: on (" in found.findings[0].remedy
     tasks = {finding.task for finding in found.findings if finding.kind == "unused"}
     assert tasks == {"Disable unset", "Retire job-0", "Retire job-1", "Retire linked"}
+
+
+def test_a_scan_of_a_home_folder_leaves_out_its_projects_and_says_so(home):
+    stack = trimtab.scan(home)
+    assert sorted(asset.name for asset in stack.assets if asset.kind == "skill") == [
+        "job-0",
+        "job-1",
+        "linked",
+    ]
+    assert "home folder" in stack.notes[0]
+    assert len(trimtab.scan(home / "work").assets) == 9
