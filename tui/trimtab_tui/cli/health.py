@@ -177,6 +177,7 @@ def _weaknesses(result: Health, most: int | None, to_trim: Container[str]) -> It
         return [_name(weak.asset) for weak in unsaid if weak.minor and weak.problem == problem]
 
     minor = {
+        "missing, but in an archive": minor_names("missing"),
         "too-long, but not the first to trim": minor_names("too-long"),
         "no-trigger, but called by name or saying when in other words": minor_names("no-trigger"),
         "alike on purpose": ["/".join(map(_name, o.assets)) for o in result.overlaps if o.minor],

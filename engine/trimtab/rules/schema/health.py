@@ -22,6 +22,9 @@ class DescriptionRules(Section, frozen=True, kw_only=True):
     fewest_words: Count
     contents: tuple[str, ...]
     hints: tuple[str, ...]
+    task_words: Count
+    task_verbs: tuple[str, ...]
+    archives: tuple[str, ...]
     retired: tuple[str, ...]
     triggers: tuple[str, ...]
 

@@ -99,6 +99,8 @@ def weak_descriptions(
                 opening := find(rules.health.descriptions.contents, asset.description)
             ) and not opening.start():
                 minor.clear()
+        if problems and is_archived(asset, rules):
+            minor = dict.fromkeys(problems, True)
         found += (replace(weak, minor=minor.get(problem, False)) for problem, weak in problems.items())
     return tuple(sorted(found, key=lambda weak: (_WORST_FIRST.index(weak.problem), -weak.characters)))
 
@@ -112,7 +114,22 @@ def _needs_trigger(skill: Asset, stack: Stack, rules: Rules) -> bool:
         or "paths" in skill.front_matter.data
         or _QUOTED.search(text)
         or find((*wanted.hints, *wanted.retired), text)
+        or _names_a_task(text, rules)
     )
+
+
+def _names_a_task(text: str, rules: Rules) -> bool:
+    """A model matches "Transcribe audio files to text ..." to a request as well as it would a trigger."""
+    wanted, words = rules.health.descriptions, text.lower().split()
+    verb = words[0].strip(",:")
+    forms = {verb, verb.removesuffix("s"), verb.removesuffix("es"), re.sub("ies$", "y", verb)}
+    return len(words) >= wanted.task_words and not forms.isdisjoint(wanted.task_verbs)
+
+
+def is_archived(skill: Asset, rules: Rules) -> bool:
+    """Whether its owner has put it into a folder of skills that are no longer kept up."""
+    above = {name.strip("._-").lower() for name in skill.folder.split("/")[:-1]}
+    return not (skill.dependents or skill.links or above.isdisjoint(rules.health.descriptions.archives))
 
 
 def is_typed(skill: Asset, stack: Stack) -> bool:

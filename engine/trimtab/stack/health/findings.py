@@ -1,6 +1,7 @@
 """Everything that is worth a person's attention in a stack, in one shape, so that it can become a gap."""
 
 import posixpath
+import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
@@ -30,8 +31,8 @@ def findings(
         *(over_listing(host, rules) for host in health.listings if host.over),
         # The count of skills asks for the same work as a listing that is over.
         *(() if health.overflow(rules) else over_budget(health, rules)),
-        *_dangling(stack),
-        *_faults(stack),
+        *(_of_dangling(stack, group) for group in _groups(stack)),
+        *_faults(stack, (p for p in stack.problems if not _is_minor(p, stack))),
         *weak[:missing],
         *_alignment_due(health),
         *(
@@ -52,6 +53,7 @@ def minor_findings(stack: Stack, health: Health, rules: Rules) -> tuple[Finding,
     judged = {*health.likely_unused, *health.never_called, *(use.asset for use in health.usage if use.calls)}
     found = (
         *(over_budget(health, rules) if health.overflow(rules) else ()),
+        *_faults(stack, (problem for problem in stack.problems if _is_minor(problem, stack))),
         *(_overlap(stack, overlap) for overlap in health.overlaps if overlap.minor),
         *(_description(stack, weak) for weak in health.descriptions if weak.minor),
         *(_unreferenced(stack, asset, is_minor=True) for asset in health.unreferenced if asset not in judged),
@@ -74,25 +76,24 @@ def _once(found: Iterable[Finding], stack: Stack) -> Iterator[Finding]:
 
 def dangling_finding(stack: Stack, reference: Reference) -> Finding:
     """The finding that a dangling reference belongs to."""
-    return _of_dangling(stack, [other for other in stack.dangling if _group(other) == _group(reference)])
+    return _of_dangling(stack, next((group for group in _groups(stack) if reference in group), [reference]))
 
 
 def _is_path(reference: Reference) -> bool:
     return "/" in reference.name or "." in reference.name
 
 
-def _group(reference: Reference) -> tuple[str, str]:
-    """One piece of work: a name, however many use it; the names of one plugin; the paths of one asset."""
-    if _is_path(reference):
-        return reference.source, ""
-    return "", f"{reference.namespace}:" if reference.namespace else reference.written
-
-
-def _dangling(stack: Stack) -> Iterator[Finding]:
-    groups: dict[tuple[str, str], list[Reference]] = {}
+def _groups(stack: Stack) -> list[list[Reference]]:
+    """Each piece of work: a name; the names of one plugin; an asset's paths, and all who miss the same."""
+    missed: dict[str, set[str]] = {}
+    for reference in filter(_is_path, stack.dangling):
+        missed.setdefault(reference.source, set()).add(reference.written)
+    paths = {source: frozenset(written) for source, written in missed.items()}
+    groups: dict[object, list[Reference]] = {}
     for reference in stack.dangling:
-        groups.setdefault(_group(reference), []).append(reference)
-    return (_of_dangling(stack, group) for group in sorted(groups.values(), key=len, reverse=True))
+        name = f"{reference.namespace}:" if reference.namespace else reference.written
+        groups.setdefault(paths[reference.source] if _is_path(reference) else name, []).append(reference)
+    return sorted(groups.values(), key=len, reverse=True)
 
 
 def _of_dangling(stack: Stack, references: Sequence[Reference]) -> Finding:
@@ -112,7 +113,8 @@ def _of_dangling(stack: Stack, references: Sequence[Reference]) -> Finding:
     if (several := len({_end_of(reference.written) for reference in references})) > 1:
         what = "paths" if _is_path(first) else f"names of {first.namespace}"
         title = f"{who} to {several:,} {what} that do not exist"
-        task = f"Relink {_name(stack, first.source) if _is_path(first) else f'the {what}'}"
+        is_one = _is_path(first) and len(sources) == 1
+        task = f"Relink {_name(stack, first.source) if is_one else f'the {what}'}"
     return Finding(
         key=f"dangling:{first.source}:{first.name}" if _is_path(first) else f"dangling:{first.written}",
         kind="dangling",
@@ -151,14 +153,33 @@ def _end_of(name: str) -> str:
     return f"{folders[-1]}/{file}" if folders and file.partition(".")[0].isupper() else file
 
 
-def _faults(stack: Stack) -> Iterator[Finding]:
-    """Faulty calls of one name, or under one prefix, have one cause."""
+def _is_minor(problem: Problem, stack: Stack) -> bool:
+    """A call in a further page is often an example, and only some hosts hold a name to the standard."""
+    asset = stack.by_id.get(problem.asset)
+    if asset is None:
+        return False
+    if problem.code == "call":
+        return asset.kind == "skill" and problem.file != asset.id
+    return problem.code == "name" and not asset.host and asset.plugin is None
+
+
+def _cause(problem: Problem) -> object:
+    """One edit mends an asset's scripts, its faulty paths, or the calls of one name or under one prefix."""
+    if problem.script:
+        return problem.code, problem.asset or problem.file
+    if problem.code != "call":
+        return problem
+    called = problem.message.partition(":")[0]
+    return (problem.code, problem.asset) if "/" in called else called
+
+
+def _faults(stack: Stack, problems: Iterable[Problem]) -> Iterator[Finding]:
     groups: dict[object, list[Problem]] = {}
-    for problem in stack.problems:
+    for problem in problems:
         if problem.code != "description" and not problem.tolerated:
-            called = problem.message.partition(":")[0] if problem.code == "call" else ""
-            groups.setdefault(called or problem, []).append(problem)
-    for first, *more in groups.values():
+            groups.setdefault(_cause(problem), []).append(problem)
+    for group in groups.values():
+        first, *more = group
         finding = _fault(stack, first)
         if more:
             places = listing([f"{_end_of(other.file)}:{other.line}" for other in more], most=_PLACES_SHOWN)
@@ -166,11 +187,16 @@ def _faults(stack: Stack) -> Iterator[Finding]:
                 finding,
                 title=f"{finding.title}, and {count(len(more), 'more is', 'more are')} like it",
                 evidence=f"{finding.evidence}\nAlso at {places}.",
-                remedy="Correct those lines.",
-                assets=tuple(dict.fromkeys(problem.asset for problem in (first, *more) if problem.asset)),
-                occurrences=1 + len(more),
+                remedy=_chmod(group) if first.script else "Correct those lines.",
+                assets=tuple(dict.fromkeys(problem.asset for problem in group if problem.asset)),
+                occurrences=len(group),
             )
         yield finding
+
+
+def _chmod(problems: Iterable[Problem]) -> str:
+    scripts = dict.fromkeys(f"./{p.script}" if p.script.startswith("-") else p.script for p in problems)
+    return f"Run chmod +x {shlex.join(scripts)}."
 
 
 def _fault(stack: Stack, problem: Problem) -> Finding:
@@ -185,7 +211,7 @@ def _fault(stack: Stack, problem: Problem) -> Finding:
         evidence = f"{capitalized(why)}. {evidence}"
     remedy = "Correct that line."
     if problem.script:
-        evidence, remedy = "The command fails with: permission denied.", f"Run chmod +x {problem.script}."
+        evidence, remedy = "The command fails with: permission denied.", _chmod([problem])
     elif problem.code == "loading":
         evidence, remedy = "The host says nothing of it in a conversation.", "Correct the file."
     return Finding(

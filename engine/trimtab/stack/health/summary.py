@@ -15,6 +15,7 @@ from trimtab.stack.health.alignment import Alignment, due_on, last_aligned
 from trimtab.stack.health.descriptions import (
     WeakDescription,
     description_line,
+    is_archived,
     is_typed,
     not_judged,
     not_judged_note,
@@ -213,7 +214,7 @@ def _overlaps(stack: Stack, tree: Tree, rules: Rules) -> Iterator[Overlap]:
         for pair in closest_pairs(texts, rules.health.overlaps):
             one, other = described[pair.first], described[pair.second]
             lines = description_line(one, tree), description_line(other, tree)
-            minor = _are_meant_alike(one, other)
+            minor = _are_meant_alike(one, other) or is_archived(one, rules) or is_archived(other, rules)
             yield Overlap((one.id, other.id), pair.similarity, pair.shared, lines, minor)
 
 
@@ -256,6 +257,7 @@ def _likely_unused(
         skill.id
         for skill in map(stack.by_id.__getitem__, unreferenced)
         if find(wanted.retired, skill.description) or (skill.id in unpicked and not is_typed(skill, stack))
+        if not is_archived(skill, rules)
     )
 
 

@@ -1,6 +1,8 @@
 import pytest
 
-from tests.engine.stack.health.builders import TODAY, scanned, skill
+import trimtab
+from tests.engine.stack.health.builders import TODAY, scanned, skill, write
+from trimtab.app_model.health import health_findings
 from trimtab.stack.health.findings import dangling_finding, findings, minor_findings
 from trimtab.stack.health.summary import examine
 
@@ -111,3 +113,52 @@ def test_faulty_calls_of_one_name_are_one_finding(rules):
     stack, tree = scanned(skill("chart-maker") | skill("a", body=body) | skill("b", body=body), rules)
     found = findings(stack, examine(stack, tree, (), rules, today=TODAY), {}, rules)
     assert [(len(f.assets), f.occurrences) for f in found if f.kind == "fault"] == [(2, 2)]
+
+
+@pytest.mark.parametrize(
+    ("description", "is_minor"),
+    [
+        ("Convert the weekly sales to charts of bars and lines.", True),
+        ("Simplifies the charts of the weekly sales for the board.", True),
+        ("Conventions for the charts of the weekly sales and costs.", False),
+        ("Convert the sales to charts.", False),
+    ],
+)
+def test_a_description_that_names_a_task_in_full_needs_no_trigger(rules, description, is_minor):
+    listed = ["Say when to use plot" in some for some in tasks(skill("plot", description), rules)]
+    assert listed == [not is_minor, is_minor]
+
+
+@pytest.mark.parametrize(("folder", "is_minor"), [("_archive/skills", True), ("charts/skills", False)])
+def test_an_archived_skill_is_not_worth_an_edit(rules, folder, is_minor):
+    listed = ["Say when to use old" in some for some in tasks(skill("old", PLAIN, folder=folder), rules)]
+    assert listed == [not is_minor, is_minor]
+
+
+def test_assets_that_miss_the_same_path_are_one_finding(rules):
+    body = "Read [the guide](../guide.md)."
+    files = skill("a", body=body) | skill("b", body=body) | skill("c", body="Read [it](../rates.md).")
+    assert tasks(files, rules)[0] == ["Relink guide.md", "Relink rates.md"]
+
+
+@pytest.mark.parametrize(("file", "is_minor"), [("SKILL.md", False), ("examples.md", True)])
+def test_a_faulty_call_in_a_further_page_is_minor(rules, file, is_minor):
+    files, path = skill("chart-maker") | skill("a"), f".claude/skills/a/{file}"
+    files[path] = files.get(path, "") + '\nCall the Task tool with subagent_type="chart-maker".'
+    assert ["Repair a" in some for some in tasks(files, rules)] == [not is_minor, is_minor]
+
+
+@pytest.mark.parametrize(("folder", "is_minor"), [("skills", True), (".github/skills", False)])
+def test_a_name_against_the_standard_is_minor_where_no_host_is_known(rules, folder, is_minor):
+    files = {f"{folder}/plot/SKILL.md": "---\nname: chart\ndescription: Use when drawing.\n---\n"}
+    assert ["Repair chart" in some for some in tasks(files, rules)] == [not is_minor, is_minor]
+
+
+def test_one_command_mends_the_scripts_of_a_skill(rules, tmp_path):
+    files = skill("a", body="```sh\n./scripts/up.sh\n./scripts/down.sh\n```", folder="my skills")
+    files |= {f"my skills/a/scripts/{name}.sh": "#!/bin/sh\n" for name in ("up", "down")}
+    (write(tmp_path, files | {"run.sh": "#!/bin/sh\n"}) / "run.sh").chmod(0o755)
+    found = health_findings(tmp_path, trimtab.scan(tmp_path), {}, rules, TODAY).findings
+    assert [finding.remedy for finding in found if finding.kind == "fault"] == [
+        "Run chmod +x 'my skills/a/scripts/up.sh' 'my skills/a/scripts/down.sh'."
+    ]
