@@ -166,3 +166,38 @@ def test_ignored_local_settings_are_read_in_every_project(repo, project):
     assert [(found.file, found.severity) for found in stack.check(level="guard").violations] == [
         (local, "error")
     ]
+
+
+GUIDE = ".claude/skills/fact-check/references/guide.md"
+
+
+@pytest.mark.parametrize(
+    ("file", "line", "severity"),
+    [
+        (GUIDE, "Say `Use the style-coach subagent on this` to start one.", "warning"),
+        (GUIDE, "Use the style-coach subagent on this.", "error"),
+        (GUIDE.replace("guide", "manual"), "Use the style-coach subagent on this.", "warning"),
+        (GUIDE.replace("guide", "manual"), "Read [more](./more.md).", "error"),
+        (skill_path("leaf-0"), "Use the style-coach subagent on this.", "error"),
+        (skill_path("fact-check"), "Then use the `caller-1` skill.", "warning"),
+    ],
+)
+def test_what_may_be_an_example_or_a_slip_of_wording_fails_only_at_strict(repo, file, line, severity):
+    stack = repo(3, 1, {GUIDE: "Read on.\n"})
+    stack.modify("fact-check").write(
+        {file: (stack.read(file) if (stack.root / file).exists() else "") + f"\n{line}\n"}
+    )
+    for level, expected in (("guard", severity), ("strict", "error")):
+        broken = stack.broken(level=level)
+        assert broken.get("dangling-reference", broken.get("incoherent")) == expected
+
+
+def test_a_command_that_becomes_a_skill_is_called_as_before(repo):
+    command, caller = ".claude/commands/ship-it.md", agent_path(0)
+    stack = repo(1, more={command: skill("ship-it")}).edit(
+        caller, "skill.", "skill, then the `ship-it` command."
+    )
+    stack.commit().write({skill_path("ship-it"): skill("ship-it")}).git("rm", "-q", command)
+    assert stack.check(level="guard").passed
+    stack.edit(caller, "command.", f"command. Read `{command}`.")
+    assert stack.broken(level="guard") == {"dangling-reference": "error"}

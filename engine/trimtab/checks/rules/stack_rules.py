@@ -8,6 +8,7 @@ from trimtab.change.coherence import Fault, new_faults, new_load_faults, scope_o
 from trimtab.change.score import is_cosmetic
 from trimtab.checks.diff import Diff, ScoredChange
 from trimtab.checks.levels import severity_of
+from trimtab.checks.rules import doubts
 from trimtab.checks.rules.asset_rules import must_return, restoring, return_advice
 from trimtab.checks.rules.findings import (
     KEPT,
@@ -20,7 +21,6 @@ from trimtab.checks.rules.findings import (
     TakeBack,
 )
 from trimtab.checks.rules.lost_links import lost_links
-from trimtab.checks.rules.other_plugins import OtherPlugins
 from trimtab.stack.health.descriptions import not_judged, not_judged_note, unwrapped, weaknesses
 from trimtab.stack.health.overhead import counted_skills, groups
 from trimtab.stack.model import Asset, Reference, Stack
@@ -92,13 +92,13 @@ def doubtful_leftovers(diff: Diff) -> Iterator[str]:
 
 
 def dangling_references(diff: Diff) -> Iterator[RuleFinding]:
-    seen, plugins = set(), OtherPlugins(diff)
+    seen, plugins = set(), doubts.OtherPlugins(diff)
     for reference in (*newly_dangling(diff), *diff.stale_mentions()):
         gone = diff.former_target(reference)
         is_mention = not reference.source
         key = reference.file, reference.line, reference.former or reference.name
         # A plan's VERIFY step has already listed the mentions.
-        if key in seen or (is_mention and gone and gone.step):
+        if key in seen or (is_mention and gone and gone.step) or doubts.is_called_as_before(reference, diff):
             continue
         seen.add(key)
         message, advice, fix = _stale(reference, gone, diff) if gone else _unresolved(reference, diff)
@@ -107,8 +107,16 @@ def dangling_references(diff: Diff) -> Iterator[RuleFinding]:
         if unread := _unread_submodule(reference, diff):
             message = f"{reference.written} may be in the submodule {unread}, which is not checked out"
             advice = f"Check it out (git submodule update --init), or correct the line. {SET_ASIDE}"
-        elsewhere = not _deleted_target(reference, diff) and plugins.may_hold(reference)
-        mild = is_mention or bool(unread) or elsewhere
+        in_doubt = (
+            doubts.warns_in_doubt(diff)
+            and not _deleted_target(reference, diff)
+            and (
+                plugins.may_hold(reference)
+                or doubts.may_be_a_word(reference)
+                or doubts.may_be_an_example(reference, diff)
+            )
+        )
+        mild = is_mention or bool(unread) or in_doubt
         yield RuleFinding(asset, place, message, advice, fix, mild=mild)
 
 
@@ -234,6 +242,7 @@ def coherence_faults(diff: Diff) -> Iterator[RuleFinding]:
                 f"{asset.name}: {fault.message}" if asset else fault.message,
                 "Make it executable, or put its interpreter before it." if fault.script else None,
                 MakeExecutable(fault.script) if fault.script else _undoing(fault.asset, fault.file, diff),
+                mild=doubts.warns_in_doubt(diff) and doubts.is_only_misworded(fault, diff),
             )
     yield from lost_links(diff)
 
