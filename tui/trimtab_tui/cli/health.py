@@ -5,6 +5,7 @@ from itertools import groupby
 from pathlib import Path, PurePosixPath
 
 import click
+from msgspec.structs import replace
 
 from trimtab.api.health import Health, health, status_reaches
 from trimtab.api.inputs.rules import Rules, rules_for
@@ -47,6 +48,9 @@ def health_command(
         in_force.band_named("registry", fail_on)
     with counting("Reading files") as progress:
         result = health(folder, rules=in_force, progress=progress, usage=usage)
+    if not as_json:
+        listed = {f"{fault}." for fault in result.faults[: None if everything else _ROWS]}
+        result = replace(result, notes=tuple(note for note in result.notes if note not in listed))
     emit(result, as_json, lambda health: _as_text(health, in_force, None if everything else _ROWS))
     if fail_on != NEVER and status_reaches(result.status, fail_on, in_force):
         click.get_current_context().exit(1)

@@ -11,6 +11,7 @@ from trimtab.stack.health.alignment import Alignment
 from trimtab.stack.health.context_findings import never_called, over_budget, over_listing
 from trimtab.stack.health.descriptions import WeakDescription, unwrapped
 from trimtab.stack.health.finding import Finding as Finding
+from trimtab.stack.health.listings import Listing
 from trimtab.stack.health.summary import Health, Overlap
 from trimtab.stack.model import Problem, Reference, Stack
 from trimtab.stack.problem_notes import UNREAD
@@ -28,7 +29,7 @@ def findings(
     weak = [_description(stack, description) for description in descriptions]
     missing = sum(description.problem == "missing" for description in descriptions)
     found = (
-        *(over_listing(host, rules) for host in health.listings if host.over),
+        *(over_listing(host, rules) for host in health.listings if host.over and not _inherits(host, health)),
         # The count of skills asks for the same work as a listing that is over.
         *(() if health.overflow(rules) else over_budget(health, rules)),
         *(_of_dangling(stack, group) for group in _groups(stack)),
@@ -53,12 +54,19 @@ def minor_findings(stack: Stack, health: Health, rules: Rules) -> tuple[Finding,
     judged = {*health.likely_unused, *health.never_called, *(use.asset for use in health.usage if use.calls)}
     found = (
         *(over_budget(health, rules) if health.overflow(rules) else ()),
+        *(over_listing(host, rules) for host in health.listings if host.over and _inherits(host, health)),
         *_faults(stack, (problem for problem in stack.problems if _is_minor(problem, stack))),
         *(_overlap(stack, overlap) for overlap in health.overlaps if overlap.minor),
         *(_description(stack, weak) for weak in health.descriptions if weak.minor),
         *(_unreferenced(stack, asset, is_minor=True) for asset in health.unreferenced if asset not in judged),
     )
     return tuple(_once(found, stack))
+
+
+def _inherits(nested: Listing, health: Health) -> bool:
+    """A nested project also lists the root's skills, so where those are too many, the root comes first."""
+    roots = (other for other in health.listings if other.is_project and not other.name)
+    return bool(nested.is_project and nested.name) and any(r.over and r.host == nested.host for r in roots)
 
 
 def _once(found: Iterable[Finding], stack: Stack) -> Iterator[Finding]:

@@ -232,9 +232,21 @@ def _are_meant_alike(one: Asset, other: Asset) -> bool:
     # Their names differ only in a number: they are for two versions of something.
     if one.name != other.name and _DIGITS.sub("", one.name) == _DIGITS.sub("", other.name):
         return one.description != other.description
-    texts = [set(_WORD.findall(skill.description.casefold())) for skill in (one, other)]
-    own_subject = any((names[at] & texts[at]) - names[1 - at] - texts[1 - at] for at in (0, 1))
-    return own_subject and not names[0].isdisjoint(names[1])
+    texts = [skill.description.casefold() for skill in (one, other)]
+    own = [
+        max(
+            (_uses(word, texts[at]) for word in names[at] - names[1 - at] if not _uses(word, texts[1 - at])),
+            default=0,
+        )
+        for at in (0, 1)
+    ]
+    # Names with no word in common may be synonyms, unless each description keeps coming back to its own.
+    return min(own) > 1 if names[0].isdisjoint(names[1]) else any(own)
+
+
+def _uses(word: str, text: str) -> int:
+    """`auto` is used in "automated" too."""
+    return sum(other.startswith(word) for other in _WORD.findall(text))
 
 
 def _likely_unused(

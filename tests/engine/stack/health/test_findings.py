@@ -162,3 +162,30 @@ def test_one_command_mends_the_scripts_of_a_skill(rules, tmp_path):
     assert [finding.remedy for finding in found if finding.kind == "fault"] == [
         "Run chmod +x 'my skills/a/scripts/up.sh' 'my skills/a/scripts/down.sh'."
     ]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_minor"),
+    [
+        (("bugs", "Files bugs, all bugs."), ("wishes", "Files wishes, all wishes."), True),
+        (("bugs", "Files bugs."), ("defects", "Files defects."), False),
+        (("vet", "Files them."), ("auto-vet", "Files them automatically."), True),
+        (("vet", "Files them."), ("vet-copy", "Files them all."), False),
+    ],
+)
+def test_skills_with_a_subject_of_their_own_are_alike_on_purpose(rules, first, second, is_minor):
+    files = {}
+    for name, text in (first, second):
+        files |= skill(name, f"{ALIKE}, tests, plans and logs. {text}")
+    merged = [any(task.startswith("Merge") for task in some) for some in tasks(files, rules)]
+    assert merged == [not is_minor, is_minor]
+
+
+def test_a_nested_listing_is_minor_while_that_of_the_root_is_over(rules):
+    files = skill("inner", folder="apps/web/.claude/skills")
+    for at in range(8):
+        files |= skill(f"s{at}", "Use when ".ljust(1000 + at, "abcdefgh"[at]))
+    assert [[task for task in some if task.startswith("Trim")] for some in tasks(files, rules)] == [
+        ["Trim the listing of Claude Code"],
+        ["Trim the listing of apps/web in Claude Code"],
+    ]
