@@ -39,14 +39,20 @@ class Linker:
         matches = found.found
         judged: list[tuple[Match, Resolution]] = []
         covered = 0
+        elsewhere = set()
         for match in matches:
             if match.is_path:
                 verdicts = self._by_path.judge(place, match)
                 covered = match.end if verdicts else covered
+                if not verdicts and "/" in match.name:
+                    elsewhere.add(match.name.rpartition("/")[2])
             else:
                 verdicts = self._by_name.judge(place, match, found.lines) if match.start >= covered else []
             for verdict in verdicts:
                 judged.append((match, verdict))
+        for match, verdict in judged if elsewhere else ():
+            if match.form == FILE_NAME and match.name in elsewhere and verdict.certainty == "certain":
+                verdict.certainty, verdict.reason = "possible", "the file also names one in another folder"
         listed = {v.target.id for s, v in judged if s.in_catalogue and v.target and v.certainty == "certain"}
         in_block = any(s.in_catalogue and not (s.kinds or s.is_path) for s, _ in judged)
         is_catalogue = in_block or len(listed) >= self._rules.catalogue_entries

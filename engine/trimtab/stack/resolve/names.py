@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.discovery import AssetLayout, FilePlace
-from trimtab.stack.formats import is_within, shared_depth
+from trimtab.stack.formats import ancestors, is_within, shared_depth
 from trimtab.stack.matches.match import is_plain
 from trimtab.stack.model import Asset, Origin, Stack
 
@@ -110,7 +110,21 @@ class Names:
                     any(route_of(a.asset) == prefix for a in self.answers[name.lower()]) for name in names
                 )
                 self.learned.setdefault(tree, {})[prefix] = is_route
+        for tree, plugin in self._mirrors():
+            self.learned.setdefault(tree, {}).update(dict.fromkeys(self._layout.plugins.names[plugin], False))
         self._prefixes.clear()
+
+    def _mirrors(self) -> Iterator[tuple[str, str]]:
+        """Each tree that repeats most assets of a plugin below it, with that plugin."""
+        held: dict[str, set[tuple[str, str]]] = {}
+        for asset in self._layout.assets.values() if self._layout.plugins.names.keys() - {""} else ():
+            if asset.kind in self._rules.wrappers:
+                held.setdefault(asset.tree, set()).add((asset.kind, asset.stem))
+        for plugin in filter(None, held.keys() & self._layout.plugins.names.keys()):
+            for tree in filter(held.__contains__, ancestors(plugin)):
+                repeated = len(held[plugin] & held[tree])
+                if repeated >= self._rules.prefix_names and 2 * repeated > len(held[plugin]):
+                    yield tree, plugin
 
     def _trees_meant(self, place: FilePlace, prefix: str, name: str) -> set[str]:
         answers = self.answers.get(name.lower(), [])
@@ -147,6 +161,8 @@ class Names:
         """Whether the two are loaded together, so that no prefix is needed."""
         if place.tree == asset.tree or (place.plugin and place.plugin == asset.plugin):
             return True
+        if place.plugin and place.source and place.source.namespace in self.learned.get(asset.tree, ()):
+            return False  # a plugin is never installed beside its mirror
         home = self._layout.formats.home
         own, other = home(place.tree), home(asset.tree)
         return is_within(own, other) or (is_within(other, own) and not (place.plugin and asset.plugin))

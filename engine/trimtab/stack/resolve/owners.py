@@ -72,12 +72,13 @@ class Owners:
             in_place = index == 0 or parts[index - 1] in asset_folders
             if index < len(parts) - 1:
                 fitting = self._named_in(parts[index:], in_place)
+            elif index > 1 and parts[index - 2] in asset_folders:
+                # An installer files a plugin's assets under its name: `commands/kit/ship.md`.
+                installed = self._named_in([parts[index - 2], first], True)
+                fitting = [owned for owned in installed if owned[0].namespace == parts[index - 1]]
+                fitting = fitting or (self._by_file_name(first) if first.count(".") > 1 else [])
             elif index == 0 or first.count(".") > 1:  # a file name alone, or one as telling as x.agent.md
-                fitting = [
-                    (asset, real)
-                    for asset, real in self.ending_in(first)
-                    if real == asset.id and asset.stem and asset.kind not in ("skill", "registry")
-                ]
+                fitting = self._by_file_name(first)
             else:
                 fitting = []
             if not fitting:
@@ -86,6 +87,13 @@ class Owners:
             if fitting:
                 return fitting
         return []
+
+    def _by_file_name(self, name: str) -> list[Owned]:
+        return [
+            (asset, real)
+            for asset, real in self.ending_in(name)
+            if real == asset.id and asset.stem and asset.kind not in ("skill", "registry")
+        ]
 
     def _named_in(self, parts: list[str], in_place: bool) -> list[Owned]:
         return [

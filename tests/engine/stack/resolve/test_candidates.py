@@ -137,3 +137,48 @@ def test_a_bare_topic_is_not_the_agent_that_is_only_filed_under_it(prefix, found
     topics = ("security", "speed", "style")
     files = {f".claude/agents/{topic}.md": page(prefix + topic) for topic in topics}
     assert len(scanned(files | skill("caller", "観点は security / speed / style の三つ")).references) == found
+
+
+def kit_at(folder, names=("draft", "proof", "send")):
+    files = skill("draft", "Then run /kit:proof.", at=folder)
+    return {path: text for name in names for path, text in skill(name, at=folder).items()} | files
+
+
+SOURCE = plugin("kit") | kit_at("plugins/kit/skills")
+BUNDLE = {"plugin.json": '{"name": "bundle"}'}
+
+
+@pytest.mark.parametrize("manifest", [{}, BUNDLE])
+def test_a_flat_mirror_keeps_the_prefix_of_its_source_and_stays_apart(manifest):
+    assert edges(scanned(SOURCE | manifest | kit_at("skills"))) == [
+        (f"{folder}/draft/SKILL.md", f"{folder}/proof/SKILL.md", "certain")
+        for folder in ("plugins/kit/skills", "skills")
+    ]
+
+
+def test_a_tree_with_one_namesake_is_no_mirror():
+    files = SOURCE | BUNDLE | skill("proof", at="skills") | skill("own", "Run /kit:proof.", at="skills")
+    assert {target for _, target, _ in edges(scanned(files))} == {"plugins/kit/skills/proof/SKILL.md"}
+
+
+def test_a_plugin_calls_another_plugin_rather_than_the_mirror_of_both():
+    caller = plugin("desk") | skill("sort", "Run /proof.", at="plugins/desk/skills")
+    caller |= skill("file", at="plugins/desk/skills")
+    mirror = kit_at("skills", ("draft", "proof", "send", "sort", "file"))
+    found = scanned(SOURCE | caller | mirror).references_from("plugins/desk/skills/sort/SKILL.md")
+    assert [r.target for r in found] == ["plugins/kit/skills/proof/SKILL.md"]
+
+
+@pytest.mark.parametrize(("folder", "found"), [("kit", [WRAPPER]), ("other", [])])
+def test_an_installed_path_may_have_the_plugin_as_a_folder(folder, found):
+    files = KIT | {WRAPPER: "", "plugins/kit/commands/go.md": f"Read `.claude/commands/{folder}/probe.md`."}
+    assert [r.target for r in scanned(files).references] == found
+
+
+@pytest.mark.parametrize(("more", "expected"), [("", "certain"), ("Write docs/style-guide.md.", "possible")])
+def test_a_file_name_may_mean_the_namesake_that_the_file_has_in_another_folder(more, expected):
+    files = {
+        ".claude/commands/style-guide.md": "",
+        ".claude/commands/go.md": f"As in style-guide.md.\n{more}",
+    }
+    assert [r.certainty for r in scanned(files).references] == [expected]
