@@ -42,6 +42,9 @@ def of_phrase(match: Match, around: AdjacentText, words: Wordlists) -> str:
         return A_CLASS
     if around.previous != "the" and around.later and around.later not in words.joining:
         return "it may be an ordinary word"
+    opens = around.previous in ("", "-") and is_plain(match.name) and match.name.istitle()
+    if opens and kind == around.following and not is_role and around.later and around.later[-1] != "s":
+        return "it may be a verb"  # "Commit skill to git", but "Commit skill runs first"
     return ""
 
 

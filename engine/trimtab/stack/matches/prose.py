@@ -163,7 +163,8 @@ class ProseReader:
 
     def _is_in_compound(self, match: Match, around: AdjacentText) -> bool:
         if match.name[0].isupper() and around.following.istitle() and not around.closing:
-            return True
+            # "The Planner Persona" is the planner.
+            return "agent" not in self._words.kinds.get(around.following.lower(), ())[:1]
         if around.following in ("the", "a", "an") and not around.closing:
             return True  # a verb and its object: "to architect the portal"
         is_qualified = (

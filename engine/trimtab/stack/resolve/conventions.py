@@ -6,7 +6,8 @@ depends on the tree alone, and a change to one file never makes another be read 
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from functools import cached_property
+from itertools import chain, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -61,7 +62,7 @@ def with_conventions(
     """
     if not any(usage.doubtful for usage in usages):
         return references
-    conventions = Conventions(usages, assets, rules)
+    conventions = Conventions(references, usages, assets, rules)
     settled: dict[tuple[str, int], Reference] = {}
     for usage in usages:
         for start, candidates in groupby(usage.doubtful, lambda doubtful: doubtful.reference.start):
@@ -74,7 +75,14 @@ def with_conventions(
 
 
 class Conventions:
-    def __init__(self, usages: Sequence[Usage], assets: Mapping[str, Asset], rules: LearningRules) -> None:
+    def __init__(
+        self,
+        references: list[Reference],
+        usages: Sequence[Usage],
+        assets: Mapping[str, Asset],
+        rules: LearningRules,
+    ) -> None:
+        self._references, self._usages = references, usages
         self._assets, self._rules = assets, rules
         self._least_shares = dict.fromkeys((BARE, IN_WORDS), rules.bare_word_share)
         self._least_shares[BACKTICKS] = rules.marked_word_share
@@ -89,14 +97,14 @@ class Conventions:
         traits = {trait for usage in usages for doubt in usage.doubtful for trait in doubt.traits}
         self._title_words = {trait: _words_of(trait, rules) for trait in traits if trait[0] == TITLE}
         self._like_names = Counter(
-            doubt.target
+            assets[doubt.target].stem
             for usage in usages
             if usage.counts  # only assets' files have them
             for doubt in usage.doubtful
             if doubt.style in (BACKTICKS, SET_APART) or doubt.is_noun
         )
-        """By asset, the doubtful uses of its name that are written as a name would be."""
-        words = {WORD + assets[target].stem.lower() for target in self._like_names}
+        """By stem, the doubtful uses of a name that are written as a name would be."""
+        words = {WORD + stem.lower() for stem in self._like_names}
         wanted = traits.union(words, *self._title_words.values())
         for usage in usages:
             self._add(usage, wanted)
@@ -181,7 +189,33 @@ class Conventions:
     def _is_seldom_a_word(self, asset: Asset) -> bool:
         """`finish` may stand only where a name would, while `commit` is also in "git commit" and the like."""
         uses = self._uses[WORD + asset.stem.lower()]
-        return 0 < self._rules.certain_share * uses <= self._like_names[asset.id]
+        return 0 < self._rules.certain_share * uses <= self._like_names[asset.stem]
+
+    def _is_written_as_usual(self, doubt: Doubtful, asset: Asset) -> bool:
+        """Not where "developer" is mostly a person, nor "reviewer" where the agent is "the Reviewer"."""
+        share, spellings = self._rules.bare_word_share, self._spellings[asset.stem]
+        is_everyday = self._like_names[asset.stem] < share * self._uses[WORD + asset.stem.lower()]
+        return not is_everyday and spellings[doubt.reference.name] >= share * max(
+            spellings.values(), default=0
+        )
+
+    @cached_property
+    def _spellings(self) -> dict[str, Counter[str]]:
+        """By an agent's stem, how many files spell its name in each way."""
+        roles = (d.reference for usage in self._usages for d in usage.doubtful if d.is_role)
+        sure = (r for r in self._references if r.certainty == "certain" and r.origin != "path")
+        written = {
+            (asset.stem, r.name, r.file)
+            for r in chain(roles, sure)
+            if r.source
+            and r.source != r.target
+            and (asset := self._assets.get(r.target))
+            and asset.kind == "agent"
+        }
+        found: dict[str, Counter[str]] = defaultdict(Counter)
+        for stem, name, _ in written:
+            found[stem][name] += 1
+        return found
 
     def _mostly(self, sure: int, unsure: int) -> bool:
         return sure >= self._rules.files and sure >= self._rules.certain_share * (sure + unsure)
@@ -199,10 +233,12 @@ class Conventions:
                 reason = f"it is seldom a word here, and {_counted(others, asset)} are named {_STYLES[style]}"
                 yield (_OF_ANY_NAME, 0), reason
         callers = self._sure[ANY_STYLE, asset.id]
-        if doubt.is_role and self._mostly(callers, unsure):
+        is_display_name = style == IN_WORDS and not doubt.reference.in_code
+        is_role = doubt.is_role and (stands_out or is_display_name or self._is_written_as_usual(doubt, asset))
+        if is_role and self._mostly(callers, unsure):
             yield (_OF_ROLES, 0), f"it is a role that {callers} files certainly name"
-        if doubt.is_role or (style == FILE_NAME and asset.kind in ("agent", "instructions")):
-            for usual in dict.fromkeys((style, BARE, SET_APART) if doubt.is_role else (style,)):
+        if is_role or (style == FILE_NAME and asset.kind in ("agent", "instructions")):
+            for usual in dict.fromkeys((style, BARE, SET_APART) if is_role else (style,)):
                 others = len(self._in_style[usual, asset.kind] - {asset.name})
                 if others >= rules.assets:
                     yield (_OF_ROLES, others), f"this stack names {_counted(others, asset)} {_STYLES[usual]}"

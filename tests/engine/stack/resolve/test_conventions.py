@@ -273,3 +273,35 @@ def test_a_long_series_of_commands_vouches_for_itself():
 def test_a_quoted_call_is_no_address_after_a_word_for_its_kind():
     files = COMMANDS | skill("caller", '```\nSlashCommand("/ship")\nopen("/audit")\n```')
     assert [certainty(scanned(files), name) for name in ("ship", "audit")] == ["certain", "possible"]
+
+
+BARE_AGENTS = STACK | teaching("It goes to {}.", ["api-docs", "db-audit"])
+
+
+def test_a_role_that_is_mostly_an_everyday_word_needs_a_cue():
+    files = BARE_AGENTS | skill("caller", "It comes from the tester.")
+    assert len(references_of(scanned(files))) == 1
+    files |= skill("guide", "Any tester can tell. A good tester asks. Be a tester, or ask your tester.")
+    assert references_of(scanned(files)) == ()
+
+
+def test_a_role_that_the_stack_capitalises_is_a_person_in_lower_case():
+    files = BARE_AGENTS | skill("caller", "It comes from the tester.")
+    for name in "abcd":
+        files |= skill(name, "It comes from the Tester.")
+    stack = scanned(files)
+    assert (references_of(stack), len(named(stack, "tester").dependents)) == ((), 4)
+
+
+@pytest.mark.parametrize(("word", "expected"), [("Persona", "certain"), ("Handbook", None)])
+def test_a_word_for_an_agent_makes_no_longer_term_of_a_role(word, expected):
+    files = BARE_AGENTS | skill("caller", f"It is for the Tester {word} to say.")
+    assert certainty(scanned(files), "tester") == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("- Verify skill in a new chat.", "possible"), ("- Verify skill runs first.", "certain")],
+)
+def test_an_order_is_no_name_though_a_kind_word_follows_it(line, expected):
+    assert certainty(scanned(STACK | skill("caller", line)), "verify") == expected
