@@ -21,7 +21,7 @@ def _source() -> str:
     package = Path(__file__).parents[1]
     files = [f"{package}/words.py", f"{package}/rules/model.py"]
     for folder, inner, names in os.walk(package / "stack"):
-        inner[:] = set(inner) - {"__pycache__", "health"}
+        inner[:] = set(inner) - {"__pycache__"}
         files += [f"{folder}/{name}" for name in names if name.endswith(".py")]
     return digest(b"".join(Path(file).read_bytes() for file in sorted(files)))
 

@@ -71,7 +71,8 @@ class MatchFinder:
                     if match.is_path or match.key.partition(".")[0] not in self._tools:
                         found.append(match)
         # A path goes before a name inside it, which counts only if the path leads nowhere.
-        found.sort(key=lambda match: (match.start, not match.is_path))
+        found.sort(key=attrgetter("is_path"), reverse=True)
+        found.sort(key=attrgetter("start"))
         kept = found[:most]
         self._add_lines(text, kept)
         successors = tuple(notice.removesuffix("--").rstrip() for notice in _NOTICE.findall(text))

@@ -23,6 +23,7 @@ _NAMESPACED = re.compile(rf":(?<=[a-z0-9:]:)([a-z][{LATIN}-]*+)(?![:/(=<{{*\[]|\
 _SLASH = re.compile(rf"/(?<=[ `]/)([a-z][a-z0-9-]*+)(?![{LATIN}:/(=<{{*\[]|\.\w)")
 _DOLLAR = re.compile(r"\$(?<=[ `]\$)([a-z][a-z0-9]*+(?:-[a-z0-9]++)+)(?![\w:/(=.-]\S)")
 _MORE_WORDS = re.compile(r" (?!to |and |for |with )[a-z]")
+_OPENS_A_CALL = re.compile(r"\((?<=\S\()")
 _AT_AGENT = re.compile(rf"@agent-({_NAME})(?!:)")
 # Matched on the reversed text: a marked-up or a hyphenated name, then the two words before it.
 _PHRASE_BACK = re.compile(
@@ -69,11 +70,11 @@ class Invocations:
                     name_match.in_code = position in markup.code
                     name_match.must_exist = markup.prose and not is_prose
                     yield name_match
-        for name_match in self.calls(text, 0, len(text)):
+        for name_match in self.calls(text, 0, len(text)) if _OPENS_A_CALL.search(text) else ():
             name_match.in_code = name_match.start in markup.code
             name_match.must_exist = not name_match.in_code and "-" in name_match.name
             yield name_match
-        spans = [match.span(1) for match in _AT_AGENT.finditer(text)]
+        spans = [match.span(1) for match in _AT_AGENT.finditer(text)] if "@" in text else []
         if markup.prose:
             spans += self._in_sentences(text)
             yield from (plugin for plugin in self._plugins(markup) if plugin.end not in seen)
@@ -118,7 +119,7 @@ class Invocations:
                     introduced = previous == "the" and verb in self._cues.phrase_verbs
                 if introduced and not self._elsewhere.match(text, end):
                     yield end - phrase.end(group), end - phrase.start(group)
-        for call in (*_SLASH.finditer(text), *_DOLLAR.finditer(text)):
+        for call in (*_SLASH.finditer(text), *(_DOLLAR.finditer(text) if "$" in text else ())):
             if self._slash_verb.search(text, max(0, call.start() - 20), call.start()):
                 yield call.span(1)
 

@@ -1,6 +1,7 @@
 """A place in a file that may refer to an asset, described without knowing which assets exist."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 import msgspec
@@ -81,6 +82,7 @@ class FileMatches(msgspec.Struct, array_like=True):
     """How often it has each word that stands beside a name, by its trait."""
 
 
+@lru_cache(maxsize=1 << 13)
 def is_plain(name: str) -> bool:
     """Whether a name could as well be an ordinary word."""
     return name.isalnum() and (name[1:].islower() or name.isupper() or (len(name) < 3 and name.isalpha()))

@@ -8,11 +8,15 @@ from trimtab.rules.schema.stack import ScanRules
 _PATH = r"""["']?(?P<anchor>\./|\$\{?\w+\}?["']?/|\{\w+\}/)?(?P<path>[\w./-]++)["']?"""
 _IN_A_BLOCK = re.compile(rf"(?:^[ \t]*+(?:\$ )?|(?:&&|\|\||\$\()[ \t]*+){_PATH}(?![^\s);])")
 _IN_A_LINE = re.compile(rf"(?:\b(?P<word>[\w-]++):? |(?P<mark>!))?`{_PATH}(?P<arguments> [^`]++)?`")
+# A command stands in a fenced block, or in backticks that begin with a path.
+_MAY_RUN = re.compile(r"`(?:``|[^`\s/]*+/)")
 _FENCE = re.compile(r"^[ \t]*+(?:```+|~~~+)[ \t]*+(\w*)[^`\n]*$", re.MULTILINE)
 
 
 def programs_in(text: str, rules: ScanRules) -> tuple[tuple[str, int], ...]:
     """Each path, without a leading ./ or variable, with the first line that runs it."""
+    if not _MAY_RUN.search(text) and not ("~" in text and "~~~" in text):
+        return ()
     if not any(sign in text for sign in rules.script_signs):
         return ()
     found: dict[str, int] = {}

@@ -13,7 +13,7 @@ from trimtab.stack.matches.wordlists import Wordlists
 # The signs up to the next letters on the line, and those letters. To the left, the text is reversed.
 _NEXT = re.compile(r"((?:[^\w\n]|[\d_])*+)([^\W\d_]*+)")
 _MARKS = " \t\xa0\u3000`*_\"'“”‘’«»「」『』【】-"
-_OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u3040-\ud7ff]")
+_OTHER_SCRIPT = re.compile(r"[^\x00-\u036f\u1e00-\u303f\ud800-\U0010ffff]")  # the quicker form to compile
 _REACH = 40
 # How far a word is counted, so that a huge file does not take quadratic time.
 _COUNTED = 50_000

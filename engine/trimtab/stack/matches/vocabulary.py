@@ -19,12 +19,13 @@ def _is_word(character: str) -> bool:
 _FOLD = bytes(ord(c.lower()) if _is_word(c) else 32 for c in map(chr, range(256)))
 # An underscore at the edge of a word is emphasis; inside one, it is a part of the word.
 _EMPHASIS = re.compile(rb"_(?:(?<= _)|(?= ))")
+_BESIDE_A_HYPHEN = re.compile(rb"\?(?:(?<=-\?)|-)")
 
 
 def _folded(text: str) -> bytes:
     narrow = f" {text} ".encode("latin-1", "replace")
     # Other scripts have become question marks. A hyphen beside one joins no name: `scout-агент`.
-    if not text.isascii():
+    if not text.isascii() and _BESIDE_A_HYPHEN.search(narrow):
         narrow = narrow.replace(b"-?", b" ?").replace(b"?-", b"? ")
     return _EMPHASIS.sub(b" ", narrow.translate(_FOLD))
 

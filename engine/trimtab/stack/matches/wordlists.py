@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
+from math import ceil
 
 from trimtab.rules.schema.stack import Kind, ScanRules
 from trimtab.stack.matches.match import Language, Match
@@ -109,7 +111,8 @@ class Wordlists:
         start = max(0, body, (len(text) - _SAMPLE) // 2)
         sample = text[start : start + _SAMPLE]
         words = sample.split()
-        if sum(map(self._common.__contains__, words)) >= self.rules.learning.cue_language_share * len(words):
+        needed = ceil(self.rules.learning.cue_language_share * len(words))
+        if len(list(islice(filter(self._common.__contains__, words), needed))) == needed:
             return "known"
         return "accented" if not sample.isascii() and _ACCENTED.search(sample) else "unknown"
 

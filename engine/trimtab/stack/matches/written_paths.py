@@ -9,7 +9,7 @@ from trimtab.stack.matches.match import LONGEST, OTHER_FILE, Match
 from trimtab.stack.matches.wordlists import Wordlists, any_of
 
 # Scripts without spaces between words are left out, or a sentence would run into its path.
-_CHARACTER = r"[^\x00-\x20!\"#&'()*,:;<=>?@\[\]^`{|}\x7f-\xbf\u2000-\U0010ffff]"
+_CHARACTER = r"[$%+\-./0-9A-Z\\_a-z~\xc0-\u1fff]"
 _AHEAD = re.compile(rf"(?:{_CHARACTER}|(?<=[/-])(?:\*+|\{{[\w-]+\}}|<[\w-]+>))*+")
 _BACK = re.compile(
     rf"(?:{_CHARACTER}|\}}+[\w .:-]{{1,40}}\{{+"
@@ -23,6 +23,8 @@ _IMPORT = re.compile(
 _FILE = re.compile(r"/(?<=\w/)[\w-]++\.[a-z]{1,4}+(?![\w/-])", re.ASCII)
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
 _ABOVE_A_FENCE = re.compile(r"[*`:：]*+[ \t\r]*+\n\s*+(?:```|~~~)")
+# Most texts lack the sign, and looking for one character is quicker than any pattern.
+_LINKS = ("]", _LINK, "link"), ("]", _DEFINITION, "link"), ("@", _IMPORT, "import")
 _LEAD = 30
 
 
@@ -33,10 +35,8 @@ class PathFinder:
         # Of JSON, only the manifests can be assets, and programs are full of other JSON files.
         endings = {p.rpartition("/")[2] if p.endswith(".json") else p.rpartition(".")[2] for p in patterns}
         self._manifests = tuple(ending for ending in endings if "." in ending)
-        self._folders = [
-            re.compile(rf"{re.escape(folder)}/(?=[a-z])")
-            for folder in ("skills", *words.rules.script_folders)
-        ]
+        folders = "|".join(f"(?<={re.escape(name)}/)" for name in ("skills", *words.rules.script_folders))
+        self._in_folder = re.compile(rf"/(?=[a-z])(?:{folders})")
         self._ending = re.compile(rf"\.(?:{any_of(e.rpartition('.')[2] for e in endings)})(?![{LATIN}-])")
 
     def find(self, markup: Markup, names: list[tuple[int, int]]) -> Iterator[Match]:
@@ -51,9 +51,7 @@ class PathFinder:
             for ending in self._ending.finditer(text)
             if ending[0] != ".json" or text.endswith(self._manifests, 0, ending.end())
         ]
-        anchors += (
-            [at.end() for folder in self._folders for at in folder.finditer(text)] if markup.prose else []
-        )
+        anchors += [at.end() for at in self._in_folder.finditer(text)] if markup.prose else []
         anchors += [
             start
             for start, end in names
@@ -78,8 +76,8 @@ class PathFinder:
 
     def _links(self, markup: Markup) -> Iterator[Match]:
         text = markup.text
-        for pattern, form in ((_LINK, "link"), (_DEFINITION, "link"), (_IMPORT, "import")):
-            for match in pattern.finditer(text):
+        for sign, pattern, form in _LINKS:
+            for match in pattern.finditer(text) if sign in text else ():
                 group = match.lastindex or 1
                 start, end = match.span(group)
                 if _SCHEME.match(match[group]) or end - start > LONGEST:
