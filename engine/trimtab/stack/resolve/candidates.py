@@ -80,6 +80,8 @@ class Candidates:
                 asset.kind in _CALLED_BY_BARE_NAME,
                 asset.kind != "template",
                 answer.text == asset.name and (one_kind or match.cue != ""),
+                # A mirror of several plugins has each one's asset under its own file name.
+                one_kind and bool(match.namespace) and asset.stem == match.name,
                 one_kind and shared_depth(place.file, asset.id),
                 # A host loads `skills/x`, and not `skills/old/x`.
                 one_kind and asset.kind in self._rules.wrappers and not route_of(asset),

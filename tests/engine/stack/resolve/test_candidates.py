@@ -156,6 +156,12 @@ def test_a_flat_mirror_keeps_the_prefix_of_its_source_and_stays_apart(manifest):
     ]
 
 
+def test_in_a_mirror_a_prefixed_name_means_the_one_that_is_filed_under_it():
+    mirror = kit_at("skills") | {"skills/proof-old/SKILL.md": page("proof")}
+    found = scanned(SOURCE | BUNDLE | mirror).references_from("skills/draft/SKILL.md")
+    assert [(r.target, r.certainty) for r in found] == [("skills/proof/SKILL.md", "certain")]
+
+
 def test_a_tree_with_one_namesake_is_no_mirror():
     files = SOURCE | BUNDLE | skill("proof", at="skills") | skill("own", "Run /kit:proof.", at="skills")
     assert {target for _, target, _ in edges(scanned(files))} == {"plugins/kit/skills/proof/SKILL.md"}
