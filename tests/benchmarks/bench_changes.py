@@ -45,9 +45,9 @@ def moves(folder, base):
         await_bytes(terminal, b"caller")
         drain(terminal, 2)
         times, sizes, before = [], [], cpu_seconds(terminal)
-        for _ in range(MOVES):
+        for key in "j" * (MOVES // 2) + "k" * (MOVES // 2):
             start = time.perf_counter()
-            terminal.send("j")
+            terminal.send(key)
             painted, size = await_bytes(terminal, b" of ")
             times.append((painted - start) * 1e3)
             sizes.append(size + len(drain(terminal, 0.3)))
