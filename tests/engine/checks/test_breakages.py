@@ -201,3 +201,9 @@ def test_a_command_that_becomes_a_skill_is_called_as_before(repo):
     assert stack.check(level="guard").passed
     stack.edit(caller, "command.", f"command. Read `{command}`.")
     assert stack.broken(level="guard") == {"dangling-reference": "error"}
+
+
+def test_a_path_that_was_dead_before_a_rename_is_no_new_fault_after_it(repo):
+    dead = "Use the `fact-check` skill.\nRead [this](../skills/fact-check/lost.md).\n"
+    stack = repo(1, more={agent_path(0): agent(0).replace("Use the `fact-check` skill.\n", dead)})
+    assert stack.rename(1).broken(level="guard").get("dangling-reference") is None

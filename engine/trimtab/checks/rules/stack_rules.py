@@ -39,12 +39,15 @@ def _broken(stack: Stack) -> list[Reference]:
 
 
 def newly_dangling(diff: Diff) -> list[Reference]:
-    """A fault that moved with its asset, or that a successor inherited, is not new."""
+    """A fault that moved with its asset, that a successor inherited, or that took a new name, is not new."""
     old = _broken(diff.before.stack)
-    known, carried = (
-        {(reference.source, reference.name) for reference in old},
-        {(reference.name, reference.quote) for reference in old},
-    )
+    known = {(reference.source, reference.name) for reference in old}
+    known |= {
+        (source, "/".join(diff.renames.get(part, part) for part in name.split("/")))
+        for source, name in known
+        if "/" in name
+    }
+    carried = {(reference.name, reference.quote) for reference in old}
     placed = {(reference.file, reference.name) for reference in old}
     return [
         reference
