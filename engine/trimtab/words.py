@@ -9,6 +9,10 @@ _BREAKS = re.compile(r"[ ]*[\t\r\n][ \t\r\n]*")
 _LOG_COMMAND = re.compile(r"^(\s*:)(?=:)|(##)(?=\[|vso\[)", re.MULTILINE)
 _CONTROL_PICTURES = 0x2400
 
+REPORT_SIGNATURE = "Written by Trimtab"
+"""How the last line of every report begins. It lies within the last `REPORT_ENDING` characters."""
+REPORT_ENDING = 120
+
 
 def harmless(text: str) -> str:
     """The text with every character that could steer a terminal replaced by a visible one."""
@@ -16,6 +20,10 @@ def harmless(text: str) -> str:
         lambda match: chr(_CONTROL_PICTURES + ord(match[0])) if match[0] < " " else "\ufffd",
         text.replace("\r\n", "\n"),
     )
+
+
+def ends_as_report(text: str) -> bool:
+    return REPORT_SIGNATURE in text[-REPORT_ENDING:]
 
 
 def one_line(text: str) -> str:

@@ -307,8 +307,9 @@ class _Run:
         )
         verified = any(preview.before.plan.verifies(preview.index) for preview in self.session_previews)
         if self._given != VerifyChoices() and not verified:
+            back = f" To go back to it: trimtab undo {self.name}" if self.start.next_session is None else ""
             self.context.notes.append(
-                "Mentions and possible references are rewritten only in the session with VERIFY."
+                f"Mentions and possible references are rewritten only in the session with VERIFY.{back}"
             )
         if risky := sorted(
             {leftover.file for leftover in leftovers if leftover.risky and not leftover.rewritten}

@@ -76,7 +76,7 @@ def export(
     ------
     InputError
         The board is empty or cannot be read, a score is mistyped (it would be lost), or `output` is the
-        table being read or has a name that shows no format.
+        table being read, has a name that shows no format, or holds scores that `blank` would replace.
     StorageError
         `output` cannot be written.
     """
@@ -89,6 +89,8 @@ def export(
         reading = table_at(path, options or TableOptions(), in_force, strict=False)
         faults = tuple(problem for problem in reading.problems if problem.text or not problem.gap)
         board, notes = msgspec.structs.replace(reading, problems=faults).checked().board, reading.notes
+    if blank and output is not None:
+        _refuse_filled_in(Path(output), in_force)
     written = export_board(blank_board(board, in_force) if blank else board, output, in_force, format=format)
     return msgspec.structs.replace(written, notes=(*notes, *written.notes))
 
@@ -107,6 +109,15 @@ def export_board(
     return Export(
         name, format or cast(Format, form.name), len(board.gaps), len(board.criteria), text, tuple(notes)
     )
+
+
+def _refuse_filled_in(output: Path, rules: Rules) -> None:
+    try:
+        gaps = table_at(output, TableOptions(), rules, strict=False).board.gaps if output.is_file() else ()
+    except InputError:
+        return  # It is no table, so nobody's scores are lost.
+    if any(gap.scores for gap in gaps):
+        raise InputError("someone has filled this in", file=output, remedy="Name another file, or delete it.")
 
 
 def _write(path: Path, data: bytes) -> None:

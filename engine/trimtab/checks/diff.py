@@ -19,6 +19,7 @@ from trimtab.checks.records import ChangeRecord, Hold, RecordEntry, approves, de
 from trimtab.rules import Rules
 from trimtab.stack.health.listings import HostListings
 from trimtab.stack.model import Reference, Stack
+from trimtab.words import ends_as_report
 
 if TYPE_CHECKING:
     from trimtab.change.occurrences.model import Found
@@ -177,13 +178,16 @@ class Diff:
         return change if change and (change.pair.goes or change.pair.moved) else None
 
     def stale_mentions(self) -> list[Reference]:
-        """Where a document or program outside the assets still uses an old name. A changelog may."""
+        """Where a page or program outside the assets still uses an old name. A changelog or a report may."""
         past = [word.casefold() for word in self.rules.check.history_files]
         named = (
             mention for mention in self.after.stack.mentions if mention.former and self.former_target(mention)
         )
         return [
-            reference for reference in named if not any(word in reference.file.casefold() for word in past)
+            reference
+            for reference in named
+            if not any(word in reference.file.casefold() for word in past)
+            and not ends_as_report(self.after.text(reference.file))
         ]
 
     def fits_one_session(self, change: ScoredChange) -> bool:

@@ -6,10 +6,9 @@ from typing import Literal
 from msgspec import Struct
 
 from trimtab.reports.diagrams import Diagram
-from trimtab.reports.files import SIGNATURE
 from trimtab.reports.tracks import Axis, Track
 from trimtab.review.outline import TextTable
-from trimtab.words import count
+from trimtab.words import REPORT_SIGNATURE, count
 
 Tone = Literal["good", "warn", "bad", "plain"]
 
@@ -112,7 +111,7 @@ class Document(Struct, frozen=True):
 
     @property
     def signature(self) -> str:
-        return f"{SIGNATURE} {self.version}."
+        return f"{REPORT_SIGNATURE} {self.version}."
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str = "") -> TextTable:

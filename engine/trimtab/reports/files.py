@@ -4,14 +4,11 @@ from pathlib import Path
 from typing import Literal
 
 from trimtab.errors import InputError
+from trimtab.words import REPORT_ENDING, REPORT_SIGNATURE
 
 Format = Literal["markdown", "html"]
 
-SIGNATURE = "Written by Trimtab"
-"""How the last line of every report begins."""
-
 _FORMATS: dict[str, Format] = {".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html"}
-_LAST_BYTES = 120
 
 
 def format_of(output: Path) -> Format:
@@ -25,7 +22,7 @@ def is_report(path: Path) -> bool:
         if not path.is_file():
             return False
         with path.open("rb") as file:
-            file.seek(max(0, path.stat().st_size - _LAST_BYTES))
-            return SIGNATURE.encode() in file.read()
+            file.seek(max(0, path.stat().st_size - REPORT_ENDING))
+            return REPORT_SIGNATURE.encode() in file.read()
     except OSError:
         return False

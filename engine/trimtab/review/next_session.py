@@ -177,5 +177,6 @@ def _summary(ranked: LiveRanks, costs: Mapping[str, GapCost], picked: Sequence[s
     if cost is None or cost.problem:
         first = "cannot be planned" if cost else "has no intended change"
     else:
-        first = "is worth less alone" if cost.sessions == 1 and not cost.approval else f"costs {cost.price}"
+        fits_alone = cost.sessions == 1 and not cost.approval
+        first = "would fill the session for less" if fits_alone else f"costs {cost.price}"
     return f"First place {first}; {fitting}."

@@ -119,6 +119,8 @@ def _problem(
     if text in found.faults:
         cause = f"the {column.name} of {gap} is {text[:60]}, which {found.faults[text]}"
         remedy = f"Correct the cell, or leave out the {frame.noun} or the gap with --ignore NAME."
+        if not any(map(str.isdigit, text)):
+            remedy += " To score in words, give them numbers under tables.score_words in the rules."
     elif text in found.values:
         cause, remedy = f"for the {column.name} of {gap}, {fault[0]}", fault[1]
     else:

@@ -89,7 +89,11 @@ def test_an_approval_before_the_edit_does_not_cover_emptying_the_asset(planned):
 def test_an_approval_before_the_edit_covers_one_edit(planned):
     trimtab.approve("reword", by="Bo", stack=planned.root)
     assert planned.commit().modify("fact-check").check().passed
-    assert planned.commit().edit(MAIN, "Gather", "Invent").broken() == {"stability-theater": "error"}
+    assert planned.commit().edit(MAIN, "Gather", "Invent").broken() == {
+        "stability-theater": "error",
+        "missing-record": "error",
+        "ecosystem-ignorance": "warning",
+    }
 
 
 def test_each_step_by_hand_of_a_long_plan_is_held_in_its_turn(repo):

@@ -9,6 +9,7 @@ from trimtab.api.apply import apply
 from trimtab.api.decide import decide
 from trimtab.api.plan import plan
 from trimtab.api.record import record
+from trimtab.api.report import report
 from trimtab.api.scan import scan
 from trimtab.change.proposals import Proposal
 from trimtab.errors import InputError
@@ -36,6 +37,17 @@ def test_every_session_passes_with_a_line_left_on_purpose(repo, dependents, more
     assert stack.check(base=start).violations == ()
     assert stack.git("grep", "-l", "fact-check", "--", ":!.trimtab").split() == [agent_path(0)]
     assert scan(stack.root).dangling == ()
+
+
+@pytest.mark.parametrize("name", ["report.html", "report.md"])
+def test_an_earlier_report_is_history(repo, name):
+    stack = repo(3)
+    report(stack.root, output=stack.root / name)
+    found = stack.commit().rename(1).check().violations
+    assert {violation.file for violation in found if violation.rule == "dangling-reference"} == {
+        agent_path(1),
+        agent_path(2),
+    }
 
 
 def test_a_line_is_left_by_its_place_and_with_a_reason(repo):

@@ -162,6 +162,15 @@ def test_a_finished_plan_covers_no_later_edit_and_a_session_no_other(repo):
     assert stack.commit().edit(MAIN, "show it", "tell it").broken()["missing-record"] == "error"
 
 
+def test_a_step_that_was_merged_without_its_checkpoint_covers_no_later_edit(repo):
+    stack = repo(8)
+    plan([PROPOSALS["modification"]], save="work", stack=stack.root)
+    assert stack.commit().modify("fact-check").broken() == {}
+    assert stack.commit().edit(MAIN, "show it", "tell it").broken()["missing-record"] == "error"
+    apply("work", write=True, stack=stack.root)
+    assert stack.broken() == {}
+
+
 def test_an_unrelated_edit_to_a_planned_asset_is_no_step(repo):
     stack = repo(5)
     plan([PROPOSALS["rename"]], save="work", stack=stack.root)

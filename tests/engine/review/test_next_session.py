@@ -108,7 +108,10 @@ def test_three_small_additions_beat_the_leader_that_greed_would_take(rules):
     stack = stack_of(dict.fromkeys(["job-a", "job-b", "job-c", "job-d"], ()), rules)
     rows = [(score, edit(f"job-{name}", "additive")) for score, name in ((4, "b"), (3, "c"), (2.5, "d"))]
     session = best(board_of((5, edit("job-a")), *rows), stack, rules)
-    assert session.summary == "First place is worth less alone; second, third and fourth all fit today."
+    assert (
+        session.summary
+        == "First place would fill the session for less; second, third and fourth all fit today."
+    )
 
 
 def test_edits_over_budget_fit_beside_the_structural_change_that_they_follow(rules):

@@ -70,6 +70,16 @@ def test_ranges_are_exported_with_dots_and_read_back(read, tmp_path, name):
     assert read((tmp_path / name).read_text(), name).board == board
 
 
+def test_a_blank_table_replaces_a_blank_one_but_nobodys_scores(cli, tmp_path):
+    (tmp_path / "all.csv").write_text("gap,value,fit\nA,5,1\nB,2,4\n")
+    ana = tmp_path / "ana.csv"
+    command = "export", tmp_path / "all.csv", "--blank", "--output", ana
+    assert [cli(*command).code, cli(*command).code] == [0, 0]
+    ana.write_text(filled := ana.read_text().replace("A,A,,", "A,A,4,"))
+    assert "someone has filled this in" in cli(*command).err
+    assert ana.read_text() == filled
+
+
 def test_a_blank_table_hides_the_scores_and_reads_back_filled_in(cli, tmp_path):
     (tmp_path / "all.csv").write_text(
         "gap,value,effort (cost),closed because\nweight,0.6,0.4,\nA,5 (big),1-3,\nB,2,4,\nC,1,1,done\n"

@@ -13,6 +13,10 @@ SCOPES: Scopes = {
         Action("approve", ("A",), "approve", "Approve this plan", edits=True),
         Action("delete", ("d",), "delete", "Delete this plan; the stack stays as it is", edits=True),
     ),
+    "plan.presenting": (
+        Action("apply", ("enter",), "next", "The next step; after the last, apply", footer=True, edits=True),
+        Action("present", ("escape", "Z"), "all steps", "Show all the steps again", footer=True),
+    ),
     "plan.begun": (
         Action("take_back", ("u",), "undo", "Take back the last applied session", footer=True, edits=True),
     ),

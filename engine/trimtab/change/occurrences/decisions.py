@@ -42,14 +42,15 @@ def chosen_occurrences(
     chosen = [one for one, shown in zip(found, listed, strict=True) if shown.group in groups]
     for place in places:
         chosen += at_place(found, place)
-    for one in chosen if action == "rewrite" else ():
-        if not one.splices:
-            raise InputError(
-                f"Trimtab cannot rewrite {one.written} here: {one.reason}",
-                file=one.file,
-                place=f"line {one.line}",
-                remedy="Edit the line yourself, or leave it.",
-            )
+    for one in chosen:
+        if action == "rewrite" and not one.splices:
+            cause = f"Trimtab cannot rewrite {one.written} here: {one.reason}"
+            remedy = "Edit the line yourself, or leave it."
+        elif action == "leave" and one.is_name_key and one.action == "rewrite":
+            cause, remedy = "the asset's own name cannot be left", "Name the other lines by their places."
+        else:
+            continue
+        raise InputError(cause, file=one.file, place=f"line {one.line}", remedy=remedy)
     return list(dict.fromkeys(chosen))
 
 

@@ -12,6 +12,7 @@ from trimtab.rules.schema.stack import PointerFile
 from trimtab.stack.formats import Formats, ancestors
 from trimtab.stack.matches.markup import Markup
 from trimtab.stack.model import Asset, Scalar, Stack
+from trimtab.words import ends_as_report
 
 _DATED = re.compile(r"(?<!\d)(?:19|20)\d\d(?:[-_/.][01]\d[-_/.][0-3]\d|[01]\d[0-3]\d|-[01]\d)(?!\d)")
 _DATE_KEY = re.compile(r"\A\ufeff?---\r?\n(?:(?!---).*\n){0,40}?(?:date|pubDate|published): *[\"']?\d{4}-")
@@ -72,7 +73,7 @@ class SourceFile:
 
     @cached_property
     def is_history(self) -> bool:
-        """A changelog, or a dated plan or post. An asset may be called `changelog` without being one."""
+        """A changelog, a report, or a dated plan or post. An asset called `changelog` is none."""
         if self.is_main or self.is_link:
             return self.is_main and bool(_DATED.search(posixpath.basename(self.path)))
         below = self.path[len(self.owner.folder) :].lstrip("/") if self.owner else self.path
@@ -82,7 +83,8 @@ class SourceFile:
         if self.source or self.is_setting:
             return False
         in_folder = not set(below.casefold().split("/")[:-1]).isdisjoint(self._rules.occurrences.past_folders)
-        return in_folder or bool(_DATED.search(below) or _DATE_KEY.match(self.content))
+        is_dated = bool(_DATED.search(below) or _DATE_KEY.match(self.content))
+        return in_folder or is_dated or ends_as_report(self.content)
 
     def tells_of_past(self, position: int) -> bool:
         if not self.source and self.path.endswith(self._rules.occurrences.log_endings):

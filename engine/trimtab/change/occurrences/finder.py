@@ -256,6 +256,7 @@ class _Finder:
             "certain" if counted and counted[0].certainty == "dangling" else counted and counted[0].certainty
         )
         denies = bool(subject.moves) and file.denies_at(hit.start) and not self._names.is_own(hit)
+        scalar = file.scalar_at(hit.start) if reading.reason == OWN_NAME else None
         return Found(
             file=file.path,
             line=line,
@@ -279,4 +280,5 @@ class _Finder:
             is_link=file.is_link,
             is_setting=file.is_setting or file.holds_paths or denies,
             is_lock=file.is_lock,
+            is_name_key=scalar is not None and scalar.keys == ("name",),
         )

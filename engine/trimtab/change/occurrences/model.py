@@ -69,6 +69,8 @@ class Found:
     is_setting: bool = False
     """Whether it is in settings, a hook file, a lock file, CODEOWNERS or an asset's list of denials."""
     is_lock: bool = False
+    is_name_key: bool = False
+    """Whether it is the asset's own `name`, which a rename always sets."""
     decided: bool = False
     has_copy: bool = False
     """Whether its file has been copied to the successor, which is listed in its place."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
+from trimtab.change.occurrences.files import is_risky
 from trimtab.change.occurrences.groups import grouped
 from trimtab.change.occurrences.model import Leftover, Occurrence, OccurrenceGroup
 from trimtab.change.occurrences.tally import tally
@@ -95,6 +96,10 @@ def status_of(progress: Progress, name: str | None, rules: Rules, notes: Iterabl
     carry_over = tuple(line for change in plan.changes for line in to_carry_over(progress, change, rules))
     if due is None:
         summary = f"Finished: {total}, every checkpoint passed."
+        left = (one.file for one in progress.occurrences if one.mention and not (one.decided or one.history))
+        if risky := sorted({file for file in left if is_risky(file, rules)}):
+            files = listing(risky, most=_PLACES)
+            summary += f" But code, tests or configuration still use the old name: {files}."
     elif blocking := sum(found.blocks for found in progress.occurrences):
         first = "an approval and " if needs_approval else ""
         summary = f"{total}, but first {first}a decision on {count(blocking, 'occurrence')}."

@@ -20,6 +20,8 @@ class PlannedSession:
     name: str
     plan: Plan
     index: int
+    seen_at_base: Mapping[str, str]
+    """The fingerprints that the base's version of the plan holds, if it has one."""
 
     @property
     def session(self) -> Session:
@@ -143,7 +145,8 @@ class PlanReader:
             return PlannedStep(planned_session, change, step.action, applied=True) if exactly else None
         planned = PlannedStep(planned_session, change, step.action, exactly, self._outgrown(reading))
         if not change.departs and step.asset == change.asset:
-            return None if pair.goes and not planned.outgrown else planned
+            is_later = not (exactly or planned_session.passed) and self._made_at_base(planned_session, pair)
+            return None if is_later or (pair.goes and not planned.outgrown) else planned
         ceilings = {"migrate": migration_magnitude(self._rules)}
         ceiling = ceilings.get(step.action, magnitude_of("addition", self._rules))
         if step.action == "remove":
@@ -153,6 +156,12 @@ class PlanReader:
             is_small = not (planned_session.passed or self._above(reading, ceiling))
             fits = not pair.old or (is_small and self._does(step, change, pair))
         return planned if exactly or fits else None
+
+    def _made_at_base(self, planned_session: PlannedSession, pair: AssetPair) -> bool:
+        """A step that was merged without its checkpoint is used up, or it would cover every later edit."""
+        seen = planned_session.seen_at_base
+        files = seen.keys() & (pair.old.files if pair.old else ())
+        return any(fingerprint_at(self._before.tree, path) != seen[path] for path in files)
 
     def _outgrown(self, reading: MagnitudeResult) -> str:
         """One diff may hold several steps on an asset, and the largest of them sets the limit."""
@@ -178,6 +187,6 @@ def _planned_sessions(name: str, plan: Plan, earlier: Plan | None) -> Iterator[P
     done = [session for session in earlier.sessions if session.checkpoint == "passed"] if earlier else []
     for index, session in enumerate(plan.sessions):
         if session not in done:
-            yield PlannedSession(name, plan, index)
+            yield PlannedSession(name, plan, index, earlier.seen if earlier else {})
         if session.checkpoint != "passed":
             return

@@ -150,6 +150,9 @@ def check_totals(
         if mentions(column.name, context.words.derived):
             context.doubt(f"{column.name} is worked out in a way of the table's own, and was not used.")
             return
+    if len(wrong) * 2 > compared:
+        # No factor fits, so the totals are given as the ranking shows them.
+        wrong = [(row, totals[row] or 0.0) for row, _ in wrong]
     shown = [
         f"{board.gaps[row].id} totals {figure(float(f'{total:.5g}'))}, not {column.cells[row]} "
         f"({frame.grid.place(frame.line(row, column.raw))})"

@@ -131,6 +131,7 @@ def test_undo_keeps_a_decision_that_came_after_the_session(tmp_path):
         ("rewrite", [CALLER], [], "is no place"),
         ("leave", [f"{CALLER}:1"], [], "does not occur at"),
         ("leave", [f"{CALLER}:6:40"], [], "does not occur at"),
+        ("leave", [f"{skill_at('inspect')}:2"], [], "own name cannot be left"),
         ("leave", [], [16], "no group 16"),
         ("keep", [], [], "no decision"),
     ],
@@ -149,6 +150,16 @@ def test_a_plan_from_before_occurrences_has_no_asks(tmp_path):
     assert actions(status("p", stack=tmp_path)) == ["rewrite"]
     assert step(tmp_path, all=True).next_session is None
     assert read(tmp_path, CALLER) == asset("caller", f"Use `{NEW}` for this.")
+
+
+def test_a_finished_plan_says_that_a_script_still_has_the_old_name(tmp_path):
+    script = {"tests/run.sh": "cat .claude/skills/inspect/SKILL.md\n", "README.md": "The `inspect` skill.\n"}
+    write(tmp_path, script)
+    planned(tmp_path, "Nothing.")
+    step(tmp_path, all=True)
+    summary = status("p", stack=tmp_path).summary
+    assert summary.endswith("But code, tests or configuration still use the old name: tests/run.sh.")
+    assert any("trimtab undo p" in note for note in step(tmp_path, mentions=True).notes)
 
 
 def test_verify_searches_the_files_again(tmp_path):

@@ -98,6 +98,13 @@ def test_presenting_shows_each_step_before_its_session_is_applied(snap, demo):
     assert status("p", stack=demo).next_session == 2
 
 
+def test_escape_ends_the_presentation(demo):
+    def presented(driver):
+        assert "enter next" in driver.text and "enter apply" not in driver.text
+
+    assert "enter apply" in after(planned(demo, RENAME), "Z", presented, "escape")
+
+
 def test_verify_and_remove(snap, demo):
     assert snap(planned(demo, RENAME, sessions=4))
 

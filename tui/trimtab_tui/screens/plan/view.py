@@ -35,7 +35,9 @@ class PlanView(PlanPanels):
         named = ["plan.named"] if self._walk and self._plan.occurrences else []
         if self._draft or self._walk is None:
             return ("plan.draft", *named, "plan.shown", "plan") if self._draft else ("plan",)
-        return ("plan.saved", *(["plan.begun"] if self._walk.begun else []), *named, "plan.shown", "plan")
+        presenting = ["plan.presenting"] if self._presenting else []
+        begun = ["plan.begun"] if self._walk.begun else []
+        return (*presenting, "plan.saved", *begun, *named, "plan.shown", "plan")
 
     def why_not(self, action: str) -> str:
         if action in ("propose", "add") and not (self.state.stack and self.state.stack.assets):
