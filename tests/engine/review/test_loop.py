@@ -93,7 +93,7 @@ def test_a_planned_gap_costs_what_is_left_and_closes_with_its_plan(demo, rules, 
 def test_a_gap_is_titled_by_its_task_and_no_two_alike(open_folder, demo, rules):
     for name in ("rollback", "verify"):
         with (demo / f".claude/skills/{name}/SKILL.md").open("a") as file:
-            file.write("\nRead [these](references/notes.md) first.\n")
+            file.write(f"\nRead [these](references/{name}/notes.md) first.\n")
     stack = scan(demo)
     board = with_suggestions(blank_board(rules), findings_in(open_folder.state, stack), stack, rules)
     titles = {gap.title: gap.description for gap in board.gaps}
