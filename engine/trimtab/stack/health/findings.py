@@ -91,12 +91,17 @@ def _is_path(reference: Reference) -> bool:
     return "/" in reference.name or "." in reference.name
 
 
+def _paths_of(uses: Iterable[tuple[str, str]]) -> dict[str, frozenset[str]]:
+    """All the paths of each source, from pairs of a source and a path."""
+    found: dict[str, set[str]] = {}
+    for source, path in uses:
+        found.setdefault(source, set()).add(path)
+    return {source: frozenset(paths) for source, paths in found.items()}
+
+
 def _groups(stack: Stack) -> list[list[Reference]]:
     """Each piece of work: a name; the names of one plugin; an asset's paths, and all who miss the same."""
-    missed: dict[str, set[str]] = {}
-    for reference in filter(_is_path, stack.dangling):
-        missed.setdefault(reference.source, set()).add(reference.written)
-    paths = {source: frozenset(written) for source, written in missed.items()}
+    paths = _paths_of((reference.source, reference.written) for reference in filter(_is_path, stack.dangling))
     groups: dict[object, list[Reference]] = {}
     for reference in stack.dangling:
         name = f"{reference.namespace}:" if reference.namespace else reference.written
@@ -171,21 +176,20 @@ def _is_minor(problem: Problem, stack: Stack) -> bool:
     return problem.code == "name" and not asset.host and asset.plugin is None
 
 
-def _cause(problem: Problem) -> object:
-    """One edit mends an asset's scripts, its faulty paths, or the calls of one name or under one prefix."""
-    if problem.script:
-        return problem.code, problem.asset or problem.file
-    if problem.code != "call":
-        return problem
-    called = problem.message.partition(":")[0]
-    return (problem.code, problem.asset) if "/" in called else called
+def _called(problem: Problem) -> str:
+    return problem.message.partition(":")[0] if problem.code == "call" else ""
 
 
 def _faults(stack: Stack, problems: Iterable[Problem]) -> Iterator[Finding]:
+    """One for an asset's scripts, for the calls of one name or prefix, and for the same faulty paths."""
+    faults = [problem for problem in problems if problem.code != "description" and not problem.tolerated]
+    paths = _paths_of((fault.asset, _called(fault)) for fault in faults if "/" in _called(fault))
     groups: dict[object, list[Problem]] = {}
-    for problem in problems:
-        if problem.code != "description" and not problem.tolerated:
-            groups.setdefault(_cause(problem), []).append(problem)
+    for fault in faults:
+        cause: object = paths[fault.asset] if "/" in _called(fault) else _called(fault) or fault
+        groups.setdefault((fault.asset, fault.code) if fault.script and fault.asset else cause, []).append(
+            fault
+        )
     for group in groups.values():
         first, *more = group
         finding = _fault(stack, first)

@@ -189,3 +189,11 @@ def test_a_nested_listing_is_minor_while_that_of_the_root_is_over(rules):
         ["Trim the listing of Claude Code"],
         ["Trim the listing of apps/web in Claude Code"],
     ]
+
+
+def test_assets_with_the_same_faulty_links_are_one_finding(rules):
+    body = "Read [one](./first/SKILL.md) and [two](./second/SKILL.md)."
+    files = skill("first") | skill("second") | skill("a", body=body) | skill("b", body=body)
+    stack, tree = scanned(files, rules)
+    found = findings(stack, examine(stack, tree, (), rules, today=TODAY), {}, rules)
+    assert [(len(f.assets), f.occurrences) for f in found if f.kind == "fault"] == [(2, 4)]
