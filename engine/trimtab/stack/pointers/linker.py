@@ -49,8 +49,19 @@ class PointerLinker:
         references += self._links() if self._layout.assets or self._earlier else ()
         return sorted(references, key=attrgetter("file", "start"))
 
-    def may_be_absent(self, path: str) -> bool:
-        return self._paths.may_be_absent(path)
+    def may_be_absent(self, name: str, is_path: bool) -> bool:
+        """Whether a clone lacks a skill or a path by design: it is installed, built, or ignored by git."""
+        if not self._installed.isdisjoint(name.split("/")):
+            return True
+        return is_path and self._paths.may_be_absent(name)
+
+    @cached_property
+    def _installed(self) -> set[str]:
+        """The skills that a lock file brings from other repositories, and that are not kept here."""
+        locked = {t.value for s in self._files.sources.values() for t in s.targets if t.form == "remote-lock"}
+        return (
+            locked.difference(*(asset.names for asset in self._layout.assets.values())) if locked else locked
+        )
 
     def _into_assets(self, source: PointerSource) -> list[PointerTarget]:
         """Workflows hold thousands of paths, and few of them have a part that is an asset's."""

@@ -56,6 +56,8 @@ class Evidence:
                 verdict.reason += UNPROVEN
 
     def _shows(self, match: Match, verdict: Resolution) -> bool:
+        if "/." in self._place.file.removeprefix(self._source.folder) and not self._is_main:
+            return False  # a tool's own notes, in a hidden folder of the skill
         if match.is_path and self._is_for_another_project(match, verdict.target_file):
             return False
         if self._is_main and (match.form in _READ_BY_HOST or (match.form == "call" and match.key)):
@@ -128,7 +130,8 @@ class Evidence:
             return stands_out and (is_local or self._source.kind == "instructions")
         if folder == "..":
             return stands_out
-        return is_pointed_at and self._has_working_sibling(match)
+        is_skill = folder == "skills" and match.name.endswith("/SKILL.md")
+        return is_pointed_at and (is_skill or self._has_working_sibling(match))
 
     def _is_silent(self, path: str) -> bool:
         return any(fnmatch(posixpath.basename(path).lower(), name) for name in self._rules.silent_files)

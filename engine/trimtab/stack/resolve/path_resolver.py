@@ -20,7 +20,7 @@ from trimtab.stack.resolve.owners import Owned, Owners
 from trimtab.stack.resolve.resolution import Resolution
 
 # What begins `${CLAUDE_PLUGIN_ROOT}/x`, `{project-root}/x`, `<skill-root>/x`, `$HOME/x` and `~/x`.
-_VARIABLE = re.compile(r"\A(?:\$?\{+[^{}]*\}+|<[^<>]*>|\$\w+|~)/")
+_VARIABLE = re.compile(r"\A(?:\$?\{+[^{}]*\}+|<[^<>]*>|\$\w+|[A-Z_]+_(?:ROOT|DIR)|~)/")
 OTHER_CASE = "the letter case differs from"
 _OUTPUT = "it may be an output file of the same name"
 _PLAIN_FILE = "any file may have this name"

@@ -28,12 +28,12 @@ def with_unproven(
     references: list[Reference],
     assets: Mapping[str, Asset],
     earlier: Stack | None,
-    may_be_absent: Callable[[str], bool],
+    may_be_absent: Callable[[str, bool], bool],
     rules: ScanRules,
 ) -> list[Reference]:
     """Make external what its own file gave no evidence for, unless the rest of the stack gives some.
 
-    `may_be_absent` says whether git ignores a path, or a build or a submodule brings it.
+    `may_be_absent` says whether a clone lacks a name or a path by design.
     Beside an earlier scan, the change is the evidence: what it brings or breaks dangles, and no more.
     """
     dangling = [r for r in references if r.certainty == "dangling" and not r.former]
@@ -44,13 +44,15 @@ def with_unproven(
     is_absent = cache(may_be_absent)
 
     def is_unshared(reference: Reference) -> bool:
+        if reference.origin != "path":
+            return is_absent(reference.name, False)
         # A team may commit a folder that it ignores, and then that says nothing.
-        path = "" if earlier else reference.target_file
-        return bool(path) and is_absent(path) and not is_absent(reference.file)
+        path = reference.target_file
+        return bool(path) and is_absent(path, True) and not is_absent(reference.file, True)
 
     def judged(reference: Reference) -> Reference:
         reason = reference.reason.removesuffix(UNPROVEN)
-        if is_external(reference) or is_unshared(reference):
+        if is_external(reference) or (not earlier and is_unshared(reference)):
             return replace(reference, certainty="external", reason=reason + UNPROVEN)
         return replace(reference, reason=reason)
 

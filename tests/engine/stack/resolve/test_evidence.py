@@ -16,6 +16,7 @@ BASE = (
     | skill("pack-up", at="plugins/kit/skills")
     | {f".claude/skills/log-search/data/{n}.csv": "" for n in range(packaged_rules().scan.small_stack_files)}
 )
+LOCK = {"skills-lock.json": '{"skills": {"logs-search": {"source": "them/logs", "sourceType": "github"}}}'}
 PARTS = {f"{OWN}/{name}": "" for name in ("references/tax-rates.md", "scripts/sum.py", "guides/start.md")}
 
 
@@ -51,6 +52,7 @@ def note(text):
         ({"CLAUDE.md": "[The guide](docs/guide.md)"}, "docs/guide.md"),
         (note("[Next](../guides/gone.md)"), "../guides/gone.md"),
         (skill("a", "Read references/gone.md") | {".gitignore": ".claude/\n"}, "references/gone.md"),
+        (skill("a", "- `skills/gone/SKILL.md`", at="skills"), "skills/gone/SKILL.md"),
         # It is a near miss.
         (skill("a", "Use the `logs-search` skill."), "logs-search"),
         (note("[Rates](../old/tax-rates.md)"), "../old/tax-rates.md"),
@@ -88,6 +90,9 @@ UNPROVEN = [
     skill("a", "Read .claude/rules/local.md") | {".gitignore": ".claude/rules/local.md\n"},
     skill("a", "Use far:log-search and far:log-rotate. Dispatch the `far:night-owl` agent."),
     skill("a", "Pull the image kit:latest."),
+    {f"{OWN}/.planning/old.md": "Use the `logs-search` skill."},
+    skill("a", "Use the `logs-search` skill.") | LOCK,
+    skill("a", "Read .claude/skills/logs-search/SKILL.md") | LOCK,
     note("Keep TAX-RATES.md short."),
     {".claude/commands/test.md": page("test:all", "Then test:unit.")},
 ]
@@ -125,3 +130,9 @@ def test_a_links_text_is_not_judged_beside_its_address():
 def test_a_name_that_two_of_a_projects_own_assets_call_dangles(at, count):
     files = agent("b", "Use the `slides` skill.", at=at) | agent("c", "Run /slides.", at=at)
     assert len(scanned(BASE | files).dangling) == count
+
+
+def test_a_variable_without_its_sign_is_still_the_plugins_folder():
+    files = agent("b", "`bash CLAUDE_PLUGIN_ROOT/scripts/go.sh`", at="plugins/kit/agents")
+    assert len(list(missing(scanned(BASE | files)))) == 1
+    assert list(missing(scanned(BASE | files | {"plugins/kit/scripts/go.sh": ""}))) == []
