@@ -192,12 +192,13 @@ def test_what_may_be_an_example_or_a_slip_of_wording_fails_only_at_strict(repo, 
         assert broken.get("dangling-reference", broken.get("incoherent")) == expected
 
 
-def test_a_command_that_becomes_a_skill_is_called_as_before(repo):
+@pytest.mark.parametrize("successor", [skill_path("ship-it"), ".claude/workflows/ship-it.js"])
+def test_a_command_that_becomes_a_skill_or_a_workflow_is_called_as_before(repo, successor):
     command, caller = ".claude/commands/ship-it.md", agent_path(0)
     stack = repo(1, more={command: skill("ship-it")}).edit(
         caller, "skill.", "skill, then the `ship-it` command."
     )
-    stack.commit().write({skill_path("ship-it"): skill("ship-it")}).git("rm", "-q", command)
+    stack.commit().write({successor: skill("ship-it")}).git("rm", "-q", command)
     assert stack.check(level="guard").passed
     stack.edit(caller, "command.", f"command. Read `{command}`.")
     assert stack.broken(level="guard") == {"dangling-reference": "error"}

@@ -1,5 +1,6 @@
 """Faults that may well be none, and so only warn at the levels of `check.doubt_warns_at`."""
 
+import posixpath
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,10 +26,14 @@ def may_be_a_word(reference: Reference) -> bool:
 
 
 def is_called_as_before(reference: Reference, diff: Diff) -> bool:
-    """Whether a command has become a skill of its name, or the reverse. Hosts call the two alike."""
+    """Whether a command or a skill has become the other, or a workflow, of its name. Hosts call all alike."""
     old, alike = diff.before.stack.by_id.get(reference.former), ("skill", "command")
     if old is None or old.kind not in alike or reference.origin == "path" or reference.pointer:
         return False
+    for folder in (posixpath.join(old.tree, name) for name in diff.rules.scan.runnable_folders):
+        added = diff.after.tree.children(folder).keys() - diff.before.tree.children(folder).keys()
+        if any(posixpath.splitext(name)[0] == old.name for name in added):
+            return True
     return any(
         asset.kind in alike and asset.kind != old.kind and asset.id not in diff.before.stack.by_id
         for asset in diff.after.stack.assets
