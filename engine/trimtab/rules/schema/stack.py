@@ -181,6 +181,7 @@ class ScanRules(Family, frozen=True, kw_only=True):
     doc_folders: Words
     silent_files: Words
     prose_endings: Words
+    asset_endings: Words
     resource_folders: Words
     script_folders: Words
     sample_folders: Words

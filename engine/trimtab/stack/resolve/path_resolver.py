@@ -192,7 +192,7 @@ class PathResolver:
                 return "" if near else "a folder of this name is in another plugin"
             if not near:
                 return None if is_plain(stem) else "a file of this name is in another plugin"
-            if is_plain(stem):
+            if is_plain(stem) and not name.endswith(self._rules.asset_endings):
                 if exact:
                     return _OUTPUT
                 is_named_so = asset.kind == "agent" or (asset.kind == "instructions" and not match.in_code)

@@ -305,3 +305,10 @@ def test_a_word_for_an_agent_makes_no_longer_term_of_a_role(word, expected):
 )
 def test_an_order_is_no_name_though_a_kind_word_follows_it(line, expected):
     assert certainty(scanned(STACK | skill("caller", line)), "verify") == expected
+
+
+@pytest.mark.parametrize(("name", "is_certain"), [("style.mdc", True), ("style.md", False)])
+def test_a_file_name_that_only_a_rule_can_have_needs_no_convention(name, is_certain):
+    rule, caller = f".cursor/rules/{name}", ".cursor/commands/tidy.md"
+    stack = scanned({rule: "---\nalwaysApply: true\n---\nBe brief.\n", caller: f"{name}의 표를 참조한다.\n"})
+    assert (caller in stack.by_id[rule].dependents) == is_certain
