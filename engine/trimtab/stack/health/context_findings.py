@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from trimtab.rules import Rules
+from trimtab.stack.formats import is_within
 from trimtab.stack.health.finding import Finding
 from trimtab.stack.health.listings import Listing
+from trimtab.stack.health.overhead import Group
 from trimtab.stack.health.summary import Health
 from trimtab.stack.health.usage import AssetUsage
 from trimtab.stack.model import Stack
@@ -68,10 +70,17 @@ def _no_call(period: str, characters: int) -> str:
     return f"No call {period}. It adds {count(characters, 'character')} to every conversation."
 
 
-def over_budget(health: Health, rules: Rules) -> Iterator[Finding]:
+def _count_is_minor(group: Group, health: Health, rules: Rules) -> bool:
+    """A listing that is over asks for the same work. And a host may not list skills that lie too deep."""
+    listed = {e.asset for found in health.listings for e in found.largest if is_within(e.asset, group.folder)}
+    few = bool(listed) and not rules.band("registry", len(listed)).index
+    return few or any(found.over for found in health.listings)
+
+
+def over_budget(health: Health, rules: Rules, *, minor: bool) -> Iterator[Finding]:
     for group in health.groups:
         band = rules.band_named("registry", group.status)
-        if band.index:
+        if band.index and _count_is_minor(group, health, rules) == minor:
             advice, (low, high) = rules.registry[group.status].advice, group.tokens
             yield Finding(
                 key=f"budget:{group.folder}",

@@ -30,10 +30,9 @@ def findings(
     missing = sum(description.problem == "missing" for description in descriptions)
     found = (
         *(over_listing(host, rules) for host in health.listings if host.over and not _inherits(host, health)),
-        # The count of skills asks for the same work as a listing that is over.
-        *(() if health.overflow(rules) else over_budget(health, rules)),
+        *over_budget(health, rules, minor=False),
         *(_of_dangling(stack, group) for group in _groups(stack)),
-        *_faults(stack, (p for p in stack.problems if not _is_minor(p, stack))),
+        *_faults(stack, _split_faults(stack, health, rules)[0]),
         *weak[:missing],
         *_alignment_due(health),
         *(
@@ -53,9 +52,9 @@ def minor_findings(stack: Stack, health: Health, rules: Rules) -> tuple[Finding,
     """What the method points out, but is probably not worth an edit."""
     judged = {*health.likely_unused, *health.never_called, *(use.asset for use in health.usage if use.calls)}
     found = (
-        *(over_budget(health, rules) if health.overflow(rules) else ()),
+        *over_budget(health, rules, minor=True),
         *(over_listing(host, rules) for host in health.listings if host.over and _inherits(host, health)),
-        *_faults(stack, (problem for problem in stack.problems if _is_minor(problem, stack))),
+        *_faults(stack, _split_faults(stack, health, rules)[1]),
         *(_overlap(stack, overlap) for overlap in health.overlaps if overlap.minor),
         *(_description(stack, weak) for weak in health.descriptions if weak.minor),
         *(_unreferenced(stack, asset, is_minor=True) for asset in health.unreferenced if asset not in judged),
@@ -166,18 +165,29 @@ def _end_of(name: str) -> str:
     return f"{folders[-1]}/{file}" if folders and file.partition(".")[0].isupper() else file
 
 
-def _is_minor(problem: Problem, stack: Stack) -> bool:
-    """A call in a further page is often an example, and only some hosts hold a name to the standard."""
-    asset = stack.by_id.get(problem.asset)
-    if asset is None:
-        return False
-    if problem.code == "call":
-        return asset.kind == "skill" and problem.file != asset.id
-    return problem.code == "name" and not asset.host and asset.plugin is None
+def _split_faults(stack: Stack, health: Health, rules: Rules) -> tuple[list[Problem], list[Problem]]:
+    """Those worth an edit and the minor ones."""
+    hosts = rules.scan.hosts
+    strict = (found for found in health.listings if found.host in hosts and hosts[found.host].standard)
+    held_to_standard = {entry.asset for found in strict for entry in found.largest}
+    split: tuple[list[Problem], list[Problem]] = [], []
+    for problem in stack.problems:
+        asset, is_minor = stack.by_id.get(problem.asset), False
+        if asset and problem.code == "call":
+            # A call in a further page is often an example.
+            is_minor = asset.kind == "skill" and problem.file != asset.id
+        elif asset and problem.code == "name":
+            is_minor = not asset.host and asset.id not in held_to_standard
+        split[is_minor].append(problem)
+    return split
 
 
 def _called(problem: Problem) -> str:
-    return problem.message.partition(":")[0] if problem.code == "call" else ""
+    """What is called, or its prefix; for a call that lacks a prefix, the words that say which."""
+    called = problem.message.partition(":")[0] if problem.code == "call" else ""
+    if called and problem.message.endswith(f":{called}"):
+        return problem.message.removeprefix(called).removesuffix(called)
+    return called
 
 
 def _faults(stack: Stack, problems: Iterable[Problem]) -> Iterator[Finding]:

@@ -22,6 +22,7 @@ from trimtab.stack.health.descriptions import (
     weak_descriptions,
 )
 from trimtab.stack.health.home import InstalledPlugins
+from trimtab.stack.health.language import is_english
 from trimtab.stack.health.listings import HostListings, Listing
 from trimtab.stack.health.overlaps import closest_pairs
 from trimtab.stack.health.phrases import find
@@ -214,11 +215,13 @@ def _overlaps(stack: Stack, tree: Tree, rules: Rules) -> Iterator[Overlap]:
         for pair in closest_pairs(texts, rules.health.overlaps):
             one, other = described[pair.first], described[pair.second]
             lines = description_line(one, tree), description_line(other, tree)
-            minor = _are_meant_alike(one, other) or is_archived(one, rules) or is_archived(other, rules)
+            minor = (
+                _are_meant_alike(one, other, rules) or is_archived(one, rules) or is_archived(other, rules)
+            )
             yield Overlap((one.id, other.id), pair.similarity, pair.shared, lines, minor)
 
 
-def _are_meant_alike(one: Asset, other: Asset) -> bool:
+def _are_meant_alike(one: Asset, other: Asset, rules: Rules) -> bool:
     """`owasp-llm` and `owasp-web` share a name's word, and each description bears out the other word."""
     if one.id in other.dependents or other.id in one.dependents:
         return True
@@ -233,6 +236,10 @@ def _are_meant_alike(one: Asset, other: Asset) -> bool:
     if one.name != other.name and _DIGITS.sub("", one.name) == _DIGITS.sub("", other.name):
         return one.description != other.description
     texts = [skill.description.casefold() for skill in (one, other)]
+    # In another language, a description cannot bear out the words of an English name.
+    is_family = all((names[0] & names[1], names[0] - names[1], names[1] - names[0]))
+    if is_family and texts[0] != texts[1] and not is_english(one.description, rules.health.language, str):
+        return True
     own = [
         max(
             (_uses(word, texts[at]) for word in names[at] - names[1 - at] if not _uses(word, texts[1 - at])),

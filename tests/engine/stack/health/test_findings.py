@@ -197,3 +197,26 @@ def test_assets_with_the_same_faulty_links_are_one_finding(rules):
     stack, tree = scanned(files, rules)
     found = findings(stack, examine(stack, tree, (), rules, today=TODAY), {}, rules)
     assert [(len(f.assets), f.occurrences) for f in found if f.kind == "fault"] == [(2, 4)]
+
+
+def test_the_count_is_minor_where_the_host_lists_few_of_the_skills(rules):
+    files = skill("top")
+    for at in range(51):
+        files |= skill(f"s{at}", f"Use when {at}", folder=".claude/skills/parts")
+    assert ["Load fewer skills in .claude" in some for some in tasks(files, rules)] == [False, True]
+
+
+def test_a_family_of_skills_in_another_language_is_alike_on_purpose(rules):
+    rest = "einen Kunden in der Liste, mit Anschrift, Konto, Vertrag und allen Rechnungen"
+    files = skill("client-add", f"Erfasst {rest}.") | skill("client-drop", f"Entfernt {rest}.")
+    assert ["Merge client-add and client-drop" in some for some in tasks(files, rules)] == [False, True]
+
+
+def test_calls_that_lack_one_prefix_are_one_finding(rules):
+    files = {".claude-plugin/plugin.json": '{"name": "kit"}'}
+    for name in ("chart-maker", "sales-reader"):
+        files[f"agents/{name}.md"] = f"---\nname: {name}\ndescription: Helps.\n---\n"
+        files |= skill(f"{name[0]}", body=f'Call Task with subagent_type="{name}".', folder="skills")
+    stack, tree = scanned(files, rules)
+    found = findings(stack, examine(stack, tree, (), rules, today=TODAY), {}, rules)
+    assert [finding.occurrences for finding in found if finding.kind == "fault"] == [2]
