@@ -15,6 +15,7 @@ from trimtab.app_model.state import DocumentEdit, slug
 from trimtab.errors import InputError
 from trimtab.words import count, listing
 from trimtab_tui import tones
+from trimtab_tui.dialogs.change_fields import direction_field, magnitude_field
 from trimtab_tui.dialogs.choice import Choice, Option
 from trimtab_tui.dialogs.form import Field, Values
 from trimtab_tui.screens.health.checklist import Checklist
@@ -162,20 +163,8 @@ class AlignmentWizard:
 
         magnitude, direction = align.starting_change(self._draft.trigger, rules)
         fields = [
-            Field(
-                "magnitude",
-                "Magnitude",
-                self._planned["magnitude"] or magnitude,
-                lambda v: rules.magnitudes[v["magnitude"]].meaning,
-                list(rules.magnitudes),
-            ),
-            Field(
-                "direction",
-                "Direction",
-                self._planned["direction"] or direction,
-                lambda v: rules.directions[v["direction"]].meaning,
-                list(rules.directions),
-            ),
+            magnitude_field(rules, self._planned["magnitude"] or magnitude),
+            direction_field(rules, self._planned["direction"] or direction),
             Field(
                 "name",
                 "Plan name",
