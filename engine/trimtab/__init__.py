@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from trimtab.rules import Rules
     from trimtab.tables.options import TableOptions
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 # A function is in the module of its name in `api`. No subpackage may have a function's name, since
 # importing it would put it in the function's place: hence `checks` beside `check`.
