@@ -17,14 +17,15 @@ _NUMBERS = re.compile(r"#?\d+(?:[\s,.;]+#?\d+)*")
 
 def field_of(column: Column, headed: str, columns: list[Column], context: Context) -> str:
     """The condition that a column states, if any. Under the same headings, scores stay scores."""
-    filled = [cell for cell in column.cells if not _says_nothing(cell, context)]
-    # Some gap needs nothing, so a column with a number in every row scores or counts.
-    is_scored = column.scored and all(map(context.cells.is_score, column.cells))
+    cells = set(column.cells)
+    filled = (cell for cell in cells if not _says_nothing(cell, context))
     if headed in ("must", "out"):
         words = getattr(context.marks, headed)
         return headed if not column.numeric or all(is_one_of(cell, words) for cell in filled) else ""
     if headed == "needs":
-        return "" if is_scored and len(filled) == len(column.cells) else headed
+        # Some gap needs nothing, so a column with a number in every row scores or counts.
+        is_scored = column.scored and all(map(context.cells.is_score, cells))
+        return "" if is_scored and len(list(filled)) == len(cells) else headed
     if is_one_of(column.name, context.words.maybe_needs) and not column.scored:
         names = _names(columns, context)
         return "needs" if any(names.find(need) for cell in filled for need in names.split(cell)) else ""
