@@ -180,15 +180,15 @@ class Diff:
     def stale_mentions(self) -> list[Reference]:
         """Where a page or program outside the assets still uses an old name. A changelog or a report may."""
         past = [word.casefold() for word in self.rules.check.history_files]
-        named = (
+        named = [
             mention for mention in self.after.stack.mentions if mention.former and self.former_target(mention)
-        )
-        return [
-            reference
-            for reference in named
-            if not any(word in reference.file.casefold() for word in past)
-            and not ends_as_report(self.after.text(reference.file))
         ]
+        history = {
+            file
+            for file in {mention.file for mention in named}
+            if any(word in file.casefold() for word in past) or ends_as_report(self.after.text(file))
+        }
+        return [mention for mention in named if mention.file not in history]
 
     def fits_one_session(self, change: ScoredChange) -> bool:
         """Whether the five steps of its rename or removal may share this diff."""

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from trimtab.errors import InputError
-from trimtab.words import REPORT_ENDING, REPORT_SIGNATURE
+from trimtab.words import REPORT_ENDING, ends_as_report
 
 Format = Literal["markdown", "html"]
 
@@ -23,6 +23,6 @@ def is_report(path: Path) -> bool:
             return False
         with path.open("rb") as file:
             file.seek(max(0, path.stat().st_size - REPORT_ENDING))
-            return REPORT_SIGNATURE.encode() in file.read()
+            return ends_as_report(file.read().decode(errors="replace"))
     except OSError:
         return False

@@ -5,7 +5,15 @@ from collections.abc import Iterable
 
 from ahocorasick_rs import AhoCorasick
 
+from trimtab.stack.text import readable
+from trimtab.stack.trees import Tree, read_or_none
+
 _WILDCARDS = re.compile(r"\[[^\]]*\]+|\\.|[*?\s]")
+
+
+def lines_of(tree: Tree, file: str, most: int) -> list[str]:
+    """The lines of one of git's own files; none if it is missing, unreadable or over `most` bytes."""
+    return readable(read_or_none(tree, file, most) or b"").lstrip("\ufeff").splitlines()
 
 
 class Patterns:

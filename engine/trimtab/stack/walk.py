@@ -10,11 +10,11 @@ from functools import cache
 from trimtab.errors import InputError
 from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.formats import ancestors, any_of
-from trimtab.stack.ignore_patterns import Patterns
+from trimtab.stack.ignore_patterns import Patterns, lines_of
 from trimtab.stack.model import Progress as Progress
 from trimtab.stack.model import Skipped
-from trimtab.stack.text import readable, valid
-from trimtab.stack.trees import IGNORE_FILE, Tree, TreeEntry, entry_at, read_or_none, real_path
+from trimtab.stack.text import valid
+from trimtab.stack.trees import IGNORE_FILE, Tree, TreeEntry, entry_at, real_path
 
 IGNORED = "ignored by .gitignore"
 EXCLUDED = "excluded by a correction"
@@ -97,8 +97,8 @@ class _Walk:
             return self._skip(folder or ".", f"unreadable ({failure.strerror})")
         prefix = folder and f"{folder}/"
         if self._rules.gitignore and IGNORE_FILE in children:
-            data = read_or_none(self._tree, prefix + IGNORE_FILE, self._rules.limits.file_bytes) or b""
-            ignores = (Patterns(folder, readable(data).lstrip("\ufeff").splitlines()), *ignores)
+            lines = lines_of(self._tree, prefix + IGNORE_FILE, self._rules.limits.file_bytes)
+            ignores = (Patterns(folder, lines), *ignores)
         is_private = self._private_in(folder).match
         for name, entry in sorted(children.items()):
             if is_private(name):

@@ -8,12 +8,12 @@ from functools import cached_property
 from trimtab.rules.schema.stack import ScanRules
 from trimtab.stack.discovery import AssetLayout
 from trimtab.stack.formats import ancestors
-from trimtab.stack.ignore_patterns import Patterns
+from trimtab.stack.ignore_patterns import Patterns, lines_of
 from trimtab.stack.model import Asset, Stack
 from trimtab.stack.plugins import joined
 from trimtab.stack.resolve.nearest_name import closest
-from trimtab.stack.text import readable, valid
-from trimtab.stack.trees import Tree, entry_at, read_or_none, real_path
+from trimtab.stack.text import valid
+from trimtab.stack.trees import IGNORE_FILE, Tree, entry_at, real_path
 from trimtab.stack.walk import EXCLUDED
 
 _SUBMODULE = re.compile(r"^\s*path\s*=\s*(.+?)\s*$", re.MULTILINE)
@@ -50,7 +50,7 @@ class PointerPaths:
             return True
         for folder in ancestors(path):
             if folder not in self._ignoring:
-                self._ignoring[folder] = Patterns(folder, self._lines(posixpath.join(folder, ".gitignore")))
+                self._ignoring[folder] = Patterns(folder, self._lines(posixpath.join(folder, IGNORE_FILE)))
             patterns = self._ignoring[folder]
             below = (way for way in ways if len(way) > len(folder))
             # A missing thing may have been a folder.
@@ -86,8 +86,7 @@ class PointerPaths:
         return bool(target) and joined(posixpath.dirname(path), target) is None
 
     def _lines(self, file: str) -> list[str]:
-        data = read_or_none(self._tree, file, self._rules.limits.file_bytes) or b""
-        return readable(data).lstrip("\ufeff").splitlines()
+        return lines_of(self._tree, file, self._rules.limits.file_bytes)
 
     @property
     def _endings(self) -> tuple[str, ...]:

@@ -142,14 +142,14 @@ def test_symbolic_links_into_it_and_out_of_it_follow(tmp_path, dependents):
     write(
         tmp_path,
         files
-        | {"CLAUDE.md": f"Read {skill_at(OLD)}.\n", "shared.md": "Shared.\n", ".claude/skills/.keep": ""},
+        | {"CLAUDE.md": f"Read {skill_at(OLD)}.\n", "common.md": "Shared.\n", ".claude/skills/.keep": ""},
     )
     (tmp_path / f".claude/skills/{OLD}").symlink_to(f"../../.agents/skills/{OLD}")
-    (tmp_path / f".agents/skills/{OLD}/shared.md").symlink_to("../../../shared.md")
+    (tmp_path / f".agents/skills/{OLD}/common.md").symlink_to("../../../common.md")
     before = edges(tmp_path, {skill_at(OLD, ".agents"): f".agents/skills/checks/{OLD}/SKILL.md"})
     finished(tmp_path, move(folder=".agents/skills/checks"))
     assert str((tmp_path / f".claude/skills/{OLD}").readlink()) == f"../../.agents/skills/checks/{OLD}"
-    assert read(tmp_path, f".claude/skills/{OLD}/shared.md") == "Shared.\n"
+    assert read(tmp_path, f".claude/skills/{OLD}/common.md") == "Shared.\n"
     assert (edges(tmp_path), read(tmp_path, "CLAUDE.md")) == (before, f"Read {skill_at(OLD)}.\n")
 
 
